@@ -1,0 +1,15 @@
+"""The elastic-net path on arrays, for every family. Importing this package does not load numba."""
+
+from .paths import path_from_moments, path_from_rows, prefers_moments
+from .records import FamilyName, Likelihood, Options, Path, Status
+
+__all__ = [
+    "FamilyName",
+    "Likelihood",
+    "Options",
+    "Path",
+    "Status",
+    "path_from_moments",
+    "path_from_rows",
+    "prefers_moments",
+]

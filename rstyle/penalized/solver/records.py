@@ -1,0 +1,92 @@
+"""What the solver is told and what it gives back. All values are taken as already checked."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+FamilyName = Literal["gaussian", "binomial", "poisson", "multinomial", "mgaussian"]
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """The settings of one path, under glmnet's names and with its defaults.
+
+    ``None`` stands for a default that depends on the data, so that one record serves every fold: ``lambda_min_ratio``
+    is 0.01 with fewer rows than columns and else 1e-4, ``dfmax`` is p + 1, ``pmax`` is min(2 dfmax + 20, p), and
+    ``type_gaussian`` is "covariance" under 500 columns.
+    """
+
+    alpha: float = 1.0
+    lambdas: Floats | None = None  # non-negative and decreasing; None has the solver choose them
+    nlambda: int = 100
+    lambda_min_ratio: float | None = None
+    standardize: bool = True
+    intercept: bool = True
+    penalty_factor: Floats | None = None  # (p,) as the user gave them: infinity excludes, negative counts as zero
+    exclude: Indices | None = None  # positions from 0
+    lower_limits: Floats | float = -np.inf  # one value or (p,)
+    upper_limits: Floats | float = np.inf
+    dfmax: int | None = None
+    pmax: int | None = None
+    thresh: float = 1e-7
+    maxit: int = 100_000
+    type_gaussian: Literal["covariance", "naive"] | None = None
+    type_logistic: Literal["Newton", "modified.Newton"] = "Newton"
+    grouped: bool = False  # type.multinomial = "grouped"
+    standardize_response: bool = False
+    fdev: float = 1e-5
+    devmax: float = 0.999
+    mnlam: int = 5
+    eps: float = 1e-6
+    big: float = 9.9e35
+    pmin: float = 1e-9
+    exmx: float = 250.0
+    epsnr: float = 1e-6
+    mxitnr: int = 25
+
+
+class Status(IntEnum):
+    """Why a path ended. Anything but ``COMPLETE`` happened at the point after the last one returned."""
+
+    COMPLETE = 0  # every lambda was fitted, or a stopping rule applied
+    MAXIT = 1  # ``maxit`` passes were used up
+    PMAX = 2  # more than ``pmax`` columns had entered
+    SATURATED = 3  # every fitted probability is all but 0 or 1
+    DIVERGED = 4  # no step kept the deviance finite
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """A fitted path on the scale of the data: L points, A columns that ever entered, K linear predictors.
+
+    K is 1 but for the multinomial and multi-response families. L may be 0 when ``status`` is not ``COMPLETE``.
+    """
+
+    lambdas: Floats  # (L,)
+    intercepts: Floats  # (L, K); zeros without an intercept and for Cox
+    columns: Indices  # (A,) increasing positions in x
+    coefficients: Floats  # (L, K, A)
+    dev_ratio: Floats  # (L,)
+    null_deviance: float  # under the weights as given
+    passes: int
+    status: Status
+
+
+class Likelihood(Protocol):
+    """A deviance that a constant added to the linear predictor leaves unchanged, as Cox's is.
+
+    It holds its own response and weights, for exactly the rows that are fitted.
+    """
+
+    def deviance(self, eta: Floats) -> float:
+        """Twice the saturated log-likelihood less that at ``eta``, under the weights as given."""
+
+    def derivatives(self, eta: Floats) -> tuple[Floats, Floats]:
+        """The log-likelihood's gradient in ``eta``, and the diagonal of its Hessian, negated (so non-negative)."""
