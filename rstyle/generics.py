@@ -1,0 +1,404 @@
+"""R's generic functions. Each calls the method of its name, whose docstring lists the arguments."""
+
+from typing import Any
+
+from rstyle.errors import ArgumentError
+
+
+def _dispatch(name: str, result: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    is_ours = type(result).__module__.startswith("rstyle.")
+    # Where a component has the generic's name, as fit.residuals does, the method has a leading underscore.
+    for attribute in (f"_{name}", name):
+        if is_ours and hasattr(result, attribute):
+            found = getattr(result, attribute)
+            if callable(found):
+                return found(*args, **kwargs)
+            if args or kwargs:
+                raise ArgumentError(f"{name}() takes no further arguments for a {type(result).__name__}")
+            return found
+    raise ArgumentError(
+        f"{name}() does not apply to a {type(result).__name__}; it takes a result of rstyle that has it"
+    )
+
+
+def summary(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """A fit's summary, which prints as R's does.
+
+    Mirrors R's ``base::summary``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, summary
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> round(float(summary(fit).r_squared), 4)
+    0.7528
+    """
+    return _dispatch("summary", object, args, kwargs)
+
+
+def coef(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The coefficients of a fit, or the coefficient table of a summary.
+
+    Mirrors R's ``stats::coef``.
+
+    Examples
+    --------
+    >>> from rstyle import coef, data, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> coef(fit)
+    (Intercept)          wt
+      37.285126   -5.344472
+    """
+    return _dispatch("coef", object, args, kwargs)
+
+
+def plot(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """Draw a result with matplotlib, and return the Axes.
+
+    Mirrors R's ``base::plot``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, plot
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> plot(fit, which=1).get_xlabel().startswith("Fitted values")
+    True
+    """
+    return _dispatch("plot", object, args, kwargs)
+
+
+def predict(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """Predictions for new data, or for the fit's own rows.
+
+    Mirrors R's ``stats::predict``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, predict
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> predict(fit, {"wt": [2.5, 3.5]})
+           1        2
+    23.92395 18.57948
+    """
+    return _dispatch("predict", object, args, kwargs)
+
+
+def fitted(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The fitted values.
+
+    Mirrors R's ``stats::fitted``.
+
+    Examples
+    --------
+    >>> from rstyle import data, fitted, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> fitted(fit).iloc[:2]
+        Mazda RX4 Mazda RX4 Wag
+         23.28261      21.91977
+    """
+    return _dispatch("fitted", object, args, kwargs)
+
+
+def residuals(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The residuals; ``type=`` chooses their kind.
+
+    Mirrors R's ``stats::residuals``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, residuals
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> residuals(fit).iloc[:2]
+        Mazda RX4 Mazda RX4 Wag
+       -2.2826106    -0.9197704
+    """
+    return _dispatch("residuals", object, args, kwargs)
+
+
+def anova(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The analysis of variance or deviance of one model, or a comparison of several.
+
+    Mirrors R's ``stats::anova``.
+
+    Examples
+    --------
+    >>> from rstyle import anova, data, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> anova(fit)["Df"].tolist() == [1, 30]
+    True
+    """
+    return _dispatch("anova", object, args, kwargs)
+
+
+def confint(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """Confidence intervals for the coefficients.
+
+    Mirrors R's ``stats::confint``.
+
+    Examples
+    --------
+    >>> from rstyle import confint, data, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> confint(fit)
+                    2.5 %    97.5 %
+    (Intercept) 33.450500 41.119753
+    wt          -6.486308 -4.202635
+    """
+    return _dispatch("confint", object, args, kwargs)
+
+
+def vcov(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The covariance matrix of the coefficients.
+
+    Mirrors R's ``stats::vcov``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, vcov
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> vcov(fit)
+                (Intercept)        wt
+    (Intercept)    3.525484 -1.005693
+    wt            -1.005693  0.312594
+    """
+    return _dispatch("vcov", object, args, kwargs)
+
+
+def deviance(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The deviance, which for least squares is the residual sum of squares.
+
+    Mirrors R's ``stats::deviance``.
+
+    Examples
+    --------
+    >>> from rstyle import data, deviance, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> round(float(deviance(fit)), 2)
+    278.32
+    """
+    return _dispatch("deviance", object, args, kwargs)
+
+
+def logLik(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The log-likelihood, with its degrees of freedom.
+
+    Mirrors R's ``stats::logLik``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, logLik
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> logLik(fit)
+    'log Lik.' -80.01471 (df=3)
+    """
+    return _dispatch("logLik", object, args, kwargs)
+
+
+def AIC(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """Akaike's information criterion of one model, or a table of it for several.
+
+    Mirrors R's ``stats::AIC``.
+
+    Examples
+    --------
+    >>> from rstyle import AIC, data, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> round(float(AIC(fit)), 2)
+    166.03
+    """
+    return _dispatch("AIC", object, args, kwargs)
+
+
+def BIC(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The Bayesian information criterion of one model, or a table of it for several.
+
+    Mirrors R's ``stats::BIC``.
+
+    Examples
+    --------
+    >>> from rstyle import BIC, data, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> round(float(BIC(fit)), 2)
+    170.43
+    """
+    return _dispatch("BIC", object, args, kwargs)
+
+
+def extractAIC(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The number of parameters and the criterion that ``step`` compares.
+
+    Mirrors R's ``stats::extractAIC``.
+
+    Examples
+    --------
+    >>> from rstyle import data, extractAIC, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> [round(float(value), 2) for value in extractAIC(fit)]
+    [2.0, 73.22]
+    """
+    return _dispatch("extractAIC", object, args, kwargs)
+
+
+def nobs(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The number of rows that a fit used.
+
+    Mirrors R's ``stats::nobs``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, nobs
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> nobs(fit)
+    32
+    """
+    return _dispatch("nobs", object, args, kwargs)
+
+
+def sigma(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The residual standard deviation.
+
+    Mirrors R's ``stats::sigma``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, sigma
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> round(float(sigma(fit)), 3)
+    3.046
+    """
+    return _dispatch("sigma", object, args, kwargs)
+
+
+def alias(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """How each aliased column depends on the others.
+
+    Mirrors R's ``stats::alias``.
+
+    Examples
+    --------
+    >>> from rstyle import alias, data, lm
+    >>> alias(lm("mpg ~ wt + I(2 * wt)", data("mtcars"))).Complete.shape
+    (1, 2)
+    """
+    return _dispatch("alias", object, args, kwargs)
+
+
+def hatvalues(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The leverage of each row.
+
+    Mirrors R's ``stats::hatvalues``.
+
+    Examples
+    --------
+    >>> from rstyle import data, hatvalues, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> hatvalues(fit).idxmax()
+    'Lincoln Continental'
+    """
+    return _dispatch("hatvalues", object, args, kwargs)
+
+
+def rstandard(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The standardised residuals.
+
+    Mirrors R's ``stats::rstandard``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, rstandard
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> rstandard(fit).idxmax()
+    'Fiat 128'
+    """
+    return _dispatch("rstandard", object, args, kwargs)
+
+
+def rstudent(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The studentised residuals, each scaled by a fit without its row.
+
+    Mirrors R's ``stats::rstudent``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, rstudent
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> rstudent(fit).idxmax()
+    'Fiat 128'
+    """
+    return _dispatch("rstudent", object, args, kwargs)
+
+
+def cooks_distance(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """Cook's distance of each row.
+
+    Mirrors R's ``stats::cooks.distance``.
+
+    Examples
+    --------
+    >>> from rstyle import cooks_distance, data, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> cooks_distance(fit).idxmax()
+    'Chrysler Imperial'
+    """
+    return _dispatch("cooks_distance", object, args, kwargs)
+
+
+def tidy(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """A result as a data frame, with broom's columns.
+
+    Mirrors R's ``broom::tidy``.
+
+    Examples
+    --------
+    >>> from rstyle import data, lm, tidy
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> list(tidy(fit).columns)
+    ['term', 'estimate', 'std.error', 'statistic', 'p.value']
+    """
+    return _dispatch("tidy", object, args, kwargs)
+
+
+def glance(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """A fit's overall statistics as a data frame of one row.
+
+    Mirrors R's ``broom::glance``.
+
+    Examples
+    --------
+    >>> from rstyle import data, glance, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> len(glance(fit)), "r.squared" in glance(fit)
+    (1, True)
+    """
+    return _dispatch("glance", object, args, kwargs)
+
+
+def augment(object: Any, *args: Any, **kwargs: Any) -> Any:
+    """The data with each row's fitted value, residual and influence.
+
+    Mirrors R's ``broom::augment``.
+
+    Examples
+    --------
+    >>> from rstyle import augment, data, lm
+    >>> fit = lm("mpg ~ wt", data("mtcars"))
+    >>> ".cooksd" in augment(fit)
+    True
+    """
+    return _dispatch("augment", object, args, kwargs)
+
+
+def names(x: Any) -> list[str]:
+    """The components of a result, the columns of a table, or the labels of a vector or dict.
+
+    Mirrors R's ``base::names``.
+
+    Examples
+    --------
+    >>> from rstyle import data, names
+    >>> names(data("trees"))
+    ['Girth', 'Height', 'Volume']
+    """
+    if hasattr(x, "keys"):
+        return [str(key) for key in x.keys()]  # noqa: SIM118 (a Series iterates over its values)
+    raise ArgumentError(f"a {type(x).__name__} has no names")

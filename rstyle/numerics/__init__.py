@@ -1,0 +1,1 @@
+"""Arrays in, records out: the numerical routines that the model families share."""

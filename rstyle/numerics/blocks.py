@@ -1,0 +1,77 @@
+"""Walking the rows of [x y] in blocks that stay in the processor's cache."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+_BLOCK_CELLS = 1 << 16
+_SAMPLE_ROWS = 9
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some rows of [x y] under their weights, with nothing copied."""
+
+    x: np.ndarray
+    y: np.ndarray  # (n, k), where k may be 0
+    weights: np.ndarray | None
+    chosen: np.ndarray | None  # positions, all of positive weight; None for every row
+
+    @classmethod
+    def of(
+        cls, x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, chosen: np.ndarray | None = None
+    ) -> "Rows":
+        responses = np.empty((len(x), 0)) if y is None else y[:, None] if y.ndim == 1 else y
+        if weights is not None and not weights.all():
+            chosen = np.flatnonzero(weights) if chosen is None else chosen[weights[chosen] != 0]
+        return cls(x, responses, weights, chosen)
+
+    @property
+    def count(self) -> int:
+        return len(self.x if self.chosen is None else self.chosen)
+
+    @property
+    def width(self) -> int:
+        return self.x.shape[1] + self.y.shape[1]
+
+    def typical(self) -> np.ndarray:
+        """A value from the middle of each column: the median of a few rows.
+
+        Subtracting it guards sums of squares against cancellation as the mean would, without a pass over the data,
+        and turns a constant column into exact zeros.
+        """
+        sample = np.arange(_SAMPLE_ROWS) * (self.count - 1) // (_SAMPLE_ROWS - 1)
+        if self.chosen is not None:
+            sample = self.chosen[sample]
+        values = np.concatenate([self.x[sample], self.y[sample]], axis=1, dtype=float)
+        values.sort(axis=0)
+        return values[_SAMPLE_ROWS // 2]
+
+    def blocks(self, shift: np.ndarray) -> Iterator[np.ndarray]:
+        """Blocks of sqrt(w) * [1, x - shift, y - shift], each overwriting the last."""
+        p, width = self.x.shape[1], self.width + 1
+        # A block has many more rows than columns, so that its product outweighs adding that product to the total.
+        step = min(self.count, max(_BLOCK_CELLS // width, min(4 * width, 2048)))
+        by_column = self.x.flags.f_contiguous
+        buffer = np.empty((step, width), order="F" if by_column else "C")
+        for start in range(0, self.count, step):
+            block = buffer[: self.count - start]
+            part: slice | np.ndarray = slice(start, start + step)
+            if self.chosen is not None:
+                part = self.chosen[part]
+            gather_columns = by_column and self.chosen is not None
+            values = self.x.T.take(part, axis=1).T if gather_columns else self.x[part]  # type: ignore[arg-type]
+            block[:, 0] = 1.0
+            np.subtract(values, shift[:p], out=block[:, 1 : p + 1])
+            np.subtract(self.y[part], shift[p:], out=block[:, p + 1 :])
+            if self.weights is not None:
+                block *= np.sqrt(self.weights[part])[:, None]
+            yield block
+
+
+def rows_by_fold(x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Rows]:
+    """The rows of each fold, for ``folds`` numbered from 1."""
+    order = np.argsort(folds.astype(np.min_scalar_type(folds.max())), kind="stable")
+    ends = np.cumsum(np.bincount(folds)[1:])
+    return [Rows.of(x, y, weights, chosen) for chosen in np.split(order, ends[:-1])]

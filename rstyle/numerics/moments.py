@@ -1,0 +1,70 @@
+"""The first and second moments of [x y]: all that a least-squares fit needs, and mergeable across sets of rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rstyle.numerics.blocks import Rows, rows_by_fold
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """Weighted moments of the columns [x y].
+
+    A constant column has exactly zero scatter, also after merging. A column with a NaN or an infinity has a mean that
+    is not finite, so input can be checked without a pass of its own.
+    """
+
+    rows: int  # of positive weight
+    weight: float  # their total
+    mean: np.ndarray  # (q,)
+    scatter: np.ndarray  # (q, q): the sum of w (z - mean)(z - mean)'
+
+    @classmethod
+    def merge(cls, parts: Sequence["Moments"]) -> "Moments":
+        """The moments of all the parts' rows together (Chan, Golub and LeVeque's update)."""
+        weight, mean, between = pooled_mean([part.weight for part in parts], [part.mean for part in parts])
+        scatter = between.T @ between
+        for part in parts:
+            scatter += part.scatter
+        return cls(sum(part.rows for part in parts), weight, mean, scatter)
+
+    def uncentred(self) -> np.ndarray:
+        """The sum of w z z', for models without an intercept."""
+        return self.scatter + self.weight * np.outer(self.mean, self.mean)
+
+
+def pooled_mean(weights: Sequence[float], means: Sequence[np.ndarray]) -> tuple[float, np.ndarray, np.ndarray]:
+    """The groups' total weight and mean, and the rows whose cross-product is the scatter between them."""
+    shares = np.array(weights)
+    total = float(shares.sum())
+    # Averaging the differences from one group keeps a mean that all groups share exact.
+    base = means[int(shares.argmax())]
+    differences = np.array(means) - base
+    drift = shares @ differences / (total or 1.0)
+    return total, base + drift, np.sqrt(shares)[:, None] * (differences - drift)
+
+
+def moments_of(x: np.ndarray, y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Moments:
+    """The moments of [x y], for a dense x (n, p) of any order and real dtype and a y that is (n,), (n, k) or absent."""
+    return row_moments(Rows.of(x, y, weights))
+
+
+def fold_moments(x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Moments]:
+    """The moments of each fold's own rows, for ``folds`` numbered from 1."""
+    return [row_moments(rows) for rows in rows_by_fold(x, y, weights, folds)]
+
+
+def row_moments(rows: Rows) -> Moments:
+    """The moments of the given rows, in one pass."""
+    if rows.count == 0:
+        return Moments(0, 0.0, np.zeros(rows.width), np.zeros((rows.width, rows.width)))
+    shift = rows.typical()
+    with np.errstate(invalid="ignore", over="ignore"):
+        products = np.zeros((rows.width + 1, rows.width + 1))
+        for block in rows.blocks(shift):
+            products += block.T @ block
+        weight, sums = float(products[0, 0]), products[0, 1:]
+        scaled = sums / np.sqrt(weight)
+        return Moments(rows.count, weight, shift + sums / weight, products[1:, 1:] - np.outer(scaled, scaled))

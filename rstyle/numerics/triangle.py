@@ -1,0 +1,118 @@
+"""The triangular factor of the centred [x y]: what the moments hold, kept to the accuracy of a QR decomposition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rstyle.numerics.blocks import Rows, rows_by_fold
+from rstyle.numerics.moments import Moments, pooled_mean, row_moments
+
+# Going through the moments squares the condition number. Up to this one (of the columns scaled to unit length, the
+# response among them), that leaves some 12 digits.
+_MOST_CONDITION = 100.0
+# Below this many cells a QR decomposition costs no more than the moments and the test of their conditioning.
+_SMALL_CELLS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Triangle:
+    """An upper-triangular R, in the columns' own order, whose R'R is the weighted scatter of [x y].
+
+    R is square, except that it has no more rows than the data. A constant column is exactly zero in it.
+    """
+
+    rows: int  # of positive weight
+    weight: float  # their total
+    mean: np.ndarray  # (q,)
+    factor: np.ndarray  # (min(rows, q), q)
+
+    @classmethod
+    def merge(cls, parts: Sequence["Triangle"]) -> "Triangle":
+        """The triangle of all the parts' rows together."""
+        weight, mean, between = pooled_mean([part.weight for part in parts], [part.mean for part in parts])
+        rows = sum(part.rows for part in parts)
+        return cls(rows, weight, mean, triangularise(np.vstack([*(part.factor for part in parts), between]), rows))
+
+    def uncentred(self) -> np.ndarray:
+        """The triangular factor of [x y] itself, for models without an intercept."""
+        return triangularise(np.vstack([np.sqrt(self.weight) * self.mean, self.factor]), self.rows)
+
+    def moments(self) -> Moments:
+        return Moments(self.rows, self.weight, self.mean, self.factor.T @ self.factor)
+
+
+def triangularise(matrix: np.ndarray, rows: int | None = None) -> np.ndarray:
+    """The R of an unpivoted QR decomposition, with rows of zeros added if it has fewer than min(rows, columns)."""
+    factor = np.linalg.qr(matrix, mode="r")
+    missing = min(rows or 0, matrix.shape[1]) - len(factor)
+    return np.vstack([factor, np.zeros((missing, matrix.shape[1]))]) if missing > 0 else factor
+
+
+def triangle_of(x: np.ndarray, y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Triangle:
+    """The triangle of [x y], for a dense x (n, p) of any order and real dtype and a y that is (n,), (n, k) or absent."""
+    return row_triangle(Rows.of(x, y, weights))
+
+
+def fold_triangles(
+    x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray
+) -> list[Triangle]:
+    """The triangle of each fold's own rows, for ``folds`` numbered from 1."""
+    return [row_triangle(rows) for rows in rows_by_fold(x, y, weights, folds)]
+
+
+def row_triangle(rows: Rows) -> Triangle:
+    """The triangle of the given rows, by the quickest route that is accurate for them."""
+    if rows.count == 0:
+        return Triangle(0, 0.0, np.zeros(rows.width), np.zeros((0, rows.width)))
+    if rows.count <= 2 * rows.width or rows.count * rows.width <= _SMALL_CELLS:
+        return _by_householder(rows)
+    moments = row_moments(rows)
+    factor = _cholesky(moments.scatter)
+    if factor is None:
+        return _by_householder(rows)
+    condition = _condition(factor)
+    if condition > _MOST_CONDITION:
+        return _by_householder(rows)
+    return Triangle(moments.rows, moments.weight, moments.mean, factor)
+
+
+def _cholesky(scatter: np.ndarray) -> np.ndarray | None:
+    """The upper factor, with constant columns left as zeros; None if the others are dependent or not finite."""
+    if not np.isfinite(scatter).all():
+        return None
+    varying = np.ix_(*[np.flatnonzero(scatter.diagonal() > 0)] * 2)
+    factor = np.zeros_like(scatter)
+    try:
+        factor[varying] = np.linalg.cholesky(scatter[varying]).T
+    except np.linalg.LinAlgError:
+        return None
+    return factor
+
+
+def _condition(factor: np.ndarray) -> float:
+    """How far rounding in the moments is magnified: the root of the largest variance inflation factor."""
+    from scipy.linalg.lapack import dtrtri
+
+    varying = np.flatnonzero(factor.diagonal())
+    if len(varying) == 0:
+        return 1.0
+    scaled = factor[np.ix_(varying, varying)]
+    inverse, _ = dtrtri(scaled / np.linalg.norm(scaled, axis=0))
+    return float(np.linalg.norm(inverse, axis=1).max())
+
+
+def _by_householder(rows: Rows) -> Triangle:
+    """QR of [1 x y], block by block; eliminating the column of ones centres the others."""
+    shift = rows.typical()
+    with np.errstate(invalid="ignore", over="ignore"):
+        factor = None
+        for block in rows.blocks(shift):
+            factor = np.linalg.qr(block if factor is None else np.vstack([factor, block]), mode="r")
+        assert factor is not None
+        mean = shift + factor[0, 1:] / factor[0, 0]
+    chosen = slice(None) if rows.chosen is None else rows.chosen
+    weight = float(rows.count if rows.weights is None else rows.weights[chosen].sum())
+    centred = np.zeros((min(rows.count, rows.width), rows.width))
+    centred[: len(factor) - 1] = factor[1:, 1:]
+    return Triangle(rows.count, weight, mean, centred)

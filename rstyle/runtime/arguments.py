@@ -1,0 +1,143 @@
+"""Checks that public functions run on their arguments."""
+
+import functools
+import inspect
+import keyword
+import math
+import numbers
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+
+from rstyle.errors import ArgumentError, InputError, listing, suggestion
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def public(function: Callable[P, T]) -> Callable[P, T]:
+    """Make an unknown keyword argument an error that offers the nearest known one."""
+    code = function.__code__
+    if code.co_flags & inspect.CO_VARKEYWORDS:
+        return function
+    known = frozenset(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+
+    @functools.wraps(function)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> T:
+        if not known.issuperset(kwargs):
+            refuse_unknown(function.__name__.lstrip("_"), kwargs, known - {"self"})
+        return function(*args, **kwargs)
+
+    return checked
+
+
+def refuse_unknown(owner: str, given: Iterable[str], known: Iterable[str]) -> None:
+    """Raise for the first of the given argument names that ``owner`` does not take."""
+    choices = sorted(known)
+    for name in given:
+        if name not in choices:
+            completions = [choice for choice in choices if choice.startswith(name)]
+            hint = f"; did you mean {completions[0]!r}?" if len(completions) == 1 else suggestion(name, choices)
+            raise ArgumentError(f"{owner}() has no argument {name!r}{hint}")
+
+
+def python_name(r_name: str) -> str:
+    """How an R name is spelt here: ``lambda.min`` is ``lambda_min``, and ``lambda`` is ``lambda_``."""
+    name = r_name.replace(".", "_")
+    return f"{name}_" if keyword.iskeyword(name) else name
+
+
+def match_option(value: object, options: Sequence[str], name: str) -> str:
+    """The option that ``value`` spells or abbreviates; ``_`` may stand for an option's dot."""
+    if not isinstance(value, str):
+        raise ArgumentError(f"{name} must be one of {listing(options, len(options))}, not {value!r}")
+    if value in options:
+        return value
+    spelt = value.replace("_", ".")
+    matches = [option for option in options if option.replace("_", ".").startswith(spelt)]
+    if len(matches) == 1 and value:
+        return matches[0]
+    hint = suggestion(value, options)
+    raise InputError(f"{name} must be one of {listing(options, len(options))}, not {value!r}{hint}")
+
+
+def flag(value: object, name: str) -> bool:
+    """A yes-or-no argument; 0 and 1 count, as in R."""
+    if isinstance(value, bool | np.bool_ | numbers.Real) and value in (0, 1):
+        return bool(value)
+    raise ArgumentError(f"{name} must be True or False, not {value!r}")
+
+
+def real_number(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> float:
+    """A single number within the closed range."""
+    if np.ndim(value) > 0 and np.size(value) == 1:
+        value = np.ravel(value)[0]
+    if not isinstance(value, numbers.Real):
+        raise ArgumentError(f"{name} must be a single number, not {value!r}")
+    if not low <= float(value) <= high:
+        bounds = [f"at {side} {bound:g}" for side, bound in (("least", low), ("most", high)) if math.isfinite(bound)]
+        raise InputError(f"{name} must be {' and '.join(bounds) or 'a number'}, not {value}")
+    return float(value)
+
+
+def whole_number(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> int:
+    """A single whole number within the closed range; 10.0 counts, as in R."""
+    number = real_number(value, name, low, high)
+    if not number.is_integer():
+        raise InputError(f"{name} must be a whole number, not {value}")
+    return int(number)
+
+
+def positions(value: Any, size: int, name: str, labels: Iterable[object] | None = None) -> np.ndarray:
+    """Zero-based positions from R's ways to index: numbers from 1, negative numbers, a mask or names.
+
+    A missing value in a mask selects nothing.
+    """
+    values = np.atleast_1d(np.asarray(value))
+    if values.ndim != 1:
+        raise InputError(f"{name} must be a vector, not an array of shape {values.shape}")
+    if values.size == 0:
+        return np.zeros(0, np.intp)
+    if values.dtype.kind in "OUT":
+        items = values.tolist()
+        if all(isinstance(item, str) for item in items):
+            return _named_positions(items, name, labels)
+        is_mask = any(isinstance(item, bool) for item in items)
+        values = np.array([item is True for item in items] if is_mask else items)
+    if values.dtype.kind == "b":
+        if len(values) != size:
+            raise InputError(f"{name} has {len(values)} logical values, but {size} are needed")
+        return np.flatnonzero(values)
+    return _numbered_positions(values, size, name)
+
+
+def _named_positions(wanted: list[str], name: str, labels: Iterable[object] | None) -> np.ndarray:
+    if labels is None:
+        raise InputError(f"{name} takes positions or a logical mask, not names such as {wanted[0]!r}")
+    places: dict[str, int] = {}
+    for place, label in enumerate(labels):
+        places.setdefault(str(label), place)
+    for word in wanted:
+        if word not in places:
+            raise InputError(f"{name} names {word!r}, which is not among {listing(places)}{suggestion(word, places)}")
+    return np.array([places[word] for word in wanted], np.intp)
+
+
+def _numbered_positions(values: np.ndarray, size: int, name: str) -> np.ndarray:
+    kind = values.dtype.kind
+    if kind not in "iuf" or (kind == "f" and not (values == np.trunc(values)).all()):
+        raise InputError(f"{name} must hold whole-number positions, names or a logical mask, with none missing")
+    lowest, highest = values.min(), values.max()
+    if not values.all():
+        raise InputError(f"{name} holds a 0, but positions count from 1, as in R (for a mask, use True and False)")
+    if lowest < 0 < highest:
+        raise InputError(f"{name} mixes positive and negative positions")
+    farthest = highest if highest > 0 else lowest
+    if abs(float(farthest)) > size:
+        raise InputError(f"{name} holds position {farthest}, but the last is {size}")
+    if lowest > 0:
+        return values.astype(np.intp) - 1
+    kept = np.ones(size, bool)
+    kept[-values.astype(np.intp) - 1] = False
+    return np.flatnonzero(kept)
