@@ -1,0 +1,8 @@
+"""What all results share: components by R's names, R's printout, reports and the ``Call:`` line."""
+
+from rstyle.results.base import Result
+from rstyle.results.calls import Call
+from rstyle.results.reports import Part
+from rstyle.results.values import PlainVector, RFrame, RMatrix, RVector
+
+__all__ = ["Call", "Part", "PlainVector", "RFrame", "RMatrix", "RVector", "Result"]

@@ -1,0 +1,42 @@
+"""The base class of fits and summaries."""
+
+from typing import Any, ClassVar
+
+from rstyle.errors import listing, suggestion
+from rstyle.results.reports import Reportable
+from rstyle.runtime.arguments import python_name
+
+
+class Result(Reportable):
+    """A result with R's components and printout.
+
+    A subclass is a ``@dataclass(frozen=True, eq=False, repr=False)``. It lists R's names in ``_components``, each a
+    field or a (cached) property under its Python spelling, and defines ``_text`` and ``_tables``.
+    """
+
+    _components: ClassVar[tuple[str, ...]] = ()
+
+    def _text(self) -> str:
+        """What R's ``print`` writes, without the last newline."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return self._text()
+
+    def keys(self) -> list[str]:
+        """The components' names in R; ``names(result)`` gives the same."""
+        return list(self._components)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.keys()
+
+    def __getitem__(self, name: str) -> Any:
+        """The component of that name in R: ``fit["lambda.min"]``."""
+        known = self.keys()
+        if not isinstance(name, str) or python_name(name) not in map(python_name, known):
+            hint = suggestion(name, known) or f"; it has {listing(known, len(known))}"
+            raise KeyError(f"this {type(self).__name__} has no component {name!r}{hint}")
+        return getattr(self, python_name(name))
+
+    # A result is no sequence; without this Python would iterate by asking for components 0, 1, ...
+    __iter__ = None

@@ -1,0 +1,155 @@
+"""The ``Call:`` line: a fit's arguments as R would echo them, with the names that the user's code gave them."""
+
+import ast
+import functools
+import inspect
+import linecache
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from types import CodeType, FrameType
+from typing import Any
+
+import numpy as np
+
+from rstyle.rtext.layout import quoted
+from rstyle.rtext.numbers import as_character
+from rstyle.runtime.callers import caller_frame
+
+_BREAK_AFTER = 60
+_MOST_ITEMS = 10
+
+
+class Call:
+    """A call, as text only: it refers to none of the arguments. ``str(call)`` is R's echo of it.
+
+    The caller's source is read when the call is first printed or pickled, so a fit that is neither pays nothing.
+    """
+
+    def __init__(self, name: str, arguments: Mapping[str, str], site: "_Site | None" = None) -> None:
+        self.name = name
+        self._arguments, self._site = dict(arguments), site
+
+    @classmethod
+    def capture(cls, function: Callable[..., Any], values: Mapping[str, Any], name: str | None = None) -> "Call":
+        """The running call of ``function``, whose first statement passes its ``locals()``; ``name`` is R's for it."""
+        frame, defaults = caller_frame(), _defaults(function)
+        given = {key: values[key] for key, default in defaults.items() if not _is_default(values[key], default)}
+        texts = {key: _constant(key, value) for key, value in given.items()}
+        opaque = {key: given[key] for key, text in texts.items() if text is None}
+        # Code typed at a plain prompt or run by exec has no source to read later.
+        variables = _variable_names(frame, opaque) if opaque and frame.f_code.co_filename.startswith("<") else {}
+        arguments = {key: text or variables.get(key) or f"<{type(given[key]).__name__}>" for key, text in texts.items()}
+        site = _Site(frame.f_code, frame.f_lasti, function.__name__, tuple(defaults), frozenset(opaque))
+        return cls(name or function.__name__.replace("_", "."), arguments, site)
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        """The text of each argument that was given, by its Python name, in R's order."""
+        if self._site is not None:
+            self._arguments, self._site = self._site.mend(self._arguments), None
+        return self._arguments
+
+    def replace(self, **texts: str | None) -> "Call":
+        """The same call with the text of some arguments replaced, or removed by None."""
+        return Call(self.name, {key: text for key, text in (self.arguments | texts).items() if text is not None})
+
+    def __str__(self) -> str:
+        pieces = [f"{key.rstrip('_').replace('_', '.')} = {text}" for key, text in self.arguments.items()]
+        return _wrapped(f"{self.name}({', '.join(pieces)})")
+
+    __repr__ = __str__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Call, (self.name, self.arguments)
+
+
+@dataclass(frozen=True)
+class _Site:
+    """Where in the user's code a call was made."""
+
+    code: CodeType
+    instruction: int
+    function: str
+    parameters: tuple[str, ...]
+    opaque: frozenset[str]
+
+    def mend(self, arguments: dict[str, str]) -> dict[str, str]:
+        """The arguments, with the source's own words for data, and with the defaults that it spells out."""
+        written = self._written()
+        from_source = {key for key in written if key in self.opaque or key not in arguments}
+        texts = arguments | {key: _deparse(written[key]) for key in from_source}
+        return {key: texts[key] for key in self.parameters if key in texts}
+
+    def _written(self) -> dict[str, ast.expr]:
+        first, last, start, end = next(islice(self.code.co_positions(), self.instruction // 2, None))
+        if first is None or last is None or start is None:
+            return {}
+        lines = [line.encode() for line in linecache.getlines(self.code.co_filename)[first - 1 : last]]
+        try:
+            lines[-1] = lines[-1][:end]
+            node = ast.parse(b"".join(lines)[start:].decode(), mode="eval").body
+        except (IndexError, SyntaxError, ValueError):
+            return {}
+        # Through map, partial or joblib, the user's call is of some other function.
+        if not isinstance(node, ast.Call) or ast.unparse(node.func).rpartition(".")[2] != self.function:
+            return {}
+        starred = any(isinstance(argument, ast.Starred) for argument in node.args)
+        positional = {} if starred else dict(zip(self.parameters, node.args, strict=False))
+        return positional | {word.arg: word.value for word in node.keywords if word.arg}
+
+
+@functools.cache
+def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    parameters = inspect.signature(function).parameters.values()
+    return {p.name: p.default for p in parameters if p.name != "self" and p.kind is not p.VAR_KEYWORD}
+
+
+def _is_default(value: Any, default: Any) -> bool:
+    return value is default or (type(value) is type(default) and isinstance(value, str | float) and value == default)
+
+
+def _constant(key: str, value: Any) -> str | None:
+    """A plain value as R code; None for data, which is better shown by its name."""
+    if isinstance(value, str):
+        is_code = "~" in value or key in ("subset", "weights", "offset", "na_action")
+        return " ".join(value.split()) if is_code else quoted(value)
+    if value is None or isinstance(value, bool | np.bool_):
+        return "NULL" if value is None else str(value).upper()
+    if isinstance(value, int | float | np.integer):
+        return as_character(float(value))
+    return None
+
+
+def _variable_names(frame: FrameType, values: Mapping[str, Any]) -> dict[str, str]:
+    scope, code = frame.f_locals, frame.f_code
+    known = {name: scope.get(name, frame.f_globals.get(name)) for name in code.co_names + code.co_varnames}
+    by_identity = {id(value): name for name, value in known.items()}
+    return {key: by_identity[id(value)] for key, value in values.items() if id(value) in by_identity}
+
+
+def _deparse(node: ast.expr) -> str:
+    """An argument's source, with constants, lists, dicts and calls in R's spelling."""
+    if isinstance(node, ast.Constant):
+        return _constant("", node.value) or ast.unparse(node)
+    if isinstance(node, ast.List | ast.Tuple):
+        items = [_deparse(item) for item in node.elts]
+        return f"c({', '.join(items if len(items) <= _MOST_ITEMS else [*items[:_MOST_ITEMS], '...'])})"
+    if isinstance(node, ast.Dict) and all(isinstance(key, ast.Constant) for key in node.keys):
+        pairs = zip(node.keys, node.values, strict=True)
+        return f"list({', '.join(f'{ast.literal_eval(key)} = {_deparse(value)}' for key, value in pairs if key)})"
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and all(word.arg for word in node.keywords):
+        items = [*map(_deparse, node.args), *(f"{word.arg} = {_deparse(word.value)}" for word in node.keywords)]
+        return f"{'list' if node.func.id == 'dict' else node.func.id}({', '.join(items)})"
+    return ast.unparse(node)
+
+
+def _wrapped(text: str) -> str:
+    """The call broken, as R breaks it, at the first comma or plus sign after each 60 characters."""
+    lines, line = [], ""
+    for word in text.split(" "):
+        line += word + " "
+        if len(line) > _BREAK_AFTER and word.endswith((",", "+")):
+            lines.append(line)
+            line = "    "
+    return "\n".join([*lines, line[:-1]])

@@ -1,0 +1,69 @@
+"""pandas objects that print as R's vectors and matrices do. Slices and arithmetic keep the type."""
+
+from typing import Any
+
+import pandas as pd
+
+from rstyle.results.reports import Part, Reportable
+from rstyle.rtext.layout import columns_of, matrix_text, vector_text
+
+
+class RVector(Reportable, pd.Series):  # type: ignore[misc]
+    """A named vector. ``pd.Series(vector)`` gives the plain pandas object."""
+
+    @property
+    def _constructor(self) -> Any:
+        return type(self)
+
+    @property
+    def _constructor_expanddim(self) -> Any:
+        return RFrame
+
+    def __repr__(self) -> str:
+        return vector_text(self.to_numpy(), self.index)
+
+    def _tables(self) -> list[Part]:
+        return [self]
+
+    def _repr_html_(self) -> Any:
+        """None, so that a notebook shows R's text, which is more compact than a table."""
+
+
+class PlainVector(RVector):
+    """A vector without names in R. Its index counts from 1, so that ``idxmin()`` is ``which.min``."""
+
+    @classmethod
+    def of(cls, values: Any) -> "PlainVector":
+        return cls(values, index=pd.RangeIndex(1, len(values) + 1))
+
+    def __repr__(self) -> str:
+        return vector_text(self.to_numpy())
+
+
+class RFrame(Reportable, pd.DataFrame):  # type: ignore[misc]
+    """A data frame that rstyle made, such as ``tidy``'s. It prints as pandas does, and its reports escape text."""
+
+    @property
+    def _constructor(self) -> Any:
+        return type(self)
+
+    def _tables(self) -> list[Part]:
+        return [self]
+
+
+class RMatrix(RFrame):
+    """A matrix with names. ``pd.DataFrame(matrix)`` gives the plain pandas object."""
+
+    @property
+    def _constructor_sliced(self) -> Any:  # type: ignore[override]
+        return RVector
+
+    def __repr__(self) -> str:
+        # Default labels, which count from 0, stand for the names that R's matrix lacks.
+        rows, columns = (
+            None if isinstance(axis, pd.RangeIndex) and axis.start == 0 and axis.step == 1 else axis
+            for axis in (self.index, self.columns)
+        )
+        titled = self.index.name is not None and self.columns.name is not None
+        titles = (str(self.index.name), str(self.columns.name)) if titled else None
+        return matrix_text(columns_of(self), rows, columns, titles=titles)

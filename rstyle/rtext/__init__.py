@@ -1,0 +1,1 @@
+"""R's way of writing numbers, names, vectors and tables as text."""

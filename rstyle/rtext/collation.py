@@ -1,0 +1,45 @@
+"""The order in which R sorts text in an English locale, whatever the machine's own."""
+
+import functools
+import unicodedata
+from collections.abc import Iterable
+
+# The Unicode Collation Algorithm's default order for spaces, punctuation and symbols; digits and letters follow.
+_MARKS = "\t\n\v\f\r _-‐–—,;:!¡?¿.…·'‘’\"“”«»()[]{}§¶@*/\\&#%‰`´¨^¯°©®+±÷×<=>¬|¦~−≤≥¤¢$£¥€"
+# Acute, grave, breve, circumflex, caron, ring, diaeresis, double acute, tilde, dot, stroke, cedilla, ogonek, macron.
+_ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304"
+# Letters that sort as variants of others, though Unicode does not decompose them.
+_VARIANTS = {"ø": "o\u0338", "ł": "l\u0335", "đ": "d\u0335", "ð": "d\u0336", "æ": "a\u0336e", "œ": "o\u0336e"}
+_VARIANTS["ß"] = "s\u0336s"
+
+Key = tuple[list[int], list[int], list[bool], str]
+
+
+@functools.cache
+def _weights(character: str) -> tuple[list[int], list[int], list[bool]]:
+    """What a character adds to each of the three levels of comparison: base letters, accents and case."""
+    bases, accents, lower = [], [], character.lower()
+    for part in lower if lower in _MARKS else _VARIANTS.get(lower) or unicodedata.normalize("NFKD", lower):
+        if unicodedata.combining(part):
+            accents.append(_ACCENTS.find(part) + 1 or ord(part))
+        else:
+            accents.append(0)
+            rank = _MARKS.find(part)
+            bases.append(rank if rank >= 0 else len(_MARKS) + ord(part) + (0x110000 if part.isalnum() else 0))
+    return bases, accents, [character != lower] * len(bases)
+
+
+def collation_key(text: str) -> Key:
+    """A sort key: punctuation, then digits, then letters; ties go by accent, then lower case first."""
+    key: Key = ([], [], [], text)
+    for character in text:
+        bases, accents, cases = _weights(character)
+        key[0].extend(bases)
+        key[1].extend(accents)
+        key[2].extend(cases)
+    return key
+
+
+def sort_levels(texts: Iterable[str]) -> list[str]:
+    """The texts in R's order for the levels of a factor."""
+    return sorted(texts, key=collation_key)

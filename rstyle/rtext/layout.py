@@ -1,0 +1,157 @@
+"""Vectors, matrices and data frames laid out as R prints them, 80 characters wide. No text ends in a newline."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.rtext.numbers import format_numbers
+
+LINE_WIDTH = 80
+MAX_PRINT = 99_999
+_ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r", "\x1b": "\\033"})
+
+
+def display_width(text: str) -> int:
+    """The columns that the text takes on a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def justify(cells: Sequence[str], width: int, right: bool = True) -> list[str]:
+    """The cells padded to the width."""
+    pad = str.rjust if right else str.ljust
+    if "".join(cells).isascii():
+        return [pad(cell, width) for cell in cells]
+    return [pad(cell, width + len(cell) - display_width(cell)) for cell in cells]
+
+
+def widest(cells: Sequence[str]) -> int:
+    return max(map(len if "".join(cells).isascii() else display_width, cells), default=0)
+
+
+def quoted(text: str) -> str:
+    """The text as an R string constant."""
+    return '"' + text.translate(_ESCAPES).replace('"', '\\"') + '"'
+
+
+def format_cells(values: Any, digits: int = 7, quote: bool = True, na: str | None = None) -> tuple[list[str], bool]:
+    """A vector's entries as text, and whether they are strings (which R aligns on the left)."""
+    array = np.asarray(values)
+    if array.dtype.kind in "biuf":
+        return format_numbers(array, digits, na="NA" if na is None else na), False
+    items = array.astype(str).tolist() if array.dtype.kind in "mM" else array.tolist()
+    missing = pd.isna(array)
+    kind = pd.api.types.infer_dtype(array[~missing])
+    if kind in ("floating", "integer", "mixed-integer-float"):
+        return format_cells(np.where(missing, np.nan, array).astype(float), digits, quote, na)
+    is_text = kind != "boolean"
+    if na is None:
+        na = "<NA>" if is_text and not quote else "NA"
+    write = (quoted if quote else lambda text: text.translate(_ESCAPES)) if is_text else str.upper
+    return [na if gone else write(str(item)) for item, gone in zip(items, missing, strict=True)], is_text
+
+
+def _labels(labels: Iterable[Any]) -> list[str]:
+    items = labels.tolist() if isinstance(labels, pd.Index | np.ndarray) else labels
+    return [label.translate(_ESCAPES) if isinstance(label, str) else str(label) for label in items]
+
+
+def _omitted(count: int, unit: str) -> list[str]:
+    plural = {"entry": "entries", "row": "rows"}[unit] if count > 1 else unit
+    return [f" [ reached 'max' / getOption(\"max.print\") -- omitted {count} {plural} ]"] if count > 0 else []
+
+
+def vector_text(values: Any, names: Any = None, digits: int = 7, quote: bool = True, gap: int = 1) -> str:
+    """R's print of a vector, named or not."""
+    array = np.asarray(values)
+    if len(array) == 0:
+        kind = {"b": "logical", "i": "integer", "f": "numeric"}.get(array.dtype.kind, "character")
+        return f"{'' if names is None else 'named '}{kind}(0)"
+    shown = len(array) if len(array) <= MAX_PRINT + 1 else MAX_PRINT
+    cells, is_text = format_cells(array[:shown], digits, quote)
+    space, lines = " " * gap, []
+    if names is None:
+        width, margin = widest(cells), len(str(shown)) + 2
+        cells, per_line = justify(cells, width, not is_text), max(1, (LINE_WIDTH - margin) // (width + gap))
+        for start in range(0, shown, per_line):
+            lines.append(space.join([f"[{start + 1}]".rjust(margin), *cells[start : start + per_line]]))
+    else:
+        labels = _labels(names[:shown])
+        width = max(widest(cells), widest(labels))
+        both, per_line = (justify(labels, width), justify(cells, width)), max(1, LINE_WIDTH // (width + gap))
+        for start in range(0, shown, per_line):
+            lines += [space.join(row[start : start + per_line]) + space for row in both]
+    return "\n".join(lines + _omitted(len(array) - shown, "entry"))
+
+
+def matrix_text(
+    columns: Sequence[Any],
+    row_names: Any = None,
+    column_names: Any = None,
+    *,
+    digits: int = 7,
+    quote: bool = True,
+    right: bool = False,
+    na: str | None = None,
+    gap: int = 1,
+    titles: tuple[str, str] | None = None,
+) -> str:
+    """R's print of a matrix, given as its columns (for an array, its transpose); each is formatted by itself.
+
+    ``quote`` and ``right`` apply to columns of strings. ``titles`` are the names of the two dimensions.
+    """
+    rows = len(columns[0]) if len(columns) else 0 if row_names is None else len(row_names)
+    shown = min(rows, max(1, MAX_PRINT // max(len(columns), 1)))
+    if row_names is None:
+        stubs = justify([f"[{row}," + "]" for row in range(1, shown + 1)], len(str(rows + 1)) + 3)
+    else:
+        stubs = _labels(row_names[:shown])
+    corner = ""
+    if titles is not None:
+        corner = titles[0]
+        indent = max(2, display_width(corner) - widest(stubs)) if corner else 0
+        stubs = [" " * indent + stub for stub in stubs]
+    margin = justify([corner, *stubs], widest([corner, *stubs]), right=False)
+    heads = [f"[,{j + 1}]" for j in range(len(columns))] if column_names is None else _labels(column_names)
+    body = []
+    for head, column in zip(heads, columns, strict=True):
+        cells, is_text = format_cells(column[:shown], digits, quote, na)
+        cells.insert(0, head)
+        body.append(justify(cells, widest(cells), right or not is_text))
+    lines = []
+    for panel in _panels(body, display_width(margin[0]), gap):
+        if titles is not None:
+            lines.append(" " * display_width(margin[0]) + titles[1])
+        lines += map((" " * gap).join, zip(margin, *panel, strict=True))
+    return "\n".join(lines + _omitted(rows - shown, "row"))
+
+
+def _panels(columns: list[list[str]], margin: int, gap: int) -> list[list[list[str]]]:
+    """The columns in runs that fit on a line beside the row names."""
+    panels: list[list[list[str]]] = [[]]
+    used = margin
+    for column in columns:
+        width = display_width(column[0]) + gap
+        if panels[-1] and used + width >= LINE_WIDTH + 1:
+            panels.append([])
+            used = margin
+        panels[-1].append(column)
+        used += width
+    return panels
+
+
+def columns_of(frame: pd.DataFrame) -> list[np.ndarray]:
+    """The frame's columns as arrays, without building a Series for each where they share a dtype."""
+    if len(set(frame.dtypes)) == 1:
+        return list(frame.to_numpy().T)
+    return [column.to_numpy() for _, column in frame.items()]
+
+
+def frame_text(frame: pd.DataFrame, digits: int = 7, row_names: bool = True) -> str:
+    """R's print of a data frame."""
+    stubs = frame.index if row_names else [""] * len(frame)
+    return matrix_text(columns_of(frame), stubs, frame.columns, digits=digits, quote=False, right=True)
