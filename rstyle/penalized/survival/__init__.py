@@ -1,0 +1,1 @@
+"""Survival responses, Cox's partial likelihood and the concordance index."""
