@@ -23,7 +23,7 @@ _LATEX_ESCAPES = str.maketrans(
 )
 
 
-def _escape_markdown(text: str) -> str:
+def escape_markdown(text: str) -> str:
     return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", html.escape(text, quote=False)).replace("$", r"\$")
 
 
@@ -99,7 +99,7 @@ class Reportable:
 
     def to_markdown(self, *, digits: int = REPORT_DIGITS) -> str:
         """The result as Markdown, with numbers to at least ``digits`` significant figures."""
-        return "\n\n".join(_render(self._tables(), "pipe", _escape_markdown, "  \n", digits))
+        return "\n\n".join(_render(self._tables(), "pipe", escape_markdown, "  \n", digits))
 
     def to_html(self, *, digits: int = REPORT_DIGITS) -> str:
         """The result as an HTML fragment, with numbers to at least ``digits`` significant figures."""

@@ -4,11 +4,44 @@ from typing import Any
 
 import pandas as pd
 
-from rstyle.results.reports import Part, Reportable
+from rstyle.results.reports import Part, Reportable, escape_markdown
 from rstyle.rtext.layout import columns_of, matrix_text, vector_text
 
 
-class RVector(Reportable, pd.Series):  # type: ignore[misc]
+class _Labelled(Reportable):
+    """Reports for a pandas object. Given pandas' own options, they are pandas' own reports, with text escaped."""
+
+    def _tables(self: Any) -> list[Part]:
+        return [self]
+
+    def _report(self, name: str, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        if not args and options.keys() <= {"digits"}:
+            return getattr(Reportable, name)(self, **options)
+        frame = pd.DataFrame(self)
+        if name == "to_markdown":
+            frame = frame.map(_text_escaped).rename(index=_text_escaped, columns=_text_escaped)
+        else:
+            options.setdefault("escape", True)
+        return getattr(frame, name)(*args, **options)
+
+    def to_markdown(self, *args: Any, **options: Any) -> Any:
+        """The table as Markdown; takes ``digits``, or pandas' options."""
+        return self._report("to_markdown", args, options)
+
+    def to_html(self, *args: Any, **options: Any) -> Any:
+        """The table as HTML; takes ``digits``, or pandas' options."""
+        return self._report("to_html", args, options)
+
+    def to_latex(self, *args: Any, **options: Any) -> Any:
+        """The table as LaTeX; takes ``digits``, or pandas' options."""
+        return self._report("to_latex", args, options)
+
+
+def _text_escaped(cell: Any) -> Any:
+    return escape_markdown(cell) if isinstance(cell, str) else cell
+
+
+class RVector(_Labelled, pd.Series):
     """A named vector. ``pd.Series(vector)`` gives the plain pandas object."""
 
     @property
@@ -21,9 +54,6 @@ class RVector(Reportable, pd.Series):  # type: ignore[misc]
 
     def __repr__(self) -> str:
         return vector_text(self.to_numpy(), self.index)
-
-    def _tables(self) -> list[Part]:
-        return [self]
 
     def _repr_html_(self) -> Any:
         """None, so that a notebook shows R's text, which is more compact than a table."""
@@ -40,15 +70,12 @@ class PlainVector(RVector):
         return vector_text(self.to_numpy())
 
 
-class RFrame(Reportable, pd.DataFrame):  # type: ignore[misc]
+class RFrame(_Labelled, pd.DataFrame):
     """A data frame that rstyle made, such as ``tidy``'s. It prints as pandas does, and its reports escape text."""
 
     @property
     def _constructor(self) -> Any:
         return type(self)
-
-    def _tables(self) -> list[Part]:
-        return [self]
 
 
 class RMatrix(RFrame):

@@ -136,7 +136,7 @@ def _panels(columns: list[list[str]], margin: int, gap: int) -> list[list[list[s
     used = margin
     for column in columns:
         width = display_width(column[0]) + gap
-        if panels[-1] and used + width >= LINE_WIDTH + 1:
+        if panels[-1] and used + width >= LINE_WIDTH:
             panels.append([])
             used = margin
         panels[-1].append(column)

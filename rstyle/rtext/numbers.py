@@ -55,7 +55,7 @@ def _point_width(decimals: int) -> int:
 
 def _whole_width(value: float, digits: int) -> int:
     """The characters before the point. Fixed notation never rounds away whole digits: 9996 stays 9996."""
-    whole_digits = len(f"{abs(value):.0f}")
+    whole_digits = len(str(int(abs(value))))
     return len(f"{abs(value):.{max(digits - whole_digits, 0)}f}".partition(".")[0]) + (value < 0)
 
 
