@@ -46,7 +46,7 @@ class Family(ABC):
             raise InputError(f"a family has no component {name!r}{suggestion(name, COMPONENTS)}")
         return getattr(self, name.replace(".", "_"))
 
-    def names(self) -> list[str]:
+    def keys(self) -> list[str]:
         """R's names for the components."""
         return list(COMPONENTS)
 

@@ -1,0 +1,152 @@
+"""Least squares from a triangular factor, with R's rule for dependent columns.
+
+Columns keep their order, and one whose part outside the span of those before it is at most ``tolerance`` of its
+length is set aside as aliased. A pivoted QR decomposition would set aside different ones.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rstyle.numerics.triangle import Triangle
+
+TOLERANCE = 1e-7
+# A new row may miss a dependence among the columns by this share of its own size and still be estimable.
+_ESTIMABLE_SLACK = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares:
+    """A least-squares solution. Columns are numbered as in the model matrix, with the intercept (if any) first."""
+
+    intercept: bool
+    rows: int  # of positive weight
+    kept: np.ndarray  # (rank,): the columns that are not aliased, in order
+    estimates: np.ndarray  # (rank,)
+    factor: np.ndarray  # (rank, p): the R of the weighted model matrix; triangular in the kept columns
+    inverse: np.ndarray  # (rank, rank): of that triangle
+    effects: np.ndarray  # (rank,): Q'y, whose squares are the sequential sums of squares
+    rss: float
+
+    @property
+    def rank(self) -> int:
+        return len(self.kept)
+
+    @property
+    def df_residual(self) -> int:
+        return self.rows - self.rank
+
+    @property
+    def aliased(self) -> np.ndarray:
+        """A mask over all the columns."""
+        mask = np.ones(self.factor.shape[1], bool)
+        mask[self.kept] = False
+        return mask
+
+    def spread(self, values: np.ndarray, fill: float = np.nan) -> np.ndarray:
+        """Values for the kept columns (along the first axis) laid out over all the columns."""
+        full = np.full((self.factor.shape[1], *values.shape[1:]), fill)
+        full[self.kept] = values
+        return full
+
+    def covariance(self) -> np.ndarray:
+        """The inverse of X'WX, for the kept columns."""
+        return self.inverse @ self.inverse.T
+
+    def variances(self) -> np.ndarray:
+        """The diagonal of the covariance."""
+        return np.einsum("ij,ij->i", self.inverse, self.inverse)
+
+    def dependence(self) -> np.ndarray:
+        """Each aliased column as a combination of the kept ones: (rank, aliased)."""
+        return self.inverse @ self.factor[:, self.aliased]
+
+    def combine(self, x: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """The kept columns of [1 x] times ``values``, without a copy of x."""
+        full = self.spread(values, 0.0)
+        if not self.intercept:
+            return x @ full
+        product = x @ full[1:]
+        product += full[0]
+        return product
+
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        return self.combine(x, self.estimates)
+
+    def leverage(self, x: np.ndarray) -> np.ndarray:
+        """x'(X'WX)⁻¹x for each row: a fitted value's variance, in units of the error variance."""
+        result = np.empty(len(x))
+        step = max(2048, (1 << 17) // max(self.rank, 1))
+        for start in range(0, len(x), step):
+            rotated = self.combine(x[start : start + step], self.inverse)
+            result[start : start + step] = np.einsum("ij,ij->i", rotated, rotated)
+        return result
+
+    def inestimable(self, x: np.ndarray, tolerance: float = TOLERANCE) -> np.ndarray:
+        """A mask of the rows that break a dependence among the columns, so that the fit says nothing about them."""
+        aliased = self.aliased
+        if not aliased.any():
+            return np.zeros(len(x), bool)
+        dependence = self.dependence()
+        gap = np.abs(x[:, aliased[int(self.intercept) :]] - self.combine(x, dependence))
+        fitted_gap = tolerance * np.linalg.norm(self.factor[:, aliased], axis=0)
+        return np.asarray((gap > _ESTIMABLE_SLACK * self.combine(np.abs(x), np.abs(dependence)) + fitted_gap).any(1))
+
+
+def least_squares(triangle: Triangle, intercept: bool, tolerance: float = TOLERANCE) -> LeastSquares:
+    """Regress the triangle's last column on the others."""
+    from scipy.linalg.lapack import dtrtri, dtrtrs
+
+    factor = model_factor(triangle, intercept)
+    kept = _set_aside(factor, tolerance)
+    rank = len(kept)
+    effects, rest = factor[:rank, -1], factor[rank:, -1]
+    estimates, inverse = np.zeros(0), np.zeros((0, 0))
+    if rank:
+        square = factor[:rank, kept]
+        estimates, inverse = dtrtrs(square, effects)[0], dtrtri(square)[0]
+    return LeastSquares(
+        intercept, triangle.rows, kept, estimates, factor[:rank, :-1], inverse, effects, float(rest @ rest)
+    )
+
+
+def model_factor(triangle: Triangle, intercept: bool) -> np.ndarray:
+    """The triangular factor of the weighted [1 x y], or of [x y] without an intercept."""
+    if not intercept:
+        return triangle.uncentred()
+    height, width = triangle.factor.shape
+    factor = np.zeros((height + 1, width + 1))
+    factor[0, 0] = root = triangle.weight**0.5
+    factor[0, 1:] = root * triangle.mean
+    factor[1:, 1:] = triangle.factor
+    return factor[: triangle.rows]
+
+
+def _set_aside(factor: np.ndarray, tolerance: float) -> np.ndarray:
+    """The columns to keep. Overwrites ``factor`` so that it is triangular in them."""
+    height, width = len(factor), factor.shape[1] - 1
+    least = tolerance * np.hypot.reduce(factor[:, :width], axis=0)
+    diagonal = np.abs(factor.diagonal()[:width])
+    sound = diagonal > least[: len(diagonal)]
+    if sound.all():
+        return np.arange(len(diagonal))
+    kept = list(range(int(sound.argmin())))
+    for column in range(len(kept), width):
+        # Only the rows from the next pivot's down to the old diagonal hold anything to eliminate.
+        block = factor[len(kept) : min(column + 1, height), column:]
+        length = float(np.hypot.reduce(block[:, 0], initial=0.0))
+        if length > least[column]:
+            _reflect(block, length)
+            kept.append(column)
+        else:
+            block[:, 0] = 0.0
+    return np.array(kept, dtype=np.intp)
+
+
+def _reflect(block: np.ndarray, length: float) -> None:
+    """Apply the Householder reflection that leaves the first column, of the given length, only its top entry."""
+    signed = np.copysign(length, block[0, 0])
+    normal = block[:, 0] / signed
+    normal[0] += 1.0
+    block -= np.outer(normal / normal[0], normal @ block)
+    block[0, 0], block[1:, 0] = -signed, 0.0

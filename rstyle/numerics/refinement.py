@@ -1,0 +1,97 @@
+"""Iterative refinement of a least-squares solution, which recovers the digits that ill-conditioning costs.
+
+Each step solves R'R d = X'Wr for a correction d (Björck's corrected seminormal equations). That gains digits only if
+r and X'Wr are computed in more than working precision. So each operand is split into a head, rounded to a grid so
+coarse that BLAS multiplies and adds the heads without any error, and a tail that is small enough for its rounding not
+to matter (the error-free splitting of Ozaki, Ogita, Oishi and Rump).
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rstyle.numerics.least_squares import LeastSquares
+
+# Heads are multiples of 2^-25 of their vector's length, so by Cauchy-Schwarz an inner product of two fits in 53 bits.
+_HEAD_BITS = 25
+_BLOCK_CELLS = 1 << 15
+# Large problems skip refinement while it could add under two digits; on small ones it costs next to nothing.
+_SMALL_CELLS = 100_000
+_HARMLESS_INFLATION = 8.0
+# A step shrinks the error by about the condition number times the machine epsilon, so one is nearly always enough.
+_ONE_STEP_INFLATION = 1e5
+
+
+def refine(solution: LeastSquares, x: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> LeastSquares:
+    """The solution with its estimates and residual sum of squares made accurate, where they may not be."""
+    if solution.rank == 0:
+        return solution
+    inflation = _inflation(solution)
+    if x.size > _SMALL_CELLS and inflation < _HARMLESS_INFLATION:
+        return solution
+    estimates = solution.estimates
+    with np.errstate(all="ignore"):
+        for _ in range(1 if inflation < _ONE_STEP_INFLATION else 3):
+            residuals, gradient = _residuals_and_gradient(x, y, weights, solution.spread(estimates, 0.0))
+            correction = solution.inverse @ (gradient[solution.kept] @ solution.inverse)
+            estimates = estimates + correction
+        residuals -= solution.combine(x, correction)
+        rss = float(residuals @ (residuals if weights is None else weights * residuals))
+    if not np.isfinite(rss):
+        # The squares of the data overflow, which the QR decomposition itself avoids.
+        return solution
+    return replace(solution, estimates=estimates, rss=rss if solution.df_residual else 0.0)
+
+
+def _inflation(solution: LeastSquares) -> float:
+    """An estimate of the condition number of the columns scaled to unit length."""
+    lengths = np.einsum("ij,ij->j", solution.factor, solution.factor)[solution.kept]
+    return float((lengths * solution.variances()).max() ** 0.5)
+
+
+def _residuals_and_gradient(
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray | None, coefficients: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """r = y - Xb and X'Wr, where X is x after a column of ones if there is a coefficient for one."""
+    ones = len(coefficients) - x.shape[1]
+    step = min(len(x), max(_BLOCK_CELLS // len(coefficients), 256))
+    tails = np.empty((step, len(coefficients)), order="F")
+    residuals = np.empty(len(x))
+    exact_parts, rest = [], np.zeros(len(coefficients))
+    for start in range(0, len(x), step):
+        part = slice(start, start + step)
+        tail = tails[: len(x) - start]
+        tail[:, :ones], tail[:, ones:] = 1.0, x[part]
+        lengths = _power_above(np.sqrt(np.einsum("ij,ij->j", tail, tail)))
+        head = _head(tail, lengths)
+        tail -= head
+        leading = _head(coefficients, _power_above(lengths @ np.abs(coefficients)) / lengths)
+        residuals[part] = (y[part] - head @ leading) - (head @ (coefficients - leading) + tail @ coefficients)
+        weighted = residuals[part] if weights is None else weights[part] * residuals[part]
+        leading = _head(weighted, _power_above(np.sqrt(weighted @ weighted)))
+        exact_parts.append(leading @ head)
+        rest += (weighted - leading) @ head + weighted @ tail
+    return residuals, _cancelling_sum(exact_parts) + rest
+
+
+def _cancelling_sum(parts: list[np.ndarray]) -> np.ndarray:
+    """The sum of vectors that nearly cancel, with the rounding error of each addition put back (Knuth's two-sum)."""
+    total, errors = parts[0], 0.0
+    for part in parts[1:]:
+        rounded = total + part
+        share = rounded - total
+        errors += (total - (rounded - share)) + (part - share)
+        total = rounded
+    return total + errors
+
+
+def _power_above(sizes: np.ndarray) -> np.ndarray:
+    return np.ldexp(1.0, np.frexp(sizes)[1])
+
+
+def _head(values: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """The values rounded to multiples of ``size`` / 2^25, by adding and subtracting a number with that last place."""
+    shift = size * (1.5 * 2.0 ** (52 - _HEAD_BITS))
+    head = values + shift
+    head -= shift
+    return head
