@@ -1,0 +1,42 @@
+"""From a formula and data, or from (x, y), to the numbers that a fit needs.
+
+A formula goes through named stages, each in its own module:
+
+1. `syntax` parses the text, and `algebra` expands it into `Terms`.
+2. `frames` evaluates the variables on all rows, with `evaluation` and the R functions of `functions`.
+3. `selection` drops rows: the subset, then the incomplete ones.
+4. `coding` learns the levels, and lays out the columns of each term.
+5. `formula_design` freezes what was learnt; new data is encoded by replaying it.
+6. `filling` (or `sparse_filling`) writes the matrix.
+
+`building.build_model` runs them in that order, and `matrix_input.matrix_model` is its counterpart for (x, y).
+"""
+
+from .base import Design, NewRows
+from .building import build_model
+from .editing import formula, update, updated_formula
+from .factors import factor, relevel
+from .matrices import model_frame, model_matrix
+from .matrix_input import lettered_names, matrix_model, numbered_names
+from .model_data import ModelData
+from .terms import Terms, formula_lines, terms_of
+
+__all__ = [
+    "Design",
+    "ModelData",
+    "NewRows",
+    "Terms",
+    "build_model",
+    "factor",
+    "formula",
+    "formula_lines",
+    "lettered_names",
+    "matrix_model",
+    "model_frame",
+    "model_matrix",
+    "numbered_names",
+    "relevel",
+    "terms_of",
+    "update",
+    "updated_formula",
+]

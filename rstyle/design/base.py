@@ -1,0 +1,72 @@
+"""What every design offers to a fit, whether it came from a formula or from a matrix."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+if TYPE_CHECKING:
+    from .terms import Terms
+
+INTERCEPT = "(Intercept)"
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    """New data, encoded as the training data was. Incomplete rows stay, with NaN in the columns affected."""
+
+    x: Any
+    """float64 (n, p) without the intercept; scipy.sparse if the new data was, or the training matrix of a formula."""
+    offset: np.ndarray | None
+    """The formula's offsets plus an ``offset=`` that was an R expression; see `Design.needs_offset`."""
+    row_labels: pd.Index
+    response: Any = None
+    """In the form of `ModelData.response`, when it was asked for."""
+
+
+class Design(ABC):
+    """The frozen recipe for a model's columns. It pickles, and holds none of the data's rows."""
+
+    from_formula: bool
+    """False for the (x, y) form, in which each column counts as a term."""
+    column_names: tuple[str, ...]
+    """R's names for the columns of x, so without the intercept. Two may be equal."""
+    intercept: bool
+    needs_offset: bool
+    """Whether training had an offset given as numbers, which `encode` cannot work out for new rows."""
+    terms: Terms
+    assign: np.ndarray
+    """R's ``assign`` without the intercept's 0: each column's term, counted from 1."""
+    levels: Mapping[str, tuple[str, ...]]
+    """R's ``xlevels``."""
+    contrasts: Mapping[str, Any]
+    """For each factor, a name such as ``"contr.treatment"`` or a matrix."""
+    variables: Mapping[str, Any]
+    """Copies of the caller's variables that were used; give them to `build_model` when refitting."""
+
+    @property
+    def formula(self) -> str:
+        """The formula as R deparses it, with ``.`` expanded."""
+        return self.terms.formula
+
+    @property
+    def coefficient_names(self) -> tuple[str, ...]:
+        """The column names, after the intercept's if there is one."""
+        return (INTERCEPT, *self.column_names) if self.intercept else self.column_names
+
+    def term_columns(self) -> list[np.ndarray]:
+        """For each term, the positions (from 0) of its columns in x."""
+        bounds = np.searchsorted(self.assign, np.arange(1, len(self.terms.labels) + 2))
+        return [np.arange(start, stop) for start, stop in zip(bounds[:-1], bounds[1:], strict=True)]
+
+    @abstractmethod
+    def encode(self, newdata: Any, *, name: str = "newdata", response: bool = False) -> NewRows:
+        """Encode new rows with what training learnt.
+
+        `name` is the argument's name, for messages. With `response`, a formula's response is evaluated too.
+        """

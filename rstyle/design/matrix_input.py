@@ -1,0 +1,97 @@
+"""The (x, y) form of a model: checking it, and matching new rows to it."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from .base import Design, NewRows
+from .inputs.arguments import check_weights, given_offset, given_response, given_vector
+from .inputs.labels import common_labels, labels_of
+from .inputs.numeric_matrices import columns_by_name, read_matrix
+from .model_data import ModelData
+from .selection import Selection
+from .syntax.deparsing import quote_name
+from .terms import Terms, terms_of
+
+
+def numbered_names(count: int) -> tuple[str, ...]:
+    """V1, V2, ...: glmnet's names for unlabelled columns."""
+    return tuple([f"V{j}" for j in range(1, count + 1)])
+
+
+def lettered_names(count: int) -> tuple[str, ...]:
+    """a, b, ...: leaps' names for unlabelled columns. Where the alphabet is too short, all are numbered."""
+    return tuple(string.ascii_lowercase[:count]) if count <= len(string.ascii_lowercase) else numbered_names(count)
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixDesign(Design):
+    """The design of the (x, y) form."""
+
+    column_names: tuple[str, ...]
+    labelled: bool
+    """Whether the names are the caller's, so that new columns can be matched to them."""
+    intercept: bool
+    needs_offset: bool
+
+    from_formula = False
+    levels = contrasts = variables = {}  # noqa: RUF012 - read-only mappings, as Design declares
+
+    @cached_property
+    def terms(self) -> Terms:  # type: ignore[override]
+        unique = len(set(self.column_names) | {"y", ".", ""}) == len(self.column_names) + 3
+        names = self.column_names if unique else numbered_names(len(self.column_names))
+        return terms_of("y ~ " + " + ".join(map(quote_name, names)) + ("" if self.intercept else " - 1"))
+
+    @cached_property
+    def assign(self) -> np.ndarray:  # type: ignore[override]
+        return np.arange(1, len(self.column_names) + 1)
+
+    def encode(self, newdata: Any, *, name: str = "newx", response: bool = False) -> NewRows:
+        x, labels = columns_by_name(newdata, self.column_names, name, by_position=not self.labelled)
+        return NewRows(x, None, labels)
+
+
+def matrix_model(
+    x: Any,
+    y: Any,
+    *,
+    weights: Any = None,
+    offset: Any = None,
+    intercept: bool = True,
+    default_names: Callable[[int], tuple[str, ...]] = numbered_names,
+) -> ModelData:
+    """Check (x, y) input and wrap it, without copying or reading a float64 x.
+
+    x may be an array, a data frame of any library, a dict of columns or a scipy.sparse matrix. NaN and infinity in
+    x are refused by `ModelData.moments` and its kin; a caller that works on the rows calls `ModelData.check_finite`.
+    y may be numbers, logicals, text or a factor, or 2-D; a DataFrame of several columns keeps its class and dtypes.
+    The offset may be 2-D too. `default_names` names the columns of an x that has no names.
+    """
+    matrix, names = read_matrix(x, "x")
+    n, p = matrix.shape
+    if n == 0 or p == 0:
+        raise InputError(f"x has {n} rows and {p} columns; it needs at least one of each")
+    response = given_response(y, n)
+    kept_weights = None if weights is None else check_weights(given_vector(weights, n, "weights", "x"))
+    kept_offset = None if offset is None else given_offset(offset, n)
+    given = {"x": x, "y": y, "weights": weights, "offset": offset}
+    common_labels({name: labels for name, value in given.items() if (labels := labels_of(value)) is not None})
+    labels = labels_of(x)
+    return ModelData(
+        design=MatrixDesign(names or default_names(p), names is not None, intercept, offset is not None),
+        x=matrix,
+        response=response,
+        response_name="y",
+        weights=kept_weights,
+        offset=kept_offset,
+        selection=Selection(pd.RangeIndex(1, n + 1) if labels is None else labels),
+    )

@@ -1,0 +1,198 @@
+"""The rows that a model is fitted to, with the design that made their columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..numerics.moments import Moments, fold_moments, moments_of
+from ..numerics.triangle import Triangle, fold_triangles, triangle_of
+from .base import Design
+from .inputs.labels import require_same_labels
+from .inputs.tables import Table
+from .selection import Selection
+from .values import Value, take, to_pandas
+
+
+@dataclass(frozen=True, eq=False)
+class ModelData:
+    """A model's columns, response, weights and offset, on the rows that were kept.
+
+    The response, weights and offset are finite and are copies. Weights are not negative.
+    """
+
+    in_memory: ClassVar[bool] = True
+
+    design: Design
+    x: Any
+    """float64 (n, p), without the intercept; never write to it.
+
+    From a formula it is a finite Fortran-ordered array of our own (CSC with ``sparse=True``). In the (x, y) form it is
+    the caller's memory in either order where possible, or a CSC matrix, and is unchecked: see `check_finite`.
+    """
+    response: Any
+    """A float or bool array, a ``pd.Categorical``, a DataFrame (``cbind``, ``Surv``, a matrix), or None for ``~ x``."""
+    response_name: str
+    weights: np.ndarray | None
+    offset: np.ndarray | None
+    """The sum of the formula's offsets and the ``offset=`` argument."""
+    selection: Selection
+    pads: bool = False
+    """Whether ``na_action`` was ``"na.exclude"``."""
+    evaluated: Mapping[str, Value | int] = field(default_factory=dict)
+    """The columns of the model frame; an int stands for that column of x, which saves a copy."""
+    source: Table | None = None
+    """The caller's data, for `align` alone; it is not pickled."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"source": None}
+
+    @property
+    def n_rows(self) -> int:
+        """The number of kept rows, those of weight zero among them."""
+        return int(self.x.shape[0])
+
+    @property
+    def intercept(self) -> bool:
+        return self.design.intercept
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        return self.design.column_names
+
+    @property
+    def row_labels(self) -> pd.Index:
+        return self.selection.kept_labels
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Where the kept rows are in the data, from 0."""
+        kept = self.selection.kept
+        return np.arange(self.n_rows) if kept is None else kept
+
+    @property
+    def omitted(self) -> np.ndarray:
+        """The rows dropped as incomplete: positions from 0 among those that ``subset`` chose."""
+        return self.selection.omitted
+
+    @property
+    def padded_labels(self) -> pd.Index:
+        """The labels that go with `pad`."""
+        return self.selection.chosen_labels if self.pads else self.row_labels
+
+    def pad(self, values: np.ndarray, fill: float = np.nan) -> np.ndarray:
+        """Put the incomplete rows back along the first axis, under ``na.exclude``; else give `values` unchanged."""
+        if not (self.pads and len(self.omitted)):
+            return values
+        padded = np.full((self.n_rows + len(self.omitted), *values.shape[1:]), fill)
+        padded[np.delete(np.arange(len(padded)), self.omitted)] = values
+        return padded
+
+    @cached_property
+    def y(self) -> np.ndarray:
+        """The response as a float vector; any other kind of response is refused by name."""
+        name = self.response_name
+        if self.response is None:
+            raise InputError(f"the formula {self.design.formula!r} has no response; name one on the left of ~")
+        if isinstance(self.response, pd.Categorical):
+            raise InputError(
+                f"the response {name!r} is a factor or text, but this model needs numbers; "
+                "convert it, or use a binomial or multinomial model"
+            )
+        if self.response.ndim > 1:
+            raise InputError(f"the response {name!r} has {self.response.shape[1]} columns, but this model takes one")
+        return np.asarray(self.response, dtype=np.float64)
+
+    @property
+    def y_less_offset(self) -> np.ndarray:
+        return self.y if self.offset is None else self.y - self.offset
+
+    def moments(self) -> Moments:
+        """The weighted moments of [x, y - offset]."""
+        with np.errstate(invalid="ignore"):
+            return self._checked(moments_of(self.x, self.y_less_offset, self.weights))
+
+    def triangle(self) -> Triangle:
+        """The weighted triangular factor of [x, y - offset]."""
+        with np.errstate(invalid="ignore"):
+            return self._checked(triangle_of(self.x, self.y_less_offset, self.weights))
+
+    def fold_moments(self, folds: np.ndarray) -> list[Moments]:
+        """The moments of each fold's own rows."""
+        with np.errstate(invalid="ignore"):
+            return [self._checked(part) for part in fold_moments(self.x, self.y_less_offset, self.weights, folds)]
+
+    def fold_triangles(self, folds: np.ndarray) -> list[Triangle]:
+        """The triangular factor of each fold's own rows."""
+        with np.errstate(invalid="ignore"):
+            return [self._checked(part) for part in fold_triangles(self.x, self.y_less_offset, self.weights, folds)]
+
+    def _checked(self, record: Any) -> Any:
+        if not np.isfinite(record.mean).all():
+            self.check_finite()
+        return record
+
+    def check_finite(self) -> None:
+        """Refuse NaN or infinity in x, naming the column. The four methods above do so at no cost."""
+        if self.design.from_formula:
+            return
+        with np.errstate(invalid="ignore", over="ignore"):
+            totals = np.ones(self.n_rows) @ self.x
+        for j in np.flatnonzero(~np.isfinite(totals)):
+            column = self.x[:, j] if isinstance(self.x, np.ndarray) else self.x[:, [j]].toarray().ravel()
+            for i in np.flatnonzero(~np.isfinite(column))[:1]:
+                what = "a missing value" if np.isnan(column[i]) else "an infinite value"
+                raise InputError(
+                    f"x has {what} in column {self.column_names[j]!r}, row {i + 1}; drop such rows or fill them in"
+                )
+
+    def align(self, values: Any, name: str) -> np.ndarray:
+        """A per-row argument such as ``foldid``, on the kept rows.
+
+        It may be a column's name, or have a value for each row of the data, or for each kept row.
+        """
+        if isinstance(values, str):
+            if self.source is None:
+                raise InputError(f"{name}={values!r} names a column, which needs a formula and data=")
+            values = self.source.require(values, name)
+        array, labels = np.asarray(values), self.selection.labels
+        if array.ndim == 0 or len(array) not in (len(labels), self.n_rows):
+            raise InputError(f"{name} has {array.size} values, but the data has {len(labels)} rows")
+        whole = len(array) == len(labels)
+        if isinstance(values, pd.Series | pd.DataFrame):
+            require_same_labels(values.index, labels if whole else self.row_labels, name, "the data")
+        return array[self.positions] if whole else array.copy()
+
+    def take(self, rows: np.ndarray) -> ModelData:
+        """The same design on some of the kept rows, given as a mask or as positions from 0."""
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        by_column = isinstance(self.x, np.ndarray) and self.x.flags.f_contiguous
+        response = self.response.iloc if isinstance(self.response, pd.DataFrame) else self.response
+        return replace(
+            self,
+            x=self.x.T.take(rows, axis=1).T if by_column else self.x[rows],
+            response=None if response is None else response[rows],
+            weights=None if self.weights is None else self.weights[rows],
+            offset=None if self.offset is None else self.offset[rows],
+            selection=Selection(self.selection.labels, self.positions[rows]),
+            evaluated={key: kept if isinstance(kept, int) else take(kept, rows) for key, kept in self.evaluated.items()},
+        )
+
+    def frame(self) -> pd.DataFrame:
+        """R's ``model.frame``: the variables, then ``(weights)`` and ``(offset)``. A matrix gives several columns."""
+        columns: dict[str, Any] = {}
+        for name, kept in self.evaluated.items():
+            value = self.x[:, kept] if isinstance(kept, int) else to_pandas(kept)
+            if not isinstance(value, pd.DataFrame):
+                columns[name] = value
+            elif value.shape[1] == 1:
+                columns[name] = value.iloc[:, 0].to_numpy()
+            else:
+                columns.update({f"{name}.{part}": column.to_numpy() for part, column in value.items()})
+        return pd.DataFrame(columns, index=self.row_labels)

@@ -1,0 +1,130 @@
+"""A formula's terms: their labels, their variables, and which of them contain which."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+from .algebra import expand
+from .syntax.deparsing import deparse, deparse_lines, operand_text
+from .syntax.nodes import Node
+from .syntax.parsing import parse_formula
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """R's ``terms`` object. Terms are in R's order: by degree, then as written. Make one with `terms_of`."""
+
+    source: str
+    columns: tuple[str, ...] | None = field(repr=False)
+    """The data's columns, if the formula has a ``.`` that stands for them."""
+    formula: str
+    """The formula as written, deparsed as R does, with ``.`` expanded."""
+    variables: tuple[str, ...]
+    """Every variable in order of first mention, such as ``log(x)``; the response, if any, is the first."""
+    expressions: tuple[Node, ...] = field(repr=False)
+    members: tuple[tuple[int, ...], ...]
+    """For each term, its positions in `variables`, ascending."""
+    intercept: bool
+    has_response: bool
+    offset_positions: tuple[int, ...]
+    response_dropped: bool
+    """Whether the response was also written as a term, which is left out."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return terms_of, (self.source, self.columns)
+
+    @property
+    def response(self) -> str | None:
+        return self.variables[0] if self.has_response else None
+
+    @property
+    def offsets(self) -> tuple[str, ...]:
+        """The ``offset(...)`` variables, as written."""
+        return tuple(self.variables[i] for i in self.offset_positions)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """R's ``term.labels``."""
+        return tuple(":".join([self.variables[i] for i in term]) for term in self.members)
+
+    @cached_property
+    def variable_sets(self) -> tuple[frozenset[str], ...]:
+        """Each term's variables. These identify a term across formulas, where ``a:b`` may be labelled ``b:a``."""
+        return tuple(frozenset(self.variables[i] for i in term) for term in self.members)
+
+    @cached_property
+    def predictors(self) -> tuple[int, ...]:
+        """The positions of the variables that some term uses."""
+        return tuple(sorted({i for term in self.members for i in term}))
+
+    @cached_property
+    def containing(self) -> tuple[tuple[int, ...], ...]:
+        """For each term, the positions of the other terms that contain it, as ``a:b`` contains ``a``."""
+        holders: dict[int, set[int]] = {i: set() for i in self.predictors}
+        for number, term in enumerate(self.members):
+            for i in term:
+                holders[i].add(number)
+        return tuple(
+            tuple(sorted(set.intersection(*(holders[i] for i in term)) - {number}))
+            for number, term in enumerate(self.members)
+        )
+
+    def droppable(self, lower: Terms | None = None) -> list[str]:
+        """R's ``drop.scope``: the terms that no other contains, less those of `lower`."""
+        fixed = set(lower.variable_sets) if lower else set()
+        rows = zip(self.labels, self.variable_sets, self.containing, strict=True)
+        return [label for label, variables, holders in rows if not holders and variables not in fixed]
+
+    def addable(self, upper: Terms) -> list[str]:
+        """R's ``add.scope``: the absent terms of `upper` (by its labels) that contain no other absent term."""
+        present = set(self.variable_sets)
+        absent = [number for number, variables in enumerate(upper.variable_sets) if variables not in present]
+        blocked = {holder for number in absent for holder in upper.containing[number]}
+        return [upper.labels[number] for number in absent if number not in blocked]
+
+    @cached_property
+    def written(self) -> dict[str, str]:
+        """Each label as it must be written in a formula: ``x > 5`` needs its brackets back."""
+        operands = [operand_text(node, text) for node, text in zip(self.expressions, self.variables, strict=True)]
+        pairs = zip(self.labels, self.members, strict=True)
+        return {label: ":".join([operands[i] for i in term]) for label, term in pairs}
+
+    def formula_of(self, labels: Iterable[str] | None = None) -> str:
+        """The formula with just these terms (all, by default), and the same response, offsets and intercept.
+
+        It is written as R's ``update`` writes it. A label that is not one of `labels` is copied as it stands.
+        """
+        chosen = self.labels if labels is None else labels
+        right = " + ".join([*(self.written.get(label, label) for label in chosen), *self.offsets]) or "1"
+        right += "" if self.intercept else " - 1"
+        return f"{self.response} ~ {right}" if self.has_response else f"~{right}"
+
+
+def terms_of(formula: str, columns: Sequence[str] | None = None) -> Terms:
+    """Expand a formula. A ``.`` stands for the `columns` that the response does not mention."""
+    return _terms_of(formula, tuple(columns) if columns is not None and parse_formula(formula).has_dot else None)
+
+
+@lru_cache(maxsize=128)
+def _terms_of(formula: str, columns: tuple[str, ...] | None) -> Terms:
+    found = expand(parse_formula(formula), columns)
+    return Terms(
+        source=formula,
+        columns=columns,
+        formula=deparse(found.tree),
+        variables=found.variables,
+        expressions=found.expressions,
+        members=found.members,
+        intercept=found.intercept,
+        has_response=found.has_response,
+        offset_positions=found.offsets,
+        response_dropped=found.response_dropped,
+    )
+
+
+def formula_lines(formula: str, width: int = 60) -> list[str]:
+    """R's ``deparse(formula, width.cutoff = width)``: lines as ``step`` and ``anova`` print a long formula."""
+    return deparse_lines(parse_formula(formula).tree, width)
