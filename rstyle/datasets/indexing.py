@@ -1,0 +1,154 @@
+"""R's ways to pick rows and to find positions, which count from 1."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.errors import ArgumentError, InputError
+from rstyle.runtime.arguments import positions, public
+
+
+@public
+def rows(x: Any, i: Any) -> Any:
+    """Pick rows of a table or matrix, or elements of a vector.
+
+    Mirrors R's ``base::[``, as in ``x[i, ]`` and ``x[i]``. A matrix stays a matrix when one row is picked, and a row
+    that is picked twice has the same label both times.
+
+    Parameters
+    ----------
+    x : DataFrame, Series, array, Categorical, list or sparse matrix
+        What to pick from.
+    i : int, str or a vector of them, or a logical mask
+        Positions counted from 1, negative positions to leave out, row labels, or one logical value for each row.
+
+    Returns
+    -------
+    object
+        A copy of the chosen rows, of the same kind as ``x``.
+
+    Examples
+    --------
+    >>> from rstyle import data, rows
+    >>> list(rows(data("mtcars"), [1, 3]).index)
+    ['Mazda RX4', 'Datsun 710']
+    >>> rows([10, 20, 30], -2)
+    [10, 30]
+    """
+    labels = x.index if isinstance(x, pd.DataFrame | pd.Series) else None
+    return _take(x, positions(i, _row_count(x, "x"), "i", labels))
+
+
+@public
+def na_omit(object: Any) -> Any:
+    """Drop the rows that have a missing value.
+
+    Mirrors R's ``stats::na.omit``.
+
+    Parameters
+    ----------
+    object : DataFrame, Series, array, Categorical or list
+        The table, matrix or vector.
+
+    Returns
+    -------
+    object
+        The complete rows, with their labels, of the same kind as ``object``.
+
+    Examples
+    --------
+    >>> from rstyle import data, na_omit
+    >>> len(na_omit(data("Hitters")))
+    263
+    """
+    _row_count(object, "object")
+    return _take(object, np.flatnonzero(~_incomplete(object)))
+
+
+@public
+def which_min(x: Any) -> int:
+    """The position, counted from 1, of the first smallest value. Missing values are passed over.
+
+    Mirrors R's ``base::which.min``.
+
+    Parameters
+    ----------
+    x : array_like
+        Numbers or logical values. A matrix is read column by column.
+
+    Returns
+    -------
+    int
+
+    Examples
+    --------
+    >>> from rstyle import which_min
+    >>> which_min([3.0, float("nan"), 1.0, 1.0])
+    3
+    """
+    return _first_extreme(x, np.fmin.reduce)
+
+
+@public
+def which_max(x: Any) -> int:
+    """The position, counted from 1, of the first largest value. Missing values are passed over.
+
+    Mirrors R's ``base::which.max``.
+
+    Parameters
+    ----------
+    x : array_like
+        Numbers or logical values. A matrix is read column by column.
+
+    Returns
+    -------
+    int
+
+    Examples
+    --------
+    >>> from rstyle import which_max
+    >>> which_max([3, 8, 1])
+    2
+    """
+    return _first_extreme(x, np.fmax.reduce)
+
+
+def _first_extreme(x: Any, extreme: Callable[[np.ndarray], Any]) -> int:
+    values = np.asarray(x).ravel(order="F")
+    if values.dtype.kind not in "biuf":
+        try:
+            values = np.where(pd.isna(values), np.nan, values.astype(object)).astype(float)
+        except (TypeError, ValueError) as error:
+            raise ArgumentError(f"x must hold numbers: {error}") from None
+    if values.size == 0 or np.isnan(best := extreme(values)):
+        raise InputError("x has no values that are not missing")
+    return int(np.argmax(values == best)) + 1
+
+
+def _row_count(x: Any, name: str) -> int:
+    if isinstance(x, list | tuple | range):
+        return len(x)
+    if not getattr(x, "shape", ()):
+        raise ArgumentError(f"{name} must be a data frame, a matrix or a vector, not a {type(x).__name__}")
+    return int(x.shape[0])
+
+
+def _take(x: Any, chosen: np.ndarray) -> Any:
+    if isinstance(x, list | tuple | range):
+        return [x[place] for place in chosen.tolist()]
+    if hasattr(x, "tocsr"):
+        return (x if x.format == "csc" else x.tocsr())[chosen]
+    # On an array, take would read the flattened values; polars has no take.
+    return x[chosen] if isinstance(x, np.ndarray) or not hasattr(x, "take") else x.take(chosen)
+
+
+def _incomplete(x: Any) -> np.ndarray:
+    if hasattr(x, "tocoo"):
+        entries = x.tocoo()
+        return np.bincount(entries.row[np.isnan(entries.data)], minlength=x.shape[0]) > 0
+    if not isinstance(x, pd.DataFrame | pd.Series | pd.Categorical | np.ndarray):
+        x = np.array(x, dtype=object) if isinstance(x, list | tuple) else np.asarray(x)
+    missing = np.asarray(pd.isna(x))
+    return np.asarray(missing.any(axis=tuple(range(1, missing.ndim))))

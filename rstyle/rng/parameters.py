@@ -1,0 +1,37 @@
+"""How the random functions read their counts and parameters."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.errors import ArgumentError, InputError
+from rstyle.runtime.arguments import real_number
+
+_LONGEST_VECTOR = 2**52
+
+
+def draw_count(n: Any) -> int:
+    """How many draws ``n`` asks for: a number, less its fraction, or the length of a vector."""
+    return int(real_number(n, "n", 0, _LONGEST_VECTOR)) if np.size(n) == 1 else int(np.size(n))
+
+
+def as_numbers(value: Any, name: str) -> np.ndarray:
+    """A new vector of doubles; a matrix is read column by column."""
+    values = np.asarray(value).ravel(order="F")
+    if values.dtype == object and value is not None:
+        values = np.array(np.where(pd.isna(values), np.nan, values).tolist())
+    if values.dtype.kind not in "biuf":
+        raise ArgumentError(f"{name} must be a number or a vector of numbers, not {value!r:.60}")
+    return values.astype(np.float64)
+
+
+def recycled(count: int, **parameters: Any) -> list[np.ndarray]:
+    """The parameters at one length: 1 if each is a single number, and else ``count``, repeating as needed."""
+    vectors = [as_numbers(value, name) for name, value in parameters.items()]
+    for name, vector in zip(parameters, vectors, strict=True):
+        if count and not len(vector):
+            raise InputError(f"{name} is empty")
+    if all(len(vector) == 1 for vector in vectors):
+        return vectors
+    return [np.tile(vector, -(-count // max(len(vector), 1)))[:count] for vector in vectors]

@@ -1,0 +1,82 @@
+"""The one stream of random bits that every draw consumes: the Mersenne Twister, seeded as R seeds it."""
+
+import functools
+
+import numpy as np
+
+from rstyle.runtime.arguments import match_option, public, real_number
+
+WORD_SCALE = 2.0**-32
+# R never returns a uniform of 0: it stands in about half of the smallest step.
+SMALLEST_UNIFORM = 0.5 * 2.328306437080797e-10
+
+_STATE_WORDS = 624
+_LARGEST_SEED = 2**31 - 1
+
+
+class Stream:
+    """A generator of 32-bit words, and the way in which ``sample`` turns them into positions."""
+
+    def __init__(self) -> None:
+        self.bits = np.random.MT19937()
+        self.rounding = False
+
+    def seed(self, seed: int) -> None:
+        """Fill the state from the congruential sequence ``s -> 69069 s + 1``, after its first 51 terms."""
+        powers = np.full(51 + _STATE_WORDS, 69069, np.uint32).cumprod(dtype=np.uint32)
+        terms = powers * np.uint32(seed % 2**32) + powers.cumsum(dtype=np.uint32) - powers + np.uint32(1)
+        self.bits.state = {"bit_generator": "MT19937", "state": {"key": terms[51:], "pos": _STATE_WORDS}}
+
+    def words(self, count: int) -> np.ndarray:
+        """The next 32-bit words, as int64."""
+        return self.bits.random_raw(count).view(np.int64)
+
+    def uniforms(self, count: int) -> np.ndarray:
+        """The next uniforms in (0, 1), one word each."""
+        values = self.words(count) * WORD_SCALE
+        return np.maximum(values, SMALLEST_UNIFORM, out=values)
+
+
+@functools.cache
+def current_stream() -> Stream:
+    """The process's stream, which starts from the system's entropy."""
+    return Stream()
+
+
+@public
+def set_seed(
+    seed: float | None, kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None
+) -> None:
+    """Start R's stream of random numbers from a seed.
+
+    Mirrors R's ``base::set.seed``. The stream is rstyle's own: numpy's and Python's are left alone.
+
+    Parameters
+    ----------
+    seed : int or None
+        A whole number of size at most 2147483647; a fraction is dropped. ``None`` starts afresh from entropy.
+    kind : {"Mersenne-Twister", "default"}, optional
+        Only R's default generator is offered.
+    normal_kind : {"Inversion", "default"}, optional
+        Only R's default is offered.
+    sample_kind : {"Rejection", "Rounding", "default"}, optional
+        "Rounding" is the sampler of R before 3.6 (2019). A kind stays in force until another is given.
+
+    Examples
+    --------
+    >>> from rstyle import runif, set_seed
+    >>> set_seed(1)
+    >>> runif(2).round(7)
+    array([0.2655087, 0.3721239])
+    """
+    if seed is None:
+        seed = int(np.random.default_rng().integers(_LARGEST_SEED))
+    start = int(real_number(seed, "seed", -_LARGEST_SEED, _LARGEST_SEED))
+    if kind is not None:
+        match_option(kind, ("Mersenne-Twister", "default"), "kind")
+    if normal_kind is not None:
+        match_option(normal_kind, ("Inversion", "default"), "normal_kind")
+    stream = current_stream()
+    if sample_kind is not None:
+        stream.rounding = match_option(sample_kind, ("Rejection", "Rounding", "default"), "sample_kind") == "Rounding"
+    stream.seed(start)
