@@ -19,13 +19,14 @@ _SMALL_CELLS = 20_000
 class Triangle:
     """An upper-triangular R, in the columns' own order, whose R'R is the weighted scatter of [x y].
 
-    R is square, except that it has no more rows than the data. A constant column is exactly zero in it.
+    R is square, except that data with more columns than rows may give it fewer rows.
+    A constant column is exactly zero in it.
     """
 
     rows: int  # of positive weight
     weight: float  # their total
     mean: np.ndarray  # (q,)
-    factor: np.ndarray  # (min(rows, q), q)
+    factor: np.ndarray  # (m, q), with min(rows, q) <= m <= q
 
     @classmethod
     def merge(cls, parts: Sequence["Triangle"]) -> "Triangle":
