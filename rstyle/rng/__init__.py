@@ -1,7 +1,8 @@
 """R's stream of random numbers."""
 
-from rstyle.rng.distributions import rnorm, runif
+from rstyle.rng.continuous import rchisq, rexp, rgamma, rnorm, rt, runif
+from rstyle.rng.counts import rbinom, rpois
 from rstyle.rng.sampling import sample
 from rstyle.rng.stream import set_seed
 
-__all__ = ["rnorm", "runif", "sample", "set_seed"]
+__all__ = ["rbinom", "rchisq", "rexp", "rgamma", "rnorm", "rpois", "rt", "runif", "sample", "set_seed"]

@@ -1,11 +1,12 @@
-"""How the random functions read their counts and parameters."""
+"""How the random functions read their counts and parameters, and lay out their draws."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstyle.errors import ArgumentError, InputError
+from rstyle.errors import ArgumentError, InputError, warn
 from rstyle.runtime.arguments import real_number
 
 _LONGEST_VECTOR = 2**52
@@ -32,6 +33,24 @@ def recycled(count: int, **parameters: Any) -> list[np.ndarray]:
     for name, vector in zip(parameters, vectors, strict=True):
         if count and not len(vector):
             raise InputError(f"{name} is empty")
-    if all(len(vector) == 1 for vector in vectors):
+    if count and all(len(vector) == 1 for vector in vectors):
         return vectors
     return [np.tile(vector, -(-count // max(len(vector), 1)))[:count] for vector in vectors]
+
+
+def draw_where(
+    count: int, random: np.ndarray, otherwise: Any, draw: Callable[..., np.ndarray], **parameters: np.ndarray
+) -> np.ndarray:
+    """Call ``draw(count, *parameters)`` for the places that are ``random``; the others take nothing from the stream.
+
+    They get their value from ``otherwise``, where NaN marks parameters that are out of range.
+    """
+    if random.all():
+        return draw(count, *parameters.values())
+    values = np.array(np.broadcast_to(otherwise, count), dtype=float)
+    if random.any():
+        values[random] = draw(np.count_nonzero(random), *(vector[random] for vector in parameters.values()))
+    if (invalid := np.isnan(values)).any():
+        culprits = ", ".join(f"{name} = {vector[invalid.argmax()]:g}" for name, vector in parameters.items())
+        warn(f"NAs produced: no draw is possible with {culprits}")
+    return values

@@ -1,15 +1,17 @@
 """The one stream of random bits that every draw consumes: the Mersenne Twister, seeded as R seeds it."""
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 
 from rstyle.runtime.arguments import match_option, public, real_number
 
-WORD_SCALE = 2.0**-32
-# R never returns a uniform of 0: it stands in about half of the smallest step.
-SMALLEST_UNIFORM = 0.5 * 2.328306437080797e-10
+# So many words stay in the processor's cache.
+BLOCK = 2**15
 
+# R never returns a uniform of 0: it stands in about half of the smallest step.
+_SMALLEST_UNIFORM = 0.5 * 2.328306437080797e-10
 _STATE_WORDS = 624
 _LARGEST_SEED = 2**31 - 1
 
@@ -33,8 +35,19 @@ class Stream:
 
     def uniforms(self, count: int) -> np.ndarray:
         """The next uniforms in (0, 1), one word each."""
-        values = self.words(count) * WORD_SCALE
-        return np.maximum(values, SMALLEST_UNIFORM, out=values)
+        values = np.empty(count)
+        for start in range(0, count, BLOCK):
+            block = values[start : start + BLOCK]
+            np.multiply(self.words(len(block)), 2.0**-32, out=block)
+            np.maximum(block, _SMALLEST_UNIFORM, out=block)
+        return values
+
+    def fill(self, kernel: Callable[..., None], count: int, *parameters: object) -> np.ndarray:
+        """The next draws of one of the ``fill_`` kernels, which takes its words straight from the generator."""
+        values, access = np.empty(count), self.bits.ctypes
+        with self.bits.lock:
+            kernel(access.next_uint32, access.state_address, values, *parameters)
+        return values
 
 
 @functools.cache

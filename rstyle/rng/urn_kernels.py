@@ -58,7 +58,8 @@ def sort_decreasing(weights: np.ndarray, order: np.ndarray) -> None:
             weight, item = weights[size], order[size]
             weights[size], order[size] = weights[0], order[0]
         hole = unheaped
-        while (child := 2 * hole + 1) < size:
+        while 2 * hole + 1 < size:
+            child = 2 * hole + 1
             if child + 1 < size and weights[child] > weights[child + 1]:
                 child += 1
             if weight <= weights[child]:
@@ -82,6 +83,26 @@ def build_aliases(shares: np.ndarray, queue: np.ndarray, first_large: int, alias
         shares[large] += shares[small] - 1
         if shares[large] < 1:
             first_large += 1
+
+
+def draw_from_aliases(
+    words: np.ndarray, bits: int, shares: np.ndarray, aliases: np.ndarray, drawn: np.ndarray
+) -> tuple[int, int]:
+    """Draw a cell by rejection, and let one more word choose between it and its alias.
+
+    Overwrites ``drawn``, and returns how many words it used and how many draws it made.
+    """
+    used = made = 0
+    pieces = bits // 16 + 1
+    while used + pieces < len(words):
+        cell = 0
+        for _ in range(pieces):
+            cell = (cell << 16 | words[used] >> 16) & ((1 << bits) - 1)
+            used += 1
+        if cell < len(shares):
+            drawn[made] = cell if words[used] * 2.0**-32 < shares[cell] else aliases[cell]
+            used, made = used + 1, made + 1
+    return used, made
 
 
 def draw_from_tree(uniforms: np.ndarray, tree: np.ndarray, drawn: np.ndarray) -> None:

@@ -8,14 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rstyle.rng import urn_kernels
-from rstyle.rng.stream import Stream
+from rstyle.rng.stream import BLOCK, Stream
 
 # Above this population, R redraws repeats instead of keeping a pool, if at most half is wanted.
 _LARGEST_POOL = 10**7
 # R uses the alias method when more than this many items have a tenth of the mean probability.
 _MOST_SEARCHED_ITEMS = 200
-# Words are drawn in blocks that stay in the processor's cache.
-_BLOCK = 2**15
 
 
 def draw_positions(stream: Stream, population: int, size: int, replace: bool, prob: np.ndarray | None) -> np.ndarray:
@@ -53,7 +51,7 @@ def _with_replacement(stream: Stream, population: int, size: int) -> np.ndarray:
     bits = (population - 1).bit_length()
     drawn, filled = np.empty(size, np.int64), 0
     while filled < size:
-        candidates = _candidates(stream, bits, min(size - filled, _BLOCK))
+        candidates = _candidates(stream, bits, min(size - filled, BLOCK))
         accepted = candidates.compress(candidates < population)
         drawn[filled : filled + len(accepted)] = accepted
         filled += len(accepted)
@@ -81,7 +79,7 @@ def _from_pool(stream: Stream, population: int, size: int) -> np.ndarray:
         bits = (left - 1).bit_length()
         # A round ends before the pool is so small that a candidate would take one word fewer.
         boundary = 1 << (bits // 16 * 16 - 1) if bits >= 16 else 0
-        count = min(left - max(kept, boundary), _BLOCK)
+        count = min(left - max(kept, boundary), BLOCK)
         words = stream.words(count) if stream.rounding else _candidates(stream, bits, count)
         left = urn_kernels.run(urn_kernels.draw_from_pool, size, words, pool, left, (1 << bits) - 1, stream.rounding)
     return pool[kept:][::-1]
@@ -112,6 +110,14 @@ def _by_aliases(stream: Stream, prob: np.ndarray, size: int) -> np.ndarray:
     if len(small):
         queue = np.concatenate([small, large[::-1]])
         urn_kernels.run(urn_kernels.build_aliases, population, shares, queue, len(small), aliases)
-    points = stream.uniforms(size) * population
-    cells = points.astype(np.int64)
-    return np.where(points < (shares + np.arange(population))[cells], cells, aliases[cells])
+    if stream.rounding:
+        points = stream.uniforms(size) * population
+        cells = points.astype(np.int64)
+        return np.where(points < (shares + np.arange(population))[cells], cells, aliases[cells])
+    bits = (population - 1).bit_length()
+    drawn, filled, words = np.empty(size, np.int64), 0, np.zeros(0, np.int64)
+    while filled < size:
+        words = np.concatenate([words, stream.words(min(size - filled, BLOCK) * (bits // 16 + 2) - len(words))])
+        used, made = urn_kernels.run(urn_kernels.draw_from_aliases, size, words, bits, shares, aliases, drawn[filled:])
+        words, filled = words[used:], filled + made
+    return drawn
