@@ -199,7 +199,7 @@ def resolve_family(family: FamilyLike) -> Family:
     if any(family is function for function in FAMILIES.values()):
         return family()
     raise ArgumentError(
-        f'family must be a family such as binomial, binomial(link="probit") or "binomial", not a {type(family).__name__}'
+        f'family must be one such as binomial, binomial(link="probit") or "binomial", not a {type(family).__name__}'
     )
 
 

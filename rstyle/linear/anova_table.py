@@ -1,0 +1,80 @@
+"""The table that ``anova``, ``add1`` and ``drop1`` return."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from rstyle.results import Part, RFrame
+from rstyle.rtext.coefficient_table import LEGEND, anova_text, stars
+from rstyle.rtext.identifiers import make_names
+from rstyle.rtext.numbers import format_pvalues
+
+_BROOM_NAMES = {
+    "Df": "df",
+    "Sum Sq": "sumsq",
+    "Sum of Sq": "sumsq",
+    "Mean Sq": "meansq",
+    "RSS": "rss",
+    "Res.Df": "df.residual",
+    "Resid. Df": "df.residual",
+    "Deviance": "deviance",
+    "Resid. Dev": "residual.deviance",
+    "F": "statistic",
+    "F value": "statistic",
+    "F Value": "statistic",
+}
+
+
+class AnovaTable(RFrame):
+    """An analysis of variance or deviance: a data frame that prints as R's does, under its ``heading``."""
+
+    _metadata = ["heading", "models"]  # noqa: RUF012 (pandas' own convention)
+    heading: str = ""
+    models: tuple[str, ...] = ()  # the formulas, where each row is a model
+
+    @classmethod
+    def of(
+        cls, columns: Mapping[str, Any], rows: Sequence[Any], heading: str, models: Sequence[str] = ()
+    ) -> "AnovaTable":
+        """The table of those columns of numbers. ``heading`` is the text above it, without its last newline."""
+        table = cls(np.array(list(columns.values()), dtype=float).T, index=rows, columns=list(columns))
+        table.heading, table.models = heading, tuple(models)
+        return table
+
+    def __repr__(self) -> str:
+        if self.empty or any(dtype.kind not in "iuf" for dtype in self.dtypes):
+            return super().__repr__()
+        body = anova_text(self.to_numpy(dtype=float), self.index, [str(head) for head in self.columns])
+        return f"{self.heading}\n{body}" if self.heading else body
+
+    def _tables(self) -> list[Part]:
+        return [*([self.heading] if self.heading else []), *starred_parts(self)]
+
+    def tidy(self) -> RFrame:
+        """The table with broom's column names, and its row labels in the column ``term``.
+
+        Returns
+        -------
+        DataFrame
+        """
+        columns: dict[str, Any] = {"term": [self.models[row - 1] if self.models else row for row in self.index]}
+        for head, column in self.items():
+            name = "p.value" if _is_p_value(head) else _BROOM_NAMES.get(str(head)) or make_names([str(head)])[0]
+            columns[name] = column.to_numpy()
+        return RFrame(columns)
+
+
+def starred_parts(table: RFrame) -> list[Part]:
+    """A table for a report: p-values in its last column are written as R writes them, with their stars."""
+    shown = RFrame(table).copy()
+    if shown.empty or not _is_p_value(shown.columns[-1]):
+        return [shown]
+    p_values = shown.iloc[:, -1].to_numpy(dtype=float)
+    shown[shown.columns[-1]] = format_pvalues(p_values, 3, na="")
+    codes = stars(p_values)
+    return [shown.assign(**{"": codes}), LEGEND] if "".join(codes).strip() else [shown]
+
+
+def _is_p_value(head: object) -> bool:
+    return str(head).startswith("Pr(")

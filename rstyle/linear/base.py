@@ -1,0 +1,275 @@
+"""What ``lm`` and ``glm`` fits share: their components, their coefficients' covariance, and refitting."""
+
+from __future__ import annotations
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design import ModelData, Terms, updated_formula
+from rstyle.errors import ArgumentError
+from rstyle.numerics.least_squares import LeastSquares
+from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
+from rstyle.runtime.arguments import flag, positions, public, real_number
+
+if TYPE_CHECKING:
+    from rstyle.linear.aliasing import Aliasing
+
+
+class _Unchanged:
+    def __repr__(self) -> str:
+        return "<unchanged>"
+
+
+UNCHANGED: Any = _Unchanged()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Regression(Result, ABC):
+    """A fitted ``lm`` or ``glm``. Whatever has a value for each row is computed when it is first asked for."""
+
+    model_data: ModelData
+    call: Call
+    arguments: Mapping[str, Any]  # those of lm or glm, for refitting
+    solution: LeastSquares  # for a glm, that of the last iteration
+
+    @property
+    @abstractmethod
+    def dispersion(self) -> float:
+        """The error variance, or a ``glm``'s dispersion."""
+
+    @property
+    @abstractmethod
+    def dispersion_df(self) -> float:
+        """The degrees of freedom of the dispersion's estimate; infinite where the family fixes it."""
+
+    @property
+    @abstractmethod
+    def _eta(self) -> np.ndarray:
+        """The linear predictor, with the offset."""
+
+    @property
+    @abstractmethod
+    def _mu(self) -> np.ndarray: ...
+
+    @property
+    @abstractmethod
+    def _working_weights(self) -> np.ndarray: ...
+
+    @abstractmethod
+    def _residual_values(self, kind: str) -> np.ndarray:
+        """The deviance, pearson, working or response residuals."""
+
+    @abstractmethod
+    def _refit(self, call: Call, arguments: Mapping[str, Any]) -> Self: ...
+
+    def keys(self) -> list[str]:
+        model = self.model_data
+        present = {
+            "x": self.arguments.get("x"),
+            "y": self.arguments.get("y", self.call.name == "glm"),
+            "contrasts": model.design.contrasts,
+            "na.action": model.in_memory and len(model.omitted),
+        }
+        return [name for name in self._components if present.get(name, True)]
+
+    @cached_property
+    def _names(self) -> pd.Index:
+        return pd.Index(self.model_data.design.coefficient_names)
+
+    def _by_row(self, values: np.ndarray) -> RVector:
+        return RVector(values, index=self.model_data.row_labels, copy=True)
+
+    def _padded(self, values: np.ndarray) -> RVector:
+        return RVector(self.model_data.pad(values), index=self.model_data.padded_labels, copy=True)
+
+    @property
+    def coefficients(self) -> RVector:
+        return RVector(self.solution.spread(self.solution.estimates), index=self._names)
+
+    @property
+    def residuals(self) -> RVector:
+        return self._by_row(self._residual_values("working"))
+
+    @property
+    def fitted_values(self) -> RVector:
+        return self._by_row(self._mu)
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def df_residual(self) -> int:
+        return self.solution.df_residual
+
+    @property
+    def assign(self) -> PlainVector:
+        model = self.model_data
+        return PlainVector.of(np.concatenate([np.zeros(int(model.intercept), int), model.design.assign]))
+
+    @property
+    def terms(self) -> Terms:
+        return self.model_data.design.terms
+
+    @property
+    def xlevels(self) -> dict[str, list[str]]:
+        return {name: list(levels) for name, levels in self.model_data.design.levels.items()}
+
+    @property
+    def contrasts(self) -> dict[str, Any] | None:
+        return dict(self.model_data.design.contrasts) or None
+
+    @property
+    def offset(self) -> PlainVector | None:
+        return None if self.model_data.offset is None else PlainVector.of(self.model_data.offset.copy())
+
+    @property
+    def na_action(self) -> RVector | None:
+        """The positions (from 1) of the incomplete rows."""
+        omitted = self.model_data.omitted
+        return RVector(omitted + 1, index=self.model_data.selection.chosen_labels[omitted]) if len(omitted) else None
+
+    @property
+    def model(self) -> RFrame:
+        return RFrame(self.model_data.frame())
+
+    @property
+    def x(self) -> RMatrix:
+        model = self.model_data
+        matrix = np.hstack([np.ones((model.n_rows, int(model.intercept))), model.x])
+        return RMatrix(matrix, index=model.row_labels, columns=self._names, copy=False)
+
+    def model_matrix(self) -> RMatrix:
+        """The model matrix of the rows that were fitted, with the intercept's column."""
+        return self.x
+
+    def model_frame(self) -> RFrame:
+        """The formula's variables on the rows that were fitted."""
+        return self.model
+
+    def _formula(self) -> str:
+        return self.model_data.design.formula
+
+    def coef(self, complete: bool = True) -> RVector:
+        """The coefficients.
+
+        Parameters
+        ----------
+        complete : bool
+            Whether the aliased ones are included, as NaN.
+        """
+        return self.coefficients if flag(complete, "complete") else self.coefficients.iloc[self.solution.kept]
+
+    def fitted(self) -> RVector:
+        """The fitted means, with NaN for incomplete rows under ``na.exclude``."""
+        return self._padded(self._mu)
+
+    def nobs(self) -> int:
+        """The number of observations: the rows that were fitted, less those of weight zero."""
+        return self.solution.rows
+
+    def sigma(self) -> float:
+        """The residual standard deviation: the root of the dispersion."""
+        return float(np.sqrt(self.dispersion))
+
+    @public
+    def vcov(self, complete: bool = True, *, dispersion: float | None = None) -> RMatrix:
+        """The covariance matrix of the coefficients.
+
+        Parameters
+        ----------
+        complete : bool
+            Whether the aliased ones are included, as rows and columns of NaN.
+        dispersion : float, optional
+            The dispersion to use in place of the fit's.
+        """
+        solution = self.solution
+        scale = self.dispersion if dispersion is None else real_number(dispersion, "dispersion", 0)
+        matrix, names = scale * solution.covariance(), self._names
+        if flag(complete, "complete"):
+            return RMatrix(solution.spread(solution.spread(matrix).T), index=names, columns=names)
+        return RMatrix(matrix, index=names[solution.kept], columns=names[solution.kept])
+
+    def _chosen(self, parm: Any) -> np.ndarray:
+        names = self._names
+        return np.arange(len(names)) if parm is None else positions(parm, len(names), "parm", names)
+
+    def alias(self) -> Aliasing:
+        """How each aliased column is made from the others, in the component ``Complete``."""
+        from rstyle.linear.aliasing import Aliasing
+
+        return Aliasing.of(self)
+
+    def to_statsmodels(self) -> Any:
+        """The same model fitted in statsmodels, for its robust errors and further tests.
+
+        Aliased columns and rows of weight zero are left out. The offset of an ``lm`` is taken off the response.
+
+        Returns
+        -------
+        statsmodels results
+            Those of ``OLS``, ``WLS`` or ``GLM``, with R's names for the coefficients.
+        """
+        from rstyle.linear.statsmodels_export import export
+
+        return export(self)
+
+    @public
+    def update(
+        self,
+        formula_: str | None = None,
+        *,
+        formula: str | None = None,
+        data: Any = UNCHANGED,
+        subset: Any = UNCHANGED,
+        weights: Any = UNCHANGED,
+        na_action: str = UNCHANGED,
+        offset: Any = UNCHANGED,
+        contrasts: Mapping[str, Any] | None = UNCHANGED,
+        singular_ok: bool = UNCHANGED,
+        x: bool = UNCHANGED,
+        y: bool = UNCHANGED,
+        tol: float = UNCHANGED,
+        family: Any = UNCHANGED,
+        start: Any = UNCHANGED,
+        etastart: Any = UNCHANGED,
+        mustart: Any = UNCHANGED,
+        control: Mapping[str, Any] | None = UNCHANGED,
+        epsilon: float | None = UNCHANGED,
+        maxit: int | None = UNCHANGED,
+        trace: bool | None = UNCHANGED,
+    ) -> Self:
+        """Fit the model again with some changes. The data is as it was at the first fit, unless it is given anew.
+
+        Parameters
+        ----------
+        formula_, formula : str, optional
+            The new formula, in which a ``.`` stands for the old one's side: ``"~ . - age"``.
+        data, subset, weights, na_action, offset, contrasts, singular_ok, x, y : optional
+            As in ``lm`` and ``glm``. None removes a subset, weights or an offset.
+        tol : optional
+            As in ``lm``.
+        family, start, etastart, mustart, control, epsilon, maxit, trace : optional
+            As in ``glm``.
+        """
+        given = dict(locals())
+        from rstyle.linear import fit
+
+        changes = {name: value for name, value in given.items() if value is not UNCHANGED}
+        changes = {name: value for name, value in changes.items() if name not in ("self", "formula_", "formula")}
+        for name in changes.keys() - inspect.signature(getattr(fit, self.call.name)).parameters.keys():
+            raise ArgumentError(f"{self.call.name}() has no argument {name!r}")
+        written = Call.capture(Regression.update, given).arguments if changes else {}
+        texts = {name: None if value is None else written[name] for name, value in changes.items()}
+        # The formula with its dot expanded keeps the same terms on data with more columns.
+        changes["formula"] = self._formula()
+        if (new := formula if formula_ is None else formula_) is not None:
+            texts["formula"] = changes["formula"] = updated_formula(self._formula(), new)
+        return self._refit(self.call.replace(**texts), {**self.arguments, **fit.snapshot(changes)})

@@ -1,0 +1,203 @@
+"""``cv_glm``: the cross-validated prediction error of a fitted model."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rstyle.datasets import rows as take_rows
+from rstyle.design import Design, ModelData
+from rstyle.errors import ArgumentError, InputError, listing, warn
+from rstyle.linear.fit import model_from
+from rstyle.linear.glm_inputs import glm_problem
+from rstyle.linear.glm_result import GeneralizedLinearModel
+from rstyle.linear.result import LinearModel
+from rstyle.numerics.families import gaussian
+from rstyle.numerics.irls import Control, GlmProblem, irls
+from rstyle.results import Call, Part, PlainVector, Result, RVector
+from rstyle.rng import sample
+from rstyle.rtext.layout import vector_text
+from rstyle.runtime.arguments import public, real_number
+from rstyle.runtime.progress import progress
+
+Cost = Callable[[np.ndarray, np.ndarray], Any]
+Fit = LinearModel | GeneralizedLinearModel
+
+# Learnt from other rows, these give other columns with the same span, so long as their margins are in the model.
+_SAME_SPAN = re.compile(r"(poly|scale)\([^()]*\)")
+# Nearer to 1 than this, a leverage is too inexact to divide by one minus it.
+_MOST_LEVERAGE = 1 - 1e-6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CrossValidatedError(Result):
+    """``delta`` holds the estimate of prediction error, and the same adjusted for training on fewer rows."""
+
+    call: Call
+    K: int
+    delta: PlainVector
+
+    _components = ("call", "K", "delta")
+
+    def _text(self) -> str:
+        return f"$call\n{self.call}\n\n$K\n{vector_text([self.K])}\n\n$delta\n{self.delta!r}\n"
+
+    def _tables(self) -> list[Part]:
+        errors = RVector(self.delta.to_numpy(), index=["raw", "adjusted"], name="delta")
+        return [f"Call: {self.call}\nFolds: {self.K}", errors]
+
+
+@public
+def cv_glm(data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = None) -> CrossValidatedError:
+    """Estimate a model's prediction error by cross-validation.
+
+    Mirrors R's ``boot::cv.glm``, with its folds from R's random stream. Only the rows that the model was fitted to take
+    part. Leaving one out of a least-squares fit needs no refitting, and is done from the leverages.
+
+    Parameters
+    ----------
+    data : DataFrame or dict
+        The data that the model was fitted to.
+    glmfit : glm or lm fit
+        The model.
+    cost : function, optional
+        Takes arrays of the responses and of their predictions, and gives a number. By default the mean squared error.
+    K : int, optional
+        The number of folds; by default one for each row. As in R, it moves to the nearest that gives folds of about
+        equal size.
+
+    Returns
+    -------
+    CrossValidatedError
+        With ``K`` and ``delta``: the estimate, and the estimate adjusted for bias.
+
+    Examples
+    --------
+    >>> from rstyle import cv_glm, data, glm
+    >>> Auto = data("Auto")
+    >>> cv_glm(Auto, glm("mpg ~ horsepower", data=Auto)).delta
+    [1] 24.23151 24.23114
+    """
+    call = Call.capture(cv_glm, locals())
+    if not isinstance(glmfit, LinearModel | GeneralizedLinearModel):
+        raise ArgumentError(f"glmfit must be a glm or lm fit, not a {type(glmfit).__name__}; the data comes first")
+    if cost is not None and not callable(cost):
+        raise ArgumentError(f"cost must be a function of the responses and predictions, not {cost!r}; did you mean K=?")
+    model = glmfit.model_data
+    is_glm = isinstance(glmfit, GeneralizedLinearModel)
+    problem = glmfit.problem if is_glm else glm_problem(model, gaussian(), Control())  # type: ignore[union-attr]
+    _require_same_data(glmfit, data, problem)
+    count = _fold_count(model.n_rows, K)
+    folds = (np.asarray(sample(count * math.ceil(model.n_rows / count), model.n_rows)) - 1) % count
+    same_columns = _keeps_span(model.design)
+    is_linear = (problem.family.family, problem.family.link) == ("gaussian", "identity")
+    if same_columns and is_linear and count == model.n_rows and glmfit._hat.max() < _MOST_LEVERAGE:
+        held_out, overall = _without_refitting(glmfit, problem.y, cost)
+    else:
+        predictions = _refitted(glmfit, problem, folds, None if same_columns else data)
+        held_out, overall = _average_costs(predictions, problem.y, cost or _squared_error, count)
+    apparent = _cost_of(cost or _squared_error, problem.y, glmfit._mu)
+    return CrossValidatedError(call, count, PlainVector.of([held_out, held_out + apparent - overall]))
+
+
+def _squared_error(y: np.ndarray, predicted: np.ndarray) -> float:
+    return float(np.mean((y - predicted) ** 2))
+
+
+def _cost_of(cost: Cost, y: np.ndarray, predicted: np.ndarray) -> float:
+    return real_number(cost(y.copy(), predicted.copy()), "the value of cost")
+
+
+def _require_same_data(fit: Fit, data: Any, problem: GlmProblem) -> None:
+    # A random or computed subset is stored as its positions, so it is the same here.
+    model, again = fit.model_data, model_from({**fit.arguments, "data": data}, fit.model_data.design.variables)
+    y = glm_problem(again, problem.family, problem.control).y
+    if not (np.array_equal(again.x, model.x) and np.array_equal(y, problem.y)):
+        raise InputError("data is not the data that glmfit was fitted to; fit the model to it first")
+
+
+def _fold_count(rows: int, wanted: Any) -> int:
+    """Of the counts that give nearly equal folds, the nearest to the one wanted; the larger on a tie."""
+    if rows < 2:
+        raise InputError("cross-validation needs at least two rows")
+    asked = rows if wanted is None else real_number(wanted, "K", 2, rows)
+    possible = np.rint(rows / np.arange(1, rows // 2 + 1))
+    count = int(possible[np.abs(possible - round(asked)).argmin()])
+    if count != asked:
+        warn(f"K has been set to {count}")
+    return count
+
+
+def _keeps_span(design: Design) -> bool:
+    """Whether the columns span the same space whichever rows their bases are learnt from."""
+    terms = set(design.terms.variable_sets) | ({frozenset()} if design.intercept else set())
+    return (
+        all(_SAME_SPAN.fullmatch(variable) for variable in design.learnt)
+        and all(term - {variable} in terms for term in terms for variable in term & design.learnt)
+        and design.terms.response not in design.learnt
+    )
+
+
+def _without_refitting(fit: Fit, y: np.ndarray, cost: Cost | None) -> tuple[float, float]:
+    """The two mean costs of leave-one-out for least squares.
+
+    Without row i the fitted values move by -Z z_i w_i e_i / (1 - h_i), where Z = X R⁻¹ and z_i is its row.
+    """
+    errors = y - fit._mu
+    rotated = fit.solution.combine(fit.model_data.x, fit.solution.inverse)
+    moves = rotated * (fit._working_weights * errors / (1 - fit._hat))[:, None]
+    if cost is not None:
+        predictions = ((np.array([row]), fit._mu - rotated @ move) for row, move in enumerate(moves))
+        return _average_costs(predictions, y, cost, len(y))
+    rise = 2 * moves.sum(axis=0) @ (errors @ rotated) + np.vdot(moves.T @ moves, rotated.T @ rotated)
+    return float(np.mean((errors / (1 - fit._hat)) ** 2)), float((errors @ errors + rise / len(y)) / len(y))
+
+
+def _average_costs(
+    predictions: Iterator[tuple[np.ndarray, np.ndarray]], y: np.ndarray, cost: Cost, count: int
+) -> tuple[float, float]:
+    """The mean cost of the folds' fits on their held-out rows, and on all rows, weighted by the folds' sizes."""
+    held_out = overall = 0.0
+    with progress(count, "Cross-validating") as bar:
+        for fold, predicted in predictions:
+            share = len(fold) / len(y)
+            held_out += share * _cost_of(cost, y[fold], predicted[fold])
+            overall += share * _cost_of(cost, y, predicted)
+            bar.advance()
+    return held_out, overall
+
+
+def _refitted(fit: Fit, problem: GlmProblem, folds: np.ndarray, data: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each fold's rows, and the means of all rows from a fit without them. With ``data``, bases are learnt anew."""
+    model = fit.model_data
+    start = fit.arguments.get("start")
+    start = None if start is None else np.asarray(start, dtype=float)
+    fitted_rows = None if data is None else take_rows(data, model.positions + 1)
+    for number in np.unique(folds):
+        fold, others = np.flatnonzero(folds == number), np.flatnonzero(folds != number)
+        x = model.x if data is None else _relearnt(fit, fitted_rows, others).design.encode(fitted_rows).x
+        step = irls(x.T.take(others, axis=1).T, model.intercept, problem.take(others), start).step
+        unknown = step.inestimable(x[fold])
+        if unknown.any():
+            raise InputError(
+                f"rows {listing(model.row_labels[fold[unknown]])} cannot be predicted from the other folds, which "
+                "lack their level or their combination of values; merge rare levels or drop those rows"
+            )
+        with np.errstate(all="ignore"):
+            predicted = problem.family.linkinv(step.predict(x) + problem.offset)
+        yield fold, predicted
+
+
+def _relearnt(fit: Fit, data: Any, rows: np.ndarray) -> ModelData:
+    design = fit.model_data.design
+    arguments = {
+        "formula": design.formula,
+        "data": take_rows(data, rows + 1),
+        "contrasts": fit.arguments.get("contrasts"),
+    }
+    return model_from(arguments, design.variables)

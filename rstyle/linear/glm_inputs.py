@@ -1,0 +1,88 @@
+"""The arguments of ``glm``, checked and turned into what the iteration takes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design import ModelData
+from rstyle.errors import ArgumentError, InputError, listing, warn
+from rstyle.numerics.distributions import Binomial, Family
+from rstyle.numerics.irls import Control, GlmProblem
+from rstyle.runtime.arguments import flag, real_number, refuse_unknown, whole_number
+
+_CONTROLS = ("epsilon", "maxit", "trace")
+_COUNT_SLACK = 1e-3
+
+
+def glm_control(arguments: Mapping[str, Any]) -> Control:
+    """The settings given in ``control=`` or directly."""
+    control = {} if arguments.get("control") is None else arguments["control"]
+    if not isinstance(control, Mapping):
+        raise ArgumentError(f"control must be a dict such as dict(maxit=50), not {control!r}")
+    refuse_unknown("control", control, _CONTROLS)
+    given = {**control, **{name: arguments[name] for name in _CONTROLS if arguments.get(name) is not None}}
+    epsilon = real_number(given.get("epsilon", Control.epsilon), "epsilon")
+    if epsilon <= 0:
+        raise InputError(f"epsilon must be above 0, not {epsilon:g}")
+    maxit = whole_number(given.get("maxit", Control.maxit), "maxit", 1)
+    return Control(epsilon, maxit, flag(given.get("trace", Control.trace), "trace"))
+
+
+def glm_problem(model: ModelData, family: Family, control: Control) -> GlmProblem:
+    """The model's response, weights and offset as the family takes them; a response out of its range is refused."""
+    ones = np.ones(len(model.x))
+    weights, trials = ones if model.weights is None else model.weights, ones
+    if not isinstance(family, Binomial):
+        y = model.y
+    elif isinstance(model.response, pd.DataFrame):
+        y, trials = _proportions(model.response, model.response_name, family)
+        weights = weights * trials
+    else:
+        is_factor = isinstance(model.response, pd.Categorical)
+        y = np.where(weights > 0, model.response.codes > 0 if is_factor else model.y, 0.0)
+    family.initialize(y, weights, model.response_name)
+    if family.family == Binomial.family and trials is ones and _is_fractional(weights * y):
+        warn("non-integer #successes in a binomial glm!")
+    return GlmProblem(family, y, weights, np.zeros(len(y)) if model.offset is None else model.offset, trials, control)
+
+
+def starting_point(
+    model: ModelData, family: Family, arguments: Mapping[str, Any]
+) -> tuple[np.ndarray | None, np.ndarray | None]:
+    """The starting coefficients and linear predictor, either or both of which may be None."""
+    start, eta = arguments.get("start"), None
+    if start is not None:
+        start, names = _finite(start, "start"), model.design.coefficient_names
+        if start.shape != (len(names),):
+            raise InputError(f"start has {start.size} values, but must have {len(names)}: for {listing(names)}")
+    if arguments.get("etastart") is not None:
+        eta = _finite(model.align(arguments["etastart"], "etastart"), "etastart")
+    elif start is None and arguments.get("mustart") is not None:
+        with np.errstate(all="ignore"):
+            eta = family.linkfun(_finite(model.align(arguments["mustart"], "mustart"), "mustart"))
+    return start, eta
+
+
+def _proportions(response: pd.DataFrame, name: str, family: Family) -> tuple[np.ndarray, np.ndarray]:
+    counts = response.to_numpy(dtype=float)
+    if counts.shape[1] != 2:
+        raise InputError(f"the response {name!r} has {counts.shape[1]} columns; give two: successes and failures")
+    if counts.min() < 0:
+        raise InputError(f"the response {name!r} has the negative count {counts.min():g}")
+    if family.family == Binomial.family and _is_fractional(counts):
+        warn("non-integer counts in a binomial glm!")
+    trials = counts.sum(axis=1)
+    return counts[:, 0] / np.where(trials > 0, trials, 1.0), trials
+
+
+def _is_fractional(counts: np.ndarray) -> bool:
+    return bool((np.abs(counts - np.rint(counts)) > _COUNT_SLACK).any())
+
+
+def _finite(values: Any, name: str) -> np.ndarray:
+    array = np.atleast_1d(np.asarray(values))
+    if array.dtype.kind not in "biuf" or array.ndim > 1 or not np.isfinite(array).all():
+        raise InputError(f"{name} must be a vector of finite numbers")
+    return array.astype(float)

@@ -1,0 +1,334 @@
+"""The result of ``glm``."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.linear import comparison, prediction, text, tidiers
+from rstyle.linear.anova_table import AnovaTable
+from rstyle.linear.criteria import CriteriaMethods, LogLikelihood
+from rstyle.linear.influence import InfluenceMethods
+from rstyle.linear.intervals import confidence_level, limits_table
+from rstyle.linear.summaries import GlmSummary
+from rstyle.linear.targets import targets_for
+from rstyle.numerics.distributions import Family
+from rstyle.numerics.irls import GlmProblem, GlmSolution, irls
+from rstyle.numerics.profiles import Profiler
+from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
+from rstyle.runtime.arguments import flag, match_option, public, real_number
+from rstyle.runtime.progress import progress
+
+_RESIDUALS = ("deviance", "pearson", "working", "response", "partial")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
+    """A generalised linear model, with the components of R's ``glm`` objects."""
+
+    problem: GlmProblem
+    iteration: GlmSolution
+    aic: float
+
+    _components = (
+        *("coefficients", "residuals", "fitted.values", "rank", "family", "linear.predictors", "deviance", "aic"),
+        *("null.deviance", "iter", "weights", "prior.weights", "df.residual", "df.null", "y", "converged"),
+        *("boundary", "model", "na.action", "x", "call", "formula", "terms", "data", "offset", "control"),
+        *("contrasts", "xlevels"),
+    )
+
+    @property
+    def family(self) -> Family:
+        return self.problem.family
+
+    @property
+    def deviance(self) -> float:
+        return self.iteration.deviance
+
+    @cached_property
+    def null_deviance(self) -> float:
+        problem, model = self.problem, self.model_data
+        if not model.intercept:
+            with np.errstate(all="ignore"):
+                return problem.deviance(self.family.linkinv(problem.offset))
+        if model.offset is not None:
+            return irls(model.x[:, :0], True, problem, etastart=self.family.linkfun(self._mu)).deviance
+        mean = np.average(problem.y, weights=problem.weights)
+        # A constant response is fitted exactly, though its mean may be on the edge of the family's range.
+        return 0.0 if np.ptp(problem.y[problem.weights > 0]) == 0 else problem.deviance(np.full(model.n_rows, mean))
+
+    @property
+    def df_null(self) -> int:
+        return self.nobs() - self.model_data.intercept
+
+    @property
+    def iter(self) -> int:
+        return self.iteration.iterations
+
+    @property
+    def converged(self) -> bool:
+        return self.iteration.converged
+
+    @property
+    def boundary(self) -> bool:
+        return self.iteration.boundary
+
+    @property
+    def linear_predictors(self) -> RVector:
+        return self._by_row(self._eta)
+
+    @property
+    def weights(self) -> RVector:
+        """The working weights of the last iteration."""
+        return self._by_row(self._working_weights)
+
+    @property
+    def prior_weights(self) -> RVector:
+        return self._by_row(self.problem.weights)
+
+    @property
+    def y(self) -> RVector:
+        return self._by_row(self.problem.y)
+
+    @property
+    def formula(self) -> str:
+        return self._formula()
+
+    @property
+    def data(self) -> Any:
+        return self.arguments.get("data")
+
+    @property
+    def control(self) -> dict[str, Any]:
+        return asdict(self.problem.control)
+
+    @cached_property
+    def dispersion(self) -> float:
+        if self.dispersion_df == np.inf:
+            return self.family.dispersion
+        pearson = float(self._working_weights @ self._residual_values("working") ** 2)
+        return pearson / self.df_residual if self.df_residual else np.nan
+
+    @property
+    def dispersion_df(self) -> float:
+        return self.df_residual if np.isnan(self.family.dispersion) else np.inf
+
+    @property
+    def _eta(self) -> np.ndarray:
+        return self.iteration.eta
+
+    @property
+    def _mu(self) -> np.ndarray:
+        return self.iteration.mu
+
+    @property
+    def _working_weights(self) -> np.ndarray:
+        return self.iteration.working_weights
+
+    def _residual_values(self, kind: str) -> np.ndarray:
+        problem, mu = self.problem, self._mu
+        if kind == "working":
+            return self.iteration.working_residuals(problem)
+        errors = problem.y - mu
+        if kind == "response":
+            return errors
+        if kind == "pearson":
+            return errors * np.sqrt(problem.weights / self.family.variance(mu))
+        shares = self.family.dev_resids(problem.y, mu, problem.weights) if self.df_residual else 0.0
+        return np.copysign(np.sqrt(np.maximum(shares, 0.0)), errors)
+
+    def _refit(self, call: Call, arguments: Mapping[str, Any]) -> GeneralizedLinearModel:
+        from rstyle.linear.fit import glm_from
+
+        return glm_from(call, arguments, self.model_data.design.variables)
+
+    def _text(self) -> str:
+        return text.glm_text(self)
+
+    def _tables(self) -> list[Part]:
+        return [f"Call: {self.call}", self.coefficients.rename("Coefficient"), text.glm_measures(self)]
+
+    @public
+    def _residuals(self, type: str = "deviance") -> RVector | RMatrix:
+        return prediction.residuals_of(self, match_option(type, _RESIDUALS, "type"))
+
+    @public
+    def summary(self, dispersion: float | None = None, correlation: bool = False) -> GlmSummary:
+        """The coefficients with their tests, and the measures of the whole fit.
+
+        Parameters
+        ----------
+        dispersion : float, optional
+            A known dispersion, in place of the family's or the estimate.
+        correlation : bool
+            Whether to add the correlations of the coefficients.
+        """
+        return GlmSummary.of(self, _dispersion(dispersion), flag(correlation, "correlation"))
+
+    @public
+    def anova(
+        self, *others: GeneralizedLinearModel, dispersion: float | None = None, test: str | bool | None = None
+    ) -> AnovaTable:
+        """The sequential analysis of deviance, or the comparison of this model with others.
+
+        Parameters
+        ----------
+        *others : GeneralizedLinearModel
+            Models of the same response on the same rows, each compared with the one before.
+        dispersion : float, optional
+            A known dispersion; by default the largest model's.
+        test : {"Chisq", "LRT", "Rao", "F", "Cp", False}, optional
+            By default ``"Chisq"`` where the dispersion is known, and ``"F"`` where it is estimated.
+        """
+        name = "default" if test is None else comparison.test_name(test)
+        return comparison.glm_anova([self, *others], _dispersion(dispersion), name)
+
+    @public
+    def confint(self, parm: Any = None, level: float = 0.95) -> RMatrix | RVector:
+        """Confidence intervals for the coefficients, from the profile likelihood.
+
+        Parameters
+        ----------
+        parm : names or positions from 1, optional
+            Which coefficients; by default all.
+        level : float
+            The confidence level.
+
+        Returns
+        -------
+        DataFrame or Series
+            A Series for a single coefficient, as in R. A limit that the profile does not reach is NaN.
+        """
+        chosen, level = self._chosen(parm), confidence_level(level)
+        table = limits_table(self._profile_limits(chosen, level), self._names[chosen], level)
+        return table.iloc[0].rename(None) if len(table) == 1 else table
+
+    def _profile_limits(self, chosen: np.ndarray, level: float) -> np.ndarray:
+        limits = np.full((len(chosen), 2), np.nan)
+        profiler = Profiler(self.model_data.x, self.problem, self.iteration, self.dispersion, self.dispersion_df)
+        places = self.solution.spread(np.arange(self.rank), -1)[chosen]
+        with progress(len(chosen), "Profiling") as bar:
+            for row, place in enumerate(places):
+                if place >= 0 and self.dispersion > 0:
+                    limits[row] = profiler.limits(place, level)
+                bar.advance()
+        return limits
+
+    def logLik(self) -> LogLikelihood:
+        """The log-likelihood; NaN for a quasi family. Its degrees of freedom count a scale parameter."""
+        df = self.rank + self.family.has_scale
+        return LogLikelihood.of(df - self.aic / 2, df, self.nobs())
+
+    @public
+    def extractAIC(self, scale: float = 0, k: float = 2) -> PlainVector:
+        """The number of coefficients, and the criterion that ``step`` compares.
+
+        Parameters
+        ----------
+        scale : float
+            Has no effect on a ``glm``, as in R.
+        k : float
+            The penalty for each coefficient.
+        """
+        return PlainVector.of([float(self.rank), self.aic + (real_number(k, "k") - 2) * self.rank])
+
+    @public
+    def predict(
+        self,
+        newdata: Any = None,
+        type: str = "link",
+        se_fit: bool = False,
+        dispersion: float | None = None,
+        terms: Any = None,
+        na_action: str = "na.pass",
+        *,
+        rankdeficient: str = "error",
+        offset: Any = None,
+    ) -> Any:
+        """Predict the linear predictor or the mean, with standard errors if wanted.
+
+        Parameters
+        ----------
+        newdata : DataFrame or dict, optional
+            The new rows; by default those that were fitted.
+        type : {"link", "response", "terms"}
+            The linear predictor, the mean, or each term's contribution to the linear predictor.
+        se_fit : bool
+            Whether to give standard errors too.
+        dispersion : float, optional
+            A known dispersion for them.
+        terms : names or positions from 1, optional
+            Which terms; by default all.
+        na_action : {"na.pass", "na.omit", "na.exclude", "na.fail"}
+            What to do with incomplete new rows; by default their predictions are NaN.
+        rankdeficient : {"error", "NA", "NAwarn", "warnif", "simple"}
+            What to do with a new row about which a fit with aliased columns says nothing: refuse it, give NaN
+            (silently or with a warning), or take the aliased coefficients as zero, as R does.
+        offset : array, optional
+            The new rows' offset, if the fit was given one as numbers.
+
+        Returns
+        -------
+        Series, DataFrame or dict
+            With ``se_fit``, a dict of ``fit``, ``se.fit`` and ``residual.scale``.
+        """
+        kind = match_option(type, ("link", "response", "terms"), "type")
+        targets = targets_for(self, newdata, offset, na_action, rankdeficient)
+        variance = (_dispersion(dispersion) or self.dispersion) if flag(se_fit, "se_fit") else None
+        return prediction.glm_prediction(self, targets, kind, terms, variance)
+
+    @public
+    def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> RFrame:
+        """The coefficient table, with broom's columns.
+
+        Parameters
+        ----------
+        conf_int : bool
+            Whether to add confidence limits from the profile likelihood.
+        conf_level : float
+            Their level.
+        exponentiate : bool
+            Whether to exponentiate the estimates and the limits, as for odds ratios.
+        """
+        return self.summary().tidy(conf_int, conf_level, exponentiate)
+
+    def glance(self) -> RFrame:
+        """One row of measures of the whole fit, with broom's columns."""
+        return tidiers.glance_glm(self)
+
+    @public
+    def augment(
+        self,
+        data: Any = None,
+        newdata: Any = None,
+        type_predict: str = "link",
+        type_residuals: str = "deviance",
+        se_fit: bool = False,
+    ) -> pd.DataFrame:
+        """The data with each row's fitted value, residual and influence, in broom's columns.
+
+        Parameters
+        ----------
+        data : DataFrame, optional
+            The data that was fitted, to keep all its columns; by default the model frame.
+        newdata : DataFrame or dict, optional
+            New rows, which get predictions only.
+        type_predict : {"link", "response"}
+            The scale of the fitted values.
+        type_residuals : {"deviance", "pearson"}
+            The kind of residuals.
+        se_fit : bool
+            Whether to add the fitted values' standard errors.
+        """
+        scale = match_option(type_predict, ("link", "response"), "type_predict")
+        kind = match_option(type_residuals, ("deviance", "pearson"), "type_residuals")
+        return tidiers.augment_glm(self, data, newdata, scale, kind, flag(se_fit, "se_fit"))
+
+
+def _dispersion(value: float | None) -> float | None:
+    return None if value is None else real_number(value, "dispersion", 0)

@@ -1,0 +1,130 @@
+"""Leverage, standardised residuals and the other measures of each row's influence."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rstyle.linear.base import Regression
+from rstyle.results import RVector
+from rstyle.runtime.arguments import match_option, public
+
+# A leverage this near 1 is 1 but for rounding: the row is fitted exactly, and has no standardised residual.
+_FULL_LEVERAGE = 1 - 1e-12
+
+
+class InfluenceMethods(Regression):
+    @cached_property
+    def _hat(self) -> np.ndarray:
+        hat = self._working_weights * self.solution.leverage(self.model_data.x)
+        hat[hat > _FULL_LEVERAGE] = 1.0
+        return hat
+
+    @property
+    def _free(self) -> np.ndarray:
+        """One minus the leverage, or NaN where that is zero."""
+        return np.where(self._hat < 1, 1 - self._hat, np.nan)
+
+    def _standardised(self, kind: str) -> np.ndarray:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self._residual_values(kind) / np.sqrt(self.dispersion * self._free)
+
+    def _deleted_sigma(self) -> np.ndarray:
+        """The residual standard deviation without each row."""
+        squares = self._residual_values("deviance") ** 2
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.sqrt((squares.sum() - np.nan_to_num(squares / self._free)) / (self.df_residual - 1))
+
+    def _cooks(self) -> np.ndarray:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self._standardised("pearson") ** 2 * self._hat / (self._free * self.rank)
+
+    def _observed(self, values: np.ndarray, fill: float = np.nan) -> RVector:
+        """The values without the rows of weight zero, and with ``fill`` for incomplete rows under ``na.exclude``."""
+        model = self.model_data
+        vector = RVector(model.pad(values, fill), index=model.padded_labels, copy=True)
+        return vector if self.nobs() == model.n_rows else vector[model.pad(self._working_weights) != 0]
+
+    def hatvalues(self) -> RVector:
+        """The leverage of each row. Like the other influence measures, it leaves out rows of weight zero."""
+        return self._observed(self._hat, fill=0.0)
+
+    @public
+    def rstandard(self, type: str | None = None) -> RVector:
+        """The residuals, each divided by its standard deviation.
+
+        Parameters
+        ----------
+        type : str, optional
+            For ``lm``, ``"sd.1"`` (the default), or ``"predictive"`` for the leave-one-out errors. For ``glm``,
+            ``"deviance"`` (the default) or ``"pearson"``.
+        """
+        kinds = ("deviance", "pearson") if self.call.name == "glm" else ("sd.1", "predictive")
+        kind = kinds[0] if type is None else match_option(type, kinds, "type")
+        if kind == "predictive":
+            return self._observed(self._residual_values("deviance") / self._free)
+        return self._observed(self._standardised("pearson" if kind == "pearson" else "deviance"))
+
+    def rstudent(self) -> RVector:
+        """The residuals, each scaled by a fit without its row; for a ``glm``, Williams's approximation of them."""
+        deviance, pearson = self._residual_values("deviance"), self._residual_values("pearson")
+        values = np.sign(deviance) * np.sqrt(deviance**2 + self._hat * pearson**2 / self._free)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self._observed(values if self.dispersion_df == np.inf else values / self._deleted_sigma())
+
+    def cooks_distance(self) -> RVector:
+        """Cook's distance: how far leaving out each row moves the coefficients."""
+        return self._observed(self._cooks())
+
+    @public
+    def plot(
+        self,
+        which: Any = (1, 2, 3, 5),
+        *,
+        caption: Any = None,
+        sub_caption: str | None = None,
+        main: str = "",
+        id_n: int | None = 3,
+        labels_id: Any = None,
+        qqline: bool = True,
+        cook_levels: Any = (0.5, 1.0),
+        add_smooth: bool = True,
+        iter_smooth: int | None = None,
+        ax: Any = None,
+    ) -> Any:
+        """Draw R's diagnostic panels.
+
+        Parameters
+        ----------
+        which : int or sequence of int
+            1: residuals against fitted values. 2: their Q-Q plot. 3: their size against fitted values. 4: Cook's
+            distances. 5: residuals against leverage. 6: Cook's distances against leverage.
+        caption : sequence of str, optional
+            Titles for the six panels, in place of R's.
+        sub_caption : str, optional
+            The line that names the model; by default its call.
+        main : str
+            A further title above each panel.
+        id_n : int or None
+            How many of the most extreme rows to label.
+        labels_id : sequence, optional
+            A label for each row, in place of the data's.
+        qqline : bool
+            Whether the Q-Q plot has a line through the quartiles.
+        cook_levels : sequence of float
+            The Cook's distances whose contours panel 5 shows.
+        add_smooth : bool
+            Whether to add lowess curves.
+        iter_smooth : int, optional
+            Their robustness iterations: by default 3 for ``lm`` and none for ``glm``.
+        ax : Axes or array of Axes, optional
+            Where to draw, one for each panel.
+
+        Returns
+        -------
+        Axes or array of Axes
+        """
+        from rstyle.linear import plots
+
+        style = plots.Style.checked(self, id_n, qqline, cook_levels, add_smooth, iter_smooth)
+        return plots.diagnostic_panels(self, which, style, labels_id, (caption, sub_caption, main), ax)

@@ -1,0 +1,34 @@
+"""Confidence intervals for coefficients."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.errors import InputError
+from rstyle.linear.base import Regression
+from rstyle.numerics.tails import t_quantile
+from rstyle.results import RMatrix
+from rstyle.runtime.arguments import real_number
+
+
+def confidence_level(level: Any, name: str = "level") -> float:
+    value = real_number(level, name)
+    if not 0 < value < 1:
+        raise InputError(f"{name} must lie between 0 and 1, as 0.95 does, not {level}")
+    return value
+
+
+def wald_limits(fit: Regression, level: float) -> np.ndarray:
+    """Each estimate plus and minus a multiple of its standard error: (p, 2), with NaN where it is aliased."""
+    solution = fit.solution
+    reach = t_quantile((1 + level) / 2, fit.dispersion_df) * np.sqrt(fit.dispersion * solution.variances())
+    return solution.spread(np.column_stack([solution.estimates - reach, solution.estimates + reach]))
+
+
+def limits_table(limits: np.ndarray, names: pd.Index, level: float) -> RMatrix:
+    """The limits under R's heads, such as ``2.5 %``."""
+    percents = [50 * (1 - level), 50 * (1 + level)]
+    # The heads are in fixed notation, with the places that give each three figures.
+    places = max(len(np.format_float_positional(float(f"{value:.3g}")).partition(".")[2]) for value in percents)
+    return RMatrix(limits, index=names, columns=[f"{value:.{places}f} %" for value in percents])

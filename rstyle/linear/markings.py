@@ -1,0 +1,115 @@
+"""What the diagnostic panels are drawn with: points, smoothers, labels that keep apart, and contours."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from rstyle.results.plotting import literal
+
+_CONTOUR: dict[str, Any] = {"color": "0.45", "linewidth": 0.8, "linestyle": "--"}
+_FONT_POINTS = 8
+_LONGEST_LABEL = 28
+_MANY_POINTS = 5_000
+# Past this many rows the smoother takes an even sample of them by rank, which moves the curve imperceptibly.
+_MOST_SMOOTHED = 20_000
+
+
+def points(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
+    many = len(x) > _MANY_POINTS
+    size, width = (2.5, 0.4) if many else (4.5, 0.8)
+    ax.plot(x, y, "o", markersize=size, markeredgewidth=width, color="black", markerfacecolor="none", rasterized=many)
+
+
+def spikes(ax: Axes, x: np.ndarray, heights: np.ndarray) -> None:
+    """A vertical line up to each height, all drawn as one broken line."""
+    ends = np.column_stack([np.zeros(len(x)), heights, np.full(len(x), np.nan)]).ravel()
+    ax.plot(np.repeat(x, 3), ends, color="black", linewidth=0.9, rasterized=len(x) > _MANY_POINTS)
+
+
+def lowess_curve(ax: Axes, x: np.ndarray, y: np.ndarray, iterations: int) -> None:
+    """Cleveland's smoother with R's settings: two thirds of the rows at a time, and steps of 1% of the range."""
+    from statsmodels.nonparametric.smoothers_lowess import lowess
+
+    if len(x) < 3 or np.ptp(x) <= 1e-10 * np.abs(x).max():
+        return
+    order = np.argsort(x)
+    if len(x) > _MOST_SMOOTHED:
+        order = order[np.linspace(0, len(x) - 1, _MOST_SMOOTHED).astype(int)]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        curve = lowess(y[order], x[order], frac=2 / 3, it=iterations, delta=0.01 * np.ptp(x), is_sorted=True)
+    ax.plot(*curve.T, color="tab:red", linewidth=1.4, label="_lowess")
+
+
+def label_points(ax: Axes, x: np.ndarray, y: np.ndarray, labels: Iterable[Any]) -> None:
+    """Name the points on their inward side. A label that would cover another moves, and gets a line to its point."""
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    # The layout is not final yet, but constrained layout only enlarges the axes, which parts the labels further.
+    width, height = np.asarray(ax.bbox.size) * 72 / ax.figure.dpi
+    places = np.column_stack([(x - left) / (right - left) * width, (y - bottom) / (top - bottom) * height])
+    line = 1.3 * _FONT_POINTS
+    taken = [(across - 2, across + 2, up) for across, up in places]
+    for point, (across, up), label in zip(zip(x, y, strict=True), places, map(str, labels), strict=True):
+        text = label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+        side = 1 if across < width / 2 else -1
+        start, end = sorted([across + 5 * side, across + (5 + 0.65 * _FONT_POINTS * len(text)) * side])
+        shifts = [step * sign * line for step in range(len(places) + 1) for sign in (1, -1)]
+        free = (
+            shift
+            for shift in shifts
+            if line / 2 < up + shift < height - line / 2
+            and not any(
+                low < end and start < high and abs(level - up - shift) < 0.99 * line for low, high, level in taken
+            )
+        )
+        shift = next(free, 0.0)
+        taken.append((start, end, up + shift))
+        leader = {"arrowstyle": "-", "linewidth": 0.5, "shrinkA": 0, "shrinkB": 2, "relpos": ((1 - side) / 2, 0.5)}
+        ax.annotate(
+            literal(text),
+            point,
+            xytext=(5 * side, shift),
+            textcoords="offset points",
+            ha="left" if side > 0 else "right",
+            va="center",
+            fontsize=_FONT_POINTS,
+            arrowprops=leader if shift else None,
+            bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5},
+        )
+
+
+def cook_contours(ax: Axes, levels: Sequence[float], rank: int) -> None:
+    """Curves of equal Cook's distance on a plot of standardised residuals against leverage."""
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+    edge = min(ax.get_xlim()[1], 1.0)
+    hat = np.linspace(edge / 100, edge, 100)
+    for level in levels:
+        curve = np.sqrt(level * rank * (1 - hat) / hat)
+        for sign in (1, -1):
+            (contour,) = ax.plot(hat, sign * curve, **_CONTOUR)
+            if edge < 1 and ax.get_ylim()[0] < sign * curve[-1] < ax.get_ylim()[1]:
+                _mark(ax, level, (edge, sign * curve[-1]), (3, 0), "left", "center")
+    ax.legend([contour], ["Cook's distance"], loc="lower right", frameon=False, fontsize=_FONT_POINTS)
+
+
+def residual_rays(ax: Axes, sizes: np.ndarray, rank: int) -> None:
+    """Lines of equal standardised residual on a plot of Cook's distance against h / (1 - h)."""
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+    right, top = ax.get_xlim()[1], ax.get_ylim()[1]
+    last = np.array([np.inf, np.inf])
+    for size in MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, np.nanmax(sizes, initial=1.0)):
+        slope = size**2 / rank
+        leaves_by_side = slope * right <= top
+        end = (right, slope * right) if leaves_by_side else (top / slope, top)
+        ax.plot([0, end[0]], [0, end[1]], **_CONTOUR)
+        place = np.divide(end, (right, top))
+        if np.abs(place - last).max() > 0.06:
+            _mark(ax, size, end, *(((3, 0), "left", "center") if leaves_by_side else ((3, -2), "left", "top")))
+            last = place
+
+
+def _mark(ax: Axes, value: float, point: tuple[float, float], offset: tuple[int, int], ha: str, va: str) -> None:
+    style: dict[str, Any] = {"ha": ha, "va": va, "fontsize": _FONT_POINTS, "color": "0.3", "annotation_clip": False}
+    ax.annotate(f"{value:g}", point, xytext=offset, textcoords="offset points", **style)

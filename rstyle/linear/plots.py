@@ -1,0 +1,210 @@
+"""R's six diagnostic panels for ``lm`` and ``glm`` fits."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from scipy.special import ndtri
+
+from rstyle.errors import InputError, listing, warn
+from rstyle.linear import markings
+from rstyle.linear.influence import InfluenceMethods
+from rstyle.results.plotting import literal, panels
+from rstyle.runtime.arguments import flag, whole_number
+
+CAPTIONS = (
+    "Residuals vs Fitted",
+    "Q-Q Residuals",
+    "Scale-Location",
+    "Cook's distance",
+    "Residuals vs Leverage",
+    "Cook's dist vs Leverage* $h_{ii}/(1-h_{ii})$",
+)
+_GUIDE: dict[str, Any] = {"color": "0.45", "linewidth": 0.8}
+_LONGEST_CALL = 60
+
+
+@dataclass(frozen=True)
+class Style:
+    labelled: int
+    qqline: bool
+    cook_levels: tuple[float, ...]
+    smoothing: int | None  # lowess' robustness iterations; None for no curve
+
+    @classmethod
+    def checked(cls, fit: Any, id_n: Any, qqline: Any, cook_levels: Any, add_smooth: Any, iter_smooth: Any) -> Style:
+        default = 0 if fit.call.name == "glm" else 3
+        iterations = default if iter_smooth is None else whole_number(iter_smooth, "iter_smooth", 0)
+        return cls(
+            whole_number(id_n or 0, "id_n", 0),
+            flag(qqline, "qqline"),
+            () if cook_levels is None else tuple(np.atleast_1d(cook_levels).astype(float)),
+            iterations if flag(add_smooth, "add_smooth") else None,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Panels:
+    """Draws the panels from the rows that have weight."""
+
+    fit: InfluenceMethods
+    style: Style
+    labels: np.ndarray | pd.Index
+    used: np.ndarray
+
+    @property
+    def is_glm(self) -> bool:
+        return self.fit.call.name == "glm"
+
+    @property
+    def fitted_label(self) -> str:
+        return "Predicted values" if self.is_glm else "Fitted values"
+
+    @property
+    def standardised_label(self) -> str:
+        return "Std. Pearson resid." if self.is_glm else "Standardized residuals"
+
+    def scatter(self, ax: Axes, x: np.ndarray, y: np.ndarray, extremity: np.ndarray, smooth: bool = True) -> None:
+        shown = self.used & np.isfinite(x) & np.isfinite(y)
+        markings.points(ax, x[shown], y[shown])
+        if smooth and self.style.smoothing is not None:
+            markings.lowess_curve(ax, x[shown], y[shown], self.style.smoothing)
+        self.label(ax, x, y, extremity)
+
+    def label(self, ax: Axes, x: np.ndarray, y: np.ndarray, extremity: np.ndarray) -> None:
+        shown = np.flatnonzero(self.used & np.isfinite(x) & np.isfinite(y))
+        chosen = shown[np.argsort(-extremity[shown], kind="stable")[: self.style.labelled]]
+        markings.label_points(ax, x[chosen], y[chosen], self.labels[chosen])
+
+    def residuals_vs_fitted(self, ax: Axes) -> None:
+        residuals = self.fit._residual_values("pearson" if self.is_glm else "response")
+        ax.axhline(0, linestyle=":", **_GUIDE)
+        self.scatter(ax, self.fit._eta, residuals, np.abs(residuals))
+        ax.set(xlabel=self.fitted_label, ylabel="Pearson Residuals" if self.is_glm else "Residuals")
+
+    def quantiles(self, ax: Axes) -> None:
+        """Against the normal distribution; for a ``glm``, the residuals' sizes against the half-normal."""
+        values = np.where(self.used, self.fit._standardised("deviance"), np.nan)
+        values = np.abs(values) if self.is_glm else values
+        count = int(np.isfinite(values).sum())
+        edge = 3 / 8 if count <= 10 else 1 / 2
+        shares = np.empty(len(values))
+        shares[np.argsort(values)] = (np.arange(1, len(values) + 1) - edge) / (count + 1 - 2 * edge)
+
+        def theory(share: np.ndarray) -> np.ndarray:
+            return np.asarray(ndtri((1 + share) / 2 if self.is_glm else share))
+
+        if self.style.qqline and count > 1:
+            quartiles = np.array([0.25, 0.75])
+            ends = np.column_stack([theory(quartiles), np.nanquantile(values, quartiles)])
+            ax.axline(*map(tuple, ends), linestyle=":", **_GUIDE)
+        self.scatter(ax, theory(shares), values, np.abs(values), smooth=False)
+        ylabel = "|Std. Deviance resid.|" if self.is_glm else self.standardised_label
+        ax.set(xlabel="Theoretical Quantiles", ylabel=ylabel)
+
+    def scale_location(self, ax: Axes) -> None:
+        roots = np.sqrt(np.abs(self.fit._standardised("pearson")))
+        ax.update_datalim([(0, 0)], updatex=False)
+        self.scatter(ax, self.fit._eta, roots, roots)
+        words = self.standardised_label.replace(" ", r"\ ")
+        ax.set(xlabel=self.fitted_label, ylabel=rf"$\sqrt{{|\mathrm{{{words}}}|}}$")
+
+    def cooks_distances(self, ax: Axes) -> None:
+        distances, numbers = self.fit._cooks(), np.cumsum(self.used).astype(float)
+        markings.spikes(ax, numbers[self.used], distances[self.used])
+        self.label(ax, numbers, distances, distances)
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        ax.set(xlabel="Obs. number", ylabel="Cook's distance")
+
+    def residuals_vs_leverage(self, ax: Axes) -> None:
+        hat, values = self.fit._hat, self.fit._standardised("pearson")
+        ax.axhline(0, linestyle=":", **_GUIDE)
+        ax.set_ylabel(self.standardised_label)
+        if self.fit.xlevels and np.ptp(hat[self.used]) < 1e-10 * hat.max():
+            self._residuals_vs_levels(ax, values)
+            return
+        ax.axvline(0, linestyle=":", **_GUIDE)
+        self.scatter(ax, hat, values, self.fit._cooks())
+        ax.set_xlabel("Leverage")
+        if self.style.cook_levels and self.fit.rank:
+            markings.cook_contours(ax, self.style.cook_levels, self.fit.rank)
+
+    def _residuals_vs_levels(self, ax: Axes, values: np.ndarray) -> None:
+        """In a balanced design every leverage is the same, so the combinations of levels take its place."""
+        frame, levels = self.fit.model_data.frame(), self.fit.xlevels
+        places, cells = np.zeros(len(frame)), 1.0
+        for name, names in levels.items():
+            places = places * len(names) + pd.Categorical(frame[name].astype(str), names).codes
+            cells *= len(names)
+        name, names = next(iter(levels.items()))
+        width = cells / len(names)
+        self.scatter(ax, places, values, np.abs(values))
+        for edge in width * np.arange(len(names) + 1) - 0.5:
+            ax.axvline(edge, linestyle="--", **_GUIDE)
+        crowded = len(names) * max(map(len, names)) > 45
+        ticks = width * np.arange(len(names)) + (width - 1) / 2
+        ax.set_xticks(ticks, [literal(level) for level in names], rotation=90 if crowded else 0)
+        ax.set_xlabel(f"Factor Level Combinations ({literal(name)})")
+        ax.set_title("Constant Leverage:\nResiduals vs Factor Levels")
+
+    def cooks_vs_leverage(self, ax: Axes) -> None:
+        odds, distances = self.fit._hat / self.fit._free, self.fit._cooks()
+        ax.update_datalim([(0, 0)])
+        self.scatter(ax, odds, distances, distances)
+        if self.fit.rank:
+            markings.residual_rays(ax, np.abs(self.fit._standardised("pearson")), self.fit.rank)
+        right = ax.get_xlim()[1]
+        leverages = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, right / (1 + right)))
+        leverages = leverages[leverages <= right / (1 + right)]
+        ax.set_xticks(leverages / (1 - leverages), [f"{value:g}" for value in leverages])
+        ax.set(xlabel="Leverage $h_{ii}$", ylabel="Cook's distance")
+
+
+_DRAWERS: tuple[Callable[[Panels, Axes], None], ...] = (
+    Panels.residuals_vs_fitted,
+    Panels.quantiles,
+    Panels.scale_location,
+    Panels.cooks_distances,
+    Panels.residuals_vs_leverage,
+    Panels.cooks_vs_leverage,
+)
+
+
+def diagnostic_panels(
+    fit: InfluenceMethods, which: Any, style: Style, labels: Any, titles: tuple[Any, str | None, str], ax: Any
+) -> Any:
+    numbers = sorted({whole_number(number, "which", 1, len(_DRAWERS)) for number in np.atleast_1d(which)})
+    if not numbers:
+        raise InputError("which must name at least one of the panels 1 to 6")
+    caption, sub_caption, main = titles
+    captions = CAPTIONS if caption is None else [literal(text) for text in np.atleast_1d(caption)] + [""] * 6
+    model = fit.model_data
+    labels = model.row_labels if labels is None else model.align(labels, "labels_id")
+    drawer = Panels(fit, style, labels, fit._working_weights > 0)
+    if numbers != [1] and (exact := fit._hat == 1).any():
+        warn(f"not plotting observations with leverage one: {listing(labels[exact])}")
+    axes = panels(ax, len(numbers))
+    for number, each in zip(numbers, axes, strict=True):
+        each.set_title(captions[number - 1])
+        each.margins(0.05, 0.1)
+        _DRAWERS[number - 1](drawer, each)
+        if main:
+            each.set_title(f"{literal(main)}\n{each.get_title()}")
+    name = literal(_model_name(fit) if sub_caption is None else sub_caption)
+    if name and len(axes) == 1:
+        axes[0].set_xlabel(f"{axes[0].get_xlabel()}\n{name}")
+    elif name and ax is None:
+        axes[0].figure.suptitle(name)
+    return axes[0] if len(axes) == 1 else axes
+
+
+def _model_name(fit: InfluenceMethods) -> str:
+    formula = fit.call.arguments.get("formula", fit._formula())
+    return f"{fit.call.name}({textwrap.shorten(formula, _LONGEST_CALL, placeholder=' ...')})"

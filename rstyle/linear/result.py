@@ -1,0 +1,290 @@
+"""The result of ``lm``."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.linear import comparison, prediction, text, tidiers
+from rstyle.linear.anova_table import AnovaTable
+from rstyle.linear.criteria import CriteriaMethods, LogLikelihood
+from rstyle.linear.influence import InfluenceMethods
+from rstyle.linear.intervals import confidence_level, limits_table, wald_limits
+from rstyle.linear.summaries import LinearSummary
+from rstyle.linear.targets import targets_for
+from rstyle.numerics.distributions import normal_log_likelihood
+from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
+from rstyle.runtime.arguments import flag, match_option, public, real_number
+
+_RESIDUALS = ("working", "response", "deviance", "pearson", "partial")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinearModel(InfluenceMethods, CriteriaMethods):
+    """A linear model, with the components of R's ``lm`` objects."""
+
+    _components = (
+        *("coefficients", "residuals", "effects", "rank", "fitted.values", "weights", "assign", "df.residual"),
+        *("na.action", "offset", "contrasts", "xlevels", "call", "terms", "model", "x", "y"),
+    )
+
+    def keys(self) -> list[str]:
+        model = self.model_data
+        absent = [name for name in ("weights", "offset") if not model.in_memory or getattr(model, name) is None]
+        names = super().keys()
+        return [name for name in names if name not in absent]
+
+    @property
+    def deviance(self) -> float:
+        return self.solution.rss
+
+    @property
+    def dispersion(self) -> float:
+        return self.deviance / self.df_residual if self.df_residual else np.nan
+
+    @property
+    def dispersion_df(self) -> float:
+        return self.df_residual
+
+    @property
+    def weights(self) -> PlainVector | None:
+        return None if self.model_data.weights is None else PlainVector.of(self.model_data.weights.copy())
+
+    @property
+    def y(self) -> RVector:
+        return self._by_row(self.model_data.y)
+
+    @property
+    def effects(self) -> RVector:
+        """Q'y in full. Its signs and its last n - rank values are those of a Householder QR of the whole matrix."""
+        from scipy.linalg.lapack import dgeqrf, dormqr
+
+        kept, used = self.solution.kept, self._working_weights > 0
+        roots = np.sqrt(self._working_weights[used])
+        rotated = roots * self.model_data.y_less_offset[used]
+        if self.rank:
+            reflections, scales, _, _ = dgeqrf(roots[:, None] * self.x.to_numpy()[np.ix_(used, kept)])
+            rotated = dormqr("L", "T", reflections, scales, rotated[:, None], 1)[0][:, 0]
+        return RVector(rotated, index=[*self._names[kept], *[""] * self.df_residual])
+
+    @cached_property
+    def _eta(self) -> np.ndarray:
+        model = self.model_data
+        fitted = self.solution.predict(model.x)
+        return fitted if model.offset is None else fitted + model.offset
+
+    @property
+    def _mu(self) -> np.ndarray:
+        return self._eta
+
+    @property
+    def _working_weights(self) -> np.ndarray:
+        return np.ones(len(self.model_data.x)) if self.model_data.weights is None else self.model_data.weights
+
+    def _residual_values(self, kind: str) -> np.ndarray:
+        residuals = self.model_data.y - self._eta
+        if self.df_residual == 0:
+            residuals[self._working_weights > 0] = 0.0
+        weights = self.model_data.weights
+        return residuals if weights is None or kind in ("working", "response") else np.sqrt(weights) * residuals
+
+    def _refit(self, call: Call, arguments: Mapping[str, Any]) -> LinearModel:
+        from rstyle.linear.fit import lm_from
+
+        return lm_from(call, arguments, self.model_data.design.variables)
+
+    def _text(self) -> str:
+        return text.lm_text(self)
+
+    def _tables(self) -> list[Part]:
+        return [f"Call: {self.call}", self.coefficients.rename("Coefficient")]
+
+    @public
+    def _residuals(self, type: str = "working") -> RVector | RMatrix:
+        return prediction.residuals_of(self, match_option(type, _RESIDUALS, "type"))
+
+    @public
+    def summary(self, correlation: bool = False) -> LinearSummary:
+        """The coefficients with their tests, and the measures of the whole fit.
+
+        Parameters
+        ----------
+        correlation : bool
+            Whether to add the correlations of the coefficients.
+        """
+        return LinearSummary.of(self, flag(correlation, "correlation"))
+
+    @public
+    def anova(self, *others: LinearModel, scale: float = 0, test: str | None = "F") -> AnovaTable:
+        """The sequential analysis of variance, or the comparison of this model with others.
+
+        Parameters
+        ----------
+        *others : LinearModel
+            Models of the same response on the same rows, each compared with the one before.
+        scale : float
+            The error variance for a comparison; 0 takes the largest model's.
+        test : {"F", "Chisq", "LRT", "Rao", "Cp", None}
+            The test for a comparison.
+        """
+        return comparison.lm_anova([self, *others], real_number(scale, "scale", 0), comparison.test_name(test))
+
+    @public
+    def confint(self, parm: Any = None, level: float = 0.95) -> RMatrix:
+        """Confidence intervals for the coefficients, from the t distribution.
+
+        Parameters
+        ----------
+        parm : names or positions from 1, optional
+            Which coefficients; by default all.
+        level : float
+            The confidence level.
+        """
+        chosen, level = self._chosen(parm), confidence_level(level)
+        return limits_table(wald_limits(self, level)[chosen], self._names[chosen], level)
+
+    @public
+    def logLik(self, REML: bool = False) -> LogLikelihood:
+        """The log-likelihood. Its degrees of freedom count the error variance.
+
+        Parameters
+        ----------
+        REML : bool
+            Whether to give the restricted log-likelihood.
+        """
+        solution, weights, restricted = self.solution, self.model_data.weights, flag(REML, "REML")
+        rows = solution.df_residual if restricted else solution.rows
+        value = normal_log_likelihood(
+            solution.rss, rows, 0.0 if weights is None else np.log(weights[weights > 0]).sum()
+        )
+        if restricted:
+            value += np.log(np.abs(solution.inverse.diagonal())).sum()
+        return LogLikelihood.of(value, self.rank + 1, rows)
+
+    @public
+    def extractAIC(self, scale: float = 0, k: float = 2) -> PlainVector:
+        """The number of coefficients, and the criterion that ``step`` compares: AIC less a constant, or Cp.
+
+        Parameters
+        ----------
+        scale : float
+            A known error variance, which gives Cp; 0 if there is none.
+        k : float
+            The penalty for each coefficient.
+        """
+        scale, rows, rss = real_number(scale, "scale", 0), self.nobs(), self.deviance
+        misfit = rss / scale - rows if scale else rows * math.log(rss / rows) if rss else -np.inf
+        return PlainVector.of([float(self.rank), misfit + real_number(k, "k") * self.rank])
+
+    @public
+    def predict(
+        self,
+        newdata: Any = None,
+        se_fit: bool = False,
+        scale: float | None = None,
+        df: float = np.inf,
+        interval: str = "none",
+        level: float = 0.95,
+        type: str = "response",
+        terms: Any = None,
+        na_action: str = "na.pass",
+        pred_var: Any = None,
+        weights: Any = None,
+        rankdeficient: str = "error",
+        *,
+        offset: Any = None,
+    ) -> Any:
+        """Predict the response, with standard errors or intervals if wanted.
+
+        Parameters
+        ----------
+        newdata : DataFrame or dict, optional
+            The new rows; by default those that were fitted.
+        se_fit : bool
+            Whether to give standard errors too.
+        scale, df : float, optional
+            A residual standard deviation to use in place of the fit's, and its degrees of freedom.
+        interval : {"none", "confidence", "prediction"}
+            An interval for the mean, or for a new response.
+        level : float
+            The interval's confidence level.
+        type : {"response", "terms"}
+            ``"terms"`` gives each term's contribution, centred if the model has an intercept.
+        terms : names or positions from 1, optional
+            Which terms; by default all.
+        na_action : {"na.pass", "na.omit", "na.exclude", "na.fail"}
+            What to do with incomplete new rows; by default their predictions are NaN.
+        pred_var : float or array, optional
+            The variance of the new responses, for a prediction interval.
+        weights : float, array or str, optional
+            Their weights, or an R expression for them, which divide the error variance.
+        rankdeficient : {"error", "NA", "NAwarn", "warnif", "simple"}
+            What to do with a new row about which a fit with aliased columns says nothing: refuse it, give NaN
+            (silently or with a warning), or take the aliased coefficients as zero, as R does.
+        offset : array, optional
+            The new rows' offset, if the fit was given one as numbers.
+
+        Returns
+        -------
+        Series, DataFrame or dict
+            A DataFrame of ``fit``, ``lwr`` and ``upr`` for an interval. With ``se_fit``, a dict of ``fit``,
+            ``se.fit``, ``df`` and ``residual.scale``.
+        """
+        targets = targets_for(self, newdata, offset, na_action, rankdeficient)
+        spread = prediction.Spread.checked(self, scale, df, interval, level)
+        spread = spread.with_noise(self, targets, pred_var, weights)
+        if match_option(type, ("response", "terms"), "type") == "terms":
+            return prediction.lm_terms(self, targets, terms, flag(se_fit, "se_fit"), spread)
+        return prediction.lm_response(self, targets, flag(se_fit, "se_fit"), spread)
+
+    @public
+    def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> RFrame:
+        """The coefficient table, with broom's columns.
+
+        Parameters
+        ----------
+        conf_int : bool
+            Whether to add confidence limits.
+        conf_level : float
+            Their level.
+        exponentiate : bool
+            Whether to exponentiate the estimates and the limits.
+        """
+        return self.summary().tidy(conf_int, conf_level, exponentiate)
+
+    def glance(self) -> RFrame:
+        """One row of measures of the whole fit, with broom's columns."""
+        return tidiers.glance_lm(self)
+
+    @public
+    def augment(
+        self,
+        data: Any = None,
+        newdata: Any = None,
+        se_fit: bool = False,
+        interval: str = "none",
+        conf_level: float = 0.95,
+    ) -> pd.DataFrame:
+        """The data with each row's fitted value, residual and influence, in broom's columns.
+
+        Parameters
+        ----------
+        data : DataFrame, optional
+            The data that was fitted, to keep all its columns; by default the model frame.
+        newdata : DataFrame or dict, optional
+            New rows, which get predictions, and residuals if they have the response.
+        se_fit : bool
+            Whether to add the fitted values' standard errors.
+        interval : {"none", "confidence", "prediction"}
+            The interval to add.
+        conf_level : float
+            Its level.
+        """
+        level = confidence_level(conf_level, "conf_level")
+        return tidiers.augment_lm(self, data, newdata, flag(se_fit, "se_fit"), interval, level)

@@ -1,0 +1,63 @@
+"""The same model in statsmodels. Importing this module loads statsmodels."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from statsmodels.genmod import families
+from statsmodels.genmod.generalized_linear_model import GLM
+from statsmodels.regression.linear_model import OLS, WLS
+from statsmodels.tools.sm_exceptions import DomainWarning
+
+from rstyle.linear.base import Regression
+from rstyle.linear.glm_result import GeneralizedLinearModel
+
+_FAMILIES = {
+    "gaussian": families.Gaussian,
+    "binomial": families.Binomial,
+    "quasibinomial": families.Binomial,
+    "poisson": families.Poisson,
+    "quasipoisson": families.Poisson,
+    "Gamma": families.Gamma,
+    "inverse.gaussian": families.InverseGaussian,
+}
+_LINKS = {
+    "identity": families.links.Identity,
+    "log": families.links.Log,
+    "logit": families.links.Logit,
+    "probit": families.links.Probit,
+    "cauchit": families.links.Cauchy,
+    "cloglog": families.links.CLogLog,
+    "sqrt": families.links.Sqrt,
+    "inverse": families.links.InversePower,
+    "1/mu^2": families.links.InverseSquared,
+}
+
+
+def export(fit: Regression) -> Any:
+    model, used = fit.model_data, fit._working_weights > 0
+    columns = pd.DataFrame(fit.x).iloc[used, fit.solution.kept]
+    if isinstance(fit, GeneralizedLinearModel):
+        return _export_glm(fit, columns, used)
+    response = pd.Series(model.y_less_offset[used], columns.index, name=model.response_name)
+    if model.weights is None:
+        return OLS(response, columns, hasconst=model.intercept).fit(method="qr")
+    return WLS(response, columns, model.weights[used], hasconst=model.intercept).fit(method="qr")
+
+
+def _export_glm(fit: GeneralizedLinearModel, columns: pd.DataFrame, used: np.ndarray) -> Any:
+    problem = fit.problem.take(used)
+    name, weights = fit.model_data.response_name, problem.weights
+    response: Any = pd.Series(problem.y, columns.index, name=name)
+    if isinstance(fit.model_data.response, pd.DataFrame):
+        response, weights = fit.model_data.response[used].set_axis(columns.index), weights / problem.trials
+    offset = None if fit.model_data.offset is None else problem.offset
+    with warnings.catch_warnings():
+        # statsmodels warns of any link that could leave the family's range, as the gamma's usual one could.
+        warnings.simplefilter("ignore", DomainWarning)
+        family = _FAMILIES[fit.family.family](_LINKS[fit.family.link](), check_link=False)
+        exported = GLM(response, columns, family, offset=offset, var_weights=weights)
+    # For two columns of counts, statsmodels' own estimate of the dispersion leaves out the numbers of trials.
+    scale = fit.dispersion if fit.family.family == "quasibinomial" else "X2" if fit.dispersion_df < np.inf else None
+    return exported.fit(start_params=fit.solution.estimates, scale=scale)

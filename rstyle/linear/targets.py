@@ -1,0 +1,111 @@
+"""The rows that a prediction is for: the fit's own, or new ones that have been encoded and checked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design import build_model
+from rstyle.errors import InputError, listing, warn
+from rstyle.linear.base import Regression
+from rstyle.numerics.least_squares import TOLERANCE
+from rstyle.results import RMatrix, RVector
+from rstyle.runtime.arguments import match_option
+
+_NA_ACTIONS = ("na.pass", "na.omit", "na.exclude", "na.fail")
+_RANK_RULES = ("error", "NA", "NAwarn", "warnif", "simple")
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    x: np.ndarray
+    eta: np.ndarray  # the linear predictor, with the offset
+    labels: pd.Index  # of the result's rows
+    arrange: Callable[[np.ndarray], np.ndarray]  # from a value for each row of x to one for each label
+    newdata: Any = None
+
+    def vector(self, values: np.ndarray) -> RVector:
+        return RVector(self.arrange(values), index=self.labels, copy=True)
+
+    def matrix(self, values: np.ndarray, heads: pd.Index) -> RMatrix:
+        return RMatrix(self.arrange(values), index=self.labels, columns=heads.view(), copy=False)
+
+
+def fitted_targets(fit: Regression) -> Targets:
+    model = fit.model_data
+    return Targets(model.x, fit._eta, model.padded_labels, model.pad)
+
+
+def targets_for(fit: Regression, newdata: Any, offset: Any, na_action: str, rankdeficient: str) -> Targets:
+    """The new rows, or the fitted ones if there are none. The other arguments are those of ``predict``."""
+    action = match_option(na_action, _NA_ACTIONS, "na_action")
+    rule = match_option(rankdeficient, _RANK_RULES, "rankdeficient")
+    design = fit.model_data.design
+    if offset is not None and (newdata is None or not design.needs_offset):
+        raise InputError("offset= is only for the newdata of a fit that was given its offset as numbers")
+    if newdata is None:
+        return fitted_targets(fit)
+    new = design.encode(newdata)
+    targets = Targets(new.x, fit.solution.predict(new.x), new.row_labels, np.asarray, newdata)
+    if new.offset is not None:
+        targets.eta[:] += new.offset
+    if design.needs_offset:
+        if offset is None:
+            raise InputError(
+                "the fit was given its offset as numbers, so the new rows' offset is unknown: pass offset= here, "
+                "or write it in the formula as offset(...)"
+            )
+        targets.eta[:] += _numbers(offset, len(new.x), "offset")
+    incomplete = np.isnan(targets.eta)
+    targets = _estimable(fit, targets, rule)
+    if action == "na.pass" or not incomplete.any():
+        return targets
+    if action == "na.fail":
+        raise InputError(f"newdata has missing values, in rows {listing(new.row_labels[incomplete])}")
+    return replace(targets, labels=new.row_labels[~incomplete], arrange=lambda values: values[~incomplete])
+
+
+def per_row(fit: Regression, targets: Targets, values: Any, name: str) -> np.ndarray:
+    """Weights or variances for the rows: one number, one for each row, or an R expression in the data."""
+    if isinstance(values, str):
+        is_new = targets.newdata is not None
+        data = targets.newdata if is_new else fit.arguments.get("data")
+        values = build_model("~ 1", data, weights=values.strip().removeprefix("~")).weights
+        values = values if is_new else fit.model_data.align(values, name)
+    numbers = _numbers(values, len(targets.x), name)
+    if (numbers < 0).any():
+        raise InputError(f"{name} cannot be negative, but has the value {np.nanmin(numbers):g}")
+    return numbers
+
+
+def _numbers(values: Any, count: int, name: str) -> np.ndarray:
+    array = np.atleast_1d(np.asarray(values))
+    if array.dtype.kind not in "biuf" or array.shape not in ((1,), (count,)):
+        raise InputError(f"{name} must be one number, or one for each of the {count} rows")
+    return array.astype(float)
+
+
+def _estimable(fit: Regression, targets: Targets, rule: str) -> Targets:
+    """Deal with rows whose predictions would depend on which columns happened to be set aside as aliased."""
+    solution = fit.solution
+    if rule == "simple":
+        return targets
+    unknown = solution.inestimable(targets.x, fit.arguments.get("tol", TOLERANCE))
+    if not unknown.any():
+        return targets
+    problem = (
+        f"the fit is rank-deficient ({listing(fit._names[solution.aliased])} aliased), and newdata's rows "
+        f"{listing(targets.labels[unknown])} are not estimable from it"
+    )
+    if rule == "error":
+        raise InputError(
+            f'{problem}: pass rankdeficient="NA" to get NaN for them, or "simple" for R\'s values, which take the '
+            "aliased coefficients as zero"
+        )
+    if rule != "NA":
+        warn(problem)
+    if rule == "warnif":
+        return targets
+    return replace(targets, x=np.where(unknown[:, None], np.nan, targets.x), eta=np.where(unknown, np.nan, targets.eta))

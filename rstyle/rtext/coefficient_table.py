@@ -1,0 +1,83 @@
+"""R's layout for tables of coefficients and of analyses of variance, with their significance stars."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rstyle.rtext.layout import justify, matrix_text, widest
+from rstyle.rtext.numbers import format_numbers, format_pvalues, round_decimals, zapsmall
+
+LEGEND = "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
+_STAR_LIMITS = (0.001, 0.01, 0.05, 0.1)
+_STARS = ("***", "**", "*", ".", " ")
+_SUMMARY_DIGITS, _ANOVA_DIGITS = 4, 5
+
+
+def coefficient_text(table: np.ndarray, rows: Sequence[str], heads: Sequence[str]) -> str:
+    """A summary's table of estimates, standard errors, statistics and p-values. An aliased row is all NaN."""
+    digits = _SUMMARY_DIGITS
+    pair = table[:, :2]
+    sizes = np.abs(pair[np.isfinite(pair) & (pair != 0)])
+    # Estimates and errors share a format, with enough places for the smallest of them.
+    places = max(1, digits - 1 - int(np.floor(np.log10(sizes.min())))) if sizes.size else digits - 1
+    aliased = np.isnan(table[:, 0])
+    cells = np.empty(table.shape, object)
+    cells[:, :2] = np.reshape(format_numbers(round_decimals(pair, places), digits), pair.shape)
+    cells[:, 2] = _statistic_cells(table[:, 2], digits)
+    _restore_vanished(cells[:, :3], table[:, :3], digits)
+    cells[:, 3] = format_pvalues(table[:, 3], digits - 1)
+    cells[np.isnan(table)] = "NaN"
+    cells[aliased] = "NA"
+    return _with_stars(cells, rows, heads, table[:, 3])
+
+
+def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str]) -> str:
+    """An analysis of variance or deviance. A column's head decides its format, and NaN is left blank."""
+    digits = _ANOVA_DIGITS
+    has_p = heads[-1].startswith(("Pr(", "P("))
+    values = np.array(table[:, : len(heads) - has_p])
+    cells = np.empty(table.shape, object)
+    for j, head in enumerate(heads[: values.shape[1]]):
+        if head.startswith(("Sum ", "Mean ", "Devia")) or head.endswith("Df"):
+            values[:, j] = zapsmall(values[:, j], digits)
+        is_statistic = head in ("F value", "Cp", "Chisq")
+        cells[:, j] = _statistic_cells(values[:, j], digits) if is_statistic else format_numbers(values[:, j], digits)
+    _restore_vanished(cells[:, : values.shape[1]], values, digits)
+    if has_p:
+        cells[:, -1] = format_pvalues(table[:, -1], digits - 1)
+    cells[np.isnan(table)] = ""
+    return _with_stars(cells, rows, heads, table[:, -1] if has_p else np.ones(len(table)))
+
+
+def correlation_text(correlation: np.ndarray, names: Sequence[str]) -> str:
+    """The part of a correlation matrix below its diagonal, to two places."""
+    cells = np.reshape(format_numbers(round_decimals(correlation, 2), _SUMMARY_DIGITS, nsmall=2), correlation.shape)
+    cells[np.triu_indices(len(names))] = ""
+    return matrix_text(list(cells[1:, :-1].T), names[1:], names[:-1], quote=False)
+
+
+def stars(p_values: np.ndarray) -> list[str]:
+    """The significance code of each p-value; a blank for NaN."""
+    return [_STARS[grade] for grade in np.searchsorted(_STAR_LIMITS, p_values)]
+
+
+def _statistic_cells(values: np.ndarray, digits: int) -> list[str]:
+    return format_numbers(round_decimals(values, digits - 1), digits)
+
+
+def _restore_vanished(cells: np.ndarray, values: np.ndarray, digits: int) -> None:
+    """Write in a format of their own the values that rounding has turned to zero."""
+    shown_as_zero = np.array([not cell.strip(" 0.e+") for cell in cells.flat], bool).reshape(cells.shape)
+    vanished = shown_as_zero & (values != 0)
+    if vanished.any():
+        cells[vanished] = format_numbers(values[vanished], digits - 1)
+
+
+def _with_stars(cells: np.ndarray, rows: Any, heads: Sequence[str], p_values: np.ndarray) -> str:
+    columns = list(cells.astype(str).T)
+    if not (p_values < _STAR_LIMITS[-1]).any():
+        return matrix_text(columns, rows, heads, quote=False, right=True)
+    codes = stars(p_values)
+    padded = np.array(justify(codes, widest(codes), right=False))
+    return f"{matrix_text([*columns, padded], rows, [*heads, ''], quote=False, right=True)}\n---\n{LEGEND}"
