@@ -1,0 +1,82 @@
+"""Columns read from text, given the types that R gives them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.errors import InputError
+from rstyle.rtext.collation import sort_levels
+
+CLASSES = ("character", "factor", "numeric", "double", "integer", "logical", "Date", "NULL")
+
+_LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
+_NUMBER = r"\s*[-+]?(?:(?:\d+{0}?\d*|{0}\d+)(?:e[-+]?\d+)?|inf|infinity|nan)\s*"
+
+
+def is_number(text: str, dec: str) -> bool:
+    return re.fullmatch(_NUMBER.format(re.escape(dec)), text, re.IGNORECASE | re.ASCII) is not None
+
+
+def from_text(cells: pd.Series, dec: str, na_strings: Sequence[str]) -> pd.Series:
+    """Logical values or numbers if all the cells but the blank ones are such, and else the text as it is."""
+    blanks = {"", *na_strings}
+    first = next((cell for cell in cells if isinstance(cell, str) and cell.strip() not in blanks), "0")
+    if first not in _LOGICAL and not is_number(first, dec):
+        return cells
+    codes, distinct = pd.factorize(cells)
+    # The last place serves the missing cells, whose code is -1.
+    texts = [None if text.strip() in blanks else text for text in distinct.tolist()] + [None]
+    values: Any
+    if first in _LOGICAL:
+        if not set(texts) <= {None, *_LOGICAL}:
+            return cells
+        values = pd.array([_LOGICAL.get(text or "") for text in texts], dtype="boolean")
+    else:
+        number = re.compile(_NUMBER.format(re.escape(dec)), re.IGNORECASE | re.ASCII)
+        if not all(map(number.fullmatch, filter(None, texts))):
+            return cells
+        values = np.array([float(text.replace(dec, ".")) if text else np.nan for text in texts])
+    return narrowed(pd.Series(values[codes], cells.index))
+
+
+def narrowed(column: pd.Series) -> pd.Series:
+    """A column of a nullable dtype in numpy's own where that will do; integers with gaps become floats."""
+    if isinstance(column.dtype, pd.BooleanDtype) and not column.hasnans:
+        return column.astype(bool)
+    if column.dtype.kind == "i":
+        return column.astype(np.float64 if column.hasnans else np.int64)
+    return column
+
+
+def as_factor(cells: pd.Series) -> pd.Series:
+    return cells.astype(pd.CategoricalDtype(sort_levels(cells.dropna().unique())))
+
+
+def as_class(column: pd.Series, wanted: str, name: str) -> pd.Series:
+    """The column as the class that ``colClasses`` asks for; for a class of text it must have been read as text."""
+    if wanted in ("character", "factor"):
+        return as_factor(column) if wanted == "factor" else column
+    if wanted == "Date":
+        dates = pd.to_datetime(column.str.replace("/", "-"), format="%Y-%m-%d", errors="coerce")
+        _require(dates.notna() | column.isna() | (column == ""), column, "a date as year-month-day", name)
+        return dates
+    if wanted == "logical":
+        truths = column.str.strip().str.upper().map(_LOGICAL)
+        _require(truths.notna() | column.isna() | (column == ""), column, "TRUE or FALSE", name)
+        return narrowed(truths.astype("boolean"))
+    if column.dtype.kind not in "if":
+        _require(pd.to_numeric(column.astype(str), errors="coerce").notna() | column.isna(), column, "a number", name)
+    numbers = column.astype(np.float64)
+    if wanted != "integer":
+        return numbers
+    _require((numbers % 1 == 0) | numbers.isna(), column, "a whole number", name)
+    return column if numbers.hasnans else column.astype(np.int64)
+
+
+def _require(fits: pd.Series, column: pd.Series, expected: str, name: str) -> None:
+    if not fits.all():
+        row = int(np.argmin(fits))
+        raise InputError(f"colClasses: column {name!r} has {str(column.iloc[row])!r} in row {row + 1}, not {expected}")

@@ -1,0 +1,126 @@
+"""How a text file is split into fields, and the checks that it was split as its writer meant."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from rstyle.datasets.columns import is_number
+from rstyle.errors import InputError
+
+# R settles the number of columns from so many lines.
+_FIRST_LINES = 5
+_READERS = {
+    ";": ("semicolons", "read_csv2, or sep=';' if the decimal mark is a point"),
+    "\t": ("tabs", "read_table with header=True and sep='\\t'"),
+    ",": ("commas", "read_csv"),
+    "|": ("bars", "read_csv with sep='|'"),
+    "": ("spaces", "read_table"),
+}
+_SKIP_HINT = "if lines stand above the table, pass their number as skip="
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """R's arguments on splitting. An empty ``sep`` stands for runs of white space."""
+
+    sep: str
+    quote: str
+    dec: str
+    comment_char: str
+    skip: int
+    blank_lines_skip: bool
+
+    def plain(self, text: str) -> str:
+        """The text from the table's first line on, without comments, and quoted in the one way that pandas knows."""
+        text = "".join(text.split("\n", self.skip)[self.skip :])
+        marks = [*self.quote[1:], *self.comment_char, f'{self.sep} "' if self.sep else '\\"']
+        if not any(mark in text for mark in marks):
+            return text
+        # Inside quotes, R reads a doubled quote where there is a separator, and else a backslash.
+        inside = "[^{0}]|{0}{0}" if self.sep else r"[^{0}\\]|\\."
+        quoted = "|".join("{0}(?:{1})*+{0}".format(mark, inside.format(mark)) for mark in map(re.escape, self.quote))
+        start = f"(?<![^{re.escape(self.sep)}\n])( *)" if self.sep else r"(?<!\S)()"
+        choices = [f"{start}({quoted})"] * bool(self.quote) + [f"{re.escape(mark)}[^\n]*" for mark in self.comment_char]
+        return re.sub("|".join(choices), self._rewritten, text, flags=re.DOTALL) if choices else text
+
+    def _rewritten(self, match: re.Match[str]) -> str:
+        if match.lastindex is None:
+            return ""
+        own, usual = match[2][0], self.quote[0]
+        content = match[2][1:-1].replace(own + own if self.sep else "\\" + own, own)
+        return usual + match[1] + content.replace(usual, usual + usual) + usual
+
+    def records(self, text: str) -> Iterator[tuple[int, list[str]]]:
+        """The fields of each record of plain text, after the number of the file's line on which it ends."""
+        lines = (line[0] for line in re.finditer("[^\n]*\n|[^\n]+", text))
+        reader = csv.reader(
+            lines if self.sep else (line.replace("\t", " ").strip() for line in lines),
+            delimiter=self.sep or " ",
+            skipinitialspace=not self.sep,
+            quotechar=self.quote[:1] or None,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+        )
+        for fields in reader:
+            if len(fields) > 1 or "".join(fields).strip():
+                yield self.skip + reader.line_num, fields
+
+    def first_records(self, text: str) -> list[list[str]]:
+        return [fields for _, fields in islice(self.records(text), _FIRST_LINES)]
+
+
+def check_separator(text: str, first: list[list[str]], dialect: Dialect) -> None:
+    """Refuse text that ``dialect`` does not split into a table, if another separator does."""
+    if len(first[0]) > 1 and _is_table(first):
+        return
+    for sep, (plural, reader) in _READERS.items():
+        other = replace(dialect, sep=sep).first_records(text)
+        # One column of decimal commas, or of phrases, is a table too.
+        if sep == dialect.dec and is_number(first[0][0], sep):
+            continue
+        if not sep and sum(is_number(field, dialect.dec) for field in other[-1]) < 2:
+            continue
+        if len(other[0]) > len(first[0]) and _is_table(other):
+            raise InputError(f"the fields of this file are separated by {plural}; use {reader}")
+
+
+def _is_table(records: list[list[str]]) -> bool:
+    widths = {len(fields) for fields in records[1:] or records}
+    return len(widths) == 1 and widths.pop() - len(records[0]) in (0, 1)
+
+
+def check_header(first: list[list[str]], dialect: Dialect) -> None:
+    """Refuse a first line that does not name the columns below it. It may be one short, if the rows have names."""
+    header, *body = first
+    width = max(map(len, first))
+    if width > len(header) + 1:
+        raise InputError(f"more columns ({width}) than column names ({len(header)}); {_SKIP_HINT}")
+    filled = [[is_number(field, dialect.dec) for field in fields] for fields in body if all(fields[1:]) and fields[1:]]
+    is_title = width > 1 and header[0].strip() and not "".join(header[1:]).strip()
+    if is_title and filled[1:] and not any(filled[0]) and any(filled[1]):
+        raise InputError(f"the first line, {header[0]!r}, is a title and does not name the columns; {_SKIP_HINT}")
+    if width == len(header):
+        return
+    if any(len(fields) < width for fields in body):
+        raise InputError(
+            f"the header has {len(header)} fields, but only some of the first rows have {width}; "
+            "put quotes around values that hold the separator"
+        )
+    if dialect.sep and not any(fields[-1] for fields in body):
+        raise InputError(
+            f"the rows end in {dialect.sep!r} but the header does not, which would shift every column; "
+            "add one to the header, or name all the columns in col_names="
+        )
+
+
+def check_widths(text: str, dialect: Dialect, width: int, fill: bool, records: slice) -> None:
+    """Refuse the first record that has more fields than there are columns or, unless ``fill``, fewer."""
+    for line, fields in islice(dialect.records(text), records.start, records.stop):
+        if len(fields) > width:
+            raise InputError(
+                f"line {line} has {len(fields)} fields, but the table has {width} columns; "
+                "put quotes around values that hold the separator"
+            )
+        if len(fields) < width and not fill:
+            raise InputError(f"line {line} did not have {width} fields, but {len(fields)}; fill=True pads short lines")

@@ -1,0 +1,217 @@
+"""From a text file to a data frame: pandas parses the rows, and R's rules name, type and label them."""
+
+import csv
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.io.common import get_handle  # type: ignore[import-not-found,attr-defined,unused-ignore]
+
+from rstyle.datasets.columns import CLASSES, as_class, as_factor, from_text
+from rstyle.datasets.dialects import Dialect, check_header, check_separator, check_widths
+from rstyle.errors import ArgumentError, InputError, listing
+from rstyle.rtext.identifiers import make_names
+from rstyle.rtext.numbers import as_character
+from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
+
+# Before pandas 3.1, the default conversion of decimals can be wrong in the last bits.
+_EXACT_DECIMALS: dict[str, Any] = (
+    {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
+)
+_TEXT_CLASSES = ("character", "factor", "Date", "logical")
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of ``read_table``, as they were given."""
+
+    file: Any
+    header: Any
+    sep: Any
+    quote: Any
+    dec: Any
+    row_names: Any
+    col_names: Any
+    as_is: Any
+    na_strings: Any
+    colClasses: Any
+    nrows: Any
+    skip: Any
+    check_names: Any
+    fill: Any
+    strip_white: Any
+    blank_lines_skip: Any
+    comment_char: Any
+    stringsAsFactors: Any
+    fileEncoding: Any
+    encoding: Any
+    text: Any
+
+
+def read(request: Request) -> pd.DataFrame:
+    dialect = _dialect(request)
+    try:
+        return _table(dialect.plain(_content(request)), dialect, request)
+    except (csv.Error, pd.errors.ParserError) as error:
+        raise InputError(f"a quote is opened and never closed; close it, or pass quote='' ({error})") from None
+
+
+def _dialect(request: Request) -> Dialect:
+    for name, lengths in (("sep", (0, 1)), ("dec", (1,)), ("comment_char", (0, 1)), ("quote", (0, 1, 2, 3))):
+        value = getattr(request, name)
+        if not isinstance(value, str) or len(value) not in lengths or not value.isascii():
+            raise InputError(f"{name} must be {'one character' if len(lengths) < 3 else 'quote marks'}, not {value!r}")
+    skip, drops_blanks = whole_number(request.skip, "skip", 0), flag(request.blank_lines_skip, "blank_lines_skip")
+    return Dialect(request.sep, request.quote, request.dec, request.comment_char, skip, drops_blanks)
+
+
+def _content(request: Request) -> str:
+    if (request.file is None) == (request.text is None):
+        raise ArgumentError("give either file or text")
+    source = request.file if request.text is None else io.StringIO("\n".join(_strings(request.text)))
+    encoding = (request.fileEncoding or request.encoding or "UTF-8").removesuffix("-BOM")
+    advice = "name its encoding, as in fileEncoding='latin1' or 'UTF-16LE'"
+    try:
+        with get_handle(source, "r", encoding=encoding, compression="infer") as opened:
+            text = str(opened.handle.read())
+    except UnicodeError as error:
+        raise InputError(f"the file is not {encoding} text ({error}); {advice}") from None
+    except LookupError:
+        raise InputError(f"fileEncoding {encoding!r} is not a known encoding") from None
+    if "\0" in text:
+        raise InputError(f"the file has zero bytes, so it is not {encoding} text; {advice}")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _strings(value: Any) -> list[str]:
+    return [] if value is None else [str(item) for item in np.atleast_1d(np.asarray(value, dtype=object))]
+
+
+def _table(text: str, dialect: Dialect, request: Request) -> pd.DataFrame:
+    first = dialect.first_records(text)
+    if not first:
+        raise InputError("no lines available in the file")
+    if request.col_names is None:
+        check_separator(text, first, dialect)
+    width = max(map(len, first))
+    header = len(first[0]) == width - 1 if request.header is None else flag(request.header, "header")
+    names = _names(first, header, dialect, request)
+    has_labels = len(names) < width
+    names = ["row.names"] * has_labels + names
+    classes = _classes(request.colClasses, names)
+    as_text = [place for place, wanted in enumerate(classes) if wanted in _TEXT_CLASSES]
+    cells = _cells(text, dialect, request, len(names), header, as_text)
+    columns = _typed(cells, names, classes, request)
+    labels = (1 if has_labels else None) if request.row_names is ... else request.row_names
+    index = _row_labels(labels, columns, names, len(cells))
+    frame = pd.DataFrame(columns, index=cells.index, copy=False)
+    return frame.set_axis([names[place] for place in columns], axis=1).set_axis(index)
+
+
+def _names(first: list[list[str]], header: bool, dialect: Dialect, request: Request) -> list[str]:
+    width = max(map(len, first))
+    if request.col_names is not None:
+        names = _strings(request.col_names)
+        if len(names) < width - (header and len(first[0]) < width):
+            raise InputError(f"col_names has {len(names)} names, but the file has {width} columns")
+    elif header:
+        check_header(first, dialect)
+        names = [name.strip(" \t") for name in first[0]]
+    else:
+        names = [f"V{number}" for number in range(1, width + 1)]
+    return make_names(names) if flag(request.check_names, "check_names") else names
+
+
+def _classes(given: Any, names: list[str]) -> list[str | None]:
+    if isinstance(given, Mapping):
+        named = dict(zip(positions(list(given), len(names), "colClasses", names), given.values(), strict=True))
+        given = [named.get(place) for place in range(len(names))]
+    cycle = np.resize(np.asarray(given, dtype=object), len(names))
+    return [None if pd.isna(wanted) else match_option(wanted, CLASSES, "colClasses") for wanted in cycle]
+
+
+def _cells(text: str, dialect: Dialect, request: Request, width: int, header: bool, as_text: list[int]) -> pd.DataFrame:
+    """The rows below the header, in columns numbered from 0 that hold int64, float64 or text."""
+    limit = real_number(request.nrows, "nrows")
+    count = int(limit) if 0 < limit < np.inf else None
+    above = next(dialect.records(text))[0] - dialect.skip if header else 0
+    body = "".join(text.split("\n", above)[above:]).encode()
+
+    def parse(**options: Any) -> pd.DataFrame:
+        table: pd.DataFrame = pd.read_csv(
+            io.BytesIO(body),
+            sep=dialect.sep or r"\s+",
+            header=None,
+            names=range(width),
+            nrows=count,
+            decimal=dialect.dec,
+            quotechar=dialect.quote[:1] or '"',
+            quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
+            skip_blank_lines=dialect.blank_lines_skip,
+            na_values=_strings(request.na_strings),
+            keep_default_na=False,
+            low_memory=False,
+            **options | _EXACT_DECIMALS,
+        )
+        return table
+
+    fill = not dialect.blank_lines_skip if request.fill is None else flag(request.fill, "fill")
+    records = slice(int(header), None if count is None else count + header)
+    try:
+        cells = parse(dtype=dict.fromkeys(as_text, str))
+    except pd.errors.ParserError:
+        check_widths(text, dialect, width, True, records)
+        raise
+    # pandas pads a short line with empty fields.
+    if not fill and (cells[width - 1].hasnans or (cells[width - 1] == "").any()):
+        check_widths(text, dialect, width, False, records)
+    # pandas takes more spellings for logical than R does, and makes objects of very large integers.
+    misread = [place for place in range(width) if not _is_as_in_r(cells[place])]
+    if misread:
+        cells[misread] = parse(dtype=dict.fromkeys(misread, str))[misread]
+    return cells
+
+
+def _is_as_in_r(column: pd.Series) -> bool:
+    return column.dtype.kind in "if" or pd.api.types.infer_dtype(column) in ("string", "empty")
+
+
+def _typed(cells: pd.DataFrame, names: list[str], classes: list[str | None], request: Request) -> dict[int, pd.Series]:
+    as_is = not flag(request.stringsAsFactors, "stringsAsFactors") if request.as_is is None else request.as_is
+    kept_text = positions([as_is] * len(names) if isinstance(as_is, bool) else as_is, len(names), "as_is", names)
+    na_strings, strip = _strings(request.na_strings), flag(request.strip_white, "strip_white")
+    columns = {}
+    for place, (name, wanted) in enumerate(zip(names, classes, strict=True)):
+        column = cells[place]
+        if strip and column.dtype.kind == "O":
+            column = column.str.strip(" \t")
+            column = column.mask(column.isin(na_strings))
+        if column.dtype.kind == "O" and wanted not in _TEXT_CLASSES:
+            column = from_text(column, request.dec, na_strings)
+        if wanted is None:
+            columns[place] = as_factor(column) if column.dtype.kind == "O" and place not in kept_text else column
+        elif wanted != "NULL":
+            columns[place] = as_class(column, wanted, name)
+    return columns
+
+
+def _row_labels(given: Any, columns: dict[int, pd.Series], names: list[str], count: int) -> pd.Index:
+    """The index that ``row_names`` asks for. A column that supplies it is removed from ``columns``."""
+    if given is None:
+        return pd.RangeIndex(1, count + 1)
+    if np.size(given) == 1:
+        places = list(columns)
+        if np.asarray(given).dtype.kind in "bif":
+            given = whole_number(given, "row_names, which counts from 1,", 1)
+        (chosen,) = positions(given, len(places), "row_names", [names[place] for place in places])
+        given = columns.pop(places[chosen])
+    labels = pd.Index(np.asarray(given))
+    if len(labels) != count:
+        raise InputError(f"row_names has {len(labels)} labels, but the file has {count} rows")
+    if labels.hasnans or labels.has_duplicates:
+        culprits = listing(labels[labels.isna() | labels.duplicated()].unique())
+        raise InputError(f"duplicate or missing row names are not allowed: {culprits}; row_names=None numbers the rows")
+    return labels.map(as_character) if labels.dtype.kind == "f" else labels
