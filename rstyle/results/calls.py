@@ -38,7 +38,7 @@ class Call:
         texts = {key: _constant(key, value) for key, value in given.items()}
         opaque = {key: given[key] for key, text in texts.items() if text is None}
         # Code typed at a plain prompt or run by exec has no source to read later.
-        variables = _variable_names(frame, opaque) if opaque and frame.f_code.co_filename.startswith("<") else {}
+        variables = variable_names(frame, opaque) if opaque and frame.f_code.co_filename.startswith("<") else {}
         arguments = {key: text or variables.get(key) or f"<{type(given[key]).__name__}>" for key, text in texts.items()}
         site = _Site(frame.f_code, frame.f_lasti, function.__name__, tuple(defaults), frozenset(opaque))
         return cls(name or function.__name__.replace("_", "."), arguments, site)
@@ -121,7 +121,8 @@ def _constant(key: str, value: Any) -> str | None:
     return None
 
 
-def _variable_names(frame: FrameType, values: Mapping[str, Any]) -> dict[str, str]:
+def variable_names(frame: FrameType, values: Mapping[str, Any]) -> dict[str, str]:
+    """For each value that the frame's code holds in a variable, that variable's name."""
     scope, code = frame.f_locals, frame.f_code
     known = {name: scope.get(name, frame.f_globals.get(name)) for name in code.co_names + code.co_varnames}
     by_identity = {id(value): name for name, value in known.items()}
