@@ -1,5 +1,6 @@
 """The elastic-net path on arrays, for every family. Importing this package does not load numba."""
 
+from .observations import column_major
 from .paths import path_from_moments, path_from_rows, prefers_moments
 from .records import FamilyName, Likelihood, Options, Path, Status
 
@@ -9,6 +10,7 @@ __all__ = [
     "Options",
     "Path",
     "Status",
+    "column_major",
     "path_from_moments",
     "path_from_rows",
     "prefers_moments",

@@ -1,0 +1,201 @@
+"""Arithmetic on the standardised columns of a dense or sparse x.
+
+The dense loops take several columns at a time, because moving the n-vectors through the cache costs more than the
+multiplications do.
+"""
+
+from .compilation import entry, expanded, inlined, inner
+from .records import Floats, Indices
+from .state import Columns
+
+
+@entry
+def describe_columns(x: Columns, weights: Floats, weighted_rows: int, variance: Floats) -> None:
+    """Overwrite `x.centre`, `x.implicit` and `variance`, which is exactly zero for a constant column."""
+    first = 0
+    while weights[first] == 0:
+        first += 1
+    for j in range(len(variance)):
+        values, drift, squares = stored(x, j), 0.0, 0.0
+        if not x.sparse:
+            pivot = values[first] * 1.0
+            for i in range(len(values)):
+                drift += weights[i] * (values[i] - pivot)
+            mean = pivot + drift
+            for i in range(len(values)):
+                squares += weights[i] * (values[i] - mean) ** 2
+            x.centre[j], variance[j] = mean, squares
+            continue
+        rows, present, covered, pivot = stored_rows(x, j), 0, 0.0, 0.0
+        for i in range(len(values)):
+            if weights[rows[i]] > 0:
+                pivot = values[i] if present == 0 else pivot
+                present += 1
+                covered += weights[rows[i]]
+                drift += weights[rows[i]] * (values[i] - pivot)
+        full = present == weighted_rows
+        mean = drift + (pivot if full else pivot * covered)
+        for i in range(len(values)):
+            squares += weights[rows[i]] * (values[i] - mean) ** 2
+        if full:
+            x.centre[j], variance[j] = mean, squares
+        else:
+            x.implicit[j], variance[j] = mean, squares + max(1 - covered, 0.0) * mean * mean
+
+
+@expanded
+def stored(x: Columns, j: int) -> Floats:
+    return x.values[x.starts[j] : x.starts[j + 1]]  # type: ignore[return-value]
+
+
+@expanded
+def stored_rows(x: Columns, j: int) -> Indices:
+    return x.rows[x.starts[j] : x.starts[j + 1]]  # type: ignore[return-value]
+
+
+@inner
+def total_of(vector: Floats) -> float:
+    total = 0.0
+    for i in range(len(vector)):
+        total += vector[i]
+    return total
+
+
+@inlined
+def dot(x: Columns, j: int, vector: Floats, total: float) -> float:
+    """The product of a column and a vector that sums to `total`."""
+    values, centre, product = stored(x, j), x.centre[j], 0.0
+    if x.sparse:
+        rows = stored_rows(x, j)
+        for i in range(len(values)):
+            product += (values[i] - centre) * vector[rows[i]]
+    else:
+        for i in range(len(values)):
+            product += (values[i] - centre) * vector[i]
+    return x.multiplier[j] * (product - x.implicit[j] * total)
+
+
+@inlined
+def add_weighted(x: Columns, j: int, amount: float, weights: Floats, vector: Floats) -> float:
+    """Add `amount` times a weighted column to `vector`, but for the multiple of `weights` that is returned."""
+    values, centre, step = stored(x, j), x.centre[j], amount * x.multiplier[j]
+    if x.sparse:
+        rows = stored_rows(x, j)
+        for i in range(len(values)):
+            vector[rows[i]] += step * (values[i] - centre) * weights[rows[i]]
+    else:
+        for i in range(len(values)):
+            vector[i] += step * (values[i] - centre) * weights[i]
+    return -step * x.implicit[j]
+
+
+@inlined
+def measure(x: Columns, j: int, weights: Floats, total: float) -> float:
+    """Overwrite a column's entry in `x.sums`, and return its sum of squares, under weights that sum to `total`."""
+    values, centre, implicit = stored(x, j), x.centre[j], x.implicit[j]
+    first, second = 0.0, 0.0
+    if x.sparse:
+        rows = stored_rows(x, j)
+        for i in range(len(values)):
+            weighted = weights[rows[i]] * (values[i] - centre)
+            first += weighted
+            second += weighted * (values[i] - centre)
+    else:
+        for i in range(len(values)):
+            weighted = weights[i] * (values[i] - centre)
+            first += weighted
+            second += weighted * (values[i] - centre)
+    x.sums[j] = x.multiplier[j] * (first - implicit * total)
+    return x.multiplier[j] ** 2 * (second - implicit * (2 * first - implicit * total))
+
+
+@inlined
+def advance_pair(
+    x: Columns, moved: tuple[int, int], changes: tuple[float, float], pair: tuple[int, int], working: Floats, r: Floats
+) -> tuple[float, float, float, float, float]:
+    """Take the changes in two dense columns off the residual `r`, and read two more in the same pass.
+
+    Returns the gradients of `pair`, their curvatures, and their product under the working weights.
+    """
+    a, b, c, d = stored(x, moved[0]), stored(x, moved[1]), stored(x, pair[0]), stored(x, pair[1])
+    centre_a, centre_b, centre_c, centre_d = (
+        x.centre[moved[0]],
+        x.centre[moved[1]],
+        x.centre[pair[0]],
+        x.centre[pair[1]],
+    )
+    step_a, step_b = changes[0] * x.multiplier[moved[0]], changes[1] * x.multiplier[moved[1]]
+    rc = rd = cc = dd = cd = 0.0
+    for i in range(len(r)):
+        residual = r[i] - working[i] * (step_a * (a[i] - centre_a) + step_b * (b[i] - centre_b))
+        r[i] = residual
+        u, v = c[i] - centre_c, d[i] - centre_d
+        weighted = working[i] * u
+        rc += residual * u
+        rd += residual * v
+        cc += weighted * u
+        cd += weighted * v
+        dd += working[i] * v * v
+    scale_c, scale_d = x.multiplier[pair[0]], x.multiplier[pair[1]]
+    return rc * scale_c, rd * scale_d, cc * scale_c**2, dd * scale_d**2, cd * scale_c * scale_d
+
+
+@inlined
+def pair_products(
+    x: Columns, left: tuple[int, int], right: tuple[int, int], weights: Floats, start: int
+) -> tuple[float, float, float, float]:
+    """The four products of two dense columns with two others, in the rows from `start` that `weights` covers."""
+    a, b = stored(x, left[0])[start:], stored(x, left[1])[start:]
+    c, d = stored(x, right[0])[start:], stored(x, right[1])[start:]
+    centre_a, centre_b, centre_c, centre_d = (
+        x.centre[left[0]],
+        x.centre[left[1]],
+        x.centre[right[0]],
+        x.centre[right[1]],
+    )
+    ac = ad = bc = bd = 0.0
+    for i in range(len(weights)):
+        s, t = weights[i] * (a[i] - centre_a), weights[i] * (b[i] - centre_b)
+        u, v = c[i] - centre_c, d[i] - centre_d
+        ac += s * u
+        ad += s * v
+        bc += t * u
+        bd += t * v
+    scale_a, scale_b = x.multiplier[left[0]], x.multiplier[left[1]]
+    scale_c, scale_d = x.multiplier[right[0]], x.multiplier[right[1]]
+    return ac * scale_a * scale_c, ad * scale_a * scale_d, bc * scale_b * scale_c, bd * scale_b * scale_d
+
+
+@inner
+def add_changes(x: Columns, columns: Indices, new: Floats, old: Floats, constant: float, eta: Floats) -> None:
+    """Add to `eta` a constant and what the given columns gain as their coefficients go from `old` to `new`."""
+    waiting, count = (0, 0, 0, 0), 0
+    steps = (0.0, 0.0, 0.0, 0.0)
+    for j in columns:
+        step = (new[j] - old[j]) * x.multiplier[j]
+        if step == 0:
+            continue
+        if x.sparse:
+            values, rows, centre = stored(x, j), stored_rows(x, j), x.centre[j]
+            for i in range(len(values)):
+                eta[rows[i]] += step * (values[i] - centre)
+            constant -= step * x.implicit[j]
+            continue
+        waiting, steps, count = (j, *waiting[:3]), (step, *steps[:3]), count + 1
+        if count % 4 == 0:
+            _add_four(x, waiting, steps, eta)
+            steps = (0.0, 0.0, 0.0, 0.0)
+    if count % 4:
+        _add_four(x, waiting, steps, eta)
+    if constant != 0:
+        for i in range(len(eta)):
+            eta[i] += constant
+
+
+@inner
+def _add_four(x: Columns, js: tuple[int, ...], steps: tuple[float, ...], eta: Floats) -> None:
+    a, b, c, d = stored(x, js[0]), stored(x, js[1]), stored(x, js[2]), stored(x, js[3])
+    centre_a, centre_b, centre_c, centre_d = x.centre[js[0]], x.centre[js[1]], x.centre[js[2]], x.centre[js[3]]
+    for i in range(len(eta)):
+        first = steps[0] * (a[i] - centre_a) + steps[1] * (b[i] - centre_b)
+        eta[i] += first + steps[2] * (c[i] - centre_c) + steps[3] * (d[i] - centre_d)

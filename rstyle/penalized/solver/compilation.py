@@ -1,0 +1,38 @@
+"""Compiling kernels that call one another across the files of this folder."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from rstyle.runtime.compilation import kernel
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_FOLDER = Path(__file__).parent
+_SOURCES = [_FOLDER / "state.py", *sorted(_FOLDER.glob("*_kernels.py"))]
+_CHECKSUM = zlib.crc32(b"".join(source.read_bytes() for source in _SOURCES))
+
+
+def entry(function: F, **options: Any) -> F:
+    """A kernel that Python calls. It cannot allocate, and so need not count references to its many arrays.
+
+    numba's cache notices edits to a kernel's own file only, so the name it is kept under has a checksum of them all.
+    """
+    function.__qualname__ += f"_{_CHECKSUM:08x}"
+    return kernel(_nrt=False, **options)(function)
+
+
+def inner(function: F) -> F:
+    """A kernel that only other kernels call."""
+    return entry(function, no_cpython_wrapper=True)
+
+
+def inlined(function: F) -> F:
+    """An inner kernel that is called for each column or row, where a call would cost more than its work."""
+    return entry(function, no_cpython_wrapper=True, forceinline=True)
+
+
+def expanded(function: F) -> F:
+    """A kernel that is written out in its callers, as one that returns a view must be."""
+    return entry(function, inline="always")

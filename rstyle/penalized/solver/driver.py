@@ -1,0 +1,70 @@
+"""Running the path kernel to the end, and returning its points to the scale of the data."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from rstyle.runtime.threads import check_interrupt
+
+from .problem import Scales
+from .records import Advance, Floats, Path, Status
+from .state import MULTINOMIAL, Columns, Gram, Model, Observations, Trail
+
+
+def run_path(
+    x: Columns | None,
+    data: Observations | None,
+    model: Model,
+    gram: Gram,
+    grouped: bool,
+    trail: Trail,
+    advance: Advance | None,
+    review: Callable[[], None] | None = None,
+) -> Floats:
+    """The standardised coefficients of the active columns, (L, K, A). `review` evaluates an external loss."""
+    from .path_kernels import follow_path
+
+    tally, classes, size = model.tally, len(model.beta), len(trail.batch)
+    group = np.empty(classes) if grouped else None
+    batches, points, ended = [], 0, False
+    while not ended:
+        if follow_path(x, data, model, gram, group, trail) and review:  # type: ignore[arg-type]
+            review()
+        fresh = int(tally["points"]) - points
+        points += fresh
+        ended = tally["status"] or (tally["done"] and not tally["open"])
+        if ended or (fresh and points % size == 0):
+            batches.append(trail.batch[: points - size * len(batches), :, : tally["active"]].copy())
+        check_interrupt()
+        if advance and fresh:
+            advance(fresh)
+    if len(batches) == 1:
+        return batches[0]
+    coefficients = np.zeros((points, classes, batches[-1].shape[2]))
+    for start in range(0, points, size):
+        batch = batches.pop(0)
+        coefficients[start : start + size, :, : batch.shape[2]] = batch
+    return coefficients
+
+
+def finish_path(coefficients: Floats, model: Model, trail: Trail, scales: Scales, null_deviance: float) -> Path:
+    """The path on the scale of the data, its columns in order."""
+    points, _, width = coefficients.shape
+    order = model.active[:width].argsort()
+    columns = model.active[order]
+    coefficients = coefficients.take(order, axis=2)
+    coefficients *= scales.y_scale[:, None] * scales.multiplier[columns]
+    shift = coefficients.reshape(points * len(model.beta), width) @ scales.centre[columns]
+    intercepts = trail.intercepts[:points] + scales.y_centre - shift.reshape(points, len(model.beta))
+    if model.settings.loss == MULTINOMIAL:
+        intercepts -= intercepts.mean(axis=1, keepdims=True)
+    return Path(
+        lambdas=trail.lambdas[:points] * scales.lambda_scale,
+        intercepts=intercepts,
+        columns=columns,
+        coefficients=coefficients,
+        dev_ratio=trail.dev_ratio[:points],
+        null_deviance=float(null_deviance),
+        passes=int(model.tally["passes"]),
+        status=Status(int(model.tally["status"])),
+    )

@@ -1,0 +1,136 @@
+"""The built-in losses: residuals, working weights and deviance at the present linear predictor."""
+
+import math
+import sys
+
+import numpy as np
+
+from .compilation import inlined, inner
+from .state import BINOMIAL, GAUSSIAN, POISSON, Observations, Settings
+
+_LARGEST_EXPONENT = math.log(sys.float_info.max / 10)
+_LN2, _ROOT_HALF_BITS = math.log(2), int(np.float64(math.sqrt(0.5)).view(np.int64))
+_EXP_SERIES = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
+_ATANH_SERIES = tuple(2 / power for power in range(19, 0, -2))
+
+
+@inlined
+def exp(value: float) -> float:
+    """The exponential of a number within ±708, in operations that vectorise, which the C library's does not."""
+    twos = np.floor(value / _LN2 + 0.5)
+    rest, series = value - twos * _LN2, 0.0
+    for coefficient in _EXP_SERIES:
+        series = series * rest + coefficient
+    return series * np.int64((np.int32(twos) + 1023) << 52).view(np.float64)
+
+
+@inlined
+def log(value: float) -> float:
+    """The logarithm of a positive normal number, likewise."""
+    bits = np.float64(value).view(np.int64)
+    twos = (bits - _ROOT_HALF_BITS) >> 52
+    rest = np.int64(bits - (twos << 52)).view(np.float64)
+    ratio, series = (rest - 1) / (rest + 1), 0.0
+    for coefficient in _ATANH_SERIES:
+        series = series * (ratio * ratio) + coefficient
+    return series * ratio + np.int32(twos) * _LN2
+
+
+@inlined
+def _within(value: float, bound: float) -> float:
+    return min(max(value, -bound), bound)
+
+
+@inner
+def refresh(data: Observations, settings: Settings) -> None:
+    """Overwrite every residual, and the working weights of a binomial or Poisson fit."""
+    weights, working = data.weights, data.working
+    if settings.loss > POISSON:
+        _total_odds(data)
+    for k in range(len(data.y)):
+        y, eta, residual = data.y[k], data.eta[k], data.residual[k]
+        if settings.loss == GAUSSIAN:
+            for i in range(len(y)):
+                residual[i] = weights[i] * (y[i] - eta[i])
+        elif settings.loss == BINOMIAL:
+            bound = math.log(1 / settings.pmin - 1)
+            for i in range(len(y)):
+                share = 1 / (1 + exp(-_within(eta[i], bound)))
+                share = 0.0 if eta[i] < -bound else 1.0 if eta[i] > bound else share
+                working[i], residual[i] = weights[i] * share * (1 - share), weights[i] * (y[i] - share)
+        elif settings.loss == POISSON:
+            for i in range(len(y)):
+                expected = weights[i] * exp(_within(eta[i], _LARGEST_EXPONENT))
+                working[i], residual[i] = expected, weights[i] * y[i] - expected
+        else:
+            odds, total = data.odds[k], data.odds[-1]
+            for i in range(len(y)):
+                residual[i] = weights[i] * (y[i] - odds[i] / total[i])
+
+
+@inner
+def deviance(data: Observations, settings: Settings) -> float:
+    """The deviance per unit of weight."""
+    weights, loss = data.weights, 0.0
+    for k in range(len(data.y)):
+        y, eta = data.y[k], data.eta[k]
+        if settings.loss == GAUSSIAN:
+            for i in range(len(y)):
+                loss += weights[i] * (y[i] - eta[i]) ** 2 / 2
+        elif settings.loss == BINOMIAL:
+            bound = math.log(1 / settings.pmin - 1)
+            for i in range(len(y)):
+                logit = _within(eta[i], bound)
+                loss += weights[i] * (log(1 + exp(logit)) - y[i] * logit)
+        elif settings.loss == POISSON:
+            for i in range(len(y)):
+                loss += data.working[i] - weights[i] * y[i] * eta[i]
+        else:
+            odds, total = data.odds[k], data.odds[-1]
+            for i in range(len(y)):
+                loss -= weights[i] * y[i] * log(odds[i] / total[i])
+    return 2 * (loss - data.saturated)
+
+
+@inner
+def _total_odds(data: Observations) -> None:
+    total = data.odds[-1]
+    for k in range(len(data.y)):
+        odds = data.odds[k]
+        for i in range(len(total)):
+            total[i] = odds[i] + (total[i] if k else 0.0)
+
+
+@inner
+def refresh_class(data: Observations, settings: Settings, k: int) -> None:
+    """Overwrite one class's residual and the working weights, as for that class against the rest."""
+    y, odds, total, residual = data.y[k], data.odds[k], data.odds[-1], data.residual[k]
+    low, high = (1 + settings.pmin) * settings.pmin, (1 - settings.pmin) ** 2
+    for i in range(len(y)):
+        share = odds[i] / total[i]
+        share = 0.0 if share < low else 1.0 if share > high else share
+        data.working[i], residual[i] = data.weights[i] * share * (1 - share), data.weights[i] * (y[i] - share)
+
+
+@inner
+def update_odds(data: Observations, settings: Settings, k: int, restrained: bool) -> None:
+    """Bring one class's odds up to its linear predictor; if `restrained`, keep its probability off 0 and 1."""
+    eta, odds, total = data.eta[k], data.odds[k], data.odds[-1]
+    least = settings.pmin / (1 - settings.pmin)
+    for i in range(len(eta)):
+        others, new = total[i] - odds[i], exp(_within(eta[i], settings.exmx))
+        new = min(max(new, least * others), others / least) if restrained else new
+        odds[i], total[i] = new, others + new
+
+
+@inner
+def curvature_bound(data: Observations) -> float:
+    """Twice the largest p (1 - p), which bounds the multinomial Hessian of every row."""
+    total, largest = data.odds[-1], 0
+    for k in range(len(data.y)):
+        odds = data.odds[k]
+        for i in range(len(total)):
+            share = odds[i] / total[i]
+            # Positive numbers are ordered as their bits are, and a maximum of integers vectorises.
+            largest = max(largest, np.float64(share * (1 - share) * data.included[i]).view(np.int64))
+    return 2 * np.int64(largest).view(np.float64)

@@ -1,0 +1,141 @@
+"""One Newton step of each loss: a cycle of sweeps on its quadratic approximation, and the test of convergence."""
+
+import numpy as np
+
+from .column_kernels import add_changes, dot, measure, total_of
+from .compilation import inner
+from .gram_kernels import extend_gram, gram_pays
+from .loss_kernels import curvature_bound, refresh, refresh_class, update_odds
+from .records import Floats, Status
+from .state import BINOMIAL, EXTERNAL, GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
+from .sweep_kernels import cycle
+from .update_kernels import recentre_classes
+
+_SATURATED = int(Status.SATURATED)
+_LEAST_BOUND = 2e-6
+_MEMORY = 0.75  # of the moving average of visits
+
+
+@inner
+def newton_step(x: Columns, data: Observations, model: Model, gram: Gram, group: Floats | None) -> bool:
+    """Take a step on the strong set, and say whether it was small enough to be the last.
+
+    The residuals are then up to date, but for an external loss.
+    """
+    tally, settings = model.tally, model.settings
+    if settings.loss == MULTINOMIAL:
+        if group is None:
+            return _step_by_class(x, data, model, gram)
+        return _bounded_step(x, data, model, gram, group)
+    change = _descend(x, data, model, gram, group, np.intp(0))
+    if settings.loss != EXTERNAL:
+        refresh(data, settings)
+    if settings.loss == GAUSSIAN:
+        return True
+    tally.working_total = total_of(data.working)
+    if settings.loss == BINOMIAL and _is_saturated(model):
+        tally.done = True
+        return True
+    return max(tally.largest, tally.working_total * change**2) < tally.tolerance
+
+
+@inner
+def _step_by_class(x: Columns, data: Observations, model: Model, gram: Gram) -> bool:
+    """The ungrouped multinomial: each class in turn, against the rest."""
+    tally, settled, saturated = model.tally, True, True
+    for k in range(len(model.beta)):
+        refresh_class(data, model.settings, k)
+        tally.working_total = total_of(data.working)
+        if _is_saturated(model):
+            continue
+        change = _descend(x, data, model, gram, None, k)
+        if tally.status:
+            return False
+        update_odds(data, model.settings, k, np.bool_(True))
+        saturated = False
+        settled = settled and max(tally.largest, tally.working_total * change**2) < tally.tolerance
+    recentre_classes(model)
+    if settled:
+        refresh(data, model.settings)
+    tally.done = saturated
+    return settled
+
+
+@inner
+def _bounded_step(x: Columns, data: Observations, model: Model, gram: Gram, group: Floats) -> bool:
+    """The grouped multinomial: all classes at once, under one bound on the curvature."""
+    tally, bound = model.tally, curvature_bound(data)
+    if bound < _LEAST_BOUND:
+        tally.status = _SATURATED
+        return False
+    largest = 0.0
+    for k in range(len(group)):
+        residual, eta = data.residual[k], data.eta[k]
+        change = total_of(residual) / bound if model.settings.intercept else 0.0
+        for i in range(len(eta)):
+            residual[i] = residual[i] / bound - change * data.weights[i]
+            eta[i] += change
+        model.intercept[k] += change
+        largest = max(largest, change**2)
+    lasso, ridge = tally.lasso, tally.ridge
+    tally.lasso, tally.ridge = lasso / bound, ridge / bound
+    _descend(x, data, model, gram, group, np.intp(0))
+    tally.lasso, tally.ridge = lasso, ridge
+    for k in range(len(group)):
+        update_odds(data, model.settings, k, np.bool_(False))
+    refresh(data, model.settings)
+    return max(tally.largest, largest) < tally.tolerance
+
+
+@inner
+def _is_saturated(model: Model) -> bool:
+    pmin = model.settings.pmin
+    return model.tally.working_total <= (1 + pmin) * pmin * (1 - pmin)
+
+
+@inner
+def _descend(x: Columns, data: Observations, model: Model, gram: Gram, group: Floats | None, k: int) -> float:
+    """Minimise the quadratic approximation for class k, or for all of a group, and move the linear predictor.
+
+    Returns the intercept's change, and leaves the largest of the others' in the tally.
+    """
+    tally = model.tally
+    classes = range(k, k + 1 if group is None else len(group))
+    fixed_weights = group is not None or model.settings.loss == GAUSSIAN
+    if not fixed_weights:
+        tally.known = 0
+    on_gram = gram_pays(x, model, gram, fixed_weights)
+    if not fixed_weights and (on_gram or x.sparse):
+        _measure_strong(x, data, model)
+    if on_gram:
+        extend_gram(x, data, model, gram)
+    for c in classes:
+        data.shift[c], data.total[c] = 0.0, total_of(data.residual[c])
+        gram.gradient[c, 0] = data.total[c]
+        for j in model.active[: tally.active]:
+            model.before[c, j] = model.beta[c, j]
+    for s in range(1, tally.slots if on_gram else 0):
+        for c in classes:
+            gram.gradient[c, s] = dot(x, gram.column[s], data.residual[c], data.total[c])
+
+    intercept = model.intercept[k]
+    visits = cycle(x, data, model, gram, group, k, on_gram)
+    tally.visits = _MEMORY * tally.visits + (1 - _MEMORY) * visits
+    tally.work += (visits + 1) * len(x.values) / len(x.centre)
+
+    change, active = model.intercept[k] - intercept, model.active[: tally.active]
+    tally.largest = 0.0
+    for c in classes:
+        add_changes(x, active, model.beta[c], model.before[c], change, data.eta[c])
+        for j in active:
+            tally.largest = max(tally.largest, model.curvature[j] * (model.beta[c, j] - model.before[c, j]) ** 2)
+    return change
+
+
+@inner
+def _measure_strong(x: Columns, data: Observations, model: Model) -> None:
+    """Overwrite the strong columns' sums and curvatures. Dense sweeps over the rows find their own in passing."""
+    for j in model.strong[: model.tally.strong]:
+        curvature = measure(x, j, data.working, model.tally.working_total)
+        if not model.settings.fixed_curvature:
+            model.curvature[j] = curvature

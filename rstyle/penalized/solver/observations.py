@@ -1,0 +1,145 @@
+"""Laying out x and y for the kernels, and the null model that a path starts from."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax, xlogy
+
+from rstyle.errors import InputError
+
+from . import state
+from .records import Floats
+from .state import Columns, Gram, Observations
+
+_SLAB_ROWS = 256
+_SMALL_GRAM, _LARGE_GRAM = 128, 2048
+_NULL_STEPS, _NULL_TOLERANCE = 1000, 1e-10
+
+
+def column_major(x: Any) -> Any:
+    """`x` as the solver reads it in place: a Fortran-ordered array or canonical CSC. Several fits can share it."""
+    if not isinstance(x, np.ndarray):
+        x = x.tocsc().astype(float, copy=False)
+        if not x.has_canonical_format:
+            x = x.copy()
+            x.sum_duplicates()
+        return x
+    dtype = np.float32 if x.dtype == np.float32 else np.float64
+    if x.flags.f_contiguous and x.flags.aligned and x.dtype == dtype:
+        return x
+    copy = np.empty(x.shape, dtype, order="F")
+    for start in range(0, len(x), _SLAB_ROWS):  # a slab's cache lines serve several columns
+        copy[start : start + _SLAB_ROWS] = x[start : start + _SLAB_ROWS]
+    return copy
+
+
+def columns_of(x: Any, weights: Floats) -> tuple[Columns, Floats]:
+    """The columns with their means, and their variances. Their multipliers and norms are left to fill in."""
+    from .column_kernels import describe_columns
+
+    x = column_major(x)
+    n, p = x.shape
+    sparse = not isinstance(x, np.ndarray)
+    if sparse:
+        values, starts, rows = x.data, x.indptr.astype(np.intp), x.indices.astype(np.int32, copy=False).view(np.uint32)
+    else:
+        values, starts, rows = x.ravel(order="F"), np.arange(p + 1) * n, np.empty(0, np.uint32)
+    columns = Columns(sparse, _read_only(values), starts, _read_only(rows), *np.zeros((5, p)))
+    variance = np.empty(p)
+    describe_columns(columns, weights, np.count_nonzero(weights), variance)
+    return columns, variance
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """numba compiles apart for writable arrays, and the caller's may be either."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
+def new_gram(x: Columns, classes: int) -> Gram:
+    """Room for a Gram matrix that takes a small part of the memory that x does."""
+    p = len(x.centre)
+    slots = min(p + 1, max(int(np.sqrt(len(x.values) / 8)), _SMALL_GRAM), _LARGE_GRAM)
+    return Gram(
+        matrix=np.empty((slots, slots)),
+        scale=np.ones(slots),
+        gradient=np.zeros((classes, slots)),
+        null_gradient=np.empty((0, 0)),
+        slot=np.zeros(p, np.intp),
+        column=np.zeros(slots, np.intp),
+    )
+
+
+def new_observations(
+    loss: int, y: Floats, weights: Floats, included: np.ndarray, eta: Floats, exmx: float
+) -> Observations:
+    """`y` and the null model's linear predictor `eta` are (K, n), and are taken over."""
+    classes, n = eta.shape
+    odds = np.zeros((classes + 1, n if loss == state.MULTINOMIAL else 0))
+    if loss == state.MULTINOMIAL:
+        odds[:-1] = np.exp(eta.clip(-exmx, exmx))
+    return Observations(
+        y=y,
+        weights=weights,
+        inverse_weights=np.divide(1.0, weights, out=np.zeros(n), where=weights > 0),
+        included=included,
+        saturated=_saturated_loss(loss, y, weights),
+        eta=eta,
+        residual=np.zeros((classes, n)),
+        working=weights.copy(),
+        reference=np.zeros((classes, n)),
+        odds=odds,
+        shift=np.zeros(classes),
+        total=np.zeros(classes),
+        scratch=np.zeros(n),
+    )
+
+
+def _saturated_loss(loss: int, y: Floats, weights: Floats) -> float:
+    if loss in (state.GAUSSIAN, state.EXTERNAL):
+        return 0.0
+    terms = xlogy(y, y)
+    if loss == state.BINOMIAL:
+        terms += xlogy(1 - y, 1 - y)
+    elif loss == state.POISSON:
+        terms -= y
+    return -float((terms @ weights).sum())
+
+
+def null_intercepts(loss: int, y: Floats, weights: Floats, offset: Floats | None, pmin: float) -> Floats:
+    """The intercepts of the binomial, Poisson or multinomial model that has nothing else; y and offset are (K, n)."""
+    mean = y @ weights
+    if loss == state.POISSON:
+        if mean[0] == 0:
+            raise InputError("y is zero in every row, so there is nothing to fit")
+        if offset is None:
+            return np.log(mean)
+        exposure = np.where(weights > 0, offset[0], -np.inf)
+        return np.log(mean / (np.exp(exposure - exposure.max()) @ weights)) - exposure.max()
+    if mean.min() <= pmin or mean.max() >= 1 - pmin:
+        raise InputError(f"a class of y has a share of the weight under {pmin:g}; drop it or merge it with another")
+    if loss == state.BINOMIAL:
+        both = None if offset is None else np.concatenate([np.zeros_like(offset), offset])
+        return np.diff(_class_intercepts(np.array([1 - mean[0], mean[0]]), weights, both))
+    intercepts = _class_intercepts(mean, weights, offset)
+    return intercepts - intercepts.mean()
+
+
+def _class_intercepts(shares: Floats, weights: Floats, offset: Floats | None) -> Floats:
+    """Intercepts under which the classes have the given shares, by Newton steps no longer than 1."""
+    intercepts = np.log(shares)
+    if offset is None:
+        return intercepts
+    intercepts -= offset @ weights
+    for _ in range(_NULL_STEPS):
+        fitted = softmax(offset + intercepts[:, None], axis=0)
+        weighted = fitted * weights
+        totals = weighted.sum(axis=1)
+        hessian = np.diag(totals + _NULL_TOLERANCE) - weighted @ fitted.T
+        step = np.linalg.solve(hessian[1:, 1:], (shares - totals)[1:])
+        size = np.abs(step).max()
+        intercepts[1:] += step / max(size, 1.0)
+        if size < _NULL_TOLERANCE:
+            break
+    return intercepts

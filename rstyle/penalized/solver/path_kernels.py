@@ -1,0 +1,129 @@
+"""The path driver of every family: the lambda sequence, the strong rule, the optimality check and stopping."""
+
+import math
+
+import numpy as np
+
+from .column_kernels import total_of
+from .compilation import entry, inner
+from .loss_kernels import deviance, refresh
+from .newton_kernels import newton_step
+from .records import Floats, Status
+from .screening_kernels import admit, rescore
+from .state import BARRED, EXTERNAL, GAUSSIAN, Columns, Gram, Model, Observations, Trail
+from .sweep_kernels import cycle
+
+_MAXIT, _DIVERGED = int(Status.MAXIT), int(Status.DIVERGED)
+_LEAST_ALPHA = 1e-3
+_WORK_PER_CALL = 1e8
+
+
+@entry
+def follow_path(
+    x: Columns | None, data: Observations, model: Model, gram: Gram, group: Floats | None, trail: Trail
+) -> bool:
+    """Go on along the path until it ends, the trail's batch is full, or some tens of milliseconds have passed.
+
+    With an external loss it also returns after each Newton step, and then says True: the caller must bring the
+    residuals, working weights and deviance up to date, and may overrule `tally.settled`.
+    """
+    tally, settings = model.tally, model.settings
+    if not tally.started:
+        _start(x, data, model)
+        rescore(x, data, model, gram, group)
+    tally.work = 0.0
+    while tally.work < _WORK_PER_CALL and not tally.status:
+        if not tally.open:
+            admit(x, data, model, gram, group, _open_point(model, trail))
+        elif tally.settled and (tally.done or not admit(x, data, model, gram, group, tally.lasso)):
+            if settings.generated and tally.points == 0:
+                rescore(x, data, model, gram, group)
+                _scale_lambdas(model, trail)
+            if x is None:
+                tally.deviance = _residual_squares(model, gram)
+            elif settings.loss != EXTERNAL:
+                tally.deviance = deviance(data, settings)
+            _close_point(model, trail)
+            if tally.done or tally.points % len(trail.batch) == 0:
+                break
+            continue
+        if x is None:
+            tally.work += tally.slots * cycle(x, data, model, gram, group, np.intp(0), np.bool_(True))
+            tally.settled = True
+        else:
+            tally.settled = newton_step(x, data, model, gram, group)
+            # Passes are checked within cycles, as in R. This stops steps that go on although their cycles settle.
+            if tally.passes / 2 > settings.maxit + len(trail.lambdas) and not tally.settled:
+                tally.status = _MAXIT
+            if settings.loss == EXTERNAL:
+                return not tally.status
+    return False
+
+
+@inner
+def _start(x: Columns | None, data: Observations, model: Model) -> None:
+    tally, settings = model.tally, model.settings
+    if x is not None:
+        if settings.loss != EXTERNAL:
+            refresh(data, settings)
+            tally.null_deviance = deviance(data, settings)
+        tally.working_total = total_of(data.working)
+    tally.tolerance = settings.thresh * tally.null_deviance / (len(model.beta) if settings.loss == GAUSSIAN else 2)
+    tally.started = True
+
+
+@inner
+def _open_point(model: Model, trail: Trail) -> float:
+    """Set the penalty of the next point, and return the threshold of the strong rule."""
+    tally, alpha = model.tally, model.settings.alpha
+    current = trail.lambdas[tally.points]
+    previous = trail.lambdas[tally.points - 1] if tally.points else 0.0
+    tally.lasso, tally.ridge = alpha * current, (1 - alpha) * current
+    tally.open, tally.active_first = True, tally.warm and model.settings.loss == GAUSSIAN
+    return alpha * (2 * current - previous)
+
+
+@inner
+def _scale_lambdas(model: Model, trail: Trail) -> None:
+    """Start the lambdas from the least that keeps every penalised coefficient at zero."""
+    largest = 0.0
+    for j in range(len(model.score)):
+        if model.standing[j] != BARRED and model.factor[j] > 0:
+            largest = max(largest, model.score[j] / model.factor[j])
+    trail.lambdas[0] = 1.0
+    for m in range(len(trail.lambdas)):
+        trail.lambdas[m] *= largest / max(model.settings.alpha, _LEAST_ALPHA)
+
+
+@inner
+def _residual_squares(model: Model, gram: Gram) -> float:
+    explained = 0.0
+    for k in range(len(model.beta)):
+        for j in model.active[: model.tally.active]:
+            explained += model.beta[k, j] * gram.scale[j] * (gram.null_gradient[k, j] + gram.gradient[k, j])
+    return model.tally.null_deviance - explained
+
+
+@inner
+def _close_point(model: Model, trail: Trail) -> None:
+    """Record the point, and decide whether it is the last."""
+    tally, settings, rule = model.tally, model.settings, model.settings.stopping
+    point, ratio = tally.points, 1 - tally.deviance / tally.null_deviance
+    if not math.isfinite(ratio):
+        tally.status = _DIVERGED
+        return
+    trail.dev_ratio[point] = ratio
+    row, df = trail.batch[point % len(trail.batch)], 0
+    for position in range(tally.active):
+        nonzero = False
+        for k in range(len(model.beta)):
+            row[k, position] = model.beta[k, model.active[position]]
+            nonzero |= row[k, position] != 0
+        df += nonzero
+    for k in range(len(model.beta)):
+        trail.intercepts[point, k] = model.intercept[k]
+    tally.points, tally.open = point + 1, False
+    tally.done |= tally.points == len(trail.lambdas)
+    if settings.generated and tally.points >= settings.mnlam:
+        stalled = point >= rule.lag and ratio - trail.dev_ratio[point - rule.lag] < rule.floor + rule.slope * ratio
+        tally.done |= stalled or ratio > rule.ceiling or df > settings.dfmax

@@ -1,0 +1,150 @@
+"""The arrays that the kernels work on: n rows, p columns and K linear predictors, all on the standardised scale."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .records import Floats, Indices
+
+# The losses. An external one is evaluated in Python, between calls of the kernel.
+GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL, EXTERNAL = range(5)
+
+# A column's standing, which only rises: it takes no part, is screened out, is swept, or has also moved.
+BARRED, OUTSIDE, STRONG, ACTIVE = range(4)
+
+TALLY = np.dtype(
+    [
+        ("points", np.intp),  # finished so far
+        ("passes", np.intp),
+        ("strong", np.intp),  # the lengths of Model.strong and Model.active
+        ("active", np.intp),
+        ("outside", np.intp),  # columns that may yet join the strong set
+        ("slots", np.intp),  # of the Gram matrix: given out, and holding products under the present weights
+        ("known", np.intp),
+        ("status", np.intp),
+        ("lasso", float),  # lambda alpha, and lambda (1 - alpha)
+        ("ridge", float),
+        ("largest", float),  # curvature times squared change, at most, in the last sweep or Newton step
+        ("working_total", float),
+        ("visits", float),  # columns visited in a Newton step, as a moving average
+        ("work", float),  # values read since Python last had control
+        ("deviance", float),  # per unit of weight
+        ("null_deviance", float),
+        ("tolerance", float),
+        ("started", bool),
+        ("open", bool),  # a point is being fitted
+        ("settled", bool),  # its Newton steps have converged on the strong set
+        ("warm", bool),  # an active sweep has run
+        ("active_first", bool),  # the next cycle begins with active sweeps
+        ("done", bool),
+    ],
+    align=True,
+)
+
+
+class StoppingRule(NamedTuple):
+    """A generated path ends past `ceiling`, or when its deviance ratio gains too little over `lag` points.
+
+    Too little is under ``floor + slope * ratio``.
+    """
+
+    ceiling: float
+    lag: int
+    floor: float
+    slope: float
+
+
+class Settings(NamedTuple):
+    loss: int
+    alpha: float
+    thresh: float
+    maxit: int
+    pmax: int
+    dfmax: int
+    mnlam: int
+    stopping: StoppingRule
+    generated: bool  # the lambdas are ours, and hold fractions of the largest until that is known
+    screened: bool  # by the strong rule; else every column is swept
+    intercept: bool  # is a coordinate; the Gaussian's is settled by centring
+    fixed_curvature: bool  # modified Newton
+    pmin: float
+    exmx: float
+
+
+class Model(NamedTuple):
+    """The coefficients, their penalty, and the sets that the sweeps visit."""
+
+    settings: Settings
+    tally: Any  # a TALLY record
+    beta: Floats  # (K, p)
+    before: Floats  # (K, p) beta at the start of the Newton step
+    intercept: Floats  # (K,)
+    factor: Floats  # (p,)
+    lower: Floats  # (K, p)
+    upper: Floats
+    curvature: Floats  # (p,)
+    score: Floats  # (p,) for columns outside the strong set, at least the size of the gradient
+    standing: NDArray[np.uint8]  # (p,)
+    strong: Indices  # in column order
+    active: Indices  # in order of first movement
+
+
+class Gram(NamedTuple):
+    """Weighted products of columns, so that a sweep need not touch the rows.
+
+    From moments, slot j is column j. From rows, slot 0 is the intercept and columns take slots as they are needed.
+    """
+
+    matrix: Floats  # (slots, slots)
+    scale: Floats  # (slots,) the multipliers that standardise `matrix` and `gradient`
+    gradient: Floats  # (K, slots)
+    null_gradient: Floats  # (K, slots) from moments only
+    slot: Indices  # (p,) from rows, 0 until the column has one
+    column: Indices  # (slots,)
+
+
+class Columns(NamedTuple):
+    """The caller's x, column after column, which is standardised as it is read.
+
+    Column j is ``multiplier * (stored - implicit)``, where ``stored`` is ``values - centre`` in the rows that have a
+    value and 0 elsewhere. The mean is `centre` where every row has a value, and else `implicit`.
+    """
+
+    sparse: bool
+    values: NDArray[np.floating]
+    starts: Indices  # (p + 1,)
+    rows: NDArray[np.uint32]  # of each value; empty when dense
+    centre: Floats
+    implicit: Floats
+    multiplier: Floats
+    norm: Floats  # under the weights
+    sums: Floats  # under the working weights
+
+
+class Observations(NamedTuple):
+    """The rows' side of a fit. Rows that are not fitted have weight zero."""
+
+    y: Floats  # (K, n)
+    weights: Floats  # (n,) summing to 1
+    inverse_weights: Floats  # (n,) 0 for a weight of 0
+    included: NDArray[np.bool_]  # (n,) fitted, be it with a weight of zero
+    saturated: float  # the loss of a perfect fit
+    eta: Floats  # (K, n)
+    residual: Floats  # (K, n) minus the loss's gradient in eta
+    working: Floats  # (n,) its curvature
+    reference: Floats  # (K, n) the residual at which Model.score holds
+    odds: Floats  # (K + 1, n) multinomial only: exp(eta), then the total over classes
+    # During a cycle the residual is `residual + shift * working` and sums to `total`, so sparse updates stay sparse.
+    shift: Floats  # (K,)
+    total: Floats
+    scratch: Floats  # (n,) zeros
+
+
+class Trail(NamedTuple):
+    """The points of the path, L at most."""
+
+    lambdas: Floats  # (L,)
+    dev_ratio: Floats
+    intercepts: Floats  # (L, K)
+    batch: Floats  # (B, K, pmax) the active coefficients of point m are in row m % B

@@ -1,0 +1,134 @@
+"""Coordinate descent on a penalised weighted least-squares problem, in glmnet's order of updates.
+
+The order decides the digits, since the descent stops short of the optimum. How a gradient is come by does not, so
+each sweep here is the same sweep by another route. `x` and `data` are None for a fit from moments, and `group` is None
+unless a column's K coefficients move together; numba then compiles only what is left.
+"""
+
+import numpy as np
+
+from .column_kernels import add_weighted, advance_pair, dot, total_of
+from .compilation import inlined, inner
+from .records import Floats, Indices, Status
+from .state import MULTINOMIAL, Columns, Gram, Model, Observations
+from .update_kernels import move, move_group
+
+_MAXIT, _PMAX = int(Status.MAXIT), int(Status.PMAX)
+
+
+@inner
+def cycle(
+    x: Columns | None, data: Observations, model: Model, gram: Gram, group: Floats | None, k: int, on_gram: bool
+) -> int:
+    """Sweep the strong set, then the active set until it settles, and so on until the strong set does.
+
+    Returns the number of columns visited.
+    """
+    tally, settings = model.tally, model.settings
+    full, visits = not tally.active_first, 0
+    tally.active_first = False
+    while True:
+        order = model.strong[: tally.strong] if full else model.active[: tally.active]
+        tally.largest = 0.0
+        if x is None:
+            _gram_sweep(model, gram, group, k, order)
+        elif on_gram:
+            _gram_sweep(model, gram, group, k, order)
+        else:
+            _row_sweep(x, data, model, group, k, order)
+        visits += len(order)
+        tally.passes += len(model.beta) if group is not None and settings.loss == MULTINOMIAL else 1
+        full_before, full = full, tally.largest < tally.tolerance
+        if tally.active > settings.pmax:
+            tally.status = _PMAX
+        elif not full and tally.passes > settings.maxit:
+            tally.status = _MAXIT
+        if tally.status or (full and full_before):
+            return visits
+        tally.warm = True
+
+
+@inner
+def _gram_sweep(model: Model, gram: Gram, group: Floats | None, k: int, order: Indices) -> None:
+    slots = model.tally.slots
+    for j in order:
+        s = gram.slot[j]
+        if group is None:
+            _spread(gram, k, s, move(model, k, j, gram.scale[s] * gram.gradient[k, s]), slots)
+        else:
+            for c in range(len(group)):
+                group[c] = gram.scale[s] * gram.gradient[c, s]
+            move_group(model, j, group)
+            for c in range(len(group)):
+                _spread(gram, c, s, group[c], slots)
+    if group is None and model.settings.intercept:
+        _spread(gram, k, np.intp(0), _move_intercept(model, k, gram.gradient[k, 0]), slots)
+
+
+@inlined
+def _spread(gram: Gram, k: int, s: int, change: float, slots: int) -> None:
+    if change != 0:
+        step, gradient, products = change * gram.scale[s], gram.gradient[k], gram.matrix[s]
+        for t in range(slots):
+            gradient[t] -= step * products[t]
+
+
+@inlined
+def _move_intercept(model: Model, k: int, gradient: float) -> float:
+    change = gradient / model.tally.working_total
+    model.intercept[k] += change
+    model.tally.largest = max(model.tally.largest, gradient * change)
+    return change
+
+
+@inner
+def _row_sweep(x: Columns, data: Observations, model: Model, group: Floats | None, k: int, order: Indices) -> None:
+    if group is not None:
+        for j in order:
+            for c in range(len(group)):
+                group[c] = _gradient(x, data, model, c, j)
+            move_group(model, j, group)
+            for c in range(len(group)):
+                _take_off(x, data, c, j, group[c])
+    elif x.sparse:
+        for j in order:
+            _take_off(x, data, k, j, move(model, k, j, _gradient(x, data, model, k, j)))
+        if model.settings.intercept:
+            data.shift[k] -= _move_intercept(model, k, data.total[k])
+            data.total[k] = 0.0
+    else:
+        _paired_sweep(x, data.working, data.residual[k], model, k, order)
+
+
+@inlined
+def _gradient(x: Columns, data: Observations, model: Model, k: int, j: int) -> float:
+    stored_total = data.total[k] - data.shift[k] * model.tally.working_total
+    return dot(x, j, data.residual[k], stored_total) + data.shift[k] * x.sums[j]
+
+
+@inlined
+def _take_off(x: Columns, data: Observations, k: int, j: int, change: float) -> None:
+    if change != 0:
+        data.shift[k] += add_weighted(x, j, -change, data.working, data.residual[k])
+        data.total[k] -= change * x.sums[j]
+
+
+@inner
+def _paired_sweep(x: Columns, working: Floats, residual: Floats, model: Model, k: int, order: Indices) -> None:
+    """Two dense columns to a pass over the rows: their product tells how the first's move alters the second's pull."""
+    moved, changes = (0, 0), (0.0, 0.0)
+    for position in range(0, len(order), 2):
+        first, second = order[position], order[min(position + 1, len(order) - 1)]
+        sums = advance_pair(x, moved, changes, (first, second), working, residual)
+        if not model.settings.fixed_curvature:
+            model.curvature[first], model.curvature[second] = sums[2], sums[3]
+        change = move(model, k, first, sums[0])
+        moved = first, second
+        changes = change, (move(model, k, second, sums[1] - change * sums[4]) if second != first else 0.0)
+    for last in range(2):
+        if changes[last] != 0:
+            add_weighted(x, moved[last], -changes[last], working, residual)
+    if model.settings.intercept:
+        change = _move_intercept(model, k, total_of(residual))
+        for i in range(len(residual)):
+            residual[i] -= change * working[i]
