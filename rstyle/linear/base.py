@@ -142,13 +142,20 @@ class Regression(Result, ABC):
 
     @property
     def x(self) -> RMatrix:
-        model = self.model_data
-        matrix = np.hstack([np.ones((model.n_rows, int(model.intercept))), model.x])
-        return RMatrix(matrix, index=model.row_labels, columns=self._names, copy=False)
+        return self.model_matrix()
 
-    def model_matrix(self) -> RMatrix:
-        """The model matrix of the rows that were fitted, with the intercept's column."""
-        return self.x
+    @public
+    def model_matrix(self, data: Any = None) -> RMatrix:
+        """The model matrix, with the intercept's column.
+
+        Parameters
+        ----------
+        data : DataFrame or dict, optional
+            Rows to encode as the fitted ones were; by default those themselves.
+        """
+        rows = self.model_data if data is None else self.model_data.design.encode(data, name="data")
+        matrix = np.hstack([np.ones((len(rows.x), int(self.model_data.intercept))), rows.x])
+        return RMatrix(matrix, index=rows.row_labels, columns=self._names, copy=False)
 
     def model_frame(self) -> RFrame:
         """The formula's variables on the rows that were fitted."""

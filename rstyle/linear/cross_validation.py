@@ -12,6 +12,7 @@ import numpy as np
 
 from rstyle.datasets import rows as take_rows
 from rstyle.design import Design, ModelData
+from rstyle.design.formula_design import FormulaDesign
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.linear.fit import model_from
 from rstyle.linear.glm_inputs import glm_problem
@@ -135,11 +136,11 @@ def _fold_count(rows: int, wanted: Any) -> int:
 
 def _keeps_span(design: Design) -> bool:
     """Whether the columns span the same space whichever rows their bases are learnt from."""
-    terms = set(design.terms.variable_sets) | ({frozenset()} if design.intercept else set())
-    return (
-        all(_SAME_SPAN.fullmatch(variable) for variable in design.learnt)
-        and all(term - {variable} in terms for term in terms for variable in term & design.learnt)
-        and design.terms.response not in design.learnt
+    learnt = design.whole_data_calls if isinstance(design, FormulaDesign) else ()
+    bases = {variable for variable in design.terms.variables if any(call in variable for call in learnt)}
+    terms = {*design.terms.variable_sets, *([frozenset()] if design.intercept else [])}
+    return all(map(_SAME_SPAN.fullmatch, bases)) and all(
+        term - {basis} in terms for term in terms for basis in term & bases
     )
 
 

@@ -210,7 +210,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
 
     def _profile_limits(self, chosen: np.ndarray, level: float) -> np.ndarray:
         limits = np.full((len(chosen), 2), np.nan)
-        profiler = Profiler(self.model_data.x, self.problem, self.iteration, self.dispersion, self.dispersion_df)
+        profiler = Profiler(self.model_data.x, self.problem, self.iteration, self.dispersion)
         places = self.solution.spread(np.arange(self.rank), -1)[chosen]
         with progress(len(chosen), "Profiling") as bar:
             for row, place in enumerate(places):

@@ -99,6 +99,10 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
 
         return lm_from(call, arguments, self.model_data.design.variables)
 
+    def formula(self) -> str:
+        """The formula, with ``.`` expanded."""
+        return self._formula()
+
     def _text(self) -> str:
         return text.lm_text(self)
 

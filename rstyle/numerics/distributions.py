@@ -115,7 +115,7 @@ class Binomial(Family):
     dispersion = 1.0
 
     def validmu(self, mu: Floats) -> bool:
-        return bool(np.min(mu) > 0 and np.max(mu) < 1)
+        return bool(np.asarray(mu * (1 - mu)).min() > 0)
 
     def variance(self, mu: Floats) -> Floats:
         return mu * (1 - mu)

@@ -3,7 +3,10 @@
 The standard errors come from the weights of the last least-squares step, which are one step behind the estimates.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +15,12 @@ from rstyle.numerics.distributions import Binomial, Family, Gaussian, Poisson
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares, least_squares
 from rstyle.numerics.links import EPSILON
 from rstyle.numerics.triangle import triangle_of
+
+# From a working response and its weights to coefficients, with zeros for the aliased ones.
+Solver = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+# Below this ratio of their Cholesky factor's pivots, the normal equations lose more than six digits.
+_LEAST_PIVOT_RATIO = 1e-3
 
 
 @dataclass(frozen=True)
@@ -82,12 +91,41 @@ def irls(
     The iteration begins at the linear predictor ``etastart``, or else at the coefficients ``start``, or else at the
     family's own guess.
     """
+    steps: list[LeastSquares] = []
+
+    def solve(response: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        steps[:] = [_weighted_fit(x, intercept, response, weights, problem.control)]
+        return steps[0].spread(steps[0].estimates, 0.0)
+
     with np.errstate(all="ignore"):
         if x.shape[1] == 0 and not intercept:
             return _empty_model(x, problem)
-        solution = _iterate(x, intercept, problem, start, etastart)
-    _warn_of_trouble(solution, problem.family)
-    return solution
+        coefficients, state = _iterate(x, problem, solve, start, etastart)
+    return GlmSolution(replace(steps[0], estimates=coefficients[steps[0].kept]), *state)
+
+
+def refit_nearby(basis: np.ndarray, problem: GlmProblem, etastart: np.ndarray) -> tuple[np.ndarray, float]:
+    """The linear predictor and the deviance of a fit on columns that are nearly orthonormal under its weights.
+
+    It takes the same steps as `irls`, but on such columns the normal equations are accurate, and much cheaper.
+    """
+    from scipy.linalg.lapack import dposv
+
+    def solve(response: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        roots = np.sqrt(weights)
+        scaled = basis.T * roots
+        factor, coefficients, failed = dposv(scaled @ scaled.T, scaled @ (roots * response))
+        pivots = factor.diagonal().tolist()
+        if not failed and min(pivots) > _LEAST_PIVOT_RATIO * max(pivots):
+            return np.asarray(coefficients)
+        step = _weighted_fit(basis, False, response, weights, problem.control)
+        return step.spread(step.estimates, 0.0)
+
+    with np.errstate(all="ignore"):
+        if basis.shape[1] == 0:
+            return problem.offset, _empty_model(basis, problem).deviance
+        _, state = _iterate(basis, problem, solve, None, etastart)
+    return state.eta, state.deviance
 
 
 def rao_score(x: np.ndarray, intercept: bool, problem: GlmProblem, smaller: GlmSolution) -> float:
@@ -97,44 +135,65 @@ def rao_score(x: np.ndarray, intercept: bool, problem: GlmProblem, smaller: GlmS
     return float(effects @ effects)
 
 
+class _State(NamedTuple):
+    """The fields of `GlmSolution` after ``step``."""
+
+    eta: np.ndarray
+    mu: np.ndarray
+    working_weights: np.ndarray
+    deviance: float
+    iterations: int
+    converged: bool
+    boundary: bool
+
+
 def _iterate(
-    x: np.ndarray, intercept: bool, problem: GlmProblem, start: np.ndarray | None, eta: np.ndarray | None
-) -> GlmSolution:
+    x: np.ndarray, problem: GlmProblem, solve: Solver, start: np.ndarray | None, eta: np.ndarray | None
+) -> tuple[np.ndarray, _State]:
     family, control = problem.family, problem.control
     if eta is None and start is not None:
         eta = _linear_predictor(x, start, problem)
     elif eta is None:
         eta = family.linkfun(family.initialize(problem.y, problem.weights))
     mu, deviance = _evaluate(eta, problem)
-    if np.isnan(deviance) or not np.isfinite(eta).all():
+    if math.isnan(deviance) or not np.isfinite(eta).all():
         raise InputError(f"cannot find valid starting values for the {family.link} link: give some as start=")
     # With a constant variance and the identity link, every step solves the same problem.
     is_linear = isinstance(family, Gaussian) and family.link == "identity"
     previous, boundary = start, False
     for iteration in range(1, control.maxit + 1):
         if iteration == 1 or not is_linear:
-            step, working_weights = _weighted_step(x, intercept, problem, eta, mu)
-        before, coefficients = deviance, step.spread(step.estimates, 0.0)
-        for halvings in range(control.maxit + 1):
-            eta = _linear_predictor(x, coefficients, problem)
-            mu, deviance = _evaluate(eta, problem)
-            if np.isfinite(deviance):
-                break
-            if previous is None or halvings == control.maxit:
-                raise InputError("no valid set of coefficients has been found: give starting values as start=")
-            coefficients = (coefficients + previous) / 2
-        if halvings:
-            boundary = True
-            warn("step size truncated: out of bounds")
+            response, weights = _working_problem(problem, eta, mu)
+            proposed = solve(response, weights)
+        before = deviance
+        coefficients, eta, mu, deviance = _valid_step(x, problem, proposed, previous)
+        boundary |= coefficients is not proposed
         if control.trace:
             print(f"Deviance = {deviance:.7g} Iterations - {iteration}")
         converged = abs(deviance - before) / (abs(deviance) + 0.1) < control.epsilon
         if converged:
             break
         previous = coefficients
-    if halvings:
-        step = replace(step, estimates=coefficients[step.kept])
-    return GlmSolution(step, eta, mu, working_weights, deviance, iteration, converged, boundary)
+    state = _State(eta, mu, weights, deviance, iteration, converged, boundary)
+    _warn_of_trouble(state, family)
+    return coefficients, state
+
+
+def _valid_step(
+    x: np.ndarray, problem: GlmProblem, coefficients: np.ndarray, previous: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    """The coefficients, moved halfway back until their means are in range, with their eta, mu and deviance."""
+    for halvings in range(problem.control.maxit + 1):
+        eta = _linear_predictor(x, coefficients, problem)
+        mu, deviance = _evaluate(eta, problem)
+        if math.isfinite(deviance):
+            if halvings:
+                warn("step size truncated: out of bounds")
+            return coefficients, eta, mu, deviance
+        if previous is None:
+            break
+        coefficients = (coefficients + previous) / 2
+    raise InputError("no valid set of coefficients has been found: give starting values as start=")
 
 
 def _linear_predictor(x: np.ndarray, coefficients: np.ndarray, problem: GlmProblem) -> np.ndarray:
@@ -150,15 +209,19 @@ def _evaluate(eta: np.ndarray, problem: GlmProblem) -> tuple[np.ndarray, float]:
     return mu, problem.deviance(mu) if family.valideta(eta) and family.validmu(mu) else np.nan
 
 
-def _weighted_step(
-    x: np.ndarray, intercept: bool, problem: GlmProblem, eta: np.ndarray, mu: np.ndarray
-) -> tuple[LeastSquares, np.ndarray]:
+def _working_problem(problem: GlmProblem, eta: np.ndarray, mu: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The response and the weights of the next least-squares step."""
     slope = problem.family.mu_eta(eta)
-    weights = problem.weights * slope**2 / problem.family.variance(mu)
-    triangle = triangle_of(x, eta - problem.offset + (problem.y - mu) / slope, weights)
+    return eta - problem.offset + (problem.y - mu) / slope, problem.weights * slope**2 / problem.family.variance(mu)
+
+
+def _weighted_fit(
+    x: np.ndarray, intercept: bool, response: np.ndarray, weights: np.ndarray, control: Control
+) -> LeastSquares:
+    triangle = triangle_of(x, response, weights)
     if triangle.rows == 0 or not np.isfinite(triangle.factor).all():
         raise InputError("the iteration diverged, leaving no usable working weights: give starting values as start=")
-    return least_squares(triangle, intercept, problem.control.tolerance), weights
+    return least_squares(triangle, intercept, control.tolerance)
 
 
 def _empty_model(x: np.ndarray, problem: GlmProblem) -> GlmSolution:
@@ -166,11 +229,12 @@ def _empty_model(x: np.ndarray, problem: GlmProblem) -> GlmSolution:
     mu, deviance = _evaluate(eta, problem)
     if not np.isfinite(deviance):
         raise InputError(f"a model without terms has no valid means under the {problem.family.link} link")
-    step, weights = _weighted_step(x, False, problem, eta, mu)
+    response, weights = _working_problem(problem, eta, mu)
+    step = _weighted_fit(x, False, response, weights, problem.control)
     return GlmSolution(step, eta, mu, weights, deviance, 0, True, True)
 
 
-def _warn_of_trouble(solution: GlmSolution, family: Family) -> None:
+def _warn_of_trouble(solution: _State, family: Family) -> None:
     if not solution.converged:
         warn("glm.fit: algorithm did not converge")
     if solution.boundary:

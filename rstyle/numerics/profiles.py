@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rstyle.errors import InputError
-from rstyle.numerics.irls import GlmProblem, GlmSolution, irls
+from rstyle.numerics.irls import GlmProblem, GlmSolution, refit_nearby
 from rstyle.numerics.tails import t_quantile
 
 _STEPS_TO_REACH, _MOST_STEPS = 5, 9
@@ -26,21 +26,19 @@ class Profiler:
     problem: GlmProblem
     solution: GlmSolution
     dispersion: float
-    df: float  # of the dispersion's estimate; infinite where it is known
 
     def limits(self, place: int, level: float) -> np.ndarray:
         """The two limits for the kept column at ``place``; NaN where the profile does not rise far enough."""
         step, tail = self.solution.step, (1 - level) / 2
-        reach = t_quantile(1 - tail / 4, self.df)
+        # R sets the grid's reach by a count that includes aliased columns and rows of weight zero.
+        df = max(len(self.x) - len(step.aliased), 1) if np.isnan(self.problem.family.dispersion) else np.inf
+        reach = t_quantile(1 - tail / 4, df)
         stride = reach / _STEPS_TO_REACH * np.sqrt(self.dispersion * step.variances()[place])
-        column = step.kept[place] - step.intercept
-        held = np.ones(len(self.x)) if column < 0 else self.x[:, column]
-        others = self.x[:, [j for j in step.kept - step.intercept if j not in (-1, column)]]
-        intercept = step.intercept and column >= 0
+        held, others = self._split(place)
         estimate = step.estimates[place]
         points = [(estimate, 0.0)]
         for signed_stride in (-stride, stride):
-            points += self._walk(others, intercept, held, estimate, signed_stride, reach)
+            points += self._walk(others, held, estimate, signed_stride, reach)
         values, roots = np.array(sorted(points)).T
         grid = np.linspace(values[0], values[-1], 3 * len(values))
         curve = _spline(values, roots, grid)
@@ -48,15 +46,24 @@ class Profiler:
         cutoffs = t_quantile(np.array([tail, 1 - tail]), np.inf)
         return np.asarray(np.interp(cutoffs, curve[order], grid[order], left=np.nan, right=np.nan))
 
+    def _split(self, place: int) -> tuple[np.ndarray, np.ndarray]:
+        """One kept column, and a basis for the others that is orthonormal under the fit's working weights."""
+        step = self.solution.step
+        mixture = np.eye(step.rank)[:, [place, *range(place), *range(place + 1, step.rank)]]
+        triangle = np.linalg.qr(step.factor[:, np.delete(step.kept, place)], mode="r")
+        mixture[:, 1:] = mixture[:, 1:] @ np.linalg.inv(triangle)
+        columns = np.asfortranarray(step.combine(self.x, mixture))
+        return columns[:, 0], columns[:, 1:]
+
     def _walk(
-        self, others: np.ndarray, intercept: bool, held: np.ndarray, estimate: float, stride: float, reach: float
+        self, others: np.ndarray, held: np.ndarray, estimate: float, stride: float, reach: float
     ) -> list[tuple[float, float]]:
         """Values of the coefficient on one side of its estimate, each with its signed root, until that is in reach."""
         points, eta = [], self.solution.eta
         for count in range(1, _MOST_STEPS + 1):
             value = estimate + count * stride
-            fit = irls(others, intercept, replace(self.problem, offset=self.problem.offset + value * held), None, eta)
-            eta, rise = fit.eta, (fit.deviance - self.solution.deviance) / self.dispersion
+            eta, deviance = refit_nearby(others, replace(self.problem, offset=self.problem.offset + value * held), eta)
+            rise = (deviance - self.solution.deviance) / self.dispersion
             if rise < -_ROUNDING_DIP:
                 raise InputError("profiling found a better fit, so the model had not converged: refit with more maxit")
             root = np.sqrt(max(rise, 0.0))

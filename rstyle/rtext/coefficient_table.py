@@ -39,9 +39,9 @@ def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str]) -> str:
     values = np.array(table[:, : len(heads) - has_p])
     cells = np.empty(table.shape, object)
     for j, head in enumerate(heads[: values.shape[1]]):
-        if head.startswith(("Sum ", "Mean ", "Devia")) or head.endswith("Df"):
+        is_statistic = head in ("F", "F value", "Cp", "Chisq")
+        if not is_statistic and not head.endswith("Df"):
             values[:, j] = zapsmall(values[:, j], digits)
-        is_statistic = head in ("F value", "Cp", "Chisq")
         cells[:, j] = _statistic_cells(values[:, j], digits) if is_statistic else format_numbers(values[:, j], digits)
     _restore_vanished(cells[:, : values.shape[1]], values, digits)
     if has_p:
