@@ -7,25 +7,27 @@ A formula goes through named stages, each in its own module:
 3. `selection` drops rows: the subset, then the incomplete ones.
 4. `coding` learns the levels, and lays out the columns of each term.
 5. `formula_design` freezes what was learnt; new data is encoded by replaying it.
-6. `filling` (or `sparse_filling`) writes the matrix.
+6. `filling` writes the matrix, dense or sparse.
 
 `building.build_model` runs them in that order, and `matrix_input.matrix_model` is its counterpart for (x, y).
 """
 
-from .base import Design, NewRows
-from .building import build_model
-from .editing import formula, update, updated_formula
-from .factors import factor, relevel
-from .matrices import model_frame, model_matrix
-from .matrix_input import lettered_names, matrix_model, numbered_names
-from .model_data import ModelData
-from .terms import Terms, formula_lines, terms_of
+from rstyle.design.base import Design, NewRows
+from rstyle.design.building import build_model
+from rstyle.design.editing import formula, update, updated_formula
+from rstyle.design.factors import factor, relevel
+from rstyle.design.frames import as_frame
+from rstyle.design.matrices import model_frame, model_matrix
+from rstyle.design.matrix_input import lettered_names, matrix_model, numbered_names
+from rstyle.design.model_data import ModelData
+from rstyle.design.terms import Terms, formula_lines, terms_of
 
 __all__ = [
     "Design",
     "ModelData",
     "NewRows",
     "Terms",
+    "as_frame",
     "build_model",
     "factor",
     "formula",

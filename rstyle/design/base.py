@@ -5,13 +5,16 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from rstyle.design.inputs.numeric_matrices import columns_by_name
+
 if TYPE_CHECKING:
-    from .terms import Terms
+    from rstyle.design.terms import Terms
 
 INTERCEPT = "(Intercept)"
 
@@ -46,6 +49,11 @@ class Design(ABC):
     """R's ``xlevels``."""
     contrasts: Mapping[str, Any]
     """For each factor, a name such as ``"contr.treatment"`` or a matrix."""
+    learnt: frozenset[str]
+    """The variables whose values depend on other rows: ``poly(x, 2)``, ``I(x - mean(x))``, the caller's functions.
+
+    Plain factors are not among them, since parts of the data can find their levels apart and then pool them.
+    """
     variables: Mapping[str, Any]
     """Copies of the caller's variables that were used; give them to `build_model` when refitting."""
 
@@ -62,7 +70,12 @@ class Design(ABC):
     def term_columns(self) -> list[np.ndarray]:
         """For each term, the positions (from 0) of its columns in x."""
         bounds = np.searchsorted(self.assign, np.arange(1, len(self.terms.labels) + 2))
-        return [np.arange(start, stop) for start, stop in zip(bounds[:-1], bounds[1:], strict=True)]
+        return [np.arange(start, stop) for start, stop in pairwise(bounds)]
+
+    def encode_columns(self, newx: Any, *, name: str = "newx") -> NewRows:
+        """New rows that already hold the model's columns, matched by name if they are labelled. It gives no offset."""
+        x, labels = columns_by_name(newx, self.column_names, name)
+        return NewRows(x, None, labels)
 
     @abstractmethod
     def encode(self, newdata: Any, *, name: str = "newdata", response: bool = False) -> NewRows:

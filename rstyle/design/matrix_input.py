@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
-from .base import Design, NewRows
-from .inputs.arguments import check_weights, given_offset, given_response, given_vector
-from .inputs.labels import common_labels, labels_of
-from .inputs.numeric_matrices import columns_by_name, read_matrix
-from .model_data import ModelData
-from .selection import Selection
-from .syntax.deparsing import quote_name
-from .terms import Terms, terms_of
+from rstyle.design.base import Design, NewRows
+from rstyle.design.inputs.arguments import check_weights, given_offset, given_response, given_vector
+from rstyle.design.inputs.labels import common_labels, labels_of
+from rstyle.design.inputs.numeric_matrices import columns_by_name, read_matrix
+from rstyle.design.model_data import ModelData
+from rstyle.design.selection import Selection
+from rstyle.design.terms import Terms, terms_of
+from rstyle.errors import InputError
+from rstyle.rtext.identifiers import backticked
 
 
 def numbered_names(count: int) -> tuple[str, ...]:
@@ -43,20 +43,24 @@ class MatrixDesign(Design):
     needs_offset: bool
 
     from_formula = False
+    learnt = frozenset()
     levels = contrasts = variables = {}  # noqa: RUF012 - read-only mappings, as Design declares
 
     @cached_property
     def terms(self) -> Terms:  # type: ignore[override]
         unique = len(set(self.column_names) | {"y", ".", ""}) == len(self.column_names) + 3
         names = self.column_names if unique else numbered_names(len(self.column_names))
-        return terms_of("y ~ " + " + ".join(map(quote_name, names)) + ("" if self.intercept else " - 1"))
+        return terms_of("y ~ " + " + ".join(map(backticked, names)) + ("" if self.intercept else " - 1"))
 
     @cached_property
     def assign(self) -> np.ndarray:  # type: ignore[override]
         return np.arange(1, len(self.column_names) + 1)
 
     def encode(self, newdata: Any, *, name: str = "newx", response: bool = False) -> NewRows:
-        x, labels = columns_by_name(newdata, self.column_names, name, by_position=not self.labelled)
+        return self.encode_columns(newdata, name=name)
+
+    def encode_columns(self, newx: Any, *, name: str = "newx") -> NewRows:
+        x, labels = columns_by_name(newx, self.column_names, name, by_position=not self.labelled)
         return NewRows(x, None, labels)
 
 

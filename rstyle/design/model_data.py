@@ -10,14 +10,15 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
-from ..numerics.moments import Moments, fold_moments, moments_of
-from ..numerics.triangle import Triangle, fold_triangles, triangle_of
-from .base import Design
-from .inputs.labels import require_same_labels
-from .inputs.tables import Table
-from .selection import Selection
-from .values import Value, take, to_pandas
+from rstyle.design.base import Design
+from rstyle.design.frames import frame_table
+from rstyle.design.inputs.labels import require_same_labels
+from rstyle.design.inputs.tables import Table
+from rstyle.design.selection import Selection
+from rstyle.design.values import Value, take
+from rstyle.errors import InputError
+from rstyle.numerics.moments import Moments, fold_moments, moments_of
+from rstyle.numerics.triangle import Triangle, fold_triangles, triangle_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,18 +182,12 @@ class ModelData:
             weights=None if self.weights is None else self.weights[rows],
             offset=None if self.offset is None else self.offset[rows],
             selection=Selection(self.selection.labels, self.positions[rows]),
-            evaluated={key: kept if isinstance(kept, int) else take(kept, rows) for key, kept in self.evaluated.items()},
+            evaluated={
+                key: kept if isinstance(kept, int) else take(kept, rows) for key, kept in self.evaluated.items()
+            },
         )
 
     def frame(self) -> pd.DataFrame:
         """R's ``model.frame``: the variables, then ``(weights)`` and ``(offset)``. A matrix gives several columns."""
-        columns: dict[str, Any] = {}
-        for name, kept in self.evaluated.items():
-            value = self.x[:, kept] if isinstance(kept, int) else to_pandas(kept)
-            if not isinstance(value, pd.DataFrame):
-                columns[name] = value
-            elif value.shape[1] == 1:
-                columns[name] = value.iloc[:, 0].to_numpy()
-            else:
-                columns.update({f"{name}.{part}": column.to_numpy() for part, column in value.items()})
-        return pd.DataFrame(columns, index=self.row_labels)
+        values = {name: self.x[:, kept] if isinstance(kept, int) else kept for name, kept in self.evaluated.items()}
+        return frame_table(values, self.row_labels)

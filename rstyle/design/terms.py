@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
-from .algebra import expand
-from .syntax.deparsing import deparse, deparse_lines, operand_text
-from .syntax.nodes import Node
-from .syntax.parsing import parse_formula
+from rstyle.design.algebra import expand
+from rstyle.design.syntax.deparsing import deparse, deparse_lines, operand_text
+from rstyle.design.syntax.nodes import Node, names_in
+from rstyle.design.syntax.parsing import parse_formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,17 @@ class Terms:
     def labels(self) -> tuple[str, ...]:
         """R's ``term.labels``."""
         return tuple(":".join([self.variables[i] for i in term]) for term in self.members)
+
+    @cached_property
+    def frame_names(self) -> tuple[str, ...]:
+        """The variables as the model frame names them: a plain name has no backticks."""
+        pairs = zip(self.expressions, self.variables, strict=True)
+        return tuple(node.value if node.kind == "name" else text for node, text in pairs)
+
+    @cached_property
+    def names_read(self) -> frozenset[str]:
+        """The names that the terms mention, whether of columns or of constants."""
+        return frozenset(name for i in self.predictors for name in names_in(self.expressions[i]))
 
     @cached_property
     def variable_sets(self) -> tuple[frozenset[str], ...]:
@@ -110,7 +121,8 @@ def terms_of(formula: str, columns: Sequence[str] | None = None) -> Terms:
 
 @lru_cache(maxsize=128)
 def _terms_of(formula: str, columns: tuple[str, ...] | None) -> Terms:
-    found = expand(parse_formula(formula), columns)
+    parsed = parse_formula(formula)
+    found = expand(parsed, columns)
     return Terms(
         source=formula,
         columns=columns,
@@ -119,7 +131,7 @@ def _terms_of(formula: str, columns: tuple[str, ...] | None) -> Terms:
         expressions=found.expressions,
         members=found.members,
         intercept=found.intercept,
-        has_response=found.has_response,
+        has_response=parsed.left is not None,
         offset_positions=found.offsets,
         response_dropped=found.response_dropped,
     )

@@ -1,0 +1,187 @@
+"""R's algebra of terms: what ``+ - * : / ^ %in% .`` make of a formula's variables."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+from rstyle.design.syntax.deparsing import deparse
+from rstyle.design.syntax.dots import substitute, sum_of
+from rstyle.design.syntax.nodes import Node, Steps, names_in, unwind, walk
+from rstyle.design.syntax.parsing import Formula
+
+TERM_LIMIT = 250_000
+_COUNTLESS = 10**18
+_OPERATORS = frozenset({"+", "-", "*", ":", "/", "^", "%in%", "("})
+
+Term = tuple[int, ...]
+TermSet = dict[Term, None]
+"""An ordered set."""
+
+
+@dataclass(frozen=True)
+class Expansion:
+    tree: Node
+    variables: tuple[str, ...]
+    expressions: tuple[Node, ...]
+    members: tuple[Term, ...]
+    intercept: bool
+    offsets: tuple[int, ...]
+    response_dropped: bool
+
+
+def expand(formula: Formula, columns: tuple[str, ...] | None) -> Expansion:
+    """Expand a formula into its terms, after counting them."""
+    expander = _Expander(_dot_meaning(formula, columns))
+    count = unwind(expander.count(formula.right))
+    if count > TERM_LIMIT:
+        size = f"{count:,}" if count < _COUNTLESS else f"more than {_COUNTLESS:.0e}"
+        raise formula.right.error(f"the formula expands to {size} terms, past the limit of {TERM_LIMIT:,}")
+    if formula.left is not None:
+        expander.number(_without_brackets(formula.left))
+    terms = unwind(expander.terms(formula.right, adding=True))
+    response_dropped = formula.left is not None and (0,) in terms
+    if response_dropped:
+        del terms[0,]
+    offsets = {i for i, node in enumerate(expander.expressions) if _is_offset(node)}
+    tree = formula.tree
+    if expander.dot:
+        right = substitute(formula.right, sum_of(expander.dot, expander.dot[0]))
+        tree = replace(tree, children=(*tree.children[:-1], right))
+    return Expansion(
+        tree=tree,
+        variables=tuple(expander.numbers),
+        expressions=tuple(expander.expressions),
+        members=tuple(sorted((term for term in terms if offsets.isdisjoint(term)), key=len)),
+        intercept=expander.intercept,
+        offsets=tuple(sorted(offsets.intersection(i for term in terms for i in term))) if offsets else (),
+        response_dropped=response_dropped,
+    )
+
+
+def _dot_meaning(formula: Formula, columns: tuple[str, ...] | None) -> list[Node]:
+    dot = next((node for node in walk(formula.right) if node.is_dot), None) if formula.has_dot else None
+    if dot is None:
+        return []
+    if columns is None:
+        raise dot.error("'.' in formula and no 'data' argument: it stands for the data's other columns")
+    taken = set() if formula.left is None else set(names_in(formula.left))
+    if formula.left is not None:
+        taken.update(node.value for node in walk(formula.left) if node.kind == "member")
+    return [Node("name", name, dot.source, dot.start, dot.end) for name in columns if name not in taken]
+
+
+def _without_brackets(node: Node) -> Node:
+    while node.kind == "group":
+        node = node.children[0]
+    return node
+
+
+def _is_offset(node: Node) -> bool:
+    return node.kind == "call" and node.value in ("offset", "stats::offset")
+
+
+def _is_operation(node: Node) -> bool:
+    return node.kind in ("binary", "unary", "group") and node.value in _OPERATORS
+
+
+def _power(node: Node) -> int:
+    exponent = node.children[1]
+    if exponent.kind != "number" or not 1 <= exponent.value < math.inf or not exponent.value.is_integer():
+        raise exponent.error("invalid power in formula: ^ crosses terms, so it needs a whole number; or use I(...)")
+    return int(exponent.value)
+
+
+class _Expander:
+    def __init__(self, dot: list[Node]) -> None:
+        self.dot = dot
+        self.numbers: dict[str, int] = {}
+        self.expressions: list[Node] = []
+        self.intercept = True
+
+    def count(self, node: Node) -> Steps[int]:
+        """The number of terms before repeats merge and removals are made, which bounds the work of expanding."""
+        if not _is_operation(node):
+            return len(self.dot) if node.is_dot else int(node.kind not in ("number", "constant"))
+        left: int = yield self.count(node.children[0])
+        if len(node.children) == 1:
+            return left
+        if node.value == "^":
+            degrees = range(1, min(_power(node), left, 64) + 1)
+            return min(sum(math.comb(left, degree) for degree in degrees), _COUNTLESS)
+        right: int = yield self.count(node.children[1])
+        if node.value in ("-", "%in%"):
+            return max(left, right)
+        counts = {":": max(left * right, left, right), "*": left + right + left * right}
+        return min(counts.get(node.value, left + right), _COUNTLESS)
+
+    def number(self, node: Node) -> int:
+        """The variable's position; variables are numbered by first mention."""
+        position = self.numbers.setdefault(deparse(node), len(self.numbers))
+        if position == len(self.expressions):
+            self.expressions.append(node)
+        return position
+
+    def terms(self, node: Node, adding: bool) -> Steps[TermSet]:
+        """The terms of a subtree. `adding` is False under an odd number of minus signs, where 0 and 1 swap roles."""
+        if not _is_operation(node):
+            return self._leaf(node, adding)
+        operator, first, last = node.value, node.children[0], node.children[-1]
+        if len(node.children) == 1:
+            inner: TermSet = yield self.terms(first, adding != (operator == "-"))
+            return {} if operator == "-" else inner
+        if operator in ("*", "/", ":") and first.kind == "number":
+            raise node.error(f"{operator} combines terms here, and a number is not one; for arithmetic use I(...)")
+        left: TermSet = yield self.terms(first, adding)
+        if operator == "^":
+            return _raised(left, _power(node))
+        right: TermSet = yield self.terms(last, adding != (operator == "-"))
+        return _combined(operator, left, right)
+
+    def _leaf(self, node: Node, adding: bool) -> TermSet:
+        if node.is_dot:
+            return {(self.number(column),): None for column in self.dot}
+        if node.kind not in ("number", "constant", "text"):
+            return {(self.number(node),): None}
+        if node.kind == "text":
+            raise node.error("quoted text is not a variable; write an unusual name in `backticks`")
+        if node.value not in (0, 1, "TRUE", "FALSE", "NULL"):
+            raise node.error("a constant among the terms must be 0 or 1, the intercept; for arithmetic use I(...)")
+        if node.value != "NULL":
+            self.intercept = adding == (node.value in (1, "TRUE"))
+        return {}
+
+
+def _combined(operator: str, left: TermSet, right: TermSet) -> TermSet:
+    """Apply a binary operator, changing `left` in place where that keeps a long chain linear."""
+    match operator:
+        case "+":
+            left |= right
+        case "-":
+            for term in right:
+                left.pop(term, None)
+        case ":":
+            return _crossed(left, right)
+        case "%in%":
+            return _crossed(left, _union(right))
+        # As in R, * and / give nothing when removals have emptied their left side.
+        case "*" if left:
+            left |= right | _crossed(left, right)
+        case "/" if left:
+            left |= _crossed(right, _union(left))
+    return left
+
+
+def _crossed(left: TermSet, right: TermSet) -> TermSet:
+    return dict.fromkeys([tuple(sorted({*first, *second})) for first in left for second in right])
+
+
+def _union(terms: TermSet) -> TermSet:
+    return {tuple({i for term in terms for i in term}): None}
+
+
+def _raised(terms: TermSet, power: int) -> TermSet:
+    result = terms
+    for _ in range(1, min(power, len(terms) + 1)):
+        result = _crossed(terms, result)
+    return result

@@ -1,0 +1,130 @@
+"""Running the stages: evaluate the variables, drop rows, learn levels, freeze the design, fill the matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rstyle.design.coding import FactorShape, Run, lay_out, learn_shapes, refuse_spoilt_numbers
+from rstyle.design.evaluation.coercion import cells
+from rstyle.design.evaluation.scopes import Captured
+from rstyle.design.formula_design import FormulaDesign, total_offset
+from rstyle.design.frames import OFFSET, WEIGHTS, Frame, evaluate_frame
+from rstyle.design.inputs.arguments import as_response, check_weights
+from rstyle.design.model_data import ModelData
+from rstyle.design.selection import read_na_action
+from rstyle.design.values import Coded, Value, copied, take
+from rstyle.errors import InputError, warn
+
+
+def build_model(
+    formula: str,
+    data: Any = None,
+    *,
+    subset: Any = None,
+    weights: Any = None,
+    offset: Any = None,
+    na_action: Any = "na.omit",
+    contrasts: Mapping[str, Any] | None = None,
+    drop_unused_levels: bool = True,
+    variables: Mapping[str, Any] | None = None,
+    sparse: bool = False,
+) -> ModelData:
+    """The rows and design of a model given by a formula.
+
+    `subset`, `weights` and `offset` are arrays, or R expressions in strings. `variables` is the `Design.variables`
+    of an earlier fit, and is searched after the data and before the caller's own variables. Incomplete rows are
+    dropped, also for a missing weight or offset; an infinite value in a kept row is refused by name.
+    """
+    action = read_na_action(na_action)
+    frame = evaluate_frame(
+        formula,
+        data,
+        subset=subset,
+        weights=weights,
+        offset=offset,
+        na_action="na.fail" if action == "na.pass" else action,
+        variables=variables,
+        fitted=True,
+    )
+    terms, rows, n = frame.terms, frame.selection.kept, frame.selection.count
+    _refuse_infinite(frame)
+    if terms.has_response:
+        refuse_spoilt_numbers(frame.values[0], frame.names[0])
+    design = freeze(frame, contrasts, drop_unused_levels, offset, sparse)
+    x = design.fill(over_learnt_levels(frame, design), rows, n, complete=True)
+    kept = _kept_values(frame, design)
+    offsets = [take(frame.values[i], rows) for i in terms.offset_positions] + ([kept[OFFSET]] if OFFSET in kept else [])
+    return ModelData(
+        design=design,
+        x=x,
+        response=as_response(kept[frame.names[0]], drop_unused_levels) if terms.has_response else None,
+        response_name=frame.names[0] if terms.has_response else "",
+        weights=check_weights(kept[WEIGHTS].astype(np.float64)) if WEIGHTS in kept else None,
+        offset=total_offset(offsets, n),
+        selection=frame.selection,
+        pads=action == "na.exclude",
+        evaluated=kept,
+        source=frame.scope.table,
+    )
+
+
+def freeze(frame: Frame, contrasts: Any, drop_unused_levels: bool, offset: Any, sparse: bool) -> FormulaDesign:
+    """Learn the levels from the kept rows, lay out the columns, and record all that new data will need."""
+    terms = frame.terms
+    if terms.response_dropped:
+        warn("the response appeared on the right-hand side and was dropped")
+    shapes = learn_shapes(terms, frame.values, frame.selection.kept, contrasts, drop_unused_levels)
+    return FormulaDesign(
+        terms=terms,
+        shapes=shapes,
+        layout=lay_out(terms, shapes, 0 if sparse else frame.selection.count),
+        state=frame.learnt,
+        inputs=frame.scope.inputs,
+        variables=frame.scope.captured,
+        data_rows=len(frame.selection.labels),
+        offset_expression=offset if isinstance(offset, str) else None,
+        needs_offset=offset is not None and not isinstance(offset, str),
+        sparse=sparse,
+    )
+
+
+def over_learnt_levels(frame: Frame, design: FormulaDesign) -> list[Value]:
+    values: list[Any] = list(frame.values)
+    for i, shape in design.shapes.items():
+        if isinstance(shape, FactorShape):
+            values[i] = values[i].with_levels(shape.levels)
+    return values
+
+
+def _refuse_infinite(frame: Frame) -> None:
+    terms = frame.terms
+    for i in frame.suspects:
+        if isinstance(frame.values[i], Coded):
+            continue
+        infinite = np.nonzero(np.isinf(cells(take(frame.values[i], frame.selection.kept))))[0]
+        if len(infinite) and (
+            i in (*terms.predictors, *terms.offset_positions) or i < terms.has_response or i >= len(terms.variables)
+        ):
+            label = frame.selection.kept_labels[infinite[0]]
+            raise InputError(
+                f"{frame.names[i]!r} has an infinite value, first in row {str(label)!r}; "
+                "drop such rows with subset=, or change the variable"
+            )
+
+
+def _kept_values(frame: Frame, design: FormulaDesign) -> dict[str, Any]:
+    """The frame's columns on the kept rows, safe from later edits. One that is a column of x is not stored twice."""
+    kept: list[Any] = [None] * len(frame.values)
+    for step in () if design.sparse else design.layout.steps:
+        if isinstance(step, Run):
+            for column, i in enumerate(step.variables, step.start):
+                kept[i] = column
+    rows = frame.selection.kept
+    ours = {id(captured.value) for captured in design.variables.values() if isinstance(captured, Captured)}
+    for i in [i for i, column in enumerate(kept) if column is None]:
+        value = frame.values[i]
+        kept[i] = take(value, rows) if rows is not None or id(value) in ours else copied(value)
+    return dict(zip(frame.names, kept, strict=True))

@@ -1,0 +1,182 @@
+"""Learning each factor's levels, and laying out the columns of each term by R's rule."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from rstyle.design.contrasts import ContrastChoice, LevelCoding, dummies, read_choice, resolve
+from rstyle.design.inputs.spoilt_numbers import spoilt_numbers
+from rstyle.design.memory import LABEL_BYTES, require_memory
+from rstyle.design.terms import Terms
+from rstyle.design.values import Coded, Matrix, Value, take
+from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
+
+
+@dataclass(frozen=True, eq=False)
+class FactorShape:
+    levels: tuple[str, ...]
+    is_logical: bool
+    contrast: LevelCoding
+    description: Any
+    """The contrast's name or matrix."""
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixShape:
+    labels: tuple[str, ...]
+    names: tuple[str, ...] | None
+
+
+Shapes = Mapping[int, FactorShape | MatrixShape]
+"""By position among the variables; a numeric vector has no entry."""
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Neighbouring terms that are each one numeric vector, to be copied as a block."""
+
+    start: int
+    variables: list[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Product:
+    """Any other term: all products of its variables' columns, the first variable's changing fastest."""
+
+    start: int
+    width: int
+    parts: tuple[tuple[int, LevelCoding | None], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    steps: tuple[Run | Product, ...]
+    names: tuple[str, ...]
+    assign: np.ndarray
+
+
+def learn_shapes(
+    terms: Terms, values: Sequence[Value], rows: np.ndarray | None, contrasts: Any, drop_unused_levels: bool
+) -> Shapes:
+    """The levels and contrasts of the factors, from the kept rows, and the columns of the matrices."""
+    shaped = [i for i in terms.predictors if type(values[i]) is not np.ndarray]
+    choices = {} if contrasts is None else _read_choices(contrasts, terms, values)
+    shapes: dict[int, FactorShape | MatrixShape] = {}
+    for i in shaped:
+        value = values[i]
+        if isinstance(value, Matrix):
+            shapes[i] = MatrixShape(("",) if value.width == 1 else value.labels, value.names)
+        elif isinstance(value, Coded):
+            try:
+                levels = _levels(value, rows, terms.frame_names[i], drop_unused_levels)
+                choice = choices.get(i) or value.contrast or ContrastChoice()
+                shapes[i] = FactorShape(
+                    levels, value.kind == "logical", *resolve(choice, levels, value.kind == "ordered")
+                )
+            except InputError as error:
+                raise terms.expressions[i].error(str(error)) from None
+    return shapes
+
+
+def _read_choices(contrasts: Any, terms: Terms, values: Sequence[Value]) -> dict[int, ContrastChoice]:
+    if not isinstance(contrasts, Mapping):
+        raise ArgumentError(f"contrasts must be a dict such as {{'g': 'contr.sum'}}, not {contrasts!r}")
+    factors = {
+        terms.frame_names[i]: i for i, value in enumerate(values[: len(terms.variables)]) if type(value) is Coded
+    }
+    for name in contrasts:
+        if name not in factors:
+            hint = suggestion(name, factors) or f"; its factors are {listing(factors) or 'none'}"
+            warn(f"{name!r} is not a factor of the formula, so its contrast is ignored{hint}")
+    return {factors[name]: read_choice(given, name) for name, given in contrasts.items() if name in factors}
+
+
+def _levels(value: Coded, rows: np.ndarray | None, name: str, drop_unused: bool) -> tuple[str, ...]:
+    refuse_spoilt_numbers(value, name)
+    unused_go = value.kind == "text" or (drop_unused and value.is_factor)
+    levels = take(value, rows).used_levels() if unused_go else value.levels
+    if len(levels) < 2:
+        held = f"only the level {levels[0]!r}" if levels else "no levels"
+        raise InputError(f"contrasts need a factor with 2 or more levels, but {name!r} has {held}; leave it out")
+    return levels
+
+
+def refuse_spoilt_numbers(value: Value, name: str) -> None:
+    if isinstance(value, Coded) and value.kind == "text" and (fault := spoilt_numbers(value.levels)):
+        raise InputError(
+            f"{name!r} is text, but plainly holds numbers: {fault}. Convert it (see read_csv's na_strings= and "
+            f"read_csv2), or write factor({name}) if each value is meant as a level"
+        )
+
+
+def lay_out(terms: Terms, shapes: Shapes, dense_rows: int) -> Layout:
+    """Place and name the columns, once it is clear that `dense_rows` rows of them fit in memory."""
+    steps: list[Run | Product] = []
+    widths, start = [], 0
+    margins = _Margins(terms, shapes)
+    for number, term in enumerate(terms.members):
+        width = 1
+        if len(term) > 1 or term[0] in shapes:
+            parts = tuple((i, margins.coding(i, number)) for i in term)
+            width = math.prod(len(_labels(shapes, *part)) for part in parts)
+            steps.append(Product(start, width, parts))
+        elif steps and isinstance(steps[-1], Run):
+            steps[-1].variables.append(term[0])
+        else:
+            steps.append(Run(start, [term[0]]))
+        widths.append(width)
+        start += width
+    if dense_rows:
+        what, advice = f"a dense model matrix of {dense_rows:,} rows and {start:,} columns", "; try sparse=True"
+    else:
+        what, advice = f"naming {start:,} columns", ""
+    require_memory(start * (8 * dense_rows + LABEL_BYTES), what, advice)
+    names = tuple([name for step in steps for name in _names(step, terms, shapes)])
+    return Layout(tuple(steps), names, np.arange(1, len(widths) + 1).repeat(np.array(widths, np.intp)))
+
+
+def _labels(shapes: Shapes, variable: int, coding: LevelCoding | None) -> tuple[str, ...]:
+    shape = shapes.get(variable)
+    return coding.labels if coding else shape.labels if isinstance(shape, MatrixShape) else ("",)
+
+
+def _names(step: Run | Product, terms: Terms, shapes: Shapes) -> list[str]:
+    if isinstance(step, Run):
+        return [terms.variables[i] for i in step.variables]
+    parts = [[terms.variables[i] + label for label in _labels(shapes, i, coding)] for i, coding in step.parts]
+    return [":".join(reversed(cell)) for cell in product(*reversed(parts))]
+
+
+class _Margins:
+    """R's rule: a factor gets contrasts if the rest of its term is empty or lies within an earlier term, else dummies.
+
+    Without an intercept, the first factor met gets dummies in any case. Terms must be asked about in order.
+    """
+
+    def __init__(self, terms: Terms, shapes: Shapes) -> None:
+        self.members, self.shapes = terms.members, shapes
+        self.replaces_intercept = not terms.intercept
+        self.holders: dict[int, list[int]] = {}
+        self.indexed = 0
+
+    def coding(self, variable: int, number: int) -> LevelCoding | None:
+        shape = self.shapes.get(variable)
+        if not isinstance(shape, FactorShape):
+            return None
+        full, self.replaces_intercept = self.replaces_intercept, False
+        rest = set(self.members[number]) - {variable}
+        return dummies(shape.levels) if full or (rest and not self._held_before(rest, number)) else shape.contrast
+
+    def _held_before(self, variables: set[int], number: int) -> bool:
+        for earlier in range(self.indexed, number):
+            for i in self.members[earlier]:
+                self.holders.setdefault(i, []).append(earlier)
+        self.indexed = number
+        candidates = min((self.holders.get(i, []) for i in variables), key=len)
+        return any(variables.issubset(self.members[earlier]) for earlier in candidates)

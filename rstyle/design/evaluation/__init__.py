@@ -1,0 +1,1 @@
+"""Evaluating R expressions by walking their trees. No text is ever run as Python."""

@@ -1,0 +1,188 @@
+"""What training learnt from a formula's data, frozen, and the encoding of new data with it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.base import Design, NewRows
+from rstyle.design.coding import FactorShape, Layout, MatrixShape, Shapes
+from rstyle.design.evaluation.coercion import cells, coded, describe, vector
+from rstyle.design.evaluation.evaluator import Evaluator, Learnt
+from rstyle.design.evaluation.scopes import Captured, ReplayScope
+from rstyle.design.filling import fill_dense, fill_sparse
+from rstyle.design.frames import evaluate_variables, recycled
+from rstyle.design.inputs.arguments import as_response, read_rows
+from rstyle.design.inputs.numeric_matrices import columns_by_name
+from rstyle.design.inputs.tables import Table, is_table, read_table
+from rstyle.design.syntax.deparsing import deparse
+from rstyle.design.syntax.nodes import Node, walk
+from rstyle.design.syntax.parsing import parse_expression
+from rstyle.design.terms import Terms
+from rstyle.design.values import Coded, Matrix, Value, missing_rows
+from rstyle.errors import ArgumentError, InputError, listing
+
+
+@dataclass(frozen=True, eq=False)
+class FormulaDesign(Design):
+    terms: Terms
+    shapes: Shapes
+    layout: Layout
+    state: dict[str, Learnt]
+    """What each call such as ``poly(x, 2)``, ``mean(x)`` or ``factor(g)`` took from all the rows, by its text."""
+    inputs: Mapping[str, Any]
+    """The type of each name that was read."""
+    variables: Mapping[str, Any]
+    data_rows: int
+    """The training data's length, which tells the caller's per-row variables from constants."""
+    offset_expression: str | None
+    needs_offset: bool
+    sparse: bool
+
+    from_formula = True
+
+    @property
+    def column_names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self.layout.names
+
+    @property
+    def intercept(self) -> bool:  # type: ignore[override]
+        return self.terms.intercept
+
+    @property
+    def assign(self) -> np.ndarray:  # type: ignore[override]
+        return self.layout.assign
+
+    @cached_property
+    def _factors(self) -> dict[str, FactorShape]:
+        names = self.terms.frame_names
+        return {names[i]: shape for i, shape in self.shapes.items() if isinstance(shape, FactorShape)}
+
+    @property
+    def levels(self) -> Mapping[str, tuple[str, ...]]:  # type: ignore[override]
+        return {name: shape.levels for name, shape in self._factors.items() if not shape.is_logical}
+
+    @property
+    def contrasts(self) -> Mapping[str, Any]:  # type: ignore[override]
+        return {name: shape.description for name, shape in self._factors.items()}
+
+    @cached_property
+    def learnt(self) -> frozenset[str]:  # type: ignore[override]
+        calls = {text for text, learnt in self.state.items() if not learnt.mergeable}
+
+        def learns(node: Node) -> bool:
+            return node.kind == "call" and (f"{node.value}()" in self.variables or deparse(node) in calls)
+
+        pairs = zip(self.terms.variables, self.terms.expressions, strict=True)
+        return frozenset(name for name, node in pairs if any(map(learns, walk(node))))
+
+    def encode(self, newdata: Any, *, name: str = "newdata", response: bool = False) -> NewRows:
+        if isinstance(newdata, pd.Series):
+            newdata = _series_as_frame(newdata, self.inputs)
+        table = read_table(newdata, name) if is_table(newdata) else None
+        if not response and (ready := self._ready_columns(newdata, table, name)) is not None:
+            return ready
+        if table is None:
+            raise ArgumentError(f"{name} must be a data frame or a dict of columns, not a {type(newdata).__name__}")
+        evaluator = Evaluator(ReplayScope(table, name, self.inputs, self._constants), self.state)
+        terms = self.terms
+        wanted = sorted({*terms.predictors, *terms.offset_positions, *([0] if response and terms.has_response else [])})
+        values, labels = self._evaluate(wanted, evaluator, table, name)
+        offsets = [values[i] for i in terms.offset_positions]
+        if self.offset_expression is not None:
+            offsets.append(read_rows(evaluator.evaluate(parse_expression(self.offset_expression)), "offset"))
+        observed = as_response(values[0], False) if response and terms.has_response else None
+        x = self.fill(self.conformed(values), None, len(labels), complete=False)
+        return NewRows(x, total_offset(offsets, len(labels)), labels, observed)
+
+    def fill(self, values: Any, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False) -> Any:
+        return (fill_sparse if self.sparse else fill_dense)(self.layout, values, rows, n, complete, intercept)
+
+    @cached_property
+    def _constants(self) -> dict[str, Any]:
+        def per_row(kept: Any) -> bool:
+            return isinstance(kept, Captured) and kept.length == self.data_rows
+
+        return {name: kept for name, kept in self.variables.items() if not per_row(kept)}
+
+    def _ready_columns(self, newdata: Any, table: Table | None, name: str) -> NewRows | None:
+        """New data that already holds the model's columns, as ``model_matrix`` gives them, and not its variables."""
+        terms = self.terms
+        if terms.offset_positions or self.offset_expression:
+            return None
+        bare = [terms.expressions[i].value for i in terms.predictors if terms.expressions[i].kind == "name"]
+        if table is None:
+            # Unlabelled numbers could be x or log(x), so they are taken only where the formula transforms nothing.
+            plain = len(bare) == len(terms.predictors) and (np.ndim(newdata) == 2 or hasattr(newdata, "tocsc"))
+            return self.encode_columns(newdata, name=name) if plain else None
+        if terms.names_read <= table.places.keys() | self._constants.keys():
+            return None
+        if table.places.keys() >= set(self.column_names):
+            return self.encode_columns(newdata, name=name)
+        shape = self.shapes.get(terms.predictors[0]) if len(terms.members) == len(bare) == 1 else None
+        if isinstance(shape, MatrixShape) and table.places.keys() >= set(shape.names or [None]):
+            x, labels = columns_by_name(newdata, shape.names or (), name)
+            return NewRows(x, None, labels)
+        return None
+
+    def _evaluate(self, wanted: list[int], evaluator: Evaluator, table: Table, name: str) -> tuple[Any, pd.Index]:
+        values: dict[int, Value] = {}
+        for i in wanted:
+            reads = evaluator.scope.reads
+            (values[i],) = evaluate_variables(self.terms, (i,), evaluator)
+            if evaluator.scope.reads == reads:
+                raise self.terms.expressions[i].error(f"{self.terms.variables[i]!r} uses no column of {name}")
+        return recycled(values, table, name)
+
+    def conformed(self, values: dict[int, Value]) -> dict[int, Value]:
+        """New values with the levels and matrix columns of training."""
+        conformed = dict(values)
+        for i in self.terms.predictors:
+            shape = self.shapes.get(i)
+            if shape is not None or type(values[i]) is not np.ndarray:
+                try:
+                    conformed[i] = _conformed(values[i], shape, self.terms.variables[i])
+                except InputError as error:
+                    raise self.terms.expressions[i].error(str(error)) from None
+        return conformed
+
+
+def _series_as_frame(series: pd.Series, inputs: Mapping[str, Any]) -> pd.DataFrame:
+    """A Series is a column if it is named for a variable, else one row."""
+    return series.to_frame() if series.name in inputs else series.to_frame().T.infer_objects()
+
+
+def _conformed(value: Value, shape: FactorShape | MatrixShape | None, name: str) -> Value:
+    if isinstance(shape, FactorShape):
+        labelled = coded(value)
+        if unseen := labelled.outside(shape.levels):
+            raise InputError(f"factor {name} has new level {listing(unseen)}; it was fitted on {listing(shape.levels)}")
+        return labelled.with_levels(shape.levels)
+    if isinstance(value, Coded):
+        if value.kind != "logical" and not missing_rows(value).all():
+            raise InputError(f"{name} was numeric when the model was fitted, but is now {describe(value)}")
+        # ifelse() gives logicals where every new row takes a branch that is NA or logical.
+        value = value.spread(np.arange(len(value.levels)), np.nan)
+    if shape is None:
+        return vector(value)
+    matrix = value if isinstance(value, Matrix) else Matrix(cells(value)[:, None])
+    if shape.names and matrix.names and matrix.names != shape.names:
+        return Matrix(columns_by_name(pd.DataFrame(matrix.values, columns=matrix.names), shape.names, name)[0])
+    if matrix.width != len(shape.labels):
+        raise InputError(f"{name} had {len(shape.labels)} columns when the model was fitted, but has {matrix.width}")
+    return matrix
+
+
+def total_offset(offsets: list[Value], n: int) -> np.ndarray | None:
+    """The sum of the offsets, as an array of our own; it is 2-D if any of them is."""
+    if not offsets:
+        return None
+    parts = [cells(offset) for offset in offsets]
+    if len({len(part) for part in parts} - {1, n}) or len({part.shape[1] for part in parts if part.ndim == 2}) > 1:
+        raise InputError(f"the offsets must each have {n} rows, and as matrices the same columns")
+    return np.asarray(sum((part.T for part in parts), np.zeros(n))).T

@@ -1,0 +1,170 @@
+"""The model frame: a formula's variables evaluated on all rows, and the choice of rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.evaluation.coercion import describe
+from rstyle.design.evaluation.evaluator import Evaluator, Learnt
+from rstyle.design.evaluation.scopes import Captured, TrainingScope
+from rstyle.design.inputs.arguments import as_numbers, as_offset, read_rows
+from rstyle.design.inputs.labels import common_labels, labels_of
+from rstyle.design.inputs.tables import Table, read_table
+from rstyle.design.selection import Selection, select_rows
+from rstyle.design.syntax.parsing import parse_expression
+from rstyle.design.terms import Terms, terms_of
+from rstyle.design.values import Coded, Matrix, Value, take, to_pandas
+from rstyle.errors import InputError
+from rstyle.results import RFrame
+
+K = TypeVar("K")
+WEIGHTS, OFFSET = "(weights)", "(offset)"
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Rows are not copied out here: `values` keep all of them, and `selection` says which count."""
+
+    terms: Terms
+    names: tuple[str, ...]
+    """R's names for the frame's columns: the variables, then ``(weights)`` and ``(offset)`` if they were given."""
+    values: list[Value]
+    selection: Selection
+    suspects: list[int]
+    """The positions of the values that may not be finite."""
+    scope: TrainingScope
+    learnt: dict[str, Learnt]
+
+
+def evaluate_frame(
+    formula: str,
+    data: Any,
+    *,
+    subset: Any = None,
+    weights: Any = None,
+    offset: Any = None,
+    na_action: str = "na.omit",
+    variables: Mapping[str, Any] | None = None,
+    fitted: bool = False,
+) -> Frame:
+    """Evaluate everything on all rows, as R does, and only then choose among them."""
+    table = None if data is None else read_table(data, "data")
+    terms = terms_of(formula, None if table is None else table.names)
+    scope = TrainingScope(table, variables)
+    evaluator = Evaluator(scope, {})
+    values = evaluate_variables(terms, range(len(terms.variables)), evaluator)
+    n = _row_count(terms, values, table)
+    given = {"subset": subset, "weights": weights, "offset": offset}
+    extras = {name: _argument(raw, name, evaluator) for name, raw in given.items() if raw is not None}
+    names = terms.frame_names
+    if "weights" in extras:
+        names, values = (*names, WEIGHTS), [*values, as_numbers(extras["weights"], n, "weights", "the data")]
+    if "offset" in extras:
+        names, values = (*names, OFFSET), [*values, as_offset(extras["offset"], n, "the data")]
+    if isinstance(subset, pd.Series) and subset.dtype.kind in "iuf":
+        del given["subset"]  # Positions belong to no particular rows.
+    labels = _row_labels(n, scope, given)
+    selection, suspects = select_rows(labels, names, values, extras.get("subset"), na_action, fitted)
+    return Frame(terms, names, values, selection, suspects, scope, evaluator.learnt)
+
+
+def evaluate_variables(terms: Terms, positions: Iterable[int], evaluator: Evaluator) -> list[Value]:
+    evaluate, expressions = evaluator.evaluate, terms.expressions
+    return [
+        value if type(value := evaluate(expressions[i])) is np.ndarray else _as_variable(value, terms, i)
+        for i in positions
+    ]
+
+
+def _as_variable(value: Any, terms: Terms, position: int) -> Value:
+    if isinstance(value, Coded | Matrix):
+        return value
+    node, name = terms.expressions[position], terms.variables[position]
+    if not isinstance(value, Table):
+        raise node.error(f"the variable {name!r} is {describe(value)}")
+    try:
+        return value.as_matrix(name)
+    except InputError as error:
+        raise node.error(str(error)) from None
+
+
+def _row_count(terms: Terms, values: list[Value], table: Table | None) -> int:
+    labels = None if table is None else table.labels
+    if not values:
+        if labels is None:
+            raise InputError(f"the formula {terms.source!r} has no variables, so it needs a data frame as data=")
+        return len(labels)
+    lengths = list(map(len, values))
+    if lengths.count(lengths[0]) < len(lengths):
+        n = len(labels) if labels is not None and len(labels) in lengths else lengths[0]
+        odd, usual = next(i for i, length in enumerate(lengths) if length != n), lengths.index(n)
+        raise terms.expressions[odd].error(
+            f"variable lengths differ: {terms.variables[odd]!r} has {lengths[odd]} values, "
+            f"but {terms.variables[usual]!r} has {n}"
+        )
+    return lengths[0]
+
+
+def _argument(raw: Any, name: str, evaluator: Evaluator) -> Value:
+    """``subset``, ``weights`` or ``offset``: values, or an R expression in a string."""
+    if isinstance(raw, str):
+        raw = evaluator.evaluate(parse_expression(raw))
+        if raw is None:
+            raise InputError(f"{name} is NULL; leave it out instead")
+    return read_rows(raw, name)
+
+
+def _row_labels(n: int, scope: TrainingScope, given: Mapping[str, Any]) -> pd.Index:
+    """The data's labels, or else those of a labelled variable; all that have one for each row must agree."""
+    found = {"the data": None if scope.table is None else scope.table.labels}
+    found |= {repr(name): kept.labels for name, kept in scope.captured.items() if isinstance(kept, Captured)}
+    found |= {name: labels_of(raw) for name, raw in given.items() if raw is not None}
+    labels = common_labels({name: index for name, index in found.items() if index is not None and len(index) == n})
+    return pd.RangeIndex(1, n + 1) if labels is None else labels
+
+
+def as_frame(data: Any, name: str) -> pd.DataFrame:
+    """Any accepted form of data as a pandas frame, with the rows and labels that `Design.encode` gives."""
+    if isinstance(data, pd.DataFrame):
+        return data
+    table = read_table(data, name)
+    values = {column: read_rows(table.require(column, name), column) for column in table.names}
+    values, labels = recycled(values, table, name)
+    return frame_table(values, labels)
+
+
+def recycled(values: dict[K, Value], table: Table, name: str) -> tuple[dict[K, Value], pd.Index]:
+    """New data's values at one length, to which single values are repeated, and the labels of those rows."""
+    lengths = set(map(len, values.values()))
+    if len(lengths - {1}) > 1:
+        raise InputError(f"variable lengths differ in {name}: {' and '.join(map(str, sorted(lengths - {1})))}")
+    n = max(lengths - {1} or lengths or {_length(table)})
+    if len(lengths) > 1:
+        values = {key: part if len(part) == n else take(part, np.zeros(n, np.intp)) for key, part in values.items()}
+    return values, table.labels if table.labels is not None and len(table.labels) == n else pd.RangeIndex(1, n + 1)
+
+
+def _length(table: Table) -> int:
+    if table.labels is not None:
+        return len(table.labels)
+    return max((len(read_rows(table.fetch(j), name)) for j, name in enumerate(table.names)), default=0)
+
+
+def frame_table(values: Mapping[str, Value], labels: pd.Index, rows: np.ndarray | None = None) -> pd.DataFrame:
+    """The variables as a data frame, in which a matrix becomes several columns."""
+    columns: dict[str, Any] = {}
+    for name, value in values.items():
+        value = take(value, rows)
+        if not isinstance(value, Matrix):
+            columns[name] = to_pandas(value)
+        elif value.width == 1:
+            columns[name] = value.values[:, 0]
+        else:
+            for j, (label, column) in enumerate(zip(value.labels, value.values.T, strict=True), 1):
+                columns[f"{name}.{label if value.labels.count(label) == 1 and label else j}"] = column
+    return RFrame(columns, index=labels)

@@ -1,0 +1,98 @@
+"""The response, weights and offset."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.inputs.tables import Table, read_value
+from rstyle.design.values import Coded, Matrix, Value, missing_rows, to_pandas
+from rstyle.errors import InputError
+
+
+def given_response(y: Any, n: int) -> Any:
+    """The y of the (x, y) form, checked and copied."""
+    if y is None:
+        raise InputError("y is missing; give (x, y), or a formula and data=")
+    if isinstance(y, pd.DataFrame) and y.shape[1] > 1:
+        _require_length(len(y), n, "y", "x")
+        for label, column in y.items():
+            _complete(read_rows(column, "y"), f"y's column {label!r}")
+        return y.copy()
+    value = read_rows(y.toarray() if hasattr(y, "toarray") else y, "y")
+    _require_length(len(value), n, "y", "x")
+    return as_response(_complete(value, "y"), drop_unused_levels=False)
+
+
+def as_response(value: Value, drop_unused_levels: bool) -> Any:
+    """A copy of a complete value, in the form of `ModelData.response`."""
+    if isinstance(value, Matrix):
+        return to_pandas(value) if value.width > 1 else value.values[:, 0].copy()
+    if not isinstance(value, Coded):
+        return value.astype(np.float64)
+    if value.kind == "logical":
+        return value.codes == 1 if value.codes.min(initial=0) == 0 else value.spread([0.0, 1.0], np.nan)
+    levels = value.used_levels() if drop_unused_levels or value.kind == "text" else value.levels
+    return to_pandas(value.with_levels(levels)).copy()
+
+
+def given_vector(raw: Any, n: int, name: str, beside: str) -> np.ndarray:
+    """One finite number for each row, as a copy."""
+    return np.array(_complete(as_numbers(read_rows(raw, name), n, name, beside), name), dtype=np.float64)
+
+
+def given_offset(raw: Any, n: int) -> np.ndarray:
+    """The offset of the (x, y) form: a vector, or a matrix with a column for each class or response."""
+    return np.array(_cells(_complete(as_offset(read_rows(raw, "offset"), n, "x"), "offset")), dtype=np.float64)
+
+
+def as_offset(value: Value, n: int, beside: str) -> np.ndarray | Matrix:
+    if isinstance(value, Matrix):
+        _require_length(len(value), n, "offset", beside)
+        return value
+    return as_numbers(value, n, "offset", beside)
+
+
+def as_numbers(value: Value, n: int, name: str, beside: str) -> np.ndarray:
+    if isinstance(value, Coded) and value.kind == "logical":
+        value = value.spread([0.0, 1.0], np.nan)
+    if not isinstance(value, np.ndarray):
+        raise InputError(f"{name} must be a vector of numbers, one for each row")
+    _require_length(len(value), n, name, beside)
+    return value
+
+
+def check_weights(weights: np.ndarray) -> np.ndarray:
+    if weights.min() < 0:
+        raise InputError(f"weights must not be negative, but one is {weights.min():g}")
+    if not weights.any():
+        raise InputError("weights are all zero; at least one row must count")
+    return weights
+
+
+def read_rows(raw: Any, name: str) -> Value:
+    """A per-row argument as a vector, or as a matrix if it has several columns."""
+    value = read_value(raw, name)
+    if isinstance(value, Table):
+        return read_rows(value.fetch(0), name) if len(value.names) == 1 else value.as_matrix(name)
+    return value.values[:, 0] if isinstance(value, Matrix) and value.width == 1 else value
+
+
+def _cells(value: Any) -> np.ndarray:
+    return value.values if isinstance(value, Matrix) else value
+
+
+def _require_length(length: int, n: int, name: str, beside: str) -> None:
+    if length != n:
+        raise InputError(f"{name} has {length} values, but {beside} has {n} rows")
+
+
+def _complete(value: Value, name: str) -> Any:
+    bad = value.codes < 0 if isinstance(value, Coded) else ~np.isfinite(_cells(value))
+    if bad.any():
+        row = np.nonzero(bad)[0][0]
+        what = "a missing value" if missing_rows(value)[row] else "an infinite value"
+        raise InputError(f"{name} has {what} in row {row + 1}; drop such rows or fill them in")
+    return value

@@ -1,0 +1,47 @@
+"""Row labels. Rows are paired by position, as in R, so labels that say otherwise are refused."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.errors import InputError
+
+
+def labels_of(value: Any) -> pd.Index | None:
+    return value.index if isinstance(value, pd.Series | pd.DataFrame) else None
+
+
+def common_labels(labelled: Mapping[str, pd.Index]) -> pd.Index | None:
+    """The first labels, after checking that all those of equal length agree."""
+    by_length: dict[int, list[tuple[str, pd.Index]]] = {}
+    for name, labels in labelled.items():
+        earlier = by_length.setdefault(len(labels), [])
+        for other_name, other in earlier:
+            require_same_labels(labels, other, name, other_name)
+        if not any(labels.equals(other) for _, other in earlier):
+            earlier.append((name, labels))
+    return next(iter(labelled.values()), None)
+
+
+def require_same_labels(labels: pd.Index, others: pd.Index, name: str, other_name: str) -> None:
+    """Refuse two sets of labels, of one length, that disagree."""
+    if labels is others or labels.equals(others) or _is_unlabelled(labels, others) or _is_unlabelled(others, labels):
+        return
+    for i, (label, other) in enumerate(zip(labels, others, strict=True)):
+        if str(label) != str(other):
+            raise InputError(
+                f"the row labels of {name} and {other_name} disagree: row {i + 1} is {str(label)!r} in one and "
+                f"{str(other)!r} in the other. Align them with .loc or .reindex, or pair them by position with "
+                ".to_numpy()"
+            )
+
+
+def _is_unlabelled(labels: pd.Index, others: pd.Index) -> bool:
+    """Whether the labels only count the rows, from 0 or 1, and the others are not those numbers in another order."""
+    if not (isinstance(labels, pd.RangeIndex) and labels.start in (0, 1) and labels.step == 1):
+        return False
+    return others.dtype.kind not in "iu" or not np.array_equal(np.sort(others.to_numpy()), labels)

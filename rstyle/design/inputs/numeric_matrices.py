@@ -1,0 +1,108 @@
+"""A matrix of predictors, as the (x, y) form and ``newx`` give it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.inputs.columns import read_column
+from rstyle.design.inputs.labels import labels_of
+from rstyle.design.inputs.tables import is_table, read_table
+from rstyle.design.values import Coded, Matrix
+from rstyle.errors import ArgumentError, InputError, listing, suggestion
+
+
+def read_matrix(x: Any, name: str) -> tuple[Any, tuple[str, ...] | None]:
+    """A contiguous float64 array or a CSC matrix, uncopied if it was one, and its column names if it has any."""
+    if hasattr(x, "tocsc"):
+        return _sparse(x), getattr(x, "columns", None)
+    if is_table(x):
+        values, names = _table_cells(x, name)
+    else:
+        values = _array_cells(x, name)
+        names = (x.name,) if isinstance(x, pd.Series) and isinstance(x.name, str) else None
+    return (values if values.flags.forc else values.copy("K")), names
+
+
+def _sparse(x: Any) -> Any:
+    from scipy.sparse import csc_array
+
+    matrix = csc_array(x, dtype=np.float64)
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix
+
+
+def _table_cells(x: Any, name: str) -> tuple[np.ndarray, tuple[str, ...] | None]:
+    table = read_table(x, name)
+    if not isinstance(x, pd.DataFrame):
+        return table.as_matrix(name).values, table.names
+    plain = all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in set(x.dtypes.to_numpy()))
+    values = x.to_numpy(dtype=np.float64) if plain else table.as_matrix(name).values
+    return values, None if isinstance(x.columns, pd.RangeIndex) and x.columns.start == 0 else table.names
+
+
+def _array_cells(x: Any, name: str) -> np.ndarray:
+    if x is None or isinstance(x, str):
+        raise ArgumentError(f"{name} must be a matrix or a data frame of numbers, not {x!r}")
+    value = read_column(x, name)
+    if isinstance(value, Matrix):
+        return value.values
+    if isinstance(value, Coded):
+        if value.kind != "logical":
+            raise InputError(f"{name} holds text or a factor; code it with a formula or model_matrix()")
+        value = value.spread([0.0, 1.0], np.nan)
+    return np.asarray(value, dtype=np.float64)[:, None]
+
+
+def columns_by_name(newx: Any, wanted: tuple[str, ...], name: str, by_position: bool = False) -> tuple[Any, pd.Index]:
+    """New rows with the model's columns in the model's order, and their labels.
+
+    Labelled columns are matched by name, and others are ignored. With `by_position`, the model's names are made up,
+    and the columns are taken in order unless they have those very names. A vector is one row.
+    """
+    if isinstance(newx, pd.Series) and len(wanted) > 1:
+        newx = newx.to_frame().T.infer_objects()
+    labels = labels_of(newx)
+    if is_table(newx):
+        newx = _chosen_columns(newx, wanted, name, by_position)
+    x, names = read_matrix(newx, name)
+    if len(wanted) > 1 and not is_table(newx) and np.ndim(newx) == 1:
+        x = x.T
+    if hasattr(x, "tocsc") and names is not None and names != wanted and not by_position:
+        x = x[:, _places(names, wanted, name)]
+    if x.shape[1] != len(wanted):
+        raise InputError(f"{name} has {x.shape[1]} columns, but the model has {len(wanted)}: {listing(wanted)}")
+    return x, pd.RangeIndex(1, x.shape[0] + 1) if labels is None else labels
+
+
+def _chosen_columns(newx: Any, wanted: tuple[str, ...], name: str, by_position: bool) -> Any:
+    table = read_table(newx, name)
+    if table.names == wanted:
+        return newx
+    unlabelled = isinstance(newx, pd.DataFrame) and isinstance(newx.columns, pd.RangeIndex)
+    if (by_position or unlabelled) and not table.places.keys() >= set(wanted):
+        return newx
+    places = _places(table.names, wanted, name)
+    if isinstance(newx, pd.DataFrame):
+        return newx.iloc[:, places]
+    return {column: table.fetch(place) for column, place in zip(wanted, places, strict=True)}
+
+
+def _places(names: tuple[str, ...], wanted: tuple[str, ...], name: str) -> list[int]:
+    """Where each wanted column is. Columns that share a name are taken in their order."""
+    waiting: dict[str, list[int]] = {}
+    for place, column in reversed(list(enumerate(names))):
+        waiting.setdefault(column, []).append(place)
+    places = []
+    for column in wanted:
+        if not waiting.get(column):
+            hint = suggestion(column, set(names) - set(wanted)) or "; to go by position, give an array"
+            raise InputError(f"{name} lacks the model's column {column!r}{hint}")
+        places.append(waiting[column].pop())
+    if repeated := [column for column in wanted if waiting[column]]:
+        raise InputError(f"{name} has more than one column named {repeated[0]!r}; rename or drop one")
+    return places

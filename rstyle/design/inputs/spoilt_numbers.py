@@ -1,0 +1,37 @@
+"""Recognising a column of numbers that was read as text, which R would turn into a dummy for each value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rstyle.errors import listing
+
+_CLEAN = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+# Decimal commas, thousands marks, currency and percent signs. A leading zero marks a code such as 01234.
+_NUMBER_LIKE = re.compile(r"\s*[-+−$€£]{0,2}(?!0\d)(\d{1,3}([ ,.'’\u00a0\u202f]\d{3})+|\d*)([.,]\d+)?(?<=\d)"
+                          r"([eE][-+]?\d+)?\s*[%€]?\s*")  # fmt: skip
+MANY = 10
+_MANY_WHOLE = 31
+"""Months, hours and days of the month are often kept as text on purpose."""
+_SHARE = 0.8
+
+
+def spoilt_numbers(labels: Sequence[str]) -> str | None:
+    """What is wrong with these distinct values, or None if they can pass for levels."""
+    if len(labels) <= MANY:
+        return None
+    numeric = sum(_NUMBER_LIKE.fullmatch(label) is not None for label in labels)
+    if numeric <= MANY or numeric < _SHARE * len(labels):
+        return None
+    if strays := not_numbers(labels):
+        return f"{len(labels)} distinct values look like numbers, but for {listing(strays)}"
+    if len(labels) <= _MANY_WHOLE and all(label.isdigit() for label in labels):
+        return None
+    return f"its {len(labels)} distinct values are all numbers, such as {listing(labels, 3)}"
+
+
+def not_numbers(labels: Sequence[str]) -> list[str]:
+    """The labels that R could not read as numbers, the least number-like first."""
+    strays = [label for label in labels if not _CLEAN.fullmatch(label)]
+    return sorted(strays, key=lambda label: _NUMBER_LIKE.fullmatch(label) is not None)

@@ -1,0 +1,150 @@
+"""The model matrix and the model frame, as users call for them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from rstyle.design.building import freeze, over_learnt_levels
+from rstyle.design.editing import from_fit
+from rstyle.design.evaluation.coercion import coded
+from rstyle.design.frames import Frame, evaluate_frame, frame_table
+from rstyle.design.selection import read_na_action
+from rstyle.design.values import Coded, label_of, take
+from rstyle.errors import InputError, listing, suggestion
+from rstyle.results import RMatrix
+from rstyle.runtime.arguments import flag, public
+
+
+@public
+def model_matrix(
+    object: Any,
+    data: Any = None,
+    contrasts_arg: Mapping[str, Any] | None = None,
+    xlev: Mapping[str, Sequence[Any]] | None = None,
+    *,
+    na_action: Any = "na.omit",
+    sparse: bool = False,
+) -> Any:
+    """The design matrix of a formula, with R's columns, order and names.
+
+    Mirrors R's ``stats::model.matrix``, and with ``sparse=True`` ``Matrix::sparse.model.matrix``. R's
+    ``model.matrix(...)[, -1]`` is ``model_matrix(...).iloc[:, 1:]``.
+
+    Parameters
+    ----------
+    object : str or fitted model
+        A formula in R's syntax, or a fit whose matrix is wanted.
+    data : DataFrame or dict, optional
+        A pandas, polars or pyarrow frame, or a dict of columns. Other names are taken from the caller's variables.
+    contrasts_arg : dict, optional
+        For each factor, ``"contr.treatment"``, ``"contr.SAS"``, ``"contr.sum"``, ``"contr.helmert"``,
+        ``"contr.poly"``, or a matrix with a row for each level.
+    xlev : dict, optional
+        For each factor, the levels to use, such as a fit's ``xlevels``.
+    na_action : str
+        ``"na.omit"`` drops incomplete rows, ``"na.pass"`` keeps them with NaN, and ``"na.fail"`` refuses them.
+    sparse : bool
+        Whether to build a sparse matrix, straight from the level codes.
+
+    Returns
+    -------
+    DataFrame or scipy.sparse.csc_array
+        The rows keep the data's labels. A sparse result has its names in ``.columns``.
+
+    Examples
+    --------
+    >>> from rstyle import model_matrix
+    >>> model_matrix("~ g + I(x^2)", {"g": ["a", "b", "c"], "x": [1, 2, 3]})
+      (Intercept) gb gc I(x^2)
+    1           1  0  0      1
+    2           1  1  0      4
+    3           1  0  1      9
+    """
+    if not isinstance(object, str):
+        return from_fit(object, "model_matrix")(*([] if data is None else [data]))
+    action = read_na_action(na_action)
+    frame = _with_levels(evaluate_frame(object, data, na_action=action), xlev, drop_unused=False)
+    design = freeze(frame, contrasts_arg, False, None, flag(sparse, "sparse"))
+    rows = frame.selection
+    x = design.fill(over_learnt_levels(frame, design), rows.kept, rows.count, action != "na.pass", design.intercept)
+    if not sparse:
+        return RMatrix(x, index=rows.kept_labels, columns=list(design.coefficient_names), copy=False)
+    from rstyle.design.labelled_sparse import LabelledSparse
+
+    labelled = LabelledSparse(x)
+    labelled.columns = design.coefficient_names
+    return labelled
+
+
+@public
+def model_frame(
+    formula: Any,
+    data: Any = None,
+    subset: Any = None,
+    na_action: Any = "na.omit",
+    drop_unused_levels: bool = False,
+    xlev: Mapping[str, Sequence[Any]] | None = None,
+    *,
+    weights: Any = None,
+    offset: Any = None,
+) -> pd.DataFrame:
+    """The variables of a formula, evaluated, on the rows that a model would use.
+
+    Mirrors R's ``stats::model.frame``. A matrix such as ``poly(x, 2)`` gives the columns ``poly(x, 2).1`` and so on.
+
+    Parameters
+    ----------
+    formula : str or fitted model
+        A formula in R's syntax, or a fit whose frame is wanted.
+    data : DataFrame or dict, optional
+        Where names are looked up before the caller's variables.
+    subset : array_like or str, optional
+        Positions from 1, negative positions, row labels, a logical mask, or an R expression that gives one.
+    na_action : str
+        ``"na.omit"``, ``"na.exclude"``, ``"na.fail"`` or ``"na.pass"``.
+    drop_unused_levels : bool
+        Whether factors lose the levels that no kept row has.
+    xlev : dict, optional
+        For each factor, the levels to use.
+    weights, offset : array_like or str, optional
+        They become the columns ``(weights)`` and ``(offset)``.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> from rstyle import data, model_frame
+    >>> model_frame("mpg ~ log(wt)", data("mtcars"), subset="hp > 250")
+                     mpg   log(wt)
+    Ford Pantera L  15.8  1.153732
+    Maserati Bora   15.0  1.272566
+    """
+    if not isinstance(formula, str):
+        return from_fit(formula, "model_frame")()  # type: ignore[no-any-return]
+    action = read_na_action(na_action)
+    frame = evaluate_frame(formula, data, subset=subset, weights=weights, offset=offset, na_action=action)
+    frame = _with_levels(frame, xlev, flag(drop_unused_levels, "drop_unused_levels"))
+    values = dict(zip(frame.names, frame.values, strict=True))
+    return frame_table(values, frame.selection.kept_labels, frame.selection.kept)
+
+
+def _with_levels(frame: Frame, xlev: Mapping[str, Sequence[Any]] | None, drop_unused: bool) -> Frame:
+    """The frame with its factors over the levels that `xlev` gives, or over those that occur."""
+    values, rows = list(frame.values), frame.selection.kept
+    for i, value in enumerate(values if drop_unused else []):
+        if isinstance(value, Coded) and value.is_factor:
+            values[i] = value.with_levels(take(value, rows).used_levels())
+    for name, given in (xlev or {}).items():
+        if name not in frame.names:
+            raise InputError(f"xlev names {name!r}, which is not in the formula{suggestion(name, frame.names)}")
+        i, levels = frame.names.index(name), tuple(dict.fromkeys(map(label_of, given)))
+        if unseen := take(coded(frame.values[i]), rows).outside(levels):
+            raise InputError(f"factor {name} has new level {listing(unseen)}; xlev gives {listing(levels)}")
+        values[i] = coded(frame.values[i]).with_levels(levels)
+    return replace(frame, values=values)

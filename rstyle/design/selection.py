@@ -1,0 +1,121 @@
+"""Which rows a model uses: those of the subset, less the incomplete ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.evaluation.indexing import chosen
+from rstyle.design.tiles import tiles
+from rstyle.design.values import Coded, Matrix, Value, missing_rows
+from rstyle.errors import InputError, listing
+from rstyle.rtext.identifiers import make_unique
+from rstyle.runtime.arguments import match_option
+
+_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
+_LONG = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    labels: pd.Index
+    """The labels of all the data's rows."""
+    chosen: np.ndarray | None = None
+    """The subset's rows, from 0 and perhaps repeated; None for all."""
+    omitted: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    """The incomplete rows, as positions among the chosen."""
+
+    @cached_property
+    def kept(self) -> np.ndarray | None:
+        """The rows left, as positions in the data; None for all."""
+        if not len(self.omitted):
+            return self.chosen
+        return np.delete(np.arange(len(self.labels)) if self.chosen is None else self.chosen, self.omitted)
+
+    @property
+    def count(self) -> int:
+        return len(self.labels if self.chosen is None else self.chosen) - len(self.omitted)
+
+    @cached_property
+    def chosen_labels(self) -> pd.Index:
+        """As in R, a row that is chosen again is labelled 5.1, then 5.2."""
+        if self.chosen is None:
+            return self.labels
+        if np.bincount(self.chosen).max(initial=0) < 2:
+            return self.labels.take(self.chosen)
+        names = np.asarray(self.labels, dtype=object)[self.chosen].tolist()
+        return pd.Index(make_unique(map(str, names)), dtype=object)
+
+    @cached_property
+    def kept_labels(self) -> pd.Index:
+        return self.chosen_labels.delete(self.omitted) if len(self.omitted) else self.chosen_labels
+
+
+def read_na_action(given: Any) -> str:
+    """One of R's four names, from any spelling of it or from the function ``na_omit``."""
+    name = getattr(given, "__name__", given)
+    if isinstance(name, str) and not name.startswith(("na.", "na_")):
+        name = "na." + name
+    return match_option(name, _ACTIONS, "na_action")
+
+
+def select_rows(
+    labels: pd.Index, names: Sequence[str], values: Sequence[Value], subset: Value | None, na_action: str, fitted: bool
+) -> tuple[Selection, list[int]]:
+    """The rows, and the positions of the values that may not be finite. A model that is `fitted` needs some rows."""
+    rows, incomplete = _subset_rows(subset, labels)
+    suspects = list(_suspects(values))
+    gaps = {} if na_action == "na.pass" else {i: missing_rows(values[i]) for i in suspects}
+    for mask in gaps.values():
+        incomplete = mask if incomplete is None else incomplete | mask
+    if incomplete is None:
+        selection = Selection(labels, rows)
+    else:
+        selection = Selection(labels, rows, np.flatnonzero(incomplete if rows is None else incomplete[rows]))
+    if len(selection.omitted) and (na_action == "na.fail" or (fitted and not selection.count)):
+        counts = {names[i]: np.count_nonzero(mask if rows is None else mask[rows]) for i, mask in gaps.items()}
+        worst = listing(sorted((name for name in counts if counts[name]), key=lambda name: -counts[name]) or ["subset"])
+        if na_action == "na.fail":
+            raise InputError(f"missing values in {worst}, and na_action is 'na.fail'")
+        raise InputError(f"no complete rows are left: values are missing in {worst}; leave those variables out")
+    if fitted and not selection.count:
+        raise InputError("there are no rows to fit" + ("" if subset is None else ": subset chooses none"))
+    return selection, suspects
+
+
+def _subset_rows(subset: Value | None, labels: pd.Index) -> tuple[np.ndarray | None, np.ndarray | None]:
+    """The rows chosen, and those for which a mask is NA, which R counts as incomplete."""
+    if subset is None:
+        return None, None
+    if isinstance(subset, Coded) and subset.kind == "logical" and len(subset) == len(labels):
+        return np.flatnonzero(subset.codes), subset.codes < 0
+    return chosen(subset, len(labels), labels, "subset"), None
+
+
+def _suspects(values: Sequence[Value]) -> Iterator[int]:
+    """The positions of the values that may hold NA or infinity, found without a mask for each."""
+    floats = [i for i, value in enumerate(values) if type(value) is np.ndarray and value.dtype.kind == "f"]
+    yield from (floats[j] for j in _not_finite([values[i] for i in floats]))
+    for i, value in enumerate(values):
+        if type(value) is Coded:
+            if value.codes.min(initial=0) < 0:
+                yield i
+        elif type(value) is Matrix and not np.isfinite(value.values).all():
+            yield i
+
+
+def _not_finite(columns: list[Any]) -> list[int]:
+    if not columns:
+        return []
+    if len(columns[0]) >= _LONG and all(column.flags.c_contiguous for column in columns):
+        with np.errstate(all="ignore"):
+            return [j for j, column in enumerate(columns) if not np.isfinite(column @ column)]
+    finite = np.ones(len(columns), bool)
+    for _, span, parts in tiles(columns, None):
+        finite[span] &= np.isfinite(np.concatenate(parts)).reshape(len(parts), -1).all(axis=1)
+    return np.flatnonzero(~finite).tolist()  # type: ignore[no-any-return]

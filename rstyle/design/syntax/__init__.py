@@ -1,0 +1,1 @@
+"""R's syntax: text to tree, and tree back to text."""

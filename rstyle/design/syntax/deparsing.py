@@ -1,0 +1,103 @@
+"""Writing a tree as R writes it. Column names are made this way, so ``I(x ^ 2)`` is named ``I(x^2)``."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from rstyle.design.syntax.nodes import Node, binding_power
+from rstyle.rtext.identifiers import backticked
+from rstyle.rtext.numbers import as_character
+
+_UNSPACED = frozenset({"/", "^", ":", "%%", "%/%"})
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"})
+
+
+class _Break:
+    """A place where a long line may end. All those of one call or operator share one step of indentation."""
+
+
+class _Open:
+    """The start of a call or operator."""
+
+
+class _Close:
+    """The end of a call or operator."""
+
+
+Piece = Node | str | type
+
+
+def deparse(node: Node) -> str:
+    """The expression on one line."""
+    if node.kind == "name":
+        return backticked(node.value)
+    return "".join([piece for piece in _flatten(node) if isinstance(piece, str)])
+
+
+def deparse_lines(node: Node, width: int) -> list[str]:
+    """The expression with a new line at the first chance after `width` bytes, as R's ``deparse`` gives it."""
+    lines, indent = [""], 0
+    broken: list[bool] = []
+    for piece in _flatten(node):
+        if isinstance(piece, str):
+            lines[-1] += piece
+        elif piece is _Open:
+            broken.append(False)
+        elif piece is _Close:
+            indent -= broken.pop()
+        elif len(lines[-1].encode(errors="replace")) > width:
+            indent += not broken[-1]
+            broken[-1] = True
+            lines.append("    " * min(indent, 4) + "  " * max(indent - 4, 0))
+    return lines
+
+
+def operand_text(node: Node, text: str) -> str:
+    """A variable's text, in brackets if a formula's operators would otherwise tear it apart."""
+    return f"({text})" if node.precedence <= binding_power(":") else text
+
+
+def _flatten(node: Node) -> Iterator[Piece]:
+    stack: list[Piece] = [node]
+    while stack:
+        piece = stack.pop()
+        if isinstance(piece, Node):
+            stack.extend(reversed(_pieces(piece)))
+        else:
+            yield piece
+
+
+def _pieces(node: Node) -> list[Piece]:
+    match node.kind:
+        case "name":
+            return [backticked(node.value)]
+        case "binary":
+            left, right = node.children
+            if node.value in _UNSPACED:
+                return [left, node.value, right]
+            return [left, f" {node.value} ", _Open, _Break, right, _Close]
+        case "number":
+            return ["Inf" if math.isinf(node.value) else as_character(node.value)]
+        case "text":
+            return [f'"{node.value.translate(_ESCAPES)}"']
+        case "unary":
+            return [node.value, *node.children]
+        case "group":
+            return ["(", *node.children, ")"]
+        case "member":
+            return [*node.children, "$" + backticked(node.value)]
+        case "call":
+            function = "::".join(map(backticked, node.value.split("::", 1)))
+            return [function + "(", *_arguments(node, 0), ")"]
+        case "index":
+            return [node.children[0], node.value, *_arguments(node, 1), "]" * len(node.value)]
+    return [node.value]
+
+
+def _arguments(node: Node, first: int) -> list[Piece]:
+    pieces: list[Piece] = []
+    for name, child in zip(node.names[first:], node.children[first:], strict=True):
+        pieces += [", ", _Break] if pieces else []
+        pieces += [f"{backticked(name)} = ", child] if name else [child]
+    return [_Open, *pieces, _Close]
