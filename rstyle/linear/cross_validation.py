@@ -12,7 +12,6 @@ import numpy as np
 
 from rstyle.datasets import rows as take_rows
 from rstyle.design import Design, ModelData
-from rstyle.design.formula_design import FormulaDesign
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.linear.fit import model_from
 from rstyle.linear.glm_inputs import glm_problem
@@ -115,7 +114,6 @@ def _cost_of(cost: Cost, y: np.ndarray, predicted: np.ndarray) -> float:
 
 
 def _require_same_data(fit: Fit, data: Any, problem: GlmProblem) -> None:
-    # A random or computed subset is stored as its positions, so it is the same here.
     model, again = fit.model_data, model_from({**fit.arguments, "data": data}, fit.model_data.design.variables)
     y = glm_problem(again, problem.family, problem.control).y
     if not (np.array_equal(again.x, model.x) and np.array_equal(y, problem.y)):
@@ -136,8 +134,7 @@ def _fold_count(rows: int, wanted: Any) -> int:
 
 def _keeps_span(design: Design) -> bool:
     """Whether the columns span the same space whichever rows their bases are learnt from."""
-    learnt = design.whole_data_calls if isinstance(design, FormulaDesign) else ()
-    bases = {variable for variable in design.terms.variables if any(call in variable for call in learnt)}
+    bases = design.learnt
     terms = {*design.terms.variable_sets, *([frozenset()] if design.intercept else [])}
     return all(map(_SAME_SPAN.fullmatch, bases)) and all(
         term - {basis} in terms for term in terms for basis in term & bases

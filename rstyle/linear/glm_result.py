@@ -220,8 +220,8 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         return limits
 
     def logLik(self) -> LogLikelihood:
-        """The log-likelihood; NaN for a quasi family. Its degrees of freedom count a scale parameter."""
-        df = self.rank + self.family.has_scale
+        """The log-likelihood; NaN for a quasi family. Its degrees of freedom count an estimated dispersion."""
+        df = self.rank + int(np.isnan(self.family.dispersion))
         return LogLikelihood.of(df - self.aic / 2, df, self.nobs())
 
     @public

@@ -130,7 +130,7 @@ class _Contributions:
     fit: Regression
     targets: Targets
     labels: pd.Index
-    columns: list[np.ndarray]  # of x, for each term
+    columns: list[np.ndarray]  # of x, for each term, less the aliased ones
     centre: np.ndarray
 
     @classmethod
@@ -139,7 +139,8 @@ class _Contributions:
         labels, columns = pd.Index(fit.terms.labels), model.design.term_columns()
         chosen = np.arange(len(labels)) if terms is None else positions(terms, len(labels), "terms", labels)
         centre = model.x.mean(axis=0) if model.intercept else np.zeros(len(model.column_names))
-        return cls(fit, targets, labels[chosen], [columns[term] for term in chosen], centre)
+        kept = ~fit.solution.aliased[int(model.intercept) :]
+        return cls(fit, targets, labels[chosen], [columns[term][kept[columns[term]]] for term in chosen], centre)
 
     def values(self) -> np.ndarray:
         slopes = self._for_x(self.fit.solution.estimates)

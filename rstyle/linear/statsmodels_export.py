@@ -60,4 +60,4 @@ def _export_glm(fit: GeneralizedLinearModel, columns: pd.DataFrame, used: np.nda
         exported = GLM(response, columns, family, offset=offset, var_weights=weights)
     # For two columns of counts, statsmodels' own estimate of the dispersion leaves out the numbers of trials.
     scale = fit.dispersion if fit.family.family == "quasibinomial" else "X2" if fit.dispersion_df < np.inf else None
-    return exported.fit(start_params=fit.solution.estimates, scale=scale)
+    return exported.fit(start_params=fit.solution.estimates, scale=scale, use_t=fit.dispersion_df < np.inf)

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.inputs.tables import read_table
-from rstyle.design.values import to_pandas
+from rstyle.design import as_frame
 from rstyle.errors import FormulaError, InputError
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.results import RFrame
@@ -59,7 +58,7 @@ def augment_lm(fit: LinearModel, data: Any, newdata: Any, se_fit: bool, interval
     # New rows without the response get no residuals.
     with suppress(FormulaError):
         columns[".resid"] = fit.model_data.design.encode(newdata, response=True).response - columns[".fitted"]
-    return _beside(_as_frame(newdata, "newdata"), columns)
+    return _beside(as_frame(newdata, "newdata"), columns)
 
 
 def augment_glm(fit: GeneralizedLinearModel, data: Any, newdata: Any, scale: str, kind: str, se_fit: bool) -> RFrame:
@@ -67,7 +66,7 @@ def augment_glm(fit: GeneralizedLinearModel, data: Any, newdata: Any, scale: str
     vectors = {".fitted": predicted["fit"], ".se.fit": predicted["se.fit"]} if se_fit else {".fitted": predicted}
     columns = {name: vector.to_numpy() for name, vector in vectors.items()}
     if newdata is not None:
-        return _beside(_as_frame(newdata, "newdata"), columns)
+        return _beside(as_frame(newdata, "newdata"), columns)
     columns[".resid"] = fit.model_data.pad(fit._residual_values(kind))
     return _beside_fitted(fit, data, columns | _influence(fit, kind))
 
@@ -115,23 +114,13 @@ def _beside_fitted(fit: InfluenceMethods, data: Any, columns: Columns) -> RFrame
     kept = np.flatnonzero(model.pad(np.ones(model.n_rows), 0.0))
     if data is None:
         return _beside(model.frame(), {name: values[kept] for name, values in columns.items()})
-    frame = _as_frame(data, "data")
+    frame = as_frame(data, "data")
     if len(frame) == len(model.selection.labels):
         rows = model.selection.chosen if model.pads else model.selection.kept
         frame = frame if rows is None else frame.iloc[rows]
     if len(frame) != count:
         raise InputError(f"data has {len(frame)} rows, but the model was fitted to {count}; for new rows use newdata=")
     return _beside(frame, columns)
-
-
-def _as_frame(data: Any, name: str) -> pd.DataFrame:
-    if isinstance(data, pd.DataFrame):
-        return data
-    table = read_table(data, name)
-    columns = {column: to_pandas(table.value(column)) for column in table.names}  # type: ignore[arg-type]
-    count = max(map(len, columns.values()))
-    columns = {column: values if len(values) == count else values.repeat(count) for column, values in columns.items()}
-    return pd.DataFrame(columns, index=pd.RangeIndex(1, count + 1) if table.labels is None else table.labels)
 
 
 def _beside(frame: pd.DataFrame, columns: Columns) -> RFrame:

@@ -29,14 +29,11 @@ class Family(ABC):
         R's name for the link.
     dispersion : float
         1 where the distribution fixes it, and NaN where it is estimated.
-    has_scale : bool
-        Whether the likelihood has a scale parameter, which counts as a degree of freedom.
     """
 
     link: str
     family: ClassVar[str]
     dispersion: ClassVar[float] = np.nan
-    has_scale: ClassVar[bool] = False
 
     def __repr__(self) -> str:
         return f"\nFamily: {self.family} \nLink function: {self.link} \n"
@@ -93,7 +90,6 @@ class Family(ABC):
 
 class Gaussian(Family):
     family = "gaussian"
-    has_scale = True
 
     def variance(self, mu: Floats) -> Floats:
         return np.ones_like(mu, dtype=float)
@@ -180,8 +176,6 @@ class QuasiPoisson(Poisson):
 
 class PositiveFamily(Family):
     """A continuous distribution on the positive numbers."""
-
-    has_scale = True
 
     def initialize(self, y: Floats, weights: Floats, name: str = "y") -> Floats:
         self._require(y > 0, y, name, "a positive response")

@@ -6,7 +6,9 @@ coarse that BLAS multiplies and adds the heads without any error, and a tail tha
 to matter (the error-free splitting of Ozaki, Ogita, Oishi and Rump).
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,17 +22,21 @@ _SMALL_CELLS = 100_000
 _HARMLESS_INFLATION = 8.0
 # A step shrinks the error by about the condition number times the machine epsilon, so one is nearly always enough.
 _ONE_STEP_INFLATION = 1e5
+# Past this the factor has too few correct digits to be mended.
+_HOPELESS_INFLATION = 1e13
 
 
 def refine(solution: LeastSquares, x: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> LeastSquares:
-    """The solution with its estimates and residual sum of squares made accurate, where they may not be."""
+    """The solution with its estimates, residual sum of squares and covariance made accurate, where they may not be."""
     if solution.rank == 0:
         return solution
-    inflation = _inflation(solution)
-    if x.size > _SMALL_CELLS and inflation < _HARMLESS_INFLATION:
-        return solution
-    estimates = solution.estimates
     with np.errstate(all="ignore"):
+        inflation = _inflation(solution, 0)
+        if not inflation < _HOPELESS_INFLATION or (x.size > _SMALL_CELLS and inflation < _HARMLESS_INFLATION):
+            return solution
+        if inflation > _HARMLESS_INFLATION and _inflation(solution, int(solution.intercept)) > _HARMLESS_INFLATION:
+            solution = replace(solution, inverse=_refined_inverse(solution, x, weights))
+        estimates = solution.estimates
         for _ in range(1 if inflation < _ONE_STEP_INFLATION else 3):
             residuals, gradient = _residuals_and_gradient(x, y, weights, solution.spread(estimates, 0.0))
             correction = solution.inverse @ (gradient[solution.kept] @ solution.inverse)
@@ -43,34 +49,67 @@ def refine(solution: LeastSquares, x: np.ndarray, y: np.ndarray, weights: np.nda
     return replace(solution, estimates=estimates, rss=rss if solution.df_residual else 0.0)
 
 
-def _inflation(solution: LeastSquares) -> float:
-    """An estimate of the condition number of the columns scaled to unit length."""
-    lengths = np.einsum("ij,ij->j", solution.factor, solution.factor)[solution.kept]
+def _inflation(solution: LeastSquares, skip: int) -> float:
+    """An estimate of the condition number of the columns scaled to unit length; centred, if ``skip`` is 1."""
+    lengths = np.einsum("ij,ij->j", solution.factor[skip:], solution.factor[skip:])[solution.kept]
     return float((lengths * solution.variances()).max() ** 0.5)
+
+
+class _Block(NamedTuple):
+    """Some rows of the model matrix, as head + tail."""
+
+    rows: slice
+    head: np.ndarray
+    tail: np.ndarray
+    lengths: np.ndarray  # of the columns, rounded up to powers of two
+
+    def times(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The product with a vector or a matrix, as an exact part and a small rest."""
+        sizes = np.divide.outer(_power_above(self.lengths @ np.abs(values)), self.lengths).T
+        leading = _head(values, sizes)
+        return self.head @ leading, self.head @ (values - leading) + self.tail @ values
+
+
+def _blocks(x: np.ndarray, width: int) -> Iterator[_Block]:
+    """The blocks of x, after a column of ones if the width calls for one. Each overwrites the last."""
+    ones = width - x.shape[1]
+    step = min(len(x), max(_BLOCK_CELLS // width, 512))
+    tails = np.empty((step, width), order="F")
+    for start in range(0, len(x), step):
+        rows, tail = slice(start, start + step), tails[: len(x) - start]
+        tail[:, :ones], tail[:, ones:] = 1.0, x[rows]
+        lengths = _power_above(np.sqrt(np.einsum("ij,ij->j", tail, tail)))
+        head = _head(tail, lengths)
+        tail -= head
+        yield _Block(rows, head, tail, lengths)
+
+
+def _refined_inverse(solution: LeastSquares, x: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """X R⁻¹ should be orthonormal; the Cholesky factor of its cross-product is what R⁻¹ is off by."""
+    inverse = solution.spread(solution.inverse, 0.0)
+    products = np.zeros((solution.rank, solution.rank))
+    for block in _blocks(x, len(inverse)):
+        rotated = np.add(*block.times(inverse))
+        if weights is not None:
+            rotated *= np.sqrt(weights[block.rows, None])
+        products += rotated.T @ rotated
+    return solution.inverse @ np.linalg.inv(np.linalg.cholesky(products).T)
 
 
 def _residuals_and_gradient(
     x: np.ndarray, y: np.ndarray, weights: np.ndarray | None, coefficients: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """r = y - Xb and X'Wr, where X is x after a column of ones if there is a coefficient for one."""
-    ones = len(coefficients) - x.shape[1]
-    step = min(len(x), max(_BLOCK_CELLS // len(coefficients), 256))
-    tails = np.empty((step, len(coefficients)), order="F")
+    """r = y - Xb and X'Wr."""
     residuals = np.empty(len(x))
     exact_parts, rest = [], np.zeros(len(coefficients))
-    for start in range(0, len(x), step):
-        part = slice(start, start + step)
-        tail = tails[: len(x) - start]
-        tail[:, :ones], tail[:, ones:] = 1.0, x[part]
-        lengths = _power_above(np.sqrt(np.einsum("ij,ij->j", tail, tail)))
-        head = _head(tail, lengths)
-        tail -= head
-        leading = _head(coefficients, _power_above(lengths @ np.abs(coefficients)) / lengths)
-        residuals[part] = (y[part] - head @ leading) - (head @ (coefficients - leading) + tail @ coefficients)
-        weighted = residuals[part] if weights is None else weights[part] * residuals[part]
+    for block in _blocks(x, len(coefficients)):
+        exact, small = block.times(coefficients)
+        residuals[block.rows] = weighted = (y[block.rows] - exact) - small
+        if weights is not None:
+            weighted *= weights[block.rows]
         leading = _head(weighted, _power_above(np.sqrt(weighted @ weighted)))
-        exact_parts.append(leading @ head)
-        rest += (weighted - leading) @ head + weighted @ tail
+        exact_parts.append(leading @ block.head)
+        rest += (weighted - leading) @ block.head + weighted @ block.tail
     return residuals, _cancelling_sum(exact_parts) + rest
 
 
