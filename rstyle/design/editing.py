@@ -34,7 +34,9 @@ def formula(x: Any) -> str:
     >>> formula("y~x+I(x ** 2)")
     'y ~ x + I(x^2)'
     """
-    return deparse(parse_formula(x).tree) if isinstance(x, str) else str(from_fit(x, "formula")())
+    if isinstance(x, str):
+        return deparse(parse_formula(x).tree, keep_integers=True)
+    return str(from_fit(x, "formula")())
 
 
 def update(object: Any, formula_: str | None = None, **changes: Any) -> Any:

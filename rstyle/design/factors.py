@@ -47,10 +47,12 @@ def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = np.nan
     >>> list(factor([1, 0, 1], labels=["no", "yes"]))
     ['yes', 'no', 'yes']
     """
-    given = {"levels": levels, "labels": labels, "exclude": exclude}
-    options = [None if raw is None else read_rows(raw, name) for name, raw in given.items()]
-    is_ordered = None if ordered is None else flag(ordered, "ordered")
-    return _like(x, make_factor(coded(read_rows(x, "x")), _over_used_levels, *options, is_ordered))  # type: ignore[call-arg]
+    levels, labels, exclude = (
+        None if raw is None else read_rows(raw, name)
+        for name, raw in (("levels", levels), ("labels", labels), ("exclude", exclude))
+    )
+    ordered = None if ordered is None else flag(ordered, "ordered")
+    return _like(x, make_factor(coded(read_rows(x, "x")), _over_used_levels, levels, labels, exclude, ordered))
 
 
 @public

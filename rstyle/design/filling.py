@@ -84,6 +84,7 @@ def _entries(term: Product, values: Values, rows: np.ndarray | None, complete: b
             cell, present = (column, column >= 0) if cell is None else (cell + column, present & (column >= 0))
             stride *= len(coding.labels)
             continue
+        lines: Any
         if coding is not None:
             lines = [value.spread(line, np.nan) for line in coding.dense().T]
         else:

@@ -126,7 +126,7 @@ def _terms_of(formula: str, columns: tuple[str, ...] | None) -> Terms:
     return Terms(
         source=formula,
         columns=columns,
-        formula=deparse(found.tree),
+        formula=deparse(found.tree, keep_integers=True),
         variables=found.variables,
         expressions=found.expressions,
         members=found.members,

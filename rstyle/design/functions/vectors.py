@@ -83,7 +83,8 @@ def _rep(x: Any, times: Numbers | None = None, length_out: int | None = None, ea
 
 @r_function("cbind", named_rest=True)
 def _cbind(site: Site, *values: Any) -> Value:
-    blocks, names = [], []
+    blocks = []
+    names: list[str] = []
     for value, given, node in zip(values, site.node.names, site.node.children, strict=True):
         if value is not None:
             blocks.append(block := as_matrix(value))

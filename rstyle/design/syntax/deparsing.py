@@ -28,18 +28,18 @@ class _Close:
 Piece = Node | str | type
 
 
-def deparse(node: Node) -> str:
-    """The expression on one line."""
+def deparse(node: Node, keep_integers: bool = False) -> str:
+    """The expression on one line. R keeps the L of ``1L`` in a formula, but not in a column's name."""
     if node.kind == "name":
         return backticked(node.value)
-    return "".join([piece for piece in _flatten(node) if isinstance(piece, str)])
+    return "".join([piece for piece in _flatten(node, keep_integers) if isinstance(piece, str)])
 
 
 def deparse_lines(node: Node, width: int) -> list[str]:
     """The expression with a new line at the first chance after `width` bytes, as R's ``deparse`` gives it."""
     lines, indent = [""], 0
     broken: list[bool] = []
-    for piece in _flatten(node):
+    for piece in _flatten(node, keep_integers=True):
         if isinstance(piece, str):
             lines[-1] += piece
         elif piece is _Open:
@@ -58,14 +58,16 @@ def operand_text(node: Node, text: str) -> str:
     return f"({text})" if node.precedence <= binding_power(":") else text
 
 
-def _flatten(node: Node) -> Iterator[Piece]:
+def _flatten(node: Node, keep_integers: bool) -> Iterator[Piece]:
     stack: list[Piece] = [node]
     while stack:
         piece = stack.pop()
-        if isinstance(piece, Node):
-            stack.extend(reversed(_pieces(piece)))
-        else:
+        if not isinstance(piece, Node):
             yield piece
+        elif keep_integers and piece.kind == "number" and piece.source[piece.end - 1] == "L":
+            yield f"{piece.value:.15g}L"
+        else:
+            stack.extend(reversed(_pieces(piece)))
 
 
 def _pieces(node: Node) -> list[Piece]:
