@@ -1,0 +1,43 @@
+"""The columns and terms of a model that was fitted in statsmodels. Only its attributes are read."""
+
+from typing import Any
+
+import numpy as np
+
+from rstyle.diagnostics.inflation import Collinearity
+from rstyle.errors import ArgumentError
+from rstyle.numerics.least_squares import least_squares
+from rstyle.numerics.triangle import triangle_of
+
+
+def read_results(results: Any) -> tuple[Collinearity, list[tuple[str, np.ndarray]]]:
+    """The collinearity of the columns other than the constant's, and each term's label and positions among them."""
+    model = getattr(results, "model", None)
+    if getattr(model, "exog", None) is None or getattr(results, "normalized_cov_params", None) is None:
+        raise ArgumentError(
+            "vif() takes a fit of lm or glm, a formula with its data, or the result of a statsmodels model's fit(), "
+            f"not a {type(results).__name__}"
+        )
+    exog, names = np.asarray(model.exog, dtype=float), [str(name) for name in model.data.xnames]
+    covariance = np.asarray(results.normalized_cov_params)
+    if np.ndim(results.params) > 1:
+        raise ArgumentError(f"vif() needs one coefficient for each column, but a {type(model).__name__} has several")
+    constant = np.flatnonzero((exog == exog[0]).all(axis=0) & (exog[0] != 0))[:1]
+    varying = np.delete(np.arange(exog.shape[1]), constant)
+    # statsmodels shares a coefficient among dependent columns in silence, so they are looked for in the rows.
+    solution = least_squares(triangle_of(exog[:, varying], np.zeros(len(exog))), len(constant) > 0)
+    Collinearity.of(solution, [names[j] for j in (*constant, *varying)])
+    # The model's own covariance carries its weights. It is not the robust one, which cov_params() may be.
+    root = np.linalg.cholesky(covariance[np.ix_(varying, varying)])
+    collinearity = Collinearity(np.linalg.inv(root), root, solution.intercept)
+    terms = [(label, np.flatnonzero(np.isin(varying, columns))) for label, columns in _term_columns(model.data, names)]
+    return collinearity, [(label, columns) for label, columns in terms if len(columns)]
+
+
+def _term_columns(data: Any, names: list[str]) -> list[tuple[str, np.ndarray]]:
+    """From patsy's or formulaic's record of the formula; without one, each column is a term."""
+    record = getattr(data, "model_spec", None) or getattr(data, "design_info", None)
+    if record is None:
+        return [(name, np.array([j])) for j, name in enumerate(names)]
+    spans = getattr(record, "term_name_slices", None) or record.term_slices
+    return [(str(term), np.arange(len(names))[span]) for term, span in spans.items()]
