@@ -1,0 +1,116 @@
+"""The neighbours of an ``lm``, all from triangular factors: no candidate is fitted from the rows."""
+
+from collections import deque
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+
+from rstyle.design import Design, Terms
+from rstyle.design.coding import Run, lay_out
+from rstyle.design.formula_design import FormulaDesign
+from rstyle.errors import warn
+from rstyle.linear import LinearModel
+from rstyle.numerics.least_squares import TOLERANCE, model_factor
+from rstyle.stepwise.current_model import CurrentModel, Neighbours, normal_misfit
+from rstyle.stepwise.refitting import model_on_same_rows, refit
+from rstyle.stepwise.scopes import Term, with_terms
+from rstyle.stepwise.working_factor import WorkingFactor
+
+# A term's variables, each factor with the number of columns that codes it: contrasts or dummies.
+Coding = frozenset[tuple[str, int | None]]
+Columns = dict[frozenset[str], np.ndarray]
+
+# R warns once the residuals are below this share of the fitted values' sum of squares.
+_NEARLY_PERFECT = 1e-10
+
+
+class _Span:
+    """The factor of one formula's columns. It serves any other formula whose terms it holds in the same coding."""
+
+    def __init__(self, design: Design, factor: np.ndarray, tolerance: float) -> None:
+        self.factor = WorkingFactor(factor, tolerance)
+        self._shapes = {design.terms.variables[i]: shape for i, shape in cast(FormulaDesign, design).shapes.items()}
+        pairs = zip(self._codings(design.terms), design.term_columns(), strict=True)
+        self._columns = {coding: columns + design.intercept for coding, columns in pairs}
+
+    def columns_of(self, terms: Terms) -> Columns | None:
+        """Each term's columns in the factor; None if some term is not there."""
+        codings = self._codings(terms)
+        if not all(coding in self._columns for coding in codings):
+            return None
+        return {
+            variables: self._columns[coding] for variables, coding in zip(terms.variable_sets, codings, strict=True)
+        }
+
+    def _codings(self, terms: Terms) -> list[Coding]:
+        names = terms.variables
+        shapes = {i: self._shapes[names[i]] for i in terms.predictors if names[i] in self._shapes}
+        codings: list[Coding] = []
+        for step in lay_out(terms, shapes, 0).steps:
+            if isinstance(step, Run):
+                codings += [frozenset([(names[i], None)]) for i in step.variables]
+            else:
+                codings.append(frozenset((names[i], len(part.labels) if part else None) for i, part in step.parts))
+        return codings
+
+
+class LeastSquaresModel(CurrentModel):
+    """The fit's own factor serves a backward search, and one pass over the rows a scope of main effects.
+
+    A further pass is taken only when new interactions come within reach, or a move changes a factor's coding.
+    """
+
+    def __init__(self, fit: LinearModel, with_aliased: bool = True) -> None:
+        solution = fit.solution
+        self._origin, self._tolerance, self._warned = fit, fit.arguments.get("tol", TOLERANCE), False
+        self.terms, self.rows, self.rank, self.deviance = fit.terms, solution.rows, solution.rank, solution.rss
+        factor = np.zeros((self.rank + (solution.df_residual > 0), solution.factor.shape[1] + 1))
+        factor[: self.rank, :-1] = solution.factor if with_aliased else solution.factor * ~solution.aliased
+        factor[: self.rank, -1] = solution.effects
+        factor[self.rank :, -1] = np.sqrt(solution.rss)
+        # Two are kept, since the model's own coding may differ from the one it has beside its candidates.
+        self._spans = deque([_Span(fit.model_data.design, factor, self._tolerance)], maxlen=2)
+
+    def criterion(self, scale: float, k: float) -> float:
+        return float(normal_misfit(np.array(self.deviance), self.rows, scale)) + k * self.rank
+
+    def smaller(self, terms: Sequence[Term], with_scores: bool = False) -> Neighbours:
+        factor, columns = self._selected(self.terms)
+        return self._neighbours(terms, False, factor, *factor.without_each([columns[t.variables] for t in terms]))
+
+    def larger(self, terms: Sequence[Term], with_scores: bool = False) -> Neighbours:
+        factor, columns = self._selected(with_terms(self.terms, terms))
+        return self._neighbours(terms, True, factor, *factor.with_each([columns[t.variables] for t in terms]))
+
+    def move_to(self, terms: Terms) -> None:
+        self.terms = terms
+        factor, _ = self._selected(terms)
+        self.rank, self.deviance = factor.rank, factor.rss
+
+    def fitted(self) -> LinearModel:
+        return refit(self._origin, self.terms)
+
+    def _selected(self, coded_as: Terms) -> tuple[WorkingFactor, Columns]:
+        """A factor that holds the terms ``coded_as``, with the model's own selected, and each term's columns in it."""
+        span, columns = self._span_for(coded_as)
+        chosen = [column for variables in self.terms.variable_sets for column in columns[variables].tolist()]
+        span.factor.select([0] * self.terms.intercept + chosen)
+        return span.factor, columns
+
+    def _span_for(self, terms: Terms) -> tuple[_Span, Columns]:
+        for span in self._spans:
+            if (columns := span.columns_of(terms)) is not None:
+                return span, columns
+        model = model_on_same_rows(self._origin, terms)
+        span = _Span(model.design, model_factor(model.triangle(), model.intercept), self._tolerance)
+        self._spans.appendleft(span)
+        return span, cast(Columns, span.columns_of(terms))
+
+    def _neighbours(
+        self, terms: Sequence[Term], are_larger: bool, factor: WorkingFactor, ranks: np.ndarray, rss: np.ndarray
+    ) -> Neighbours:
+        if factor.rss < _NEARLY_PERFECT * factor.explained and not self._warned:
+            self._warned = True
+            warn("attempting model selection on an essentially perfect fit is nonsense")
+        return Neighbours(terms, are_larger, np.append(factor.rank, ranks), np.append(factor.rss, rss))

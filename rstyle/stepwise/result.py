@@ -1,0 +1,93 @@
+"""The results of ``step`` and ``stepAIC``: ordinary fits that also carry the path that led to them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.linear import AnovaTable, GeneralizedLinearModel, LinearModel
+from rstyle.results import Part, RFrame, RMatrix
+from rstyle.stepwise.search import Stop
+from rstyle.stepwise.text import path_text
+
+
+class Path(RFrame):
+    """The models that a search passed through, a row each."""
+
+    _metadata = ["heading"]  # noqa: RUF012 (pandas' own convention)
+    heading: str = ""
+
+    @classmethod
+    def of(cls, stops: Sequence[Stop], criterion_name: str, heading: str) -> "Path":
+        """With a heading it is ``stepAIC``'s, whose ``Df`` has no sign."""
+        changes, df, deviances, criteria, _ = zip(*stops, strict=True)
+        df_change = np.diff(df, prepend=np.nan)
+        columns = {
+            "Step": changes,
+            "Df": np.abs(df_change) if heading else df_change,
+            "Deviance": np.where(df_change == 0, 0.0, np.abs(np.diff(deviances, prepend=np.nan))),
+            "Resid. Df": df,
+            "Resid. Dev": deviances,
+            criterion_name: criteria,
+        }
+        path = cls(columns, index=pd.RangeIndex(1, len(stops) + 1))
+        path.heading = heading
+        return path
+
+    def __repr__(self) -> str:
+        return super().__repr__() if self.empty else path_text(self, self.heading)
+
+    def _tables(self) -> list[Part]:
+        return [self.heading, self] if self.heading else [self]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Selected:
+    """As in R, the component ``anova`` is the path, while ``anova(fit)`` is still the analysis of the final model."""
+
+    path: Path
+    keep: RMatrix | None
+
+    @property
+    def anova(self) -> Path:
+        return self.path
+
+    def _anova(self, *others: Any, **options: Any) -> AnovaTable:
+        return super().anova(*others, **options)  # type: ignore[misc, no-any-return]
+
+    def keys(self) -> list[str]:
+        return [*super().keys(), "anova", *([] if self.keep is None else ["keep"])]  # type: ignore[misc]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SelectedLinearModel(_Selected, LinearModel):  # type: ignore[misc]
+    """An ``lm`` that a search chose, with the further components ``anova`` (the path) and ``keep``."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SelectedGlm(_Selected, GeneralizedLinearModel):  # type: ignore[misc]
+    """A ``glm`` that a search chose, with the further components ``anova`` (the path) and ``keep``."""
+
+
+def selected(
+    fit: LinearModel | GeneralizedLinearModel, path: Path, kept: Sequence[Any] | None
+) -> SelectedLinearModel | SelectedGlm:
+    kind = SelectedLinearModel if isinstance(fit, LinearModel) else SelectedGlm
+    extras = {"path": path, "keep": None if kept is None else _kept_table(kept)}
+    return kind(**{f.name: extras[f.name] if f.name in extras else getattr(fit, f.name) for f in fields(kind)})
+
+
+def _kept_table(kept: Sequence[Any]) -> RMatrix:
+    """A column for each model and a row for each item that was kept of it."""
+    return RMatrix(pd.concat([_items(value) for value in kept], axis=1, ignore_index=True))
+
+
+def _items(value: Any) -> pd.Series:
+    if isinstance(value, Mapping | pd.Series):
+        labels, items = list(value.keys()), [item for _, item in value.items()]
+    else:
+        labels, items = None, list(value) if isinstance(value, list | tuple) or np.ndim(value) == 1 else [value]
+    # Filled one by one, so that an item which is itself a vector or a table stays whole.
+    return pd.Series(np.fromiter(items, object, len(items)), index=labels).infer_objects()

@@ -1,0 +1,98 @@
+"""Choosing the next move from the table of a model's neighbours: by criterion, or by tests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rstyle.design import Terms
+from rstyle.errors import InputError
+from rstyle.runtime.arguments import real_number
+from rstyle.stepwise.scopes import Term
+from rstyle.stepwise.tables import Columns
+
+# Criteria that agree to this many places are tied, so that rounding does not decide between equivalent terms.
+_TIE_PLACES = 9
+# R ends the search once a refitted model's criterion is higher than the last by this much.
+_WORSE = 1e-7
+
+
+class Move(NamedTuple):
+    term: Term
+    adds: bool
+
+    @property
+    def label(self) -> str:
+        return f"{'+' if self.adds else '-'} {self.term.label}"
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """The table at one step. The move None, in the first row, stays with the model."""
+
+    moves: Sequence[Move | None]
+    columns: Columns
+
+    def order(self) -> np.ndarray:
+        """The rows from the best criterion to the worst; a quasi family has none, and keeps its order."""
+        criteria = self.columns.get("AIC", self.columns.get("Cp", np.zeros(len(self.moves))))
+        return np.argsort(np.round(criteria - np.nan_to_num(criteria[0], neginf=0.0), _TIE_PLACES), kind="stable")
+
+
+class ByCriterion:
+    """R's rule: the move with the lowest criterion."""
+
+    def choose(self, options: Options, model: Terms) -> Move | None:
+        return options.moves[options.order()[0]]
+
+    def accepts(self, before: float, after: float) -> bool:
+        return after < before + _WORSE
+
+
+@dataclass(frozen=True, eq=False)
+class ByTest:
+    """Drop the least significant term if its p-value is above ``remove``; else add the most, if below ``enter``.
+
+    Terms of several columns can send that rule round in a circle, so no move leads back to an earlier model.
+    """
+
+    enter: float
+    remove: float
+    visited: set[frozenset[frozenset[str]]] = field(default_factory=set)
+
+    @classmethod
+    def checked(cls, p_enter: Any, p_remove: Any, direction: str) -> "ByTest":
+        """A threshold that is not given is never met."""
+        enter = 0.0 if p_enter is None else real_number(p_enter, "p_enter", 0, 1)
+        remove = 1.0 if p_remove is None else real_number(p_remove, "p_remove", 0, 1)
+        if direction == "forward" and p_enter is None:
+            raise InputError("a forward search by tests needs p_enter; p_remove is for dropping terms")
+        if direction == "backward" and p_remove is None:
+            raise InputError("a backward search by tests needs p_remove; p_enter is for adding terms")
+        if direction == "both" and enter > remove:
+            raise InputError(
+                f"p_enter ({enter:g}) must not be above p_remove ({remove:g}), or a term could be dropped as soon as "
+                "it was added"
+            )
+        return cls(enter, remove)
+
+    def choose(self, options: Options, model: Terms) -> Move | None:
+        present = frozenset(model.variable_sets)
+        self.visited.add(present)
+        *_, p_values = options.columns.values()
+        deviances = options.columns["RSS" if "RSS" in options.columns else "Deviance"]
+        rows = [
+            (move, p_value, deviance)
+            for move, p_value, deviance in zip(options.moves, p_values, deviances, strict=True)
+            if move is not None and present ^ {move.term.variables} not in self.visited
+        ]
+        if weak := [row for row in rows if not row[0].adds and row[1] > self.remove]:
+            return max(weak, key=lambda row: row[1])[0]
+        if strong := [row for row in rows if row[0].adds and row[1] < self.enter]:
+            # On large data several p-values underflow to zero; the deviance decides among those.
+            return min(strong, key=lambda row: row[1:])[0]
+        return None
+
+    def accepts(self, before: float, after: float) -> bool:
+        return True

@@ -1,0 +1,138 @@
+"""``add1`` and ``drop1``."""
+
+from typing import Any
+
+from rstyle.design import Terms, formula_lines
+from rstyle.errors import warn
+from rstyle.linear import AnovaTable, GeneralizedLinearModel, LinearModel
+from rstyle.rtext.numbers import format_number
+from rstyle.runtime.arguments import flag, public
+from rstyle.stepwise.current_model import CurrentModel, Neighbours
+from rstyle.stepwise.glm_model import GlmModel
+from rstyle.stepwise.least_squares_model import LeastSquaresModel
+from rstyle.stepwise.refitting import ChangedRows, on_rows_of
+from rstyle.stepwise.scopes import terms_to_add, terms_to_drop, with_terms
+from rstyle.stepwise.tables import Measure
+
+
+@public
+def add1(
+    object: LinearModel | GeneralizedLinearModel,
+    scope: Any = None,
+    scale: float = 0,
+    test: str | None = "none",
+    *,
+    k: float = 2,
+) -> AnovaTable:
+    """Try adding each of some terms to a model.
+
+    Mirrors R's ``stats::add1``. If the candidates have missing values, the model and all of them are compared on the
+    rows that are complete, with a warning.
+
+    Parameters
+    ----------
+    object : lm or glm fit
+        The model.
+    scope : str, fit or list of str
+        A formula that includes the model, such as ``"~ . + age"`` or ``"~ .^2"``, or a larger fit; an interaction is
+        tried only if the model has its margins. Or the labels of the terms to try.
+    scale : float
+        A known error variance or dispersion, which for an ``lm`` gives Cp in place of AIC; 0 if there is none.
+    test : {"none", "F", "Chisq", "LRT", "Rao"}
+        The test of each term. ``"Chisq"`` and ``"LRT"`` are the likelihood ratio, and ``"Rao"`` is for a ``glm``.
+    k : float
+        The criterion's penalty for each coefficient.
+
+    Returns
+    -------
+    DataFrame
+        A row ``<none>`` for the model itself, then one for each term.
+
+    Examples
+    --------
+    >>> from rstyle import add1, data, lm
+    >>> add1(lm("mpg ~ wt", data("mtcars")), "~ . + hp + drat")
+    Single term additions
+    <BLANKLINE>
+    Model:
+    mpg ~ wt
+           Df Sum of Sq    RSS    AIC
+    <none>              278.32 73.217
+    hp      1    83.274 195.05 63.840
+    drat    1     9.081 269.24 74.156
+    """
+    measure = Measure.checked("add1", object, scale, k, test)
+    terms, model = terms_to_add(scope, object.terms), current_model(object)
+    try:
+        neighbours = model.larger(terms, measure.test == "Rao")
+    except ChangedRows:
+        complete = on_rows_of(object, with_terms(object.terms, terms))
+        warn(f"using the {complete.model_data.n_rows}/{object.model_data.n_rows} rows from a combined fit")
+        model = current_model(complete)
+        neighbours = model.larger(terms, measure.test == "Rao")
+    return _table("additions", object.terms, model, neighbours, measure)
+
+
+@public
+def drop1(
+    object: LinearModel | GeneralizedLinearModel,
+    scope: Any = None,
+    scale: float = 0,
+    test: str | None = "none",
+    k: float = 2,
+    *,
+    all_cols: bool = True,
+) -> AnovaTable:
+    """Try dropping each of a model's terms.
+
+    Mirrors R's ``stats::drop1``. The smaller models keep the rows of the fit.
+
+    Parameters
+    ----------
+    object : lm or glm fit
+        The model.
+    scope : str or list of str, optional
+        The terms to try, as a formula or as labels. By default, those that no interaction of the model contains;
+        ``"~ ."`` tries all.
+    scale : float
+        A known error variance or dispersion, which for an ``lm`` gives Cp in place of AIC; 0 if there is none.
+    test : {"none", "F", "Chisq", "LRT", "Rao"}
+        The test of each term. ``"Chisq"`` and ``"LRT"`` are the likelihood ratio, and ``"Rao"`` is for a ``glm``.
+    k : float
+        The criterion's penalty for each coefficient.
+    all_cols : bool
+        For an ``lm``, whether an aliased column may take the place of the dropped ones.
+
+    Returns
+    -------
+    DataFrame
+        A row ``<none>`` for the model itself, then one for each term.
+
+    Examples
+    --------
+    >>> from rstyle import data, drop1, lm
+    >>> drop1(lm("mpg ~ wt + factor(cyl)", data("mtcars")))
+    Single term deletions
+    <BLANKLINE>
+    Model:
+    mpg ~ wt + factor(cyl)
+                Df Sum of Sq    RSS    AIC
+    <none>                   183.06 63.810
+    wt           1   118.204 301.26 77.752
+    factor(cyl)  2    95.263 278.32 73.217
+    """
+    measure = Measure.checked("drop1", object, scale, k, test)
+    terms, model = terms_to_drop(scope, object.terms), current_model(object, flag(all_cols, "all_cols"))
+    return _table("deletions", object.terms, model, model.smaller(terms, measure.test == "Rao"), measure)
+
+
+def current_model(fit: LinearModel | GeneralizedLinearModel, with_aliased: bool = True) -> CurrentModel:
+    return LeastSquaresModel(fit, with_aliased) if isinstance(fit, LinearModel) else GlmModel(fit)
+
+
+def _table(subject: str, terms: Terms, model: CurrentModel, neighbours: Neighbours, measure: Measure) -> AnovaTable:
+    heading = [f"Single term {subject}", "", "Model:", *formula_lines(terms.formula)]
+    if measure.scale:
+        heading.append(f"\nscale:  {format_number(measure.scale)} \n")
+    rows = ["<none>", *(term.label for term in neighbours.terms)]
+    return AnovaTable.of(measure.columns(model, neighbours), rows, "\n".join(heading))
