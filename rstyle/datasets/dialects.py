@@ -40,7 +40,7 @@ class Dialect:
             return text
         # Inside quotes, R reads a doubled quote where there is a separator, and else a backslash.
         inside = "[^{0}]|{0}{0}" if self.sep else r"[^{0}\\]|\\."
-        quoted = "|".join("{0}(?:{1})*+{0}".format(mark, inside.format(mark)) for mark in map(re.escape, self.quote))
+        quoted = "|".join(f"{mark}(?:{inside.format(mark)})*+{mark}" for mark in map(re.escape, self.quote))
         start = f"(?<![^{re.escape(self.sep)}\n])( *)" if self.sep else r"(?<!\S)()"
         choices = [f"{start}({quoted})"] * bool(self.quote) + [f"{re.escape(mark)}[^\n]*" for mark in self.comment_char]
         return re.sub("|".join(choices), self._rewritten, text, flags=re.DOTALL) if choices else text
@@ -96,10 +96,8 @@ def check_header(first: list[list[str]], dialect: Dialect) -> None:
     width = max(map(len, first))
     if width > len(header) + 1:
         raise InputError(f"more columns ({width}) than column names ({len(header)}); {_SKIP_HINT}")
-    filled = [[is_number(field, dialect.dec) for field in fields] for fields in body if all(fields[1:]) and fields[1:]]
-    is_title = width > 1 and header[0].strip() and not "".join(header[1:]).strip()
-    if is_title and filled[1:] and not any(filled[0]) and any(filled[1]):
-        raise InputError(f"the first line, {header[0]!r}, is a title and does not name the columns; {_SKIP_HINT}")
+    if (width > len(header) or not all(header[1:])) and _names_come_later(body, width, dialect.dec):
+        raise InputError(f"the first line, {header[0]!r}, seems to be a title above the columns' names; {_SKIP_HINT}")
     if width == len(header):
         return
     if any(len(fields) < width for fields in body):
@@ -112,6 +110,13 @@ def check_header(first: list[list[str]], dialect: Dialect) -> None:
             f"the rows end in {dialect.sep!r} but the header does not, which would shift every column; "
             "add one to the header, or name all the columns in col_names="
         )
+
+
+def _names_come_later(body: list[list[str]], width: int, dec: str) -> bool:
+    """Whether the first full row is all text, and the next has numbers."""
+    full = [fields for fields in body if len(fields) == width and all(fields[1:])]
+    has_numbers = [any(is_number(field, dec) for field in fields) for fields in full if "NA" not in fields[1:]]
+    return has_numbers[:2] == [False, True]
 
 
 def check_widths(text: str, dialect: Dialect, width: int, fill: bool, records: slice) -> None:

@@ -129,6 +129,13 @@ def _frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> pd.Data
     return pd.DataFrame(flat, index=index)
 
 
+def _factor(numbers: Any, attributes: Mapping[str, Any]) -> pd.Categorical:
+    """A level that is NA becomes a missing value, which is all that pandas allows."""
+    codes, levels = pd.factorize(attributes["levels"])
+    recoded = np.append(-1, codes)[np.ma.filled(numbers, 0)]
+    return pd.Categorical.from_codes(recoded, pd.Index(levels.tolist()), "ordered" in attributes["class"])
+
+
 def _dates(days: Any, attributes: Mapping[str, Any]) -> Any:
     return pd.to_datetime(_native(days, scalars=False), unit="D").array
 
@@ -146,6 +153,8 @@ def _sparse(slots: Any, attributes: Mapping[str, Any]) -> Any:
 
 _CONSTRUCTORS: dict[str, Callable[[Any, Mapping[str, Any]], Any]] = {
     "data.frame": _frame,
+    "factor": _factor,
+    "ordered": _factor,
     "Date": _dates,
     "POSIXct": _times,
     "dgCMatrix": _sparse,

@@ -14,6 +14,7 @@ from rstyle.rng.stream import BLOCK, Stream
 _LARGEST_POOL = 10**7
 # R uses the alias method when more than this many items have a tenth of the mean probability.
 _MOST_SEARCHED_ITEMS = 200
+_GUIDE_CELLS = 1024
 
 
 def draw_positions(stream: Stream, population: int, size: int, replace: bool, prob: np.ndarray | None) -> np.ndarray:
@@ -31,7 +32,7 @@ def draw_positions(stream: Stream, population: int, size: int, replace: bool, pr
     if np.count_nonzero(population * prob > 0.1) > _MOST_SEARCHED_ITEMS:
         return _by_aliases(stream, prob, size)
     weights, order = _decreasing(prob)
-    return order[np.searchsorted(weights[:-1].cumsum(), stream.uniforms(size))]
+    return order[_search(weights[:-1].cumsum(), stream.uniforms(size))]
 
 
 def _candidates(stream: Stream, bits: int, count: int) -> np.ndarray:
@@ -92,6 +93,15 @@ def _decreasing(prob: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         weights, order = prob.copy(), np.arange(len(prob))
         urn_kernels.run(urn_kernels.sort_decreasing, 8 * len(prob), weights, order)
     return weights, order
+
+
+def _search(bounds: np.ndarray, uniforms: np.ndarray) -> np.ndarray:
+    """``searchsorted``, spared for the uniforms that fall in a cell without a bound (Chen and Asau's guide table)."""
+    guide = np.searchsorted(bounds, np.arange(_GUIDE_CELLS + 1) / _GUIDE_CELLS)
+    found = np.where(guide[:-1] == guide[1:], guide[1:], -1)[(uniforms * _GUIDE_CELLS).astype(np.intp)]
+    unsure = np.flatnonzero(found < 0)
+    found[unsure] = np.searchsorted(bounds, uniforms[unsure])
+    return found
 
 
 def _weighted_without_replacement(stream: Stream, prob: np.ndarray, size: int) -> np.ndarray:

@@ -17,6 +17,7 @@ Hat = tuple[float, float, float, float, float, float, float, float]
 
 # A reordered or fused operation could change which candidates are accepted.
 exact = kernel(fastmath=False)
+inlined = kernel(fastmath=False, forceinline=True)
 
 # Polynomials have their highest power first. Wichura (1988), algorithm AS 241:
 # fmt: off
@@ -42,12 +43,12 @@ _LOG_2 = math.log(2)
 _INVERSE_ROOT_2_PI = 1 / math.sqrt(2 * math.pi)
 
 
-@exact
+@inlined
 def _polynomial(c: tuple[float, ...], x: float) -> float:
     return ((((((c[0] * x + c[1]) * x + c[2]) * x + c[3]) * x + c[4]) * x + c[5]) * x + c[6]) * x + c[7]
 
 
-@exact
+@inlined
 def _uniform(word: Word, state: int) -> float:
     bits = word(state)
     return bits * 2.0**-32 if bits else 0.5 * 2.328306437080797e-10
@@ -68,7 +69,7 @@ def _normal(word: Word, state: int) -> float:
     return math.copysign(_polynomial(_FAR_ABOVE, r - 5) / _polynomial(_FAR_BELOW, r - 5), offset)
 
 
-@exact
+@inlined
 def _exponential(word: Word, state: int) -> float:
     """Ahrens and Dieter (1972), algorithm SA."""
     whole, u = 0.0, 2 * _uniform(word, state)
@@ -87,7 +88,7 @@ def _exponential(word: Word, state: int) -> float:
     return whole + smallest * _LOG_2
 
 
-@exact
+@inlined
 def _gamma_below_one(word: Word, state: int, shape: float) -> float:
     """Ahrens and Dieter (1974), algorithm GS."""
     bound = 1 + 0.36787944117144233 * shape
@@ -125,7 +126,7 @@ def _gamma_from_hat(word: Word, state: int, s: float, shape: float) -> float:
                 return t
 
 
-@exact
+@inlined
 def _gamma(word: Word, state: int, shape: float) -> float:
     """Ahrens and Dieter (1982), algorithm GD: the square of a corrected normal."""
     if shape < 1:
@@ -139,7 +140,7 @@ def _gamma(word: Word, state: int, shape: float) -> float:
     return (s + 0.5 * t) * (s + 0.5 * t)
 
 
-@exact
+@inlined
 def _poisson_by_inversion(word: Word, state: int, mean: float, chance_of_zero: float) -> float:
     while True:
         u, chance, total = _uniform(word, state), chance_of_zero, chance_of_zero
@@ -196,14 +197,14 @@ def _poisson_from_normal(word: Word, state: int, mean: float) -> float:
                 return count
 
 
-@exact
+@inlined
 def _poisson(word: Word, state: int, mean: float, chance_of_zero: float) -> float:
     if mean >= 10:
         return _poisson_from_normal(word, state, mean)
     return _poisson_by_inversion(word, state, mean, chance_of_zero) if mean > 0 else 0.0
 
 
-@exact
+@inlined
 def _binomial_by_inversion(word: Word, state: int, size: int, odds: float, chance_of_zero: float) -> int:
     while True:
         u, chance = _uniform(word, state), chance_of_zero
@@ -325,30 +326,32 @@ def fill_noncentral(word: Word, state: int, out: np.ndarray, degrees: np.ndarray
 @exact
 def fill_poisson(word: Word, state: int, out: np.ndarray, means: np.ndarray) -> None:
     """Poisson draws."""
-    mean = chance_of_zero = 0.0
-    for i in range(len(out)):
-        if i < len(means):
-            mean = means[i]
-            chance_of_zero = math.exp(-mean) if mean < 10 else 0.0
-        out[i] = _poisson(word, state, mean, chance_of_zero)
+    if len(means) == 1:
+        mean, chance_of_zero = means[0], math.exp(-means[0])
+        for i in range(len(out)):
+            out[i] = _poisson(word, state, mean, chance_of_zero)
+    else:
+        for i in range(len(out)):
+            out[i] = _poisson(word, state, means[i], math.exp(-min(means[i], 10.0)))
 
 
 @exact
 def fill_binomial(word: Word, state: int, out: np.ndarray, sizes: np.ndarray, chances: np.ndarray, huge: int) -> None:
     """Binomial draws. Where the size is ``huge`` or more, a uniform for the caller to invert."""
-    size, p, odds, chance_of_zero, mirrored, hat = 0, 0.0, 0.0, 0.0, False, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-    for i in range(len(out)):
-        if i < len(sizes):
-            size, p, mirrored = int(min(sizes[i], huge)), min(chances[i], 1 - chances[i]), chances[i] > 0.5
-            if size * p < 30:
-                odds, chance_of_zero = p / (1 - p), (1 - p) ** size
-            else:
-                hat = _binomial_hat(size, p)
+    repeats = len(out) // max(len(sizes), 1)
+    for place in range(len(sizes)):
+        size, p = int(min(sizes[place], huge)), min(chances[place], 1 - chances[place])
+        start, stop, mirrored = place * repeats, (place + 1) * repeats, chances[place] > 0.5
         if size == huge:
-            out[i] = _uniform(word, state)
-            continue
-        if size * p < 30:
-            count = _binomial_by_inversion(word, state, size, odds, chance_of_zero)
+            for i in range(start, stop):
+                out[i] = _uniform(word, state)
+        elif size * p < 30:
+            odds, chance_of_zero = p / (1 - p), (1 - p) ** size
+            for i in range(start, stop):
+                count = _binomial_by_inversion(word, state, size, odds, chance_of_zero)
+                out[i] = size - count if mirrored else count
         else:
-            count = _binomial_from_hat(word, state, size, p, hat)
-        out[i] = size - count if mirrored else count
+            hat = _binomial_hat(size, p)
+            for i in range(start, stop):
+                count = _binomial_from_hat(word, state, size, p, hat)
+                out[i] = size - count if mirrored else count

@@ -1,0 +1,254 @@
+"""``pcr`` and ``plsr``: their arguments, checked, and the steps of a fit."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.components.cross_validation import Segments, choose_segments, cross_validate
+from rstyle.components.extraction import Components, Recipe, extract
+from rstyle.components.result import ComponentFit
+from rstyle.components.roots import Roots
+from rstyle.components.variables import predictor_names, response_matrix, response_names
+from rstyle.design import ModelData, build_model
+from rstyle.errors import ArgumentError, InputError, listing, warn
+from rstyle.numerics.triangle import triangle_of
+from rstyle.results import Call
+from rstyle.rng.parameters import as_numbers
+from rstyle.runtime.arguments import flag, match_option, positions, public, whole_number
+
+_PLS_METHODS = ("kernelpls", "widekernelpls", "simpls", "oscorespls")
+# Up to so many multiplications, decomposing the rows themselves is quick, and gives the components R's signs.
+_SMALL_WORK = 2e6
+
+
+@public
+def pcr(
+    formula: str,
+    ncomp: int | None = None,
+    *,
+    data: Any = None,
+    subset: Any = None,
+    na_action: str = "na.omit",
+    method: str = "svdpc",
+    scale: Any = False,
+    center: bool = True,
+    validation: str = "none",
+    segments: Any = 10,
+    segment_type: str = "random",
+    length_seg: int | None = None,
+) -> ComponentFit:
+    """Fit a principal components regression, for every number of components up to ``ncomp``.
+
+    Mirrors R's ``pls::pcr``. A component beyond the rank of the predictors adds nothing to the fit.
+
+    Parameters
+    ----------
+    formula : str
+        The model. The response may have several columns, as in ``cbind(a, b)``, and a term may be a matrix.
+    ncomp : int, optional
+        The most components. By default, as many as the predictors and the rows allow.
+    data : data frame, optional
+        Where the formula's variables are, before those of the caller.
+    subset : array_like or str, optional
+        The rows to use: positions from 1, a mask, or an R expression.
+    na_action : {"na.omit", "na.exclude", "na.fail"}
+        What to do with incomplete rows.
+    method : {"svdpc"}
+        The singular value decomposition, as in R.
+    scale : bool or array_like, default False
+        True divides each predictor by its standard deviation, anew in each fit of the cross-validation. A vector
+        gives the divisors. As in R, the coefficients are then those of the scaled predictors.
+    center : bool, default True
+        Whether the predictors and the response are centred; if not, the model has no intercept.
+    validation : {"none", "CV", "LOO"}
+        Cross-validation in segments, or leaving out one row at a time.
+    segments : int or list of vectors, default 10
+        How many segments, or the positions (from 1, among the rows used) in each.
+    segment_type : {"random", "consecutive", "interleaved"}
+        How rows are dealt into segments. Random ones come from R's stream.
+    length_seg : int, optional
+        The rows in a segment, in place of ``segments``.
+
+    Returns
+    -------
+    ComponentFit
+
+    Examples
+    --------
+    >>> from rstyle import RMSEP, data, pcr
+    >>> RMSEP(pcr("mpg ~ .", 2, data=data("mtcars"), scale=True, validation="LOO"))
+           (Intercept)  1 comps  2 comps
+    CV           6.123    2.677    2.704
+    adjCV        6.123    2.674    2.701
+    """
+    arguments = dict(locals())
+    return _fit(Call.capture(pcr, arguments), ("svdpc",), **arguments)
+
+
+@public
+def plsr(
+    formula: str,
+    ncomp: int | None = None,
+    *,
+    data: Any = None,
+    subset: Any = None,
+    na_action: str = "na.omit",
+    method: str = "kernelpls",
+    scale: Any = False,
+    center: bool = True,
+    validation: str = "none",
+    segments: Any = 10,
+    segment_type: str = "random",
+    length_seg: int | None = None,
+) -> ComponentFit:
+    """Fit a partial least squares regression, for every number of components up to ``ncomp``.
+
+    Mirrors R's ``pls::plsr``. A component beyond the rank of the predictors adds nothing to the fit.
+
+    Parameters
+    ----------
+    formula : str
+        The model. The response may have several columns, as in ``cbind(a, b)``, and a term may be a matrix.
+    ncomp : int, optional
+        The most components. By default, as many as the predictors and the rows allow.
+    data : data frame, optional
+        Where the formula's variables are, before those of the caller.
+    subset : array_like or str, optional
+        The rows to use: positions from 1, a mask, or an R expression.
+    na_action : {"na.omit", "na.exclude", "na.fail"}
+        What to do with incomplete rows.
+    method : {"kernelpls", "widekernelpls", "simpls", "oscorespls"}
+        All give one model, except that "simpls" differs for several responses and has scores of unit length.
+    scale : bool or array_like, default False
+        True divides each predictor by its standard deviation, anew in each fit of the cross-validation. A vector
+        gives the divisors. As in R, the coefficients are then those of the scaled predictors.
+    center : bool, default True
+        Whether the predictors and the response are centred; if not, the model has no intercept.
+    validation : {"none", "CV", "LOO"}
+        Cross-validation in segments, or leaving out one row at a time.
+    segments : int or list of vectors, default 10
+        How many segments, or the positions (from 1, among the rows used) in each.
+    segment_type : {"random", "consecutive", "interleaved"}
+        How rows are dealt into segments. Random ones come from R's stream.
+    length_seg : int, optional
+        The rows in a segment, in place of ``segments``.
+
+    Returns
+    -------
+    ComponentFit
+
+    Examples
+    --------
+    >>> from rstyle import RMSEP, data, plsr
+    >>> RMSEP(plsr("mpg ~ .", 2, data=data("mtcars"), scale=True, validation="LOO"))
+           (Intercept)  1 comps  2 comps
+    CV           6.123    2.665    2.750
+    adjCV        6.123    2.662    2.742
+    """
+    arguments = dict(locals())
+    return _fit(Call.capture(plsr, arguments), _PLS_METHODS, **arguments)
+
+
+def _fit(
+    call: Call,
+    methods: Sequence[str],
+    *,
+    formula: str,
+    ncomp: Any,
+    data: Any,
+    subset: Any,
+    na_action: str,
+    method: str,
+    scale: Any,
+    center: bool,
+    validation: str,
+    segments: Any,
+    segment_type: str,
+    length_seg: Any,
+) -> ComponentFit:
+    if np.ndim(ncomp) > 1 or isinstance(ncomp, dict):
+        raise ArgumentError("the second argument is ncomp, as in R; pass the data as data=")
+    method, center = match_option(method, methods, "method"), flag(center, "center")
+    validation = match_option(validation, ("none", "CV", "LOO"), "validation")
+    model = build_model(formula, data, subset=subset, na_action=na_action, drop_unused_levels=False)
+    _check_model(model)
+    y = response_matrix(model)
+    names = predictor_names(model.design)
+    divisors = _divisors(scale, model.x, names)
+    count = _component_count(ncomp, *model.x.shape)
+    plan = None if validation == "none" else Segments.leave_one_out(len(y))
+    if validation == "CV":
+        plan = choose_segments(len(y), segments, segment_type, length_seg)
+    if plan is not None:
+        count = _reduced_count(count, len(y), plan, ncomp is not None)
+    recipe = Recipe(method, count, y.shape[1], center, divisors)
+    return ComponentFit(
+        call=call,
+        ncomp=count,
+        method=method,
+        center=center,
+        nobjOrig=len(model.selection.labels) - (len(model.omitted) if data is None else 0),
+        _model=model,
+        _y=y,
+        _predictors=names,
+        _responses=response_names(model),
+        _is_scaled=divisors is None or np.ndim(scale) > 0,
+        _parts=_extract_from_all(model.x, y, recipe),
+        _validation=None if plan is None else cross_validate(model.x, y, recipe, plan),
+    )
+
+
+def _check_model(model: ModelData) -> None:
+    if model.offset is not None:
+        raise InputError("this model takes no offset(); subtract it from the response instead")
+    if not model.column_names:
+        raise InputError(f"the formula {model.design.formula!r} has no predictors to make components of")
+    if model.n_rows < 2:
+        raise InputError(f"components need at least 2 complete rows, but the data has {model.n_rows}")
+
+
+def _divisors(scale: Any, x: np.ndarray, names: Sequence[str]) -> np.ndarray | None:
+    """What to divide the predictors by; None for their standard deviations."""
+    if np.ndim(scale) == 0:
+        if not flag(scale, "scale"):
+            return np.ones(len(names))
+        suspects = np.flatnonzero(x[0] == x[-1])
+        constant = suspects[(x[:, suspects] == x[0, suspects]).all(axis=0)]
+        if len(constant):
+            culprits = listing(names[place] for place in constant)
+            raise InputError(f"scale=True cannot scale the constant {culprits}; leave it out of the formula")
+        return None
+    divisors = as_numbers(scale, "scale")
+    if len(divisors) != len(names):
+        raise InputError(f"scale has {len(divisors)} values, but there are {len(names)} predictors")
+    if not (np.isfinite(divisors) & (divisors > 0)).all():
+        raise InputError("scale must be True, False, or a positive number for each predictor")
+    if isinstance(scale, pd.Series) and set(scale.index) == set(names):
+        return divisors[positions(list(names), len(names), "scale", scale.index)]
+    return divisors
+
+
+def _component_count(ncomp: Any, rows: int, predictors: int) -> int:
+    most = min(rows - 1, predictors)
+    count = most if ncomp is None else whole_number(ncomp, "ncomp", 1)
+    if count > most:
+        raise InputError(f"ncomp is {count}, but {predictors} predictors and {rows} rows allow at most {most}")
+    return count
+
+
+def _reduced_count(count: int, rows: int, segments: Segments, was_given: bool) -> int:
+    most = rows - max(map(len, segments.parts)) - 1
+    if most < 1:
+        raise InputError(f"too few rows ({rows}) for these segments: each fit needs at least 2")
+    if count > most and was_given:
+        warn(f"ncomp reduced to {most} due to cross-validation")
+    return min(count, most)
+
+
+def _extract_from_all(x: np.ndarray, y: np.ndarray, recipe: Recipe) -> Components:
+    is_small = x.size * min(x.shape) <= _SMALL_WORK
+    if is_small or len(x) <= 2 * x.shape[1]:
+        return extract(Roots.of_rows(np.hstack([x, y])), recipe, by_svd=is_small)[0]
+    return extract(Roots.of_triangle(triangle_of(x, y)), recipe)[0]

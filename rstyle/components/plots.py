@@ -1,0 +1,157 @@
+"""The plots of pls. Importing this module loads matplotlib."""
+
+import textwrap
+from collections.abc import Sequence
+from itertools import combinations, cycle, product
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle
+from matplotlib.ticker import MaxNLocator
+
+from rstyle.components.prediction import checked_sizes, complete_test_rows, predictions
+from rstyle.components.result import ComponentFit
+from rstyle.components.summaries import MEASURES, Assessment, assess
+from rstyle.components.text import size_names
+from rstyle.errors import InputError
+from rstyle.results.plotting import literal, panels
+from rstyle.runtime.arguments import match_option
+
+_TYPES = ("prediction", "validation", "coefficients", "scores", "loadings", "correlation")
+_COLOURS = ("black", "#DF536B", "#2297E6", "#3C9A2C", "#CD0BBC")
+_DASHES = ("-", "--", ":", "-.")
+_LEGEND_PLACES = {
+    "topright": "upper right",
+    "top": "upper center",
+    "topleft": "upper left",
+    "left": "center left",
+    "center": "center",
+    "right": "center right",
+    "bottomleft": "lower left",
+    "bottom": "lower center",
+    "bottomright": "lower right",
+}
+_POINTS: dict[str, Any] = {"marker": "o", "markersize": 4, "markerfacecolor": "none"}
+_MOST_PANELS = 36
+
+
+def plot_fit(
+    fit: ComponentFit,
+    plottype: str,
+    ncomp: Any,
+    comps: Any,
+    which: Any,
+    newdata: Any,
+    val_type: str,
+    line: bool,
+    ax: Any,
+) -> Any:
+    kind = match_option(plottype, _TYPES, "plottype")
+    if kind == "validation":
+        return assess(fit, match_option(val_type, MEASURES, "val_type"), None, newdata, ncomp).plot(ax=ax)
+    sizes = checked_sizes(fit, fit.ncomp if ncomp is None else ncomp, "ncomp")
+    chosen = checked_sizes(fit, range(1, min(fit.ncomp, 2) + 1) if comps is None else comps, "comps")
+    shares = 100 * fit.Xvar.to_numpy()[chosen - 1] / fit.Xtotvar
+    labels = [f"Comp {number} ({share:.1f} %)" for number, share in zip(chosen, shares, strict=True)]
+    if kind == "prediction":
+        axes = _predictions(fit, sizes, which, newdata, line, ax)
+    elif kind == "coefficients":
+        axes, values = panels(ax, len(fit._responses)), fit.coef(sizes)
+        for place, (panel, name) in enumerate(zip(axes, fit._responses, strict=True)):
+            _profiles(panel, values[:, place].T, size_names(sizes), "regression coefficient", name)
+    elif kind == "loadings":
+        axes = panels(ax, 1)
+        _profiles(axes[0], fit._parts.loadings[chosen - 1], labels, "loading value", "")
+    elif kind == "scores":
+        axes = _pairs(fit._scores[:, chosen - 1], labels, ax)
+    else:
+        axes = _correlations(fit, chosen, labels, ax)
+    return axes[0] if len(axes) == 1 else axes
+
+
+def plot_assessment(
+    assessment: Assessment, style: str, legendpos: str | None, xlab: str, ylab: str | None, main: str | None, ax: Any
+) -> Any:
+    style = match_option(style, ("l", "p", "b", "o"), "type")
+    place = "best" if legendpos is None else _LEGEND_PLACES[match_option(legendpos, list(_LEGEND_PLACES), "legendpos")]
+    tables = assessment._by_response()
+    axes = panels(ax, len(tables))
+    for panel, (name, table) in zip(axes, tables, strict=True):
+        sizes = assessment.comps if assessment.cumulative else np.arange(table.shape[1])
+        _lines(panel, sizes, table.to_numpy(), list(table.index), style if len(sizes) > 1 else "p")
+        _label(panel, xlab, assessment.type if ylab is None else ylab, name if main is None else main)
+        if len(table) > 1 or legendpos is not None:
+            panel.legend(loc=place, frameon=False)
+    return axes[0] if len(axes) == 1 else axes
+
+
+def _label(ax: Axes, xlab: str, ylab: str, title: str) -> None:
+    ax.set(xlabel=literal(xlab), ylabel=literal(ylab), title=literal(textwrap.fill(title, 45)))
+
+
+def _lines(ax: Axes, places: np.ndarray, curves: np.ndarray, labels: Sequence[str], style: str) -> None:
+    for curve, label, colour, dash, marker in zip(curves, labels, cycle(_COLOURS), cycle(_DASHES), cycle("o^sD")):
+        points = {} if style == "l" else _POINTS | {"marker": marker}
+        ax.plot(
+            places, curve, color=colour, linestyle="" if style == "p" else dash, linewidth=1.2, label=label, **points
+        )
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def _profiles(ax: Axes, curves: np.ndarray, labels: Sequence[str], ylab: str, title: str) -> None:
+    ax.axhline(0, color="0.8", linewidth=0.8)
+    _lines(ax, np.arange(1, curves.shape[1] + 1), curves, labels, "l" if curves.shape[1] > 1 else "p")
+    _label(ax, "variable", ylab, title)
+    ax.legend(frameon=False)
+
+
+def _grid(ax: Any, count: int, name: str) -> np.ndarray:
+    if count > _MOST_PANELS:
+        raise InputError(f"{name} asks for {count} panels, but at most {_MOST_PANELS} can be drawn")
+    return panels(ax, count)
+
+
+def _predictions(fit: ComponentFit, sizes: np.ndarray, which: Any, newdata: Any, line: bool, ax: Any) -> np.ndarray:
+    usual = "test" if newdata is not None else "train" if fit._validation is None else "validation"
+    which = match_option(usual if which is None else which, ("train", "validation", "test"), "which")
+    x, y = complete_test_rows(fit, newdata) if which == "test" else (fit._model.x, fit._y)
+    if which != "validation":
+        predicted = predictions(fit, x, sizes)
+    elif fit._validation is None:
+        raise InputError("the fit has no cross-validation; refit it with validation='CV' or 'LOO'")
+    else:
+        predicted = fit._validation.predictions[:, :, sizes - 1]
+    axes = _grid(ax, y.shape[1] * len(sizes), "ncomp")
+    for panel, (response, model) in zip(axes, product(range(y.shape[1]), range(len(sizes))), strict=True):
+        panel.plot(y[:, response], predicted[:, response, model], color="black", linestyle="", **_POINTS)
+        if line:
+            panel.axline((y[0, response], y[0, response]), slope=1, color="0.4", linewidth=0.8)
+        _label(panel, "measured", "predicted", f"{fit._responses[response]}, {sizes[model]} comps, {which}")
+    return axes
+
+
+def _pairs(points: np.ndarray, labels: list[str], ax: Any) -> np.ndarray:
+    if len(labels) == 1:
+        points, labels = np.column_stack([np.arange(1, len(points) + 1), points]), ["observation", *labels]
+    pairs = list(combinations(range(len(labels)), 2))
+    axes = _grid(ax, len(pairs), "comps")
+    for panel, (first, second) in zip(axes, pairs, strict=True):
+        panel.plot(points[:, first], points[:, second], color="black", linestyle="", **_POINTS)
+        _label(panel, labels[first], labels[second], "")
+    return axes
+
+
+def _correlations(fit: ComponentFit, chosen: np.ndarray, labels: list[str], ax: Any) -> np.ndarray:
+    if len(chosen) < 2:
+        raise InputError("comps must name at least two components for a correlation plot")
+    x, scores = (values - values.mean(axis=0) for values in (fit._model.x, fit._scores[:, chosen - 1]))
+    with np.errstate(invalid="ignore"):
+        axes = _pairs(x.T @ scores / np.outer(np.linalg.norm(x, axis=0), np.linalg.norm(scores, axis=0)), labels, ax)
+    for panel in axes:
+        # The circles mark where the two components explain half and all of a predictor.
+        for radius in (np.sqrt(0.5), 1.0):
+            panel.add_patch(Circle((0, 0), radius, fill=False, color="0.4", linewidth=0.8))
+        panel.plot([-1, 1, np.nan, 0, 0], [0, 0, np.nan, -1, 1], color="0.4", linewidth=0.8)
+        panel.set(xlim=(-1.08, 1.08), ylim=(-1.08, 1.08), aspect="equal")
+    return axes

@@ -1,0 +1,285 @@
+"""The fit that ``pcr`` and ``plsr`` return."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.components import prediction, text
+from rstyle.components.arrays import Loadings, RArray
+from rstyle.components.cross_validation import Validation
+from rstyle.components.extraction import Components
+from rstyle.components.summaries import ComponentSummary, summarise
+from rstyle.design import ModelData
+from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
+from rstyle.runtime.arguments import flag, match_option, public
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ComponentFit(Result):
+    """A regression on 1, 2, ..., ``ncomp`` components, with the components of R's ``mvr``.
+
+    Coefficients, fitted values and residuals are arrays of rows by responses by numbers of components.
+    """
+
+    call: Call
+    ncomp: int
+    method: str
+    center: bool
+    nobjOrig: int
+    _model: ModelData
+    _y: np.ndarray
+    _predictors: tuple[str, ...]
+    _responses: tuple[str, ...]
+    _is_scaled: bool
+    _parts: Components
+    _validation: Validation | None
+
+    def keys(self) -> list[str]:
+        """The components' names in R; ``names(fit)`` gives the same."""
+        pls = ["loading.weights", "Yscores"] * (self.method not in ("svdpc", "simpls"))
+        optional = ["scale"] * self._is_scaled + ["validation"] * (self._validation is not None)
+        first = ["coefficients", "scores", "loadings", *pls, "Yloadings", "projection", "Xmeans", "Ymeans"]
+        second = ["fitted.values", "residuals", "Xvar", "Xtotvar", "ncomp", "method", "center", *optional]
+        return [*first, *second, "call", "model", "nobjOrig", "nobj"]
+
+    @cached_property
+    def _scores(self) -> np.ndarray:
+        return self._parts.scores(self._model.x)
+
+    @property
+    def _component_names(self) -> list[str]:
+        return text.component_names(range(1, self.ncomp + 1))
+
+    def _by_row(self, values: np.ndarray, padded: bool = False) -> RArray:
+        labels = self._model.padded_labels if padded else self._model.row_labels
+        sizes = text.size_names(range(1, self.ncomp + 1))
+        return RArray.of(self._model.pad(values) if padded else values, labels, self._responses, sizes)
+
+    @property
+    def coefficients(self) -> RArray:
+        return prediction.coefficients(self, np.arange(1, self.ncomp + 1), None, False)
+
+    @property
+    def scores(self) -> RMatrix:
+        return RMatrix(self._scores, self._model.row_labels, self._component_names, copy=True)
+
+    @property
+    def loadings(self) -> Loadings:
+        return Loadings(self._parts.loadings.T, list(self._predictors), self._component_names, copy=True)
+
+    @property
+    def loading_weights(self) -> Loadings:
+        return Loadings(self._parts.weights.T, list(self._predictors), self._component_names, copy=True)
+
+    @property
+    def Yloadings(self) -> Loadings:
+        return Loadings(self._parts.y_loadings.T, list(self._responses), self._component_names, copy=True)
+
+    @property
+    def Yscores(self) -> RMatrix:
+        """What earlier components left of the responses, projected on each component's ``Yloadings``."""
+        loadings = self._parts.y_loadings
+        squares = (loadings**2).sum(axis=1)
+        left = np.einsum("nra,ar->na", np.asarray(self.residuals), loadings) / np.where(squares > 0, squares, np.inf)
+        return RMatrix(left + self._scores, self._model.row_labels, self._component_names)
+
+    @property
+    def projection(self) -> RMatrix:
+        return RMatrix(self._parts.projection.T, list(self._predictors), self._component_names, copy=True)
+
+    @property
+    def Xmeans(self) -> RVector:
+        return RVector(self._parts.x_means / self._parts.scale, list(self._predictors))
+
+    @property
+    def Ymeans(self) -> RVector:
+        return RVector(self._parts.y_means, list(self._responses), copy=True)
+
+    @property
+    def fitted_values(self) -> RArray:
+        return self._by_row(self._parts.predictions(self._scores))
+
+    @property
+    def residuals(self) -> RArray:
+        return self._by_row(self._y[:, :, None] - self._parts.predictions(self._scores))
+
+    @property
+    def Xvar(self) -> RVector:
+        return RVector(self._parts.score_squares * (self._parts.loadings**2).sum(axis=1), self._component_names)
+
+    @property
+    def Xtotvar(self) -> float:
+        return float(self._parts.x_squares.sum())
+
+    @property
+    def scale(self) -> RVector | None:
+        return RVector(self._parts.scale, list(self._predictors), copy=True) if self._is_scaled else None
+
+    @property
+    def validation(self) -> dict[str, Any] | None:
+        """The cross-validation's ``pred``, ``PRESS0``, ``PRESS``, ``adj`` and ``segments`` (positions from 1)."""
+        if self._validation is None:
+            return None
+        rows, responses, sizes = self.nobj, list(self._responses), text.size_names(range(1, self.ncomp + 1))
+        return {
+            "method": "CV",
+            "pred": self._by_row(self._validation.predictions.copy()),
+            "PRESS0": RVector(self._y.var(axis=0) * rows**3 / (rows - 1) ** 2, responses),
+            "PRESS": RMatrix(self._validation.press, responses, sizes, copy=True),
+            "adj": RMatrix(self._validation.adjustment, responses, sizes, copy=True),
+            "segments": {f"V{place}": part + 1 for place, part in enumerate(self._validation.segments.parts, 1)},
+            "ncomp": self.ncomp,
+        }
+
+    @property
+    def model(self) -> pd.DataFrame:
+        return self._model.frame()
+
+    @property
+    def nobj(self) -> int:
+        return len(self._y)
+
+    def nobs(self) -> int:
+        """The number of rows that the fit used."""
+        return self.nobj
+
+    def fitted(self) -> RArray:
+        """The fitted values, for each number of components; under ``na.exclude``, NaN for the incomplete rows."""
+        return self._by_row(np.asarray(self.fitted_values), padded=True)
+
+    def _residuals(self) -> RArray:
+        return self._by_row(np.asarray(self.residuals), padded=True)
+
+    @public
+    def coef(self, ncomp: Any = None, comps: Any = None, intercept: bool = False) -> RArray:
+        """The coefficients of the predictors as they were scaled.
+
+        Parameters
+        ----------
+        ncomp : int or vector, optional
+            The models' numbers of components; by default the largest.
+        comps : int or vector, optional
+            Instead, the components whose own contributions are wanted.
+        intercept : bool, default False
+            Whether the intercept comes first. It does not apply to ``comps``.
+
+        Returns
+        -------
+        RArray
+            Predictors by responses by models; ``to_frame()`` gives a table.
+        """
+        return prediction.coefficients(
+            self, self.ncomp if ncomp is None else ncomp, comps, flag(intercept, "intercept")
+        )
+
+    @public
+    def predict(self, newdata: Any = None, ncomp: Any = None, comps: Any = None, type: str = "response") -> Any:
+        """Predictions or scores.
+
+        Parameters
+        ----------
+        newdata : data frame or matrix, optional
+            The formula's variables, or the matrix of predictors itself. By default, the fit's own rows.
+        ncomp : int or vector, optional
+            The models' numbers of components; by default all.
+        comps : int or vector, optional
+            Instead, the components of one model.
+        type : {"response", "scores"}
+            What to give.
+
+        Returns
+        -------
+        RArray or DataFrame
+            Rows by responses by models; a matrix for ``comps`` and for scores.
+        """
+        return prediction.predict(self, newdata, ncomp, comps, match_option(type, ("response", "scores"), "type"))
+
+    @public
+    def summary(self, what: Any = "all", digits: int = 4, print_gap: int = 2) -> ComponentSummary:
+        """The cross-validated errors and the variance explained.
+
+        Parameters
+        ----------
+        what : {"all", "validation", "training"}
+            The parts to show.
+        digits, print_gap : int
+            The significant figures, and the spaces between columns.
+
+        Returns
+        -------
+        ComponentSummary
+        """
+        return summarise(self, what, digits, print_gap)
+
+    @public
+    def tidy(self, ncomp: Any = None) -> RFrame:
+        """The coefficients as a data frame.
+
+        Parameters
+        ----------
+        ncomp : int or vector, optional
+            The models' numbers of components; by default the largest.
+
+        Returns
+        -------
+        DataFrame
+            The columns ``term``, ``ncomp`` and ``estimate``, after ``response`` if there are several.
+        """
+        sizes = prediction.checked_sizes(self, self.ncomp if ncomp is None else ncomp, "ncomp")
+        values = np.asarray(self.coef(sizes, intercept=True))
+        term, response, size = np.indices(values.shape).reshape(3, -1, order="F")
+        columns = {"response": np.array(self._responses)[response]} if len(self._responses) > 1 else {}
+        columns |= {"term": np.array(["(Intercept)", *self._predictors])[term], "ncomp": sizes[size]}
+        return RFrame(columns | {"estimate": values.ravel(order="F")})
+
+    @public
+    def plot(
+        self,
+        plottype: str = "prediction",
+        *,
+        ncomp: Any = None,
+        comps: Any = None,
+        which: str | None = None,
+        newdata: Any = None,
+        val_type: str = "RMSEP",
+        line: bool = False,
+        ax: Any = None,
+    ) -> Any:
+        """Draw the fit.
+
+        Parameters
+        ----------
+        plottype : {"prediction", "validation", "coefficients", "scores", "loadings", "correlation"}
+            Predicted against measured values; the error by number of components; the coefficients or the loadings by
+            predictor; the rows' scores, or the predictors' correlations with them, for each pair of components.
+        ncomp : int or vector, optional
+            The models to show.
+        comps : int or vector, optional
+            The components to show, in the last three types; by default the first two.
+        which : {"train", "validation", "test"}, optional
+            The predictions to show; by default the last of these that there is.
+        newdata : data frame, optional
+            Test data.
+        val_type : {"RMSEP", "MSEP", "R2"}
+            The measure of a validation plot.
+        line : bool, default False
+            Whether to add the line of perfect prediction.
+        ax : Axes or array of Axes, optional
+            Where to draw.
+
+        Returns
+        -------
+        Axes or array of Axes
+        """
+        from rstyle.components.plots import plot_fit
+
+        return plot_fit(self, plottype, ncomp, comps, which, newdata, val_type, flag(line, "line"), ax)
+
+    def _text(self) -> str:
+        return f"{text.heading(self.method, self._validation)}\nCall:\n{text.one_line(self.call)}"
+
+    def _tables(self) -> list[Part]:
+        return [self._text()]

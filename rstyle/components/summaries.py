@@ -1,0 +1,187 @@
+"""The numbers that judge a fit: its errors of prediction, and the variance that it explains."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.components import text
+from rstyle.components.arrays import RArray
+from rstyle.components.prediction import checked_sizes, complete_test_rows, predictions
+from rstyle.errors import InputError
+from rstyle.results import Part, Result, RFrame, RMatrix
+from rstyle.runtime.arguments import flag, match_option, public, whole_number
+
+if TYPE_CHECKING:
+    from rstyle.components.result import ComponentFit
+
+MEASURES = ("RMSEP", "MSEP", "R2")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Assessment(Result):
+    """R's ``mvrVal``. ``val`` is estimates by responses by models, whose sizes are ``comps``; 0 is the intercept."""
+
+    val: RArray
+    type: str
+    comps: np.ndarray
+    cumulative: bool
+
+    _components = ("val", "type", "comps", "cumulative")
+
+    def _by_response(self) -> list[tuple[str, pd.DataFrame]]:
+        assert self.val.dimnames is not None
+        estimates, responses, models = self.val.dimnames
+        return [(name, pd.DataFrame(self.val[:, place], estimates, models)) for place, name in enumerate(responses)]
+
+    def _text(self) -> str:
+        return text.assessment_text(self._by_response(), 4, 2)
+
+    def _tables(self) -> list[Part]:
+        return [part for name, table in self._by_response() for part in (f"{self.type} of {name}", table)]
+
+    def tidy(self) -> RFrame:
+        """The values as a data frame, with the columns ``response``, ``estimate``, ``model`` and the measure's name."""
+        assert self.val.dimnames is not None
+        places = np.indices(self.val.shape).reshape(3, -1)
+        estimate, response, model = (names[at] for names, at in zip(self.val.dimnames, places, strict=True))
+        return RFrame({"response": response, "estimate": estimate, "model": model, self.type: np.ravel(self.val[:])})
+
+    @public
+    def plot(
+        self,
+        *,
+        type: str = "l",
+        legendpos: str | None = None,
+        xlab: str = "number of components",
+        ylab: str | None = None,
+        main: str | None = None,
+        ax: Any = None,
+    ) -> Any:
+        """Draw the measure against the number of components, in a panel for each response.
+
+        Parameters
+        ----------
+        type, legendpos, xlab, ylab, main, ax
+            As in `validationplot`.
+
+        Returns
+        -------
+        Axes or array of Axes
+        """
+        from rstyle.components.plots import plot_assessment
+
+        return plot_assessment(self, type, legendpos, xlab, ylab, main, ax)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ComponentSummary(Result):
+    """A fit's cross-validated ``RMSEP``, and the cumulative percentages of variance ``explained``."""
+
+    RMSEP: Assessment | None
+    explained: RMatrix | None
+    _heading: str
+    _segments: str
+    _left_out: int
+    _digits: int
+    _gap: int
+
+    _components = ("RMSEP", "explained")
+
+    def _text(self) -> str:
+        pieces = [self._heading]
+        if self.RMSEP is not None:
+            table = text.assessment_text(self.RMSEP._by_response(), self._digits, self._gap)
+            pieces.append(f"{text.VALIDATION_TITLE}\n{self._segments}\n{table}")
+        if self.explained is not None:
+            pieces.append(f"{text.TRAINING_TITLE}\n{text.table_text(self.explained, self._digits, self._gap)}")
+        body = ("\n\n" if self.RMSEP is not None else "\n").join(pieces)
+        return "\n".join([body, *text.left_out_lines(self._left_out)])
+
+    def _tables(self) -> list[Part]:
+        validation = [] if self.RMSEP is None else [f"{text.VALIDATION_TITLE}\n{self._segments}", *self.RMSEP._tables()]
+        return [self._heading, *validation, *([] if self.explained is None else [text.TRAINING_TITLE, self.explained])]
+
+
+def summarise(fit: ComponentFit, what: Any, digits: Any, gap: Any) -> ComponentSummary:
+    parts = {match_option(part, ("all", "validation", "training"), "what") for part in np.ravel(what).tolist()}
+    errors = explained = None
+    if fit._validation is not None and parts & {"all", "validation"}:
+        errors = assess(fit, "RMSEP")
+    if parts & {"all", "training"}:
+        of_y = np.asarray(assess(fit, "R2", "train", intercept=False).val)[0]
+        shares = np.vstack([fit.Xvar.to_numpy().cumsum() / fit.Xtotvar, of_y])
+        explained = RMatrix(100 * shares, ["X", *fit._responses], text.size_names(range(1, fit.ncomp + 1)))
+    heading = text.summary_heading(fit.nobj, len(fit._predictors), len(fit._responses), fit.method, fit.ncomp)
+    segments = "" if fit._validation is None else text.segments_line(fit._validation)
+    layout = whole_number(digits, "digits", 1, 22), whole_number(gap, "print_gap", 0, 80)
+    return ComponentSummary(errors, explained, heading, segments, fit.nobjOrig - fit.nobj, *layout)
+
+
+def assess(
+    fit: ComponentFit,
+    measure: str,
+    estimate: Any = None,
+    newdata: Any = None,
+    ncomp: Any = None,
+    comps: Any = None,
+    intercept: Any = None,
+) -> Assessment:
+    """One of `MEASURES`, for each estimate, response and model."""
+    cumulative = comps is None
+    sizes = checked_sizes(fit, ncomp, "ncomp") if cumulative else checked_sizes(fit, comps, "comps")
+    estimates = _estimates(fit, measure, estimate, newdata is not None)
+    if not cumulative and {"CV", "adjCV"} & set(estimates):
+        raise InputError("cross-validation does not apply to comps; pass estimate='train', or newdata")
+    values = np.array([_measured(fit, measure, kind, newdata, sizes, cumulative) for kind in estimates])
+    names = text.size_names(sizes) if cumulative else [f"(Intercept), Comp {', '.join(map(str, sizes))}"]
+    if cumulative if intercept is None else flag(intercept, "intercept"):
+        val = RArray.of(values, estimates, fit._responses, ["(Intercept)", *names])
+        return Assessment(val, measure, np.append(0, sizes), cumulative)
+    return Assessment(RArray.of(values[:, :, 1:], estimates, fit._responses, names), measure, sizes, cumulative)
+
+
+def _estimates(fit: ComponentFit, measure: str, estimate: Any, has_test: bool) -> list[str]:
+    validated = ["CV"] if measure == "R2" else ["CV", "adjCV"]
+    available = validated * (fit._validation is not None)
+    if estimate is None:
+        return ["test"] if has_test else available or ["train"]
+    options = ("all", "train", *validated, "test")
+    chosen = [match_option(kind, options, "estimate") for kind in np.ravel(estimate).tolist()]
+    if "all" in chosen:
+        return ["train", *available, *["test"] * has_test]
+    if not available and set(chosen) & set(validated):
+        raise InputError("the fit has no cross-validation; refit it with validation='CV' or 'LOO'")
+    return chosen
+
+
+def _measured(fit: ComponentFit, measure: str, kind: str, newdata: Any, sizes: np.ndarray, cumulative: bool) -> Any:
+    """Responses by models, the intercept's first."""
+    y = fit._y
+    if kind == "test" or not cumulative:
+        x, y = complete_test_rows(fit, newdata) if kind == "test" else (fit._model.x, y)
+        errors = ((predictions(fit, x, sizes, cumulative) - y[:, :, None]) ** 2).mean(axis=0)
+    else:
+        errors = _own_errors(fit, kind)[:, sizes - 1]
+    if kind == "test":
+        baseline = ((y - fit._parts.y_means) ** 2).mean(axis=0)
+    else:
+        # pls validates the intercept by leaving out one row at a time, whatever the segments.
+        baseline = y.var(axis=0) * (1 if kind == "train" else (len(y) / (len(y) - 1)) ** 2)
+    errors = np.column_stack([baseline, errors])
+    with np.errstate(invalid="ignore", divide="ignore"):
+        if measure == "R2":
+            return 1 - errors / y.var(axis=0)[:, None]
+        return np.sqrt(errors) if measure == "RMSEP" else errors
+
+
+def _own_errors(fit: ComponentFit, kind: str) -> np.ndarray:
+    training = fit._parts.errors.T / fit.nobj
+    if kind == "train" or fit._validation is None:
+        return training
+    validated = fit._validation.press / fit.nobj
+    # Burman's (1989) correction for the fewer rows of each refit, as Mevik and Cederkvist (2004) apply it.
+    return validated if kind == "CV" else validated + training - fit._validation.adjustment

@@ -1,0 +1,11 @@
+# Writes the files that test_saved_objects.py reads. From the project's root: Rscript tests/datasets/saved_objects.R
+block <- matrix(1:4 + 0.5, 2, dimnames = list(NULL, c("a", "b")))
+mixed <- data.frame(
+  count = c(1L, NA), whole = 1:2, flag = c(TRUE, NA), text = c("\u00e9", NA), day = as.Date(c("2020-01-02", NA)),
+  grade = ordered(c("low", "high"), c("low", "mid", "high")), x = I(block)
+)
+named <- c(a = 1, b = 2)
+nested <- list(one = 3, parts = list("x", 1:2))
+sparse <- Matrix::sparseMatrix(1:2, 2:1, x = c(3, 4))
+save(block, mixed, named, nested, sparse, mtcars, file = "tests/datasets/objects.RData")
+saveRDS(iris[c(5, 60), ], "tests/datasets/iris.rds")
