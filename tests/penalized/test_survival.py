@@ -32,7 +32,7 @@ def test_likelihood_follows_its_definition(sample, ties):
     expected = plain_log_likelihood(*response, eta, ties)
     assert likelihood.deviance(eta) == pytest.approx(2 * (likelihood.saturated - expected))
     up, down = (np.array([likelihood.deviance(eta + h * unit) for unit in np.eye(60)]) for h in (1e-3, -1e-3))
-    score, curvature = likelihood.derivatives(eta)
+    _, score, curvature = likelihood.evaluate(eta)
     np.testing.assert_allclose(score, (down - up) / 4e-3, atol=1e-5)
     np.testing.assert_allclose(curvature, (up + down - 2 * likelihood.deviance(eta)) / 2e-6, atol=1e-5)
 
@@ -42,7 +42,7 @@ def test_a_shift_within_strata_changes_nothing(sample):
     likelihood = CoxLikelihood.prepare(*response, "efron")
     shifted = eta + 2000.0 * response[3]
     assert likelihood.deviance(shifted) == pytest.approx(likelihood.deviance(eta))
-    np.testing.assert_allclose(likelihood.derivatives(shifted), likelihood.derivatives(eta), atol=1e-9)
+    np.testing.assert_allclose(likelihood.evaluate(shifted)[1:], likelihood.evaluate(eta)[1:], atol=1e-9)
 
 
 @pytest.mark.parametrize("late_entry", [False, True])

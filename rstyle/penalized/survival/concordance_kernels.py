@@ -8,6 +8,9 @@ from rstyle.runtime.compilation import kernel
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+# Equal rows of x must tie, though a blocked matrix product may round their predictions differently.
+TIE = 1e-15
+
 
 @kernel
 def add_weight(tree: Floats, rank: int, weight: float) -> None:
@@ -44,7 +47,7 @@ def count_pairs(
     n = len(risk)
     ranks, rank = np.empty(n, np.int64), 0
     for k in range(n):
-        if k == 0 or risk[by_risk[k]] != risk[by_risk[k - 1]]:
+        if k == 0 or risk[by_risk[k]] - risk[by_risk[k - 1]] > TIE * abs(risk[by_risk[k]]):
             rank += 1
         ranks[by_risk[k]] = rank
     tree = np.zeros(rank + 1)

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
+from rstyle.penalized.survival.likelihood_kernels import fill_denominators, fill_derivatives, shift_down
+
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
@@ -66,36 +68,26 @@ class CoxLikelihood:
 
     def deviance(self, eta: Floats) -> float:
         """Twice the saturated log likelihood less that at the linear predictor ``eta``, which includes any offset."""
-        shifted, _, denominators = self._risk_sets(eta)
-        return 2 * (self.saturated - float(self.event_weights @ shifted - self.term_weights @ np.log(denominators)))
+        return self._risk_sets(eta)[0]
 
-    def derivatives(self, eta: Floats) -> tuple[Floats, Floats]:
-        """The log likelihood's gradient in ``eta``, and the diagonal of its Hessian, negated."""
-        from rstyle.penalized.survival.likelihood_kernels import fill_derivatives
-
-        _, risk, denominators = self._risk_sets(eta)
+    def evaluate(self, eta: Floats) -> tuple[float, Floats, Floats]:
+        """The deviance, the log likelihood's gradient in ``eta``, and the diagonal of its Hessian, negated."""
+        deviance, risk, denominators = self._risk_sets(eta)
         score, curvature = np.empty(len(risk)), np.empty(len(risk))
         slots = self.entry, self.exit, self.slot_weights, self.slot_terms
         fill_derivatives(risk, self.event_weights, *slots, denominators, score, curvature)
-        return score, curvature
+        return deviance, score, curvature
 
-    def _risk_sets(self, eta: Floats) -> tuple[Floats, Floats, Floats]:
-        from rstyle.penalized.survival.likelihood_kernels import fill_denominators
+    def derivatives(self, eta: Floats) -> tuple[Floats, Floats]:
+        return self.evaluate(eta)[1:]
 
-        shifted = eta - self._largest_by_stratum(eta)
-        risk = np.exp(shifted)
-        risk *= self.weights
-        denominators = np.empty(len(self.term_weights))
-        fill_denominators(risk, self.event_weights, self.entry, self.exit, self.slot_terms, denominators)
-        return shifted, risk, denominators
-
-    def _largest_by_stratum(self, eta: Floats) -> Floats | float:
-        """A constant added to a stratum's predictors changes nothing, and taking this one off prevents overflow."""
-        if self.strata_count == 1:
-            return float(eta.max())
-        largest = np.full(self.strata_count, -np.inf)
-        np.maximum.at(largest, self.strata, eta)
-        return largest[self.strata]
+    def _risk_sets(self, eta: Floats) -> tuple[float, Floats, Floats]:
+        # The exponentials and logarithms are left to numpy, whose own are vectorised.
+        risk, denominators = np.array(eta, dtype=float), np.empty(len(self.term_weights))
+        linear_part = shift_down(risk, self.strata, self.strata_count, self.event_weights)
+        np.exp(risk, out=risk)
+        fill_denominators(risk, self.weights, self.event_weights, self.entry, self.exit, self.slot_terms, denominators)
+        return 2 * (self.saturated - linear_part + self.term_weights.dot(np.log(denominators))), risk, denominators
 
 
 def risk_slots(

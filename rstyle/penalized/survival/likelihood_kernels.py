@@ -13,12 +13,37 @@ SMALLEST_RISK = 1e-140
 
 
 @kernel
+def shift_down(eta: Floats, strata: Integers, strata_count: int, event_weights: Floats) -> float:
+    """Take each stratum's largest value off `eta`, which changes no likelihood and prevents overflow.
+
+    Gives the weighted sum of what is left on the events.
+    """
+    largest, total = np.empty(strata_count), 0.0
+    for stratum in range(strata_count):
+        largest[stratum] = -np.inf
+    for i in range(len(eta)):
+        if eta[i] > largest[strata[i]]:
+            largest[strata[i]] = eta[i]
+    for i in range(len(eta)):
+        eta[i] -= largest[strata[i]]
+        total += event_weights[i] * eta[i]
+    return total
+
+
+@kernel
 def fill_denominators(
-    risk: Floats, event_weights: Floats, entry: Integers, exit: Integers, slot_terms: Integers, denominators: Floats
+    risk: Floats,
+    weights: Floats,
+    event_weights: Floats,
+    entry: Integers,
+    exit: Integers,
+    slot_terms: Integers,
+    denominators: Floats,
 ) -> None:
-    """Overwrite `denominators` with the total risk under each logarithm of the likelihood, in slot order."""
+    """Multiply `risk` by the weights, and overwrite `denominators` with the total under each logarithm, by slot."""
     joining, failing = np.zeros(len(slot_terms)), np.zeros(len(slot_terms))
     for i in range(len(risk)):
+        risk[i] *= weights[i]
         if entry[i] < exit[i]:
             joining[exit[i]] += risk[i]
             joining[entry[i]] -= risk[i]

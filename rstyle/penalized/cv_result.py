@@ -1,0 +1,256 @@
+"""The result of ``cv_glmnet``: the error curves, the choices made from them, and the generics."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rstyle.errors import InputError
+from rstyle.penalized import summaries, text
+from rstyle.penalized.interpolation import in_use
+from rstyle.penalized.measures import CONCORDANCES
+from rstyle.penalized.prediction import Points, step_labels
+from rstyle.penalized.queries import Predictor, Query, choose_points
+from rstyle.penalized.result import GlmnetFit
+from rstyle.penalized.values import ComponentList, NamedList
+from rstyle.resampling import choose_simplest
+from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
+from rstyle.rtext.numbers import as_character, round_decimals
+from rstyle.runtime.arguments import flag, match_option, public
+
+RULES = ("min", "1se")
+
+
+class ErrorCurve(NamedTuple):
+    mean: np.ndarray
+    standard_error: np.ndarray
+
+
+class Choice(NamedTuple):
+    """The point that a rule picks."""
+
+    place: int  # on the curve, from 0
+    lambda_: float
+    gamma: float
+    mean: float
+    standard_error: float
+    nonzero: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CvGlmnet(Predictor):
+    """A cross-validated path. A component that was not asked for is None.
+
+    Attributes
+    ----------
+    lambda_, cvm, cvsd, cvup, cvlo : Series
+        The penalties, the mean error, its standard error, and the mean plus and minus that; indexed from 1.
+    nzero : Series
+        The number of non-zero coefficients; for an ungrouped multinomial fit, the median over the classes.
+    lambda_min, lambda_1se : float
+        The lambda with the best error, and the largest within one standard error of that.
+    index : DataFrame
+        Their positions, from 1.
+    name : Series
+        The measure's label.
+    glmnet_fit : GlmnetFit
+        The fit to all the rows.
+    fit_preval, foldid
+        With ``keep=True``, each row's linear predictors from the fit that left it out, and its fold.
+    relaxed : dict
+        With ``relax=True``, each gamma's curve (``statlist``), and the choices among all pairs of lambda and gamma.
+    """
+
+    call: Call
+    glmnet_fit: GlmnetFit
+    _measure: str
+    _steps: np.ndarray  # of the path, that could be scored
+    _curves: dict[float, ErrorCurve]  # by gamma; 1 is the path itself
+    _gammas: tuple[float, ...]  # to choose among; none unless relaxed
+    _nfolds: int
+    _held_out: dict[float, np.ndarray] | None
+    _folds: np.ndarray | None
+    _row_labels: pd.Index | None
+
+    def keys(self) -> list[str]:
+        """The components' names in R."""
+        curve = ["lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero", "call", "name", "glmnet.fit"]
+        kept, chosen = ["fit.preval", "foldid"] * (self._folds is not None), ["lambda.min", "lambda.1se", "index"]
+        return [*curve, *chosen, *kept, "relaxed"] if self._gammas else [*curve, *kept, *chosen]
+
+    @property
+    def _fit(self) -> GlmnetFit:
+        return self.glmnet_fit
+
+    @property
+    def _label(self) -> str:
+        return self._fit._family.measures[self._measure]
+
+    @cached_property
+    def _lambdas(self) -> np.ndarray:
+        return self._fit._path.lambdas[self._steps]
+
+    @cached_property
+    def _nonzero(self) -> np.ndarray:
+        path = self._fit._path
+        if self._fit.grouped is False:
+            return np.ceil(np.median(np.count_nonzero(path.coefficients, axis=2), axis=1)).astype(int)[self._steps]
+        return np.asarray(in_use(path).sum(axis=1)[self._steps])
+
+    def _choices_among(self, gammas: tuple[float, ...]) -> dict[str, Choice]:
+        """Each rule's choice. A larger lambda counts as simpler, and after that a larger gamma."""
+        order = gammas[::-1]
+        mean, spread = np.array([self._curves[gamma] for gamma in order]).transpose(1, 2, 0).reshape(2, -1)
+        chosen = choose_simplest(-mean if self._measure in CONCORDANCES else mean, spread)
+        choices = {}
+        for rule, pair in zip(RULES, chosen, strict=True):
+            place, mix = divmod(pair, len(order))
+            errors = float(mean[pair]), float(spread[pair])
+            choices[rule] = Choice(place, float(self._lambdas[place]), order[mix], *errors, int(self._nonzero[place]))
+        return choices
+
+    @cached_property
+    def _plain_choices(self) -> dict[str, Choice]:
+        return self._choices_among((1.0,))
+
+    @cached_property
+    def _choices(self) -> dict[str, Choice]:
+        return self._choices_among(self._gammas) if self._gammas else self._plain_choices
+
+    @property
+    def lambda_(self) -> PlainVector:
+        return PlainVector.of(self._lambdas.copy())
+
+    @property
+    def cvm(self) -> PlainVector:
+        return PlainVector.of(self._curves[1].mean.copy())
+
+    @property
+    def cvsd(self) -> PlainVector:
+        return PlainVector.of(self._curves[1].standard_error.copy())
+
+    @property
+    def cvup(self) -> PlainVector:
+        return PlainVector.of(np.add(*self._curves[1]))
+
+    @property
+    def cvlo(self) -> PlainVector:
+        return PlainVector.of(np.subtract(*self._curves[1]))
+
+    @property
+    def nzero(self) -> RVector:
+        return RVector(self._nonzero.copy(), index=step_labels(self._fit.dim[1])[self._steps])
+
+    @property
+    def name(self) -> RVector:
+        return RVector({self._measure: self._label})
+
+    @property
+    def lambda_min(self) -> float:
+        return self._plain_choices["min"].lambda_
+
+    @property
+    def lambda_1se(self) -> float:
+        return self._plain_choices["1se"].lambda_
+
+    @property
+    def index(self) -> RMatrix:
+        return RMatrix({"Lambda": [choice.place + 1 for choice in self._plain_choices.values()]}, index=list(RULES))
+
+    @property
+    def foldid(self) -> PlainVector | None:
+        return None if self._folds is None else PlainVector.of(self._folds.copy())
+
+    @property
+    def fit_preval(self) -> Any:
+        if self._held_out is None:
+            return None
+        points = self._fit._points(self._fit._path, self._fit._step_labels)
+        fits = {key: points.predictions(eta.copy(), "link", self._row_labels) for key, eta in self._held_out.items()}
+        return NamedList({_gamma_label(gamma): fit for gamma, fit in fits.items()}) if self._gammas else fits[1]
+
+    @cached_property
+    def relaxed(self) -> ComponentList | None:
+        if not self._gammas:
+            return None
+        choices = self._choices
+        places = [(choice.place + 1, self._gammas.index(choice.gamma) + 1) for choice in choices.values()]
+        return ComponentList(
+            statlist=NamedList({_gamma_label(gamma): self._statistics(gamma) for gamma in self._gammas}),
+            gamma=PlainVector.of(np.array(self._gammas)),
+            **{f"lambda.{rule}": choice.lambda_ for rule, choice in choices.items()},
+            **{f"gamma.{rule}": choice.gamma for rule, choice in choices.items()},
+            **{f"nzero.{rule}": choice.nonzero for rule, choice in choices.items()},
+            index=RMatrix(places, index=list(RULES), columns=["Lambda", "Gamma"]),
+        )
+
+    def _statistics(self, gamma: float) -> ComponentList:
+        mixed = replace(self, _curves={1.0: self._curves[gamma]})
+        return ComponentList({name: mixed[name] for name in ("lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero")})
+
+    def _choose(self, query: Query) -> Points:
+        s, gamma, rule = query.s, query.gamma, "1se"
+        if s is None or isinstance(s, str):
+            rule = _rule("lambda.1se" if s is None else s, "lambda", "s")
+            s = self._choices[rule].lambda_
+            s = s if self._gammas and query.from_coef else {f"lambda.{rule}": s}
+        if isinstance(gamma, str):
+            if not self._gammas:
+                raise InputError("gamma needs a fit made with relax=True")
+            gamma = self._choices[_rule(gamma, "gamma", "gamma")].gamma
+        return choose_points(
+            self._fit, replace(query, s=s, gamma=self._choices[rule].gamma if gamma is None else gamma)
+        )
+
+    def _text(self) -> str:
+        return text.cv_text(self)
+
+    def _tables(self) -> list[Part]:
+        return [f"Call: {self.call}", f"Measure: {self._label}", text.choice_table(self)]
+
+    def summary(self) -> summaries.CvSummary:
+        """The two choices of lambda with their errors, and the coefficients of the variables that either keeps."""
+        return summaries.summarise_cv(self)
+
+    def tidy(self) -> RFrame:
+        """broom's table: a row for each lambda, with the error, its standard error and the number of variables."""
+        mean, spread = self._curves[1]
+        bounds = {"conf.low": mean - spread, "conf.high": mean + spread}
+        return RFrame(
+            {"lambda": self._lambdas, "estimate": mean, "std.error": spread, **bounds, "nzero": self._nonzero}
+        )
+
+    def glance(self) -> RFrame:
+        """broom's one-row table: ``lambda.min``, ``lambda.1se`` and ``nobs``."""
+        return RFrame({"lambda.min": [self.lambda_min], "lambda.1se": [self.lambda_1se], "nobs": [self._fit.nobs]})
+
+    @public
+    def plot(self, sign_lambda: int = -1, se_bands: bool = True, *, ax: Any = None) -> Any:
+        """Draw the error against log lambda, with a line at each choice and the model's size along the top.
+
+        Parameters
+        ----------
+        sign_lambda : {-1, 1}
+            The sign by which log lambda is multiplied.
+        se_bands : bool
+            For a relaxed fit, which has a curve for each gamma, whether to shade their standard errors.
+        ax : Axes, optional
+            Where to draw.
+
+        Returns
+        -------
+        Axes
+        """
+        from rstyle.penalized.plots import plot_cv
+
+        return plot_cv(self, sign_lambda, flag(se_bands, "se_bands"), ax)
+
+
+def _rule(value: str, prefix: str, name: str) -> str:
+    return match_option(value, [f"{prefix}.{rule}" for rule in RULES], name).partition(".")[2]
+
+
+def _gamma_label(gamma: float) -> str:
+    return f"g:{as_character(float(round_decimals(gamma, 2)))}"

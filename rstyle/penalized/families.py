@@ -1,0 +1,85 @@
+"""What the families differ in above the solver: the mean, the shape of the results and the measures of error."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rstyle.errors import InputError
+from rstyle.numerics.distributions import Family
+from rstyle.numerics.families import FAMILIES, resolve_family
+from rstyle.runtime.arguments import match_option
+
+BUILT_IN = ("gaussian", "binomial", "poisson", "multinomial", "cox", "mgaussian")
+
+_ERRORS = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error"}
+_SQUARES = {"mse": _ERRORS["mse"], "deviance": "Mean-squared Error", "mae": _ERRORS["mae"]}
+_CLASS = {"class": "Misclassification Error"}
+# Each family's title, and its measures under R's labels, the default first.
+_DESCRIPTIONS = {
+    "gaussian": ("Gaussian", _SQUARES),
+    "binomial": ("Binomial", {"deviance": "Binomial Deviance", **_CLASS, "auc": "AUC", **_ERRORS}),
+    "poisson": ("Poisson", {"deviance": "Poisson Deviance", **_ERRORS}),
+    "multinomial": ("Multinomial", {"deviance": "Multinomial Deviance", **_CLASS, **_ERRORS}),
+    "cox": ("Cox", {"deviance": "Partial Likelihood Deviance", "C": "C-index"}),
+    "mgaussian": ("Multi-response Gaussian", _SQUARES),
+    "glm": ("GLM", {"deviance": "GLM Deviance", **_ERRORS}),
+}
+
+
+@dataclass(frozen=True)
+class PathFamily:
+    """One of glmnet's own families, or under the name "glm" a family object."""
+
+    name: str
+    glm: Family | None = None
+    ties: str = "breslow"
+
+    @classmethod
+    def of(cls, family: Any, cox_ties: str = "breslow") -> "PathFamily":
+        ties = match_option(cox_ties, ("breslow", "efron"), "cox_ties")
+        if not isinstance(family, str):
+            return cls("glm", resolve_family(family))
+        if family not in BUILT_IN and family.replace("_", ".") in FAMILIES:
+            raise InputError(
+                f"family={family!r} is not built into glmnet; give the object, {family.replace('.', '_')}()"
+            )
+        return cls(match_option(family, BUILT_IN, "family"), ties=ties)
+
+    @property
+    def title(self) -> str:
+        return _DESCRIPTIONS[self.name][0]
+
+    @property
+    def measures(self) -> dict[str, str]:
+        return _DESCRIPTIONS[self.name][1]
+
+    @property
+    def has_classes(self) -> bool:
+        return self.name in ("binomial", "multinomial")
+
+    @property
+    def has_several_predictors(self) -> bool:
+        return self.name in ("multinomial", "mgaussian")
+
+    @property
+    def is_least_squares(self) -> bool:
+        return self.name in ("gaussian", "mgaussian")
+
+    def mean(self, eta: np.ndarray) -> np.ndarray:
+        """The fitted means, or Cox's relative risks, of linear predictors (lambdas, predictors, rows)."""
+        if self.is_least_squares:
+            return eta
+        with np.errstate(over="ignore", invalid="ignore"):
+            if self.glm is not None:
+                return self.glm.linkinv(eta.ravel()).reshape(eta.shape)
+            if self.name == "binomial":
+                return 1 / (1 + np.exp(-eta))
+            if self.name == "multinomial":
+                odds = np.exp(eta - eta.max(axis=1, keepdims=True))
+                return odds / odds.sum(axis=1, keepdims=True)
+            return np.exp(eta)
+
+    def predicted_class(self, eta: np.ndarray) -> np.ndarray:
+        """The likeliest class (lambdas, rows), counted from 0; a tie goes to the first."""
+        return (eta[:, 0] > 0).astype(np.intp) if self.name == "binomial" else eta.argmax(axis=1)

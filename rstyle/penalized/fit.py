@@ -1,0 +1,226 @@
+"""``glmnet`` and ``bigGlm``."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rstyle.errors import InputError
+from rstyle.penalized.fitting import solve_problem
+from rstyle.penalized.interpolation import at_steps
+from rstyle.penalized.problems import Problem
+from rstyle.penalized.result import GlmnetFit
+from rstyle.results import Call
+from rstyle.runtime.arguments import flag, public
+
+_UNPENALISED: dict[str, Any] = {
+    "alpha": 1.0,
+    "nlambda": 100,
+    "relax": False,
+    "standardize_response": False,
+    "type_multinomial": "ungrouped",
+    **dict.fromkeys(("lambda_min_ratio", "lambda_", "dfmax", "pmax", "penalty_factor")),
+}
+
+
+@public
+def glmnet(
+    x: Any = None,
+    y: Any = None,
+    family: Any = "gaussian",
+    weights: Any = None,
+    offset: Any = None,
+    alpha: float = 1.0,
+    nlambda: int = 100,
+    lambda_min_ratio: float | None = None,
+    lambda_: Any = None,
+    standardize: bool = True,
+    intercept: bool = True,
+    thresh: float | None = None,
+    dfmax: int | None = None,
+    pmax: int | None = None,
+    exclude: Any = None,
+    penalty_factor: Any = None,
+    lower_limits: Any = -math.inf,
+    upper_limits: Any = math.inf,
+    maxit: int | None = None,
+    type_gaussian: str | None = None,
+    type_logistic: str = "Newton",
+    standardize_response: bool = False,
+    type_multinomial: str = "ungrouped",
+    relax: bool = False,
+    trace_it: int = 0,
+    cox_ties: str = "breslow",
+    control: Mapping[str, Any] | None = None,
+    *,
+    maxp: int | None = None,
+    path: bool = False,
+    formula: str | None = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: str = "na.omit",
+    contrasts: Mapping[str, Any] | None = None,
+    sparse: bool = False,
+) -> GlmnetFit:
+    """Fit the lasso, ridge or elastic net along a path of penalties.
+
+    Mirrors R's ``glmnet::glmnet``. The fit minimises half the mean deviance plus
+    ``lambda * (alpha * |b| + (1 - alpha) * b**2 / 2)``, summed over the coefficients.
+
+    Parameters
+    ----------
+    x : array, DataFrame, scipy.sparse matrix or str
+        The predictors (n, p), or a formula.
+    y : array_like
+        The response: numbers; for "binomial" and "multinomial" classes, or a column of counts for each; for "cox" a
+        `Surv`; for "mgaussian" a column for each response. After a formula, the data.
+    family : str or family object
+        "gaussian", "binomial", "poisson", "multinomial", "cox" or "mgaussian", or an object such as ``Gamma("log")``.
+    weights : array_like, optional
+        The rows' weights.
+    offset : array_like, optional
+        Added to the linear predictor; with several classes or responses, a column for each.
+    alpha : float
+        1 for the lasso, 0 for ridge, and between them the elastic net.
+    nlambda : int
+        The most points on the path, which ends early once the fit stops improving.
+    lambda_min_ratio : float, optional
+        The last lambda as a share of the first: by default 1e-4, or 0.01 with fewer rows than columns.
+    lambda_ : float or array_like, optional
+        Lambdas of your own, which are sorted downward.
+    standardize : bool
+        Whether the penalty applies to columns scaled to unit variance. Coefficients are always on the data's scale.
+    intercept : bool
+        Whether to fit an intercept. Cox models have none.
+    thresh : float, optional
+        The convergence threshold. As in R, the default of 1e-7 can leave coefficients a little short of the optimum.
+    dfmax, pmax : int, optional
+        End the path once more variables than this are in the model, or have ever been in it.
+    exclude : array_like or callable, optional
+        Columns to leave out: positions from 1, names or a mask. A function of ``x``, ``y`` and ``weights`` (or of some
+        of them) may give these, and cross-validation then calls it on each fold.
+    penalty_factor : array_like or dict, optional
+        Multiplies each column's penalty; 0 keeps the column in, and infinity leaves it out.
+    lower_limits, upper_limits : float, array_like or dict
+        Bounds on the coefficients, with zero between them.
+    maxit : int, optional
+        The most passes over the data for the whole path; 100,000 by default.
+    type_gaussian : {"covariance", "naive"}, optional
+        R's two orders of updates, the first being the default under 500 columns.
+    type_logistic : {"Newton", "modified.Newton"}
+        Whether the binomial fit uses the exact curvature or its upper bound.
+    standardize_response : bool
+        For "mgaussian", whether to scale the responses to unit variance.
+    type_multinomial : {"ungrouped", "grouped"}
+        With "grouped", a variable enters for all classes at once.
+    relax : bool
+        Whether also to refit each point's variables without a penalty.
+    trace_it : int
+        Accepted for R's scripts. Long work shows a progress bar whatever its value.
+    cox_ties : {"breslow", "efron"}
+        The rule for tied event times.
+    control : dict, optional
+        The settings of R's ``glmnet.control``, such as ``thresh``, ``maxit``, ``dfmax``, ``fdev`` and ``devmax``.
+    maxp : int, optional
+        With ``relax``, the most variables to refit; by default three fewer than the rows.
+    path : bool
+        With ``relax``, whether each refit comes down the path, which is slower but converges more surely.
+    formula : str, optional
+        The formula, if it is not given first.
+    data : DataFrame or dict, optional
+        The formula's variables.
+    subset : array_like or str, optional
+        With a formula, the rows to use.
+    na_action : str
+        With a formula, "na.omit" to drop incomplete rows or "na.fail" to refuse them.
+    contrasts : dict, optional
+        With a formula, the coding of factors.
+    sparse : bool
+        With a formula, whether to build a sparse model matrix, which suits factors with many levels.
+
+    Returns
+    -------
+    GlmnetFit
+
+    Examples
+    --------
+    >>> from rstyle import data, glmnet
+    >>> fit = glmnet("mpg ~ wt + hp + drat", data("mtcars"))
+    >>> fit.coef(s=2).round(3)
+    4 x 1 sparse Matrix of class "dgCMatrix"
+                   s=2
+    (Intercept) 31.056
+    wt          -2.625
+    hp          -0.014
+    drat         .
+    """
+    arguments = dict(locals())
+    call = Call.capture(glmnet, arguments)
+    problem = Problem.read(arguments)
+    return GlmnetFit.of(call, problem, solve_problem(problem), arguments)
+
+
+@public
+def bigGlm(
+    x: Any = None,
+    y: Any = None,
+    family: Any = "gaussian",
+    weights: Any = None,
+    offset: Any = None,
+    *,
+    standardize: bool = True,
+    intercept: bool = True,
+    thresh: float | None = None,
+    exclude: Any = None,
+    lower_limits: Any = -math.inf,
+    upper_limits: Any = math.inf,
+    maxit: int | None = None,
+    type_gaussian: str | None = None,
+    type_logistic: str = "Newton",
+    trace_it: int = 0,
+    cox_ties: str = "breslow",
+    control: Mapping[str, Any] | None = None,
+    path: bool = False,
+    formula: str | None = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: str = "na.omit",
+    contrasts: Mapping[str, Any] | None = None,
+    sparse: bool = False,
+) -> GlmnetFit:
+    """Fit a generalised linear model without a penalty, by glmnet's solver: with sparse columns, limits and the rest.
+
+    Mirrors R's ``glmnet::bigGlm``.
+
+    Parameters
+    ----------
+    x, y, family, weights, offset, standardize, intercept, thresh, exclude, lower_limits, upper_limits, maxit
+        As in `glmnet`.
+    type_gaussian, type_logistic, trace_it, cox_ties, control, formula, data, subset, na_action, contrasts, sparse
+        As in `glmnet`.
+    path : bool
+        Whether to come down the lasso's path to zero, which is slower but converges more surely.
+
+    Returns
+    -------
+    GlmnetFit
+        With the single lambda 0.
+
+    Examples
+    --------
+    >>> from rstyle import bigGlm, data
+    >>> fit = bigGlm("mpg ~ wt + qsec", data("mtcars"), upper_limits=0)
+    >>> fit.coef().round(2).iloc[:, 0].tolist()
+    [37.29, -5.34, 0.0]
+    """
+    arguments = dict(locals())
+    call = Call.capture(bigGlm, arguments)
+    problem = Problem.read(arguments | _UNPENALISED)
+    lambdas = np.append(solve_problem(problem).path.lambdas if flag(path, "path") else [], 0.0)
+    solution = solve_problem(replace(problem, options=replace(problem.options, lambdas=lambdas)))
+    if len(solution.path.lambdas) < len(lambdas):
+        raise InputError("the path ended before lambda reached 0, so there is no unpenalised fit; try a larger maxit")
+    solution = replace(solution, path=at_steps(solution.path, np.array([len(lambdas) - 1])))
+    return replace(GlmnetFit.of(call, problem, solution, arguments), _named_steps=False)

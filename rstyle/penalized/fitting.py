@@ -1,0 +1,78 @@
+"""Running the solver on a checked problem, and reporting how it ended."""
+
+from dataclasses import dataclass
+
+from rstyle.errors import InputError, warn
+from rstyle.penalized.problems import Problem
+from rstyle.penalized.relaxation import relax_path
+from rstyle.penalized.samples import Advance, Sample
+from rstyle.penalized.solver import Options, Path, Status
+from rstyle.rng import rnorm
+from rstyle.runtime.progress import progress
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A path, its relaxed fits if they were asked for, and the options that gave them."""
+
+    path: Path
+    relaxed: Path | None
+    options: Options
+
+    def complaints(self) -> list[str]:
+        """What went amiss, in words for a warning."""
+        found = []
+        if self.path.status != Status.COMPLETE:
+            found.append(f"{_reason(self.path, self.options)}; solutions for larger lambdas returned")
+        if self.relaxed is not None and self.relaxed.status != Status.COMPLETE:
+            found.append("some relaxed fits did not converge, and keep their penalty; try path=True or a smaller maxp")
+        return found
+
+
+def solve_problem(problem: Problem) -> Solution:
+    """Fit all the rows."""
+    options = problem.screened_options()
+    with progress(work_of(problem), "glmnet") as bar:
+        solution = solve_sample(problem, problem.whole_sample(), options, bar.advance)
+    for complaint in solution.complaints():
+        warn(complaint)
+    draw_as_r_does(problem, 1)
+    return solution
+
+
+def solve_sample(problem: Problem, sample: Sample, options: Options, advance: Advance) -> Solution:
+    """Fit one sample. This neither warns nor draws random numbers, so it may run in any thread."""
+    path = sample.solve(options, advance)
+    if len(path.lambdas) == 0:
+        raise InputError(f"{_reason(path, options)}, so there is no fit; give larger values in lambda_ too")
+    relaxed = problem.relaxation and relax_path(sample, path, options, problem.relaxation, advance)
+    return Solution(path, relaxed, options)
+
+
+def work_of(problem: Problem) -> int:
+    """The number of points that one fit reports to a progress bar, at most."""
+    options = problem.options
+    return (options.nlambda if options.lambdas is None else len(options.lambdas)) * (2 if problem.relaxation else 1)
+
+
+def draw_as_r_does(problem: Problem, fits: int) -> None:
+    """Each relaxed fit in R draws a normal for each column; drawing them too leaves the stream where R leaves it."""
+    if problem.relaxation is not None:
+        rnorm(fits * problem.n_columns)
+
+
+def error_code(path: Path) -> int:
+    """R's ``jerr``: 0, or a negative code for the reason and the point at which the path ended."""
+    base = {Status.PMAX: 10_000, Status.SATURATED: 20_000}.get(path.status, 0)
+    return 0 if path.status == Status.COMPLETE else -base - len(path.lambdas) - 1
+
+
+def _reason(path: Path, options: Options) -> str:
+    point = f"lambda number {len(path.lambdas) + 1}"
+    pmax = options.pmax or 2 * (options.dfmax or 0) + 20
+    return {
+        Status.MAXIT: f"convergence for {point} not reached after maxit={options.maxit} iterations",
+        Status.PMAX: f"the number of nonzero coefficients along the path exceeds pmax={pmax} at {point}",
+        Status.SATURATED: f"every fitted probability is all but 0 or 1 at {point}",
+        Status.DIVERGED: f"the fit diverged at {point}",
+    }[path.status]

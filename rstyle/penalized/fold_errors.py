@@ -1,0 +1,139 @@
+"""Fitting the folds beside the whole path, and scoring each on the rows that it left out."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+import numpy as np
+
+from rstyle.errors import InputError
+from rstyle.numerics.moments import Moments
+from rstyle.penalized.fitting import Solution, solve_sample, work_of
+from rstyle.penalized.fold_samples import FoldSamples
+from rstyle.penalized.interpolation import at_lambdas, at_steps, blend
+from rstyle.penalized.measures import CONCORDANCES, row_losses, score
+from rstyle.penalized.prediction import linear_predictors
+from rstyle.penalized.problems import Problem
+from rstyle.penalized.solver import Path
+from rstyle.runtime.progress import progress
+from rstyle.runtime.threads import check_interrupt, map_threads
+
+# Below these sizes a fold is mostly Python, which threads only slow down.
+_THREADED_MOMENT_COLUMNS = 100
+_THREADED_CELLS = 5_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How the folds are scored."""
+
+    measure: str
+    grouped: bool
+    keep: bool
+    by_fraction: bool  # whether a fold's step m meets the whole path's step m, rather than its lambda
+    gammas: tuple[float, ...]  # increasing, and ending in 1
+
+
+@dataclass(frozen=True, eq=False)
+class FoldOutcome:
+    errors: list[np.ndarray]  # for each gamma (1, lambdas), or ungrouped (rows, lambdas)
+    weights: np.ndarray  # of each row of the errors
+    predictors: list[np.ndarray]  # with ``keep``, for each gamma (lambdas, predictors, rows)
+    complaints: list[str]
+
+
+def run_folds(samples: FoldSamples, plan: Plan, threads: int | None) -> tuple[Solution, list[FoldOutcome]]:
+    """The fit to all rows, and each fold's outcome. ``threads`` is None to use them only where they help."""
+    problem, count = samples.problem, len(samples.sizes)
+    whole_options = problem.screened_options()
+    # A user's function is called here, in order, since it may not be safe in threads.
+    options = [problem.screened_options(samples.training_rows(k)) for k in range(count)] if problem.screen else None
+    whole: Future[Solution] = Future()
+
+    def fit_whole() -> None:
+        try:
+            whole.set_result(solve_sample(problem, samples.whole(), whole_options, bar.advance))
+        except BaseException as error:
+            whole.set_exception(error)
+            raise
+
+    def fit_fold(fold: int) -> FoldOutcome:
+        check_interrupt()
+        try:
+            sample = samples.training(fold)
+            solution = solve_sample(problem, sample, options[fold] if options else whole_options, bar.advance)
+        except InputError as error:
+            raise InputError(f"with fold {fold + 1} held out, {error}") from None
+        del sample
+        return _score_fold(samples, fold, solution, whole.result().path.lambdas, plan)
+
+    with progress((count + 1) * work_of(problem), "cv_glmnet") as bar:
+        # The whole fit comes first, so no fold can wait for it in vain.
+        outcomes = map_threads(
+            lambda fold: fit_whole() if fold < 0 else fit_fold(fold), range(-1, count), threads or _threads_for(problem)
+        )
+    return whole.result(), [outcome for outcome in outcomes if outcome is not None]
+
+
+def _threads_for(problem: Problem) -> int | None:
+    if problem.uses_moments:
+        return None if problem.n_columns > _THREADED_MOMENT_COLUMNS else 1
+    return None if problem.model.n_rows * problem.n_columns > _THREADED_CELLS else 1
+
+
+def _score_fold(samples: FoldSamples, fold: int, solution: Solution, lambdas: np.ndarray, plan: Plan) -> FoldOutcome:
+    mixes = [blend(solution.path, solution.relaxed, gamma) for gamma in plan.gammas]
+    paths = [at_steps(mix, np.arange(len(lambdas))) if plan.by_fraction else at_lambdas(mix, lambdas) for mix in mixes]
+    if samples.parts is not None and plan.grouped and plan.measure != "mae" and not plan.keep:
+        part = samples.parts[fold]
+        errors = [_mean_squared_error(path, part)[None] for path in paths]
+        return FoldOutcome(errors, np.array([part.weight]), [], solution.complaints())
+    problem, rows = samples.problem, samples.held_out_rows(fold)
+    weights = np.ones(len(rows)) if problem.weights is None else problem.weights[rows]
+    x, y = _rows_of(problem, rows), problem.response.values[rows]
+    by_row = not (plan.grouped or plan.measure in CONCORDANCES or problem.family.name == "cox")
+    errors, kept = [], []
+    for path in paths:
+        eta = linear_predictors(path, x, None if problem.offset is None else problem.offset[rows])
+        kept += [eta] * plan.keep
+        if by_row:
+            losses = row_losses(plan.measure, problem.family, y, eta).T
+            errors.append(np.where(np.isfinite(losses), losses, np.nan))
+        elif problem.family.name == "cox" and plan.measure == "deviance":
+            total = (
+                _added_deviance(samples, fold, path)
+                if plan.grouped
+                else score("deviance", problem.family, y, eta, weights)
+            )
+            errors.append(total[None] / (weights.sum() or np.nan))
+        else:
+            errors.append(score(plan.measure, problem.family, y, eta, weights)[None])
+    return FoldOutcome(errors, weights if by_row else weights.sum(keepdims=True), kept, solution.complaints())
+
+
+def _rows_of(problem: Problem, rows: np.ndarray) -> np.ndarray:
+    x = problem.model.x
+    return x.T.take(rows, axis=1).T if isinstance(x, np.ndarray) and x.flags.f_contiguous else x[rows]
+
+
+def _mean_squared_error(path: Path, held_out: Moments) -> np.ndarray:
+    """From the held-out moments alone: the residuals' variance, a quadratic form, plus their squared mean."""
+    points, responses, _ = path.coefficients.shape
+    width = len(held_out.mean)
+    if held_out.weight == 0:
+        return np.full(points, np.nan)
+    # Each row is the combination of [x y] that gives a residual, but for the intercept.
+    contrasts = np.zeros((points, responses, width))
+    contrasts[:, :, path.columns] = path.coefficients
+    contrasts[:, :, width - responses :] = -np.eye(responses)
+    flat = contrasts.reshape(-1, width)
+    variance = np.maximum(np.einsum("ij,ij->i", flat @ held_out.scatter, flat), 0.0) / held_out.weight
+    bias = flat @ held_out.mean + path.intercepts.ravel()
+    return np.asarray((variance + bias * bias).reshape(points, responses).sum(axis=1))
+
+
+def _added_deviance(samples: FoldSamples, fold: int, path: Path) -> np.ndarray:
+    """What the fold adds to Cox's deviance of the training rows (Verweij and van Houwelingen, 1993)."""
+    problem, rows = samples.problem, samples.training_rows(fold)
+    everyone, training = problem.row_sample().family, problem.row_sample(rows).family
+    predictors = linear_predictors(path, problem.model.x, problem.offset)[:, 0]
+    return np.array([everyone.deviance(eta) - training.deviance(eta[rows]) for eta in predictors])

@@ -1,0 +1,70 @@
+"""Each fold's training sample, got in the cheapest way that the problem allows."""
+
+import numpy as np
+
+from rstyle.numerics.blocks import Rows
+from rstyle.numerics.moments import Moments, row_moments
+from rstyle.penalized.problems import Problem
+from rstyle.penalized.samples import Sample
+
+# Subtraction that leaves less than this share of a column's scatter has lost too many digits.
+_LEAST_SHARE_LEFT = 1e-4
+_ALWAYS_STORED_ROWS = 1000
+
+
+class FoldSamples:
+    """The training samples, with folds counted from 0.
+
+    Least squares on tall data takes each fold's moments in one pass, and merges those of the other folds. Where all
+    the folds' moments would outgrow the data, each fold's are instead taken when needed, and subtracted from the total.
+    """
+
+    def __init__(self, problem: Problem, folds: np.ndarray, sizes: np.ndarray) -> None:
+        self.problem, self.folds, self.sizes = problem, folds, sizes
+        self.n_rows = int(sizes.sum())
+        compact = len(sizes) * problem.n_columns <= max(self.n_rows / 2, _ALWAYS_STORED_ROWS)
+        stored = problem.uses_moments and (compact or not problem.model.in_memory)
+        self.parts = problem.fold_moments(folds) if stored else None
+        self.total = None
+        if problem.uses_moments:
+            self.total = problem.moments() if self.parts is None else Moments.merge(self.parts)
+
+    def held_out_rows(self, fold: int) -> np.ndarray:
+        return np.flatnonzero(self.folds == fold + 1)
+
+    def training_rows(self, fold: int) -> np.ndarray:
+        return np.flatnonzero(self.folds != fold + 1)
+
+    def whole(self) -> Sample:
+        return self.problem.row_sample() if self.total is None else self.problem.moment_sample(self.total, self.n_rows)
+
+    def training(self, fold: int) -> Sample:
+        if self.total is None:
+            return self.problem.row_sample(self.training_rows(fold))
+        if self.parts is not None:
+            moments = Moments.merge(self.parts[:fold] + self.parts[fold + 1 :])
+        else:
+            rest = _less(self.total, self._moments_of(self.held_out_rows(fold)))
+            moments = rest or self._moments_of(self.training_rows(fold))
+        return self.problem.moment_sample(moments, self.n_rows - int(self.sizes[fold]))
+
+    def _moments_of(self, rows: np.ndarray) -> Moments:
+        problem = self.problem
+        return row_moments(Rows.of(problem.model.x, problem.y_less_offset, problem.weights, rows))
+
+
+def _less(total: Moments, part: Moments) -> Moments | None:
+    """The moments of the rest of the rows, in the memory of ``part``; None if they cannot be had accurately.
+
+    A column that varies only within the part is such a case: its scatter must come out as exactly zero.
+    """
+    weight = total.weight - part.weight
+    if weight < _LEAST_SHARE_LEFT * total.weight:
+        return None
+    gap = total.mean - part.mean if part.rows else np.zeros(len(total.mean))
+    scatter = np.subtract(total.scatter, part.scatter, out=part.scatter)
+    scaled = gap * np.sqrt(part.weight * total.weight / weight)
+    scatter -= np.outer(scaled, scaled)
+    if (scatter.diagonal() < _LEAST_SHARE_LEFT * total.scatter.diagonal()).any():
+        return None
+    return Moments(total.rows - part.rows, weight, total.mean + gap * (part.weight / weight), scatter)

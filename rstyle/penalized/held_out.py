@@ -1,0 +1,90 @@
+"""The test data of ``assess_glmnet`` and its kin: linear predictors and a response, from a fit or given as such."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.inputs.arguments import given_response
+from rstyle.design.inputs.labels import common_labels, labels_of
+from rstyle.errors import ArgumentError, InputError
+from rstyle.penalized.families import PathFamily
+from rstyle.penalized.problems import without_counting_labels
+from rstyle.penalized.queries import Predictor, Query
+from rstyle.penalized.responses import Response, code_response
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    family: PathFamily
+    eta: np.ndarray  # (lambdas, predictors, rows)
+    response: Response
+    labels: pd.Index | None  # of the lambdas
+    row_labels: pd.Index | None
+
+    @classmethod
+    def read(cls, arguments: Mapping[str, Any], family: Any) -> "HeldOut":
+        """From the arguments of an assessing function; ``family`` applies where they hold predictions."""
+        source, newy = arguments["object"], without_counting_labels(arguments["newy"])
+        held_out = _from_fit(source, newy, arguments) if isinstance(source, Predictor) else _given(source, newy, family)
+        incomplete = np.isnan(held_out.eta).any(axis=(0, 1))
+        if incomplete.any():
+            raise InputError(f"the prediction for row {incomplete.argmax() + 1} is missing; drop the incomplete rows")
+        predictors = len(held_out.response.labels) if held_out.family.has_several_predictors else 1
+        if held_out.eta.shape[1] != predictors:
+            raise InputError(f"newy has {predictors} classes or columns, but {held_out.eta.shape[1]} are predicted")
+        return held_out
+
+    @property
+    def keys(self) -> list[str]:
+        """A name for each lambda."""
+        return [str(label) for label in (range(1, len(self.eta) + 1) if self.labels is None else self.labels)]
+
+
+def _from_fit(source: Predictor, newy: Any, arguments: Mapping[str, Any]) -> HeldOut:
+    fit, newx, newdata = source._fit, arguments["newx"], arguments["newdata"]
+    points = source._choose(Query(arguments["s"], arguments["gamma"]))
+    from_data = newy is None and fit.design.from_formula
+    rows = points.encode(newx, newdata, response=from_data)
+    row_labels = labels_of(newx if newdata is None else newdata)
+    given = _checked_response(rows.response if from_data else newy, rows.x.shape[0], row_labels)
+    if fit._family.name == "mgaussian" or isinstance(given, pd.DataFrame):
+        given = _in_order(given, fit._predictor_names)
+    response = code_response(given, fit._family, "newy", fit._predictor_names or None)
+    eta = points.linear_predictors(rows, arguments["newoffset"])
+    return HeldOut(fit._family, eta, response, points.labels, row_labels)
+
+
+def _in_order(given: Any, names: tuple[str, ...]) -> Any:
+    """A response of several columns in the fit's order, where it has the fit's names."""
+    columns = list(getattr(given, "columns", ()))
+    return given[list(names)] if names and set(columns) == set(names) else given
+
+
+def _given(predictions: Any, newy: Any, family: Any) -> HeldOut:
+    kind = PathFamily.of(family)
+    try:
+        values = np.asarray(predictions, dtype=float)
+    except (TypeError, ValueError):
+        raise ArgumentError("object must be a fit of glmnet or cv_glmnet, or its linear predictors") from None
+    several = kind.has_several_predictors
+    if values.ndim - several not in (1, 2):
+        raise InputError(f"predictions of shape {values.shape} do not suit the {kind.title} family; set family=")
+    row_labels, classes, labels = getattr(predictions, "dimnames", None) or (labels_of(predictions), None, None)
+    if isinstance(predictions, pd.DataFrame) and not several and not isinstance(predictions.columns, pd.RangeIndex):
+        labels = predictions.columns
+    eta = values.reshape(len(values), values.shape[1] if several else 1, -1).T
+    given = _in_order(_checked_response(newy, len(values), row_labels), classes or ())
+    return HeldOut(kind, eta, code_response(given, kind, "newy", classes), labels, row_labels)
+
+
+def _checked_response(newy: Any, rows: int, row_labels: pd.Index | None) -> Any:
+    if newy is None:
+        raise ArgumentError("newy is missing; give the response of the new rows")
+    if np.ndim(newy) == 0 or np.shape(newy)[0] != rows:
+        raise InputError(f"newy must have a value for each of the {rows} new rows, but its shape is {np.shape(newy)}")
+    if row_labels is not None and (labels := labels_of(newy)) is not None:
+        common_labels({"the new rows": row_labels, "newy": labels})
+    return given_response(newy, rows)

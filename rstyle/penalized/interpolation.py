@@ -1,0 +1,75 @@
+"""Reading a path between its points, and mixing it with its relaxed fits."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rstyle.penalized.solver import Path
+
+# R keeps this trace of the penalised fit in a mix at gamma = 0.
+_SMALLEST_GAMMA = 1e-5
+_FINEST_SHARE = 1e-14
+
+
+def at_lambdas(path: Path, lambdas: np.ndarray) -> Path:
+    """The path at other lambdas: linear in lambda between its points, and constant beyond its ends."""
+    known = path.lambdas
+    places = _places(known, lambdas)
+    left = places.astype(np.intp)
+    right = np.minimum(left + 1, len(known) - 1)
+    far = places - left
+    near = 1 - far
+    return Path(
+        lambdas,
+        near[:, None] * path.intercepts[left] + far[:, None] * path.intercepts[right],
+        path.columns,
+        near[:, None, None] * path.coefficients[left] + far[:, None, None] * path.coefficients[right],
+        near * path.dev_ratio[left] + far * path.dev_ratio[right],
+        path.null_deviance,
+        path.passes,
+        path.status,
+    )
+
+
+def _places(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Where the wanted lambdas lie among the known ones, in fractional steps from 0.
+
+    R measures lambda as the share of the way down the path. On a grid as long as the textbook's 1e10 to 1e-2 the
+    rounding of that shows in printed digits, so it is kept, unless it would run neighbouring points together.
+    """
+    steps, span = np.arange(len(known), dtype=float), known[0] - known[-1]
+    if span > 0 and known[-2] - known[-1] > _FINEST_SHARE * span:
+        return np.asarray(np.interp((known[0] - wanted) / span, (known[0] - known) / span, steps))
+    return np.asarray(np.interp(-wanted, -known, steps))
+
+
+def at_steps(path: Path, steps: np.ndarray) -> Path:
+    """Some points of the path, counted from 0; a step past its end repeats the last."""
+    steps = np.minimum(steps, len(path.lambdas) - 1)
+    return replace(
+        path,
+        lambdas=path.lambdas[steps],
+        intercepts=path.intercepts[steps],
+        coefficients=path.coefficients[steps],
+        dev_ratio=path.dev_ratio[steps],
+    )
+
+
+def blend(path: Path, relaxed: Path | None, gamma: float) -> Path:
+    """``gamma`` of the path and the rest of its relaxed fits. A point too large to relax takes its neighbours' fits."""
+    if relaxed is None or gamma == 1:
+        return path
+    if len(relaxed.lambdas) < len(path.lambdas):
+        relaxed = at_lambdas(relaxed, path.lambdas)
+    gamma = max(gamma, _SMALLEST_GAMMA)
+    return replace(
+        path,
+        intercepts=gamma * path.intercepts + (1 - gamma) * relaxed.intercepts,
+        coefficients=gamma * path.coefficients + (1 - gamma) * relaxed.coefficients,
+        dev_ratio=gamma * path.dev_ratio + (1 - gamma) * relaxed.dev_ratio,
+    )
+
+
+def in_use(path: Path) -> np.ndarray:
+    """Whether each of the path's columns has a non-zero coefficient in any predictor, as (lambdas, columns)."""
+    return np.asarray(path.coefficients.any(axis=1))

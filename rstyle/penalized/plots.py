@@ -1,0 +1,104 @@
+"""The plots of a path and of its cross-validation."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+
+from rstyle.errors import InputError
+from rstyle.penalized.curve_labels import label_curves
+from rstyle.penalized.interpolation import in_use
+from rstyle.penalized.queries import checked_gamma
+from rstyle.penalized.solver import Path
+from rstyle.resampling.plots import plot_error_curve
+from rstyle.results.plotting import axes_for, counts_on_top, literal, panels
+from rstyle.runtime.arguments import match_option
+
+if TYPE_CHECKING:
+    from rstyle.penalized.cv_result import CvGlmnet
+    from rstyle.penalized.result import GlmnetFit
+
+# Curves differ in both colour and dash, so that they can be told apart in grey.
+_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)), (0, (2, 2)))
+_INCHES_PER_LABEL = 0.125
+
+
+def plot_path(
+    fit: "GlmnetFit", xvar: str, label: bool, sign_lambda: Any, type_coef: str, gamma: float | None, ax: Any
+) -> Any:
+    path = fit._mixed_path(checked_gamma(fit, gamma))
+    places, xlabel = _horizontal(path, match_option(xvar, ("lambda", "norm", "dev"), "xvar"), sign_lambda)
+    drawn = _panel_curves(fit, path, match_option(type_coef, ("coef", "2norm"), "type_coef"))
+    shown = np.isfinite(places)
+    if not shown.any():
+        raise InputError('a lambda of 0 has no logarithm to plot against; use xvar="norm" or "dev"')
+    if len(drawn) > 1:
+        axes = panels(ax, len(drawn))
+    else:
+        height = np.clip(1.2 + _INCHES_PER_LABEL * in_use(path).any(axis=0).sum(), 4.8, 9)
+        axes = panels(axes_for(ax, (7.5, height) if label else None), 1)
+    for panel, (ylabel, curves) in zip(axes, drawn.items(), strict=True):
+        panel.set(xlabel=xlabel, ylabel=literal(ylabel))
+        names = [fit.design.column_names[j] for j in path.columns]
+        _draw_curves(panel, places[shown], curves[shown], names, label)
+    return axes if len(drawn) > 1 else axes[0]
+
+
+def _panel_curves(fit: "GlmnetFit", path: Path, type_coef: str) -> dict[str, np.ndarray]:
+    """Each panel's label and its curves (lambdas, columns)."""
+    if not fit._family.has_several_predictors:
+        return {"Coefficients": path.coefficients[:, 0]}
+    if type_coef == "2norm":
+        return {"Coefficient 2Norms": np.linalg.norm(path.coefficients, axis=1)}
+    return {f"Coefficients: Response {name}": path.coefficients[:, k] for k, name in enumerate(fit._predictor_names)}
+
+
+def _draw_curves(ax: Axes, places: np.ndarray, curves: np.ndarray, names: list[str], label: bool) -> None:
+    entered = np.flatnonzero(curves.any(axis=0))
+    lines = ax.plot(places, curves[:, entered], linewidth=1.2, marker="o" if len(places) == 1 else "")
+    for number, (line, j) in enumerate(zip(lines, entered, strict=True)):
+        line.set(label=literal(names[j]), linestyle=_DASHES[number % len(_DASHES)])
+    if len(entered) == 0:
+        ax.plot(places, np.zeros(len(places)), color="black", linewidth=1.2)
+    counts_on_top(ax, places, np.count_nonzero(curves, axis=1), most=10)
+    if label and lines:
+        label_curves(ax, lines, on_right=places[-1] >= places[0])
+
+
+def _horizontal(path: Path, xvar: str, sign_lambda: Any) -> tuple[np.ndarray, str]:
+    if xvar == "norm":
+        return np.abs(path.coefficients).sum(axis=(1, 2)), "L1 Norm"
+    if xvar == "dev":
+        return path.dev_ratio, "Fraction Deviance Explained"
+    return _log_scale(path.lambdas, sign_lambda)
+
+
+def _log_scale(lambdas: np.ndarray, sign_lambda: Any) -> tuple[np.ndarray, str]:
+    if sign_lambda not in (-1, 1):
+        raise InputError(f"sign_lambda must be -1 or 1, not {sign_lambda!r}")
+    with np.errstate(divide="ignore"):
+        return sign_lambda * np.log(lambdas), "−Log(λ)" if sign_lambda < 0 else "Log(λ)"
+
+
+def plot_cv(cv: "CvGlmnet", sign_lambda: Any, se_bands: bool, ax: Axes | None) -> Axes:
+    places, xlabel = _log_scale(cv._lambdas, sign_lambda)
+    chosen = [places[choice.place] for choice in cv._choices.values() if choice.lambda_ > 0]
+    shown = np.isfinite(places)
+    places, counts = places[shown], cv._nonzero[shown]
+    if not cv._gammas:
+        mean, spread = (values[shown] for values in cv._curves[1])
+        return plot_error_curve(places, mean, spread, chosen, xlabel=xlabel, ylabel=cv._label, counts=counts, ax=ax)
+    ax = axes_for(ax)
+    for number, gamma in enumerate(reversed(cv._gammas)):
+        mean, spread = (values[shown] for values in cv._curves[gamma])
+        colour = colormaps["viridis"](0.85 * (1 - gamma))
+        ax.plot(places, mean, color=colour, linestyle=_DASHES[number % len(_DASHES)], label=f"{gamma:g}")
+        if se_bands:
+            ax.fill_between(places, mean - spread, mean + spread, color="0.92", linewidth=0, zorder=0)
+    for place in chosen:
+        ax.axvline(place, color="black", linestyle=":", linewidth=1)
+    ax.set(xlabel=xlabel, ylabel=cv._label)
+    ax.legend(title="γ", loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    counts_on_top(ax, places, counts)
+    return ax

@@ -1,0 +1,168 @@
+"""Coefficients and predictions at the points of a path, under R's labels."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design import Design, NewRows
+from rstyle.design.base import INTERCEPT
+from rstyle.design.inputs.arguments import read_rows
+from rstyle.design.inputs.labels import labels_of, require_same_labels
+from rstyle.design.values import Coded, Matrix
+from rstyle.errors import ArgumentError, InputError
+from rstyle.penalized.families import PathFamily
+from rstyle.penalized.interpolation import in_use
+from rstyle.penalized.problems import shaped_offset
+from rstyle.penalized.solver import Path
+from rstyle.penalized.values import LabelledArray, NamedList, SparseMatrix
+from rstyle.results import PlainVector, RMatrix
+
+
+@functools.lru_cache(maxsize=64)
+def _step_labels(count: int) -> pd.Index:
+    return pd.Index([f"s{step}" for step in range(count)])
+
+
+def step_labels(count: int) -> pd.Index:
+    """s0, s1, ...: R's labels for the points of a path."""
+    return _step_labels(count).view()
+
+
+def linear_predictors(path: Path, x: Any, offset: np.ndarray | None) -> np.ndarray:
+    """The linear predictors (lambdas, predictors, rows). A missing value counts only where its coefficient does."""
+    points, predictors, _ = path.coefficients.shape
+    slopes = path.coefficients.reshape(points * predictors, -1)
+    used = slopes.any(axis=0)
+    columns, slopes = path.columns[used], slopes[:, used]
+    with np.errstate(invalid="ignore", over="ignore"):
+        eta = _product(slopes, columns, x)
+        incomplete = np.flatnonzero(~np.isfinite(eta[0]))
+        if len(incomplete):
+            eta[:, incomplete] = _product_skipping_zeros(slopes, x[incomplete][:, columns])
+    eta = eta.reshape(points, predictors, -1)
+    eta += path.intercepts[:, :, None]
+    if offset is not None:
+        eta += offset.T
+    return eta
+
+
+def _product(slopes: np.ndarray, columns: np.ndarray, x: Any) -> np.ndarray:
+    if not isinstance(x, np.ndarray):
+        return np.ascontiguousarray((x[:, columns] @ slopes.T).T)
+    # Gathering a column costs about as much as multiplying it by a few dozen coefficients.
+    if len(columns) * (len(slopes) + 32) < x.shape[1] * (len(slopes) + 4):
+        return np.asarray(slopes @ x[:, columns].T)
+    padded = np.zeros((len(slopes), x.shape[1]))
+    padded[:, columns] = slopes
+    return np.asarray(padded @ x.T)
+
+
+def _product_skipping_zeros(slopes: np.ndarray, x: Any) -> np.ndarray:
+    x = x if isinstance(x, np.ndarray) else x.toarray()
+    finite = np.isfinite(x)
+    eta = slopes @ np.where(finite, x, 0.0).T
+    for j in np.flatnonzero(~finite.all(axis=0)):
+        points, rows = np.flatnonzero(slopes[:, j]), np.flatnonzero(~finite[:, j])
+        eta[points[:, None], rows] += np.outer(slopes[points, j], x[rows, j])
+    return np.asarray(eta)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Chosen points of a fit, with all that is needed to label what they give."""
+
+    path: Path
+    labels: pd.Index | None
+    design: Design
+    family: PathFamily
+    predictor_names: tuple[str, ...]  # of the classes or responses
+    has_offset: bool
+
+    def coefficients(self, term_names: pd.Index) -> Any:
+        """A matrix, or one for each class or response. It begins with the intercept if the names do."""
+        path, first = self.path, len(term_names) - len(self.design.column_names)
+        matrices = []
+        for k in range(path.coefficients.shape[1]):
+            # The pages of zeros that no coefficient touches are never given memory, so a wide path stays small.
+            values = np.zeros((len(term_names), len(path.lambdas)))
+            values[:first] = path.intercepts[:, k]
+            values[first + path.columns] = path.coefficients[:, k].T
+            matrices.append(SparseMatrix(values, index=term_names.view(), columns=self.labels, copy=False))
+            if len(path.columns) == 0:
+                matrices[-1]._stored_row = term_names[first]
+        return self._by_predictor(matrices)
+
+    def nonzero(self, together: bool) -> NamedList:
+        """The positions, from 1, of the non-zero coefficients at each point; None where there are none."""
+        path = self.path
+        keys = ["1"] if self.labels is None else self.labels
+
+        def listed(used: np.ndarray) -> NamedList:
+            found = [PlainVector.of(path.columns[row] + 1) if row.any() else None for row in used]
+            return NamedList(zip(keys, found, strict=True))
+
+        if together:
+            return listed(in_use(path))
+        return NamedList(self._by_predictor([listed(part != 0) for part in path.coefficients.swapaxes(0, 1)]))
+
+    def _by_predictor(self, items: list[Any]) -> Any:
+        if not self.family.has_several_predictors:
+            return items[0]
+        return NamedList(zip(self.predictor_names, items, strict=True))
+
+    def encode(self, newx: Any, newdata: Any, response: bool = False) -> NewRows:
+        """The new rows. A formula's fit takes its variables in either argument, or its model matrix as ``newx``."""
+        if newx is not None and newdata is not None:
+            raise ArgumentError("give either newx or newdata, not both")
+        if newx is None and newdata is None:
+            wanted = "newdata" if self.design.from_formula else "newx"
+            raise ArgumentError(f"{wanted} is missing; a glmnet fit keeps no rows of its own to predict")
+        if newx is not None and self.design.from_formula and self._is_model_matrix(newx) and not response:
+            return self.design.encode_columns(newx)
+        name, given = ("newx", newx) if newdata is None else ("newdata", newdata)
+        return self.design.encode(given, name=name, response=response)
+
+    def _is_model_matrix(self, newx: Any) -> bool:
+        if isinstance(newx, pd.DataFrame):
+            return set(newx.columns) - {INTERCEPT} == set(self.design.column_names)
+        return isinstance(newx, np.ndarray | list | tuple) or hasattr(newx, "tocsc")
+
+    def linear_predictors(self, rows: NewRows, newoffset: Any) -> np.ndarray:
+        """The linear predictors (lambdas, predictors, rows), with the formula's offset and ``newoffset``."""
+        offset = rows.offset
+        wanted = self.has_offset and (offset is None or self.design.needs_offset)
+        if newoffset is None and wanted:
+            raise InputError("the fit has an offset, so newoffset is needed for the new rows")
+        if newoffset is not None:
+            if not wanted:
+                why = "takes its offset from the new data" if self.has_offset else "has no offset"
+                raise InputError(f"newoffset was given, but the fit {why}")
+            given = _read_newoffset(newoffset, rows)
+            offset = given if offset is None else (given.T + offset).T
+        offset = shaped_offset(offset, self.family, len(self.predictor_names), "newoffset")
+        return linear_predictors(self.path, rows.x, offset)
+
+    def predictions(self, eta: np.ndarray, kind: str, row_labels: pd.Index | None) -> Any:
+        """Linear predictors as R's "link", "response" or "class"."""
+        if kind == "class":
+            names = np.array([*self.predictor_names, np.nan], dtype=object)
+            classes = np.where(np.isnan(eta).any(axis=1), -1, self.family.predicted_class(eta))
+            return RMatrix(names[classes].T, index=row_labels, columns=self.labels, dtype=object, copy=False)
+        values = self.family.mean(eta) if kind == "response" else eta
+        if self.family.has_several_predictors:
+            return LabelledArray.of(values.T, row_labels, self.predictor_names, self.labels)
+        return RMatrix(values[:, 0].T, index=row_labels, columns=self.labels, copy=False)
+
+
+def _read_newoffset(newoffset: Any, rows: NewRows) -> np.ndarray:
+    """A number or a row of numbers for each new row; a single number serves for all."""
+    value, count = read_rows(newoffset, "newoffset"), rows.x.shape[0]
+    if isinstance(value, Coded) or len(value) not in (1, count):
+        raise InputError(f"newoffset must hold a number for each of the {count} new rows")
+    if (labels := labels_of(newoffset)) is not None and len(value) == count:
+        require_same_labels(labels, rows.row_labels, "newoffset", "the new rows")
+    values = value.values if isinstance(value, Matrix) else value
+    return np.broadcast_to(values, (count, *values.shape[1:]))

@@ -1,0 +1,176 @@
+"""A call's data and options, checked once and ready to fit on all the rows or on a fold's."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design import ModelData, build_model, matrix_model
+from rstyle.errors import ArgumentError, InputError
+from rstyle.numerics.moments import Moments, fold_moments, moments_of
+from rstyle.penalized.families import PathFamily
+from rstyle.penalized.relaxation import Relaxation
+from rstyle.penalized.responses import Response, check_class_sizes, code_response
+from rstyle.penalized.samples import MomentSample, RowSample, Sample
+from rstyle.penalized.settings import excluded_columns, read_options
+from rstyle.penalized.solver import Options, column_major, prefers_moments
+from rstyle.penalized.survival.times import SurvivalFrame
+from rstyle.runtime.arguments import flag, whole_number
+
+_FORMULA_ONLY = ("data", "subset", "contrasts")
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    model: ModelData
+    family: PathFamily
+    response: Response  # without values where the rows are not in memory
+    weights: np.ndarray | None  # with the totals of a response of counts multiplied in
+    offset: np.ndarray | None
+    options: Options
+    relaxation: Relaxation | None
+    screen: Callable[..., Any] | None = None  # an ``exclude`` that is a function of the rows being fitted
+
+    @classmethod
+    def read(cls, arguments: Mapping[str, Any]) -> "Problem":
+        """The problem that the arguments of ``glmnet`` state."""
+        family = PathFamily.of(arguments["family"], arguments["cox_ties"])
+        intercept = flag(arguments["intercept"], "intercept")
+        model = read_model(arguments)
+        options = read_options(arguments, model.column_names, intercept and model.intercept and family.name != "cox")
+        relaxation = None
+        if flag(arguments["relax"], "relax"):
+            maxp = arguments["maxp"]
+            relaxation = Relaxation(maxp and whole_number(maxp, "maxp", 0), flag(arguments["path"], "path"))
+        return cls.of(model, family, options, relaxation, arguments["exclude"])
+
+    @classmethod
+    def of(
+        cls, model: ModelData, family: PathFamily, options: Options, relaxation: Relaxation | None, exclude: Any = None
+    ) -> "Problem":
+        if not model.column_names:
+            raise InputError("the formula has no predictors; name at least one on the right of ~")
+        screen = exclude if callable(exclude) else None
+        if family.name == "gaussian" and not model.in_memory:
+            return cls(model, family, Response(None), None, None, options, relaxation, screen)
+        given = model.response
+        if model.design.from_formula and isinstance(given, pd.Categorical):
+            given = given.remove_unused_categories()
+        response = code_response(given, family, model.response_name)
+        check_class_sizes(response, model.response_name)
+        if family.name == "cox" and not response.values.status.any():
+            raise InputError(f"{model.response_name!r} has no events, so there is nothing for a Cox model to fit")
+        offset = shaped_offset(model.offset, family, len(response.labels), "offset")
+        problem = cls(model, family, response, response.weighted(model.weights), offset, options, relaxation, screen)
+        if not (family.name == "gaussian" and problem.uses_moments):
+            model.check_finite()
+        # The solver reads x by column; where that takes a copy, all the folds and refits share it.
+        return problem if problem.uses_moments else replace(problem, model=replace(model, x=column_major(model.x)))
+
+    @property
+    def n_columns(self) -> int:
+        return len(self.model.column_names)
+
+    @property
+    def has_offset(self) -> bool:
+        return self.offset is not None or (self.model.design.from_formula and bool(self.model.design.terms.offsets))
+
+    @property
+    def uses_moments(self) -> bool:
+        if not self.model.in_memory:
+            return True
+        sparse = not isinstance(self.model.x, np.ndarray)
+        return self.family.is_least_squares and prefers_moments(self.model.n_rows, self.n_columns, sparse=sparse)
+
+    @property
+    def y_less_offset(self) -> np.ndarray:
+        return np.asarray(self.response.values if self.offset is None else self.response.values - self.offset)
+
+    def moments(self) -> Moments:
+        if self.family.name == "gaussian":
+            return self.model.moments()
+        return moments_of(self.model.x, self.y_less_offset, self.weights)
+
+    def fold_moments(self, folds: np.ndarray) -> list[Moments]:
+        if self.family.name == "gaussian":
+            return self.model.fold_moments(folds)
+        return fold_moments(self.model.x, self.y_less_offset, self.weights, folds)
+
+    def moment_sample(self, moments: Moments, n_rows: int) -> MomentSample:
+        return MomentSample(moments, len(self.response.labels) or None, n_rows)
+
+    def row_sample(self, rows: np.ndarray | None = None) -> RowSample:
+        y: Any = self.response.values
+        family: Any = self.family.glm or self.family.name
+        if self.family.name == "cox":
+            chosen = slice(None) if rows is None else rows
+            weights = None if self.weights is None else self.weights[chosen]
+            y, family = None, y[chosen].likelihood(weights, self.family.ties)
+        return RowSample(self.model.x, y, family, self.weights, self.offset, rows)
+
+    def whole_sample(self) -> Sample:
+        return self.moment_sample(self.moments(), self.model.n_rows) if self.uses_moments else self.row_sample()
+
+    def screened_options(self, rows: np.ndarray | None = None) -> Options:
+        """The options for these rows, with the columns that an ``exclude`` function picks from them."""
+        if self.screen is None:
+            return self.options
+        model = self.model.take(np.arange(self.model.n_rows) if rows is None else rows)
+        x = model.x
+        if isinstance(x, np.ndarray) and getattr(model.design, "labelled", True):
+            x = pd.DataFrame(x, columns=list(model.column_names), copy=False)
+        weights = np.ones(model.n_rows) if model.weights is None else model.weights
+        chosen = _call_with(self.screen, {"x": x, "y": model.response, "weights": weights})
+        return replace(self.options, exclude=excluded_columns(chosen, model.column_names))
+
+
+def _call_with(function: Callable[..., Any], values: dict[str, Any]) -> Any:
+    """Call a function with those of the values that it asks for: by name if it has their names, else in order."""
+    parameters = inspect.signature(function).parameters.values()
+    named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    required = [p.name for p in named if p.default is p.empty]
+    if not values.keys() >= set(required):
+        return function(*list(values.values())[: len(required)])
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
+    return function(**(values if takes_any else {p.name: values[p.name] for p in named if p.name in values}))
+
+
+def read_model(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None = None) -> ModelData:
+    """The model of either call form: ``(x, y)``, or a formula and its data."""
+    x, y, formula = arguments["x"], arguments["y"], arguments["formula"]
+    if x is None and formula is None:
+        raise ArgumentError("give x and y, or a formula and data")
+    if formula is not None and x is not None:
+        raise ArgumentError("give either x or formula, not both")
+    if formula is not None or isinstance(x, str):
+        if y is not None and arguments["data"] is not None:
+            raise ArgumentError("y does not go with a formula, which names the response itself")
+        passed = {key: arguments[key] for key in ("subset", "weights", "offset", "na_action", "contrasts")}
+        data = arguments["data"] if y is None else y
+        sparse = flag(arguments["sparse"], "sparse")
+        return build_model(formula or x, data, drop_unused_levels=False, sparse=sparse, variables=variables, **passed)
+    for name in _FORMULA_ONLY:
+        if arguments[name] is not None:
+            raise ArgumentError(f"{name}= goes with a formula, not with a matrix x")
+    if y is None:
+        raise ArgumentError("y is missing: give the response, or a formula in place of x")
+    return matrix_model(x, without_counting_labels(y), weights=arguments["weights"], offset=arguments["offset"])
+
+
+def without_counting_labels(y: Any) -> Any:
+    """The response, less an index that `Surv` made up, which must not be held against the labels of x."""
+    return y.reset_index(drop=True) if isinstance(y, SurvivalFrame) and not y.labelled else y
+
+
+def shaped_offset(offset: np.ndarray | None, family: PathFamily, predictors: int, name: str) -> np.ndarray | None:
+    """The offset, with a column for each linear predictor where there are several."""
+    if offset is None:
+        return None
+    columns = offset.reshape(len(offset), -1)
+    wanted = predictors if family.has_several_predictors else 1
+    if columns.shape[1] != wanted:
+        raise InputError(f"{name} has {columns.shape[1]} columns, but this {family.title} model needs {wanted}")
+    return columns if family.has_several_predictors else columns[:, 0]

@@ -1,0 +1,201 @@
+"""``coef`` and ``predict``, which a path and its cross-validation share: from ``s`` and ``gamma`` to points."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.errors import ArgumentError, InputError, listing, warn
+from rstyle.penalized.fitting import solve_problem
+from rstyle.penalized.interpolation import at_lambdas, blend
+from rstyle.penalized.prediction import Points
+from rstyle.penalized.problems import Problem, read_model
+from rstyle.penalized.relaxation import Relaxation
+from rstyle.penalized.settings import column_options, has_names, number_vector
+from rstyle.penalized.solver import Path
+from rstyle.results import Result
+from rstyle.rtext.numbers import format_numbers
+from rstyle.runtime.arguments import flag, match_option, public, real_number
+
+if TYPE_CHECKING:
+    from rstyle.penalized.result import GlmnetFit
+
+_TYPES = ("link", "response", "coefficients", "nonzero", "class")
+_REFIT_ARGUMENTS = ("x", "y", "data", "subset", "weights", "offset", "penalty_factor", "lower_limits", "upper_limits")
+# A lambda copied from a printout may lie just outside the path.
+_ROUNDING = 1.01
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """Which fits are asked for."""
+
+    s: Any = None
+    gamma: Any = None
+    exact: bool = False
+    refit: dict[str, Any] = field(default_factory=dict)  # the data for an exact refit
+    from_coef: bool = False  # R's coef, unlike its predict, labels a relaxed fit's choice by value and not by rule
+
+    @classmethod
+    def read(cls, arguments: dict[str, Any], from_coef: bool = False) -> "Query":
+        refit = {name: arguments[name] for name in _REFIT_ARGUMENTS}
+        return cls(arguments["s"], arguments["gamma"], flag(arguments["exact"], "exact"), refit, from_coef)
+
+
+class Predictor(Result):
+    """A result that has coefficients and predictions at any lambda."""
+
+    @property
+    def _fit(self) -> "GlmnetFit":
+        """The path behind the result."""
+        raise NotImplementedError
+
+    def _choose(self, query: Query) -> Points:
+        return choose_points(self._fit, query)
+
+    @public
+    def coef(
+        self,
+        s: Any = None,
+        exact: bool = False,
+        *,
+        gamma: float | str | None = None,
+        x: Any = None,
+        y: Any = None,
+        data: Any = None,
+        subset: Any = None,
+        weights: Any = None,
+        offset: Any = None,
+        penalty_factor: Any = None,
+        lower_limits: Any = None,
+        upper_limits: Any = None,
+    ) -> Any:
+        """The coefficients, with a column for each value of ``s``. The parameters are those of `predict`.
+
+        Returns
+        -------
+        DataFrame, or a dict with one for each class or response
+        """
+        return self._choose(Query.read(locals(), from_coef=True)).coefficients(self._fit._term_names)
+
+    @public
+    def predict(
+        self,
+        newx: Any = None,
+        s: Any = None,
+        type: str = "link",
+        exact: bool = False,
+        newoffset: Any = None,
+        *,
+        newdata: Any = None,
+        gamma: float | str | None = None,
+        x: Any = None,
+        y: Any = None,
+        data: Any = None,
+        subset: Any = None,
+        weights: Any = None,
+        offset: Any = None,
+        penalty_factor: Any = None,
+        lower_limits: Any = None,
+        upper_limits: Any = None,
+    ) -> Any:
+        """Predictions for new rows, with a column for each value of ``s``.
+
+        Parameters
+        ----------
+        newx : array, DataFrame or scipy.sparse matrix
+            The new rows. Labelled columns are matched by name. A missing value is harmless where its coefficient is 0.
+        s : float, array_like or str, optional
+            The lambdas; between those of the path the coefficients are interpolated. By default the whole path, or
+            after cross-validation "lambda.1se", the other choice being "lambda.min".
+        type : {"link", "response", "coefficients", "nonzero", "class"}
+            The linear predictor; the mean, probability or relative risk; the coefficients; the positions, from 1, of
+            those that are not zero; or the likeliest class.
+        exact : bool
+            Whether to refit at ``s`` instead of interpolating. This needs the data again.
+        newoffset : array_like, optional
+            The new rows' offset, if the fit was given one.
+        newdata : DataFrame or dict, optional
+            The new rows' variables, for a fit from a formula.
+        gamma : float or str, optional
+            For a relaxed fit, the share of the penalised fit in the mix: by default 1, or the cross-validated choice
+            ("gamma.1se" or "gamma.min") that goes with ``s``.
+        x, y, data, subset, weights, offset : optional
+            With ``exact``, those of these arguments that the fit was given.
+        penalty_factor, lower_limits, upper_limits : array_like, optional
+            With ``exact``, as R asks for them; by default those of the fit.
+
+        Returns
+        -------
+        DataFrame, ndarray or dict
+            With several classes or responses, "link" and "response" give an array (rows, classes, lambdas).
+        """
+        query, fit = Query.read(locals()), self._fit
+        kind = match_option(type, _TYPES, "type")
+        if kind == "class" and not fit._family.has_classes:
+            raise InputError('type="class" applies only to fits with family="binomial" or "multinomial"')
+        points = self._choose(query)
+        if kind == "coefficients":
+            return points.coefficients(fit._term_names)
+        if kind == "nonzero":
+            return points.nonzero(fit._is_grouped)
+        rows = points.encode(newx, newdata)
+        labels = rows.row_labels if newdata is not None or hasattr(newx, "columns") else None
+        return points.predictions(points.linear_predictors(rows, newoffset), kind, labels)
+
+
+def choose_points(fit: "GlmnetFit", query: Query) -> Points:
+    """The fit's points at numeric ``s``, or all of them."""
+    gamma = checked_gamma(fit, query.gamma)
+    if query.s is None:
+        return fit._points(fit._mixed_path(gamma), fit._step_labels)
+    if isinstance(query.s, str):
+        raise InputError(f"s={query.s!r} needs the result of cv_glmnet; for a glmnet fit, give s as numbers")
+    named = has_names(query.s)
+    s = number_vector(pd.Series(query.s) if named else query.s, "s")
+    if s.min() < 0:
+        raise InputError(f"s must not be negative, but has {s.min():g}")
+    if query.exact and not np.isin(s, fit._path.lambdas).all():
+        path = _refitted(fit, s, gamma, query.refit)
+    else:
+        path = fit._mixed_path(gamma)
+    _warn_outside(path, s)
+    if fit._family.name == "cox":
+        labels = [str(place + 1) for place in range(len(s))]
+    else:
+        labels = list(map(str, query.s.keys())) if named else [f"s={text}" for text in format_numbers(s)]
+    return fit._points(at_lambdas(path, s), pd.Index(labels))
+
+
+def checked_gamma(fit: "GlmnetFit", gamma: Any) -> float:
+    share = 1.0 if gamma is None else real_number(gamma, "gamma", 0, 1)
+    if share != 1 and fit._solution.relaxed is None:
+        raise InputError("gamma needs a fit made with relax=True")
+    return share
+
+
+def _warn_outside(path: Path, s: np.ndarray) -> None:
+    largest, smallest = path.lambdas[0], path.lambdas[-1]
+    below = s.min() * _ROUNDING < smallest
+    if below or (s.max() > largest * _ROUNDING and path.coefficients[0].any()):
+        wanted, end = (s.min(), smallest) if below else (s.max(), largest)
+        warn(f"s={wanted:g} lies beyond the path, so the fit at its end, lambda={end:g}, is given; exact=True refits")
+
+
+def _refitted(fit: "GlmnetFit", s: np.ndarray, gamma: float, given: dict[str, Any]) -> Path:
+    """The path fitted again with ``s`` among its lambdas."""
+    design = fit.design
+    needed = [*(["data"] if design.from_formula else ["x", "y"]), *fit._row_arguments]
+    if missing := [name for name in needed if given[name] is None]:
+        raise ArgumentError(f"exact=True refits the model, so it needs the original {listing(missing)} again")
+    form = {"formula": design.formula if design.from_formula else None, "na_action": "na.omit", "sparse": False}
+    model = read_model(given | form | {"contrasts": dict(design.contrasts) or None}, design.variables)
+    labelled = all(getattr(one, "labelled", True) for one in (design, model.design))
+    if len(model.column_names) != fit.dim[0] or (labelled and model.column_names != design.column_names):
+        raise InputError(f"exact=True needs data with the fit's columns, {listing(design.column_names)}, in that order")
+    lambdas = np.union1d(fit._path.lambdas, s[np.isfinite(s)])[::-1].copy()
+    options = replace(fit._solution.options, lambdas=lambdas, **column_options(given, design.column_names))
+    relaxation = Relaxation(None, False) if gamma < 1 else None
+    solution = solve_problem(Problem.of(model, fit._family, options, relaxation))
+    return blend(solution.path, solution.relaxed, gamma)

@@ -1,0 +1,147 @@
+"""Coding a response as each family's numbers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design import factor
+from rstyle.errors import InputError, listing, warn
+from rstyle.penalized.families import PathFamily
+from rstyle.penalized.survival.times import LAYOUTS, Times
+
+_FEW_MEMBERS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """A coded response."""
+
+    values: Any  # (n,), for the binomial the second class's share; (n, K) with several predictors; `Times` for Cox
+    labels: tuple[str, ...] = ()  # of the classes or responses
+    totals: np.ndarray | None = None  # of each row of counts; they multiply the weights
+    classes: np.ndarray | None = None  # each row's class from 0, where the response was a factor
+
+    def weighted(self, weights: np.ndarray | None) -> np.ndarray | None:
+        """The rows' whole weights."""
+        if self.totals is None or weights is None:
+            return weights if self.totals is None else self.totals
+        return weights * self.totals
+
+
+def code_response(given: Any, family: PathFamily, name: str, classes: tuple[str, ...] | None = None) -> Response:
+    """Code a `ModelData.response`. New data is coded against the ``classes`` of a fit."""
+    if given is None:
+        raise InputError("the formula has no response; name one on the left of ~")
+    if family.name == "cox":
+        return Response(Times.of(given, name))
+    if given.ndim == 2 and tuple(given.columns[:3]) in (*LAYOUTS, (*LAYOUTS[0], "strata")):
+        raise InputError(f'{name!r} holds survival times, which need family="cox"')
+    if family.has_classes:
+        return _code_classes(given, family, name, classes)
+    if family.glm is not None and family.glm.family.endswith("binomial"):
+        if given.ndim == 2:
+            counts = _counts(given, name)
+            _require_two(counts.labels, name)
+            return Response(counts.values[:, 0].copy(), totals=counts.totals)
+        if isinstance(given, pd.Categorical):
+            levels = classes or _level_names(given)
+            return Response((_codes(given, levels, name) > 0).astype(float), levels)
+    return _code_numbers(given, family, name)
+
+
+def _code_numbers(given: Any, family: PathFamily, name: str) -> Response:
+    if isinstance(given, pd.Categorical):
+        raise InputError(
+            f"the response {name!r} is a factor or text, but the {family.title} family needs numbers; "
+            'convert it, or use family="binomial" or "multinomial"'
+        )
+    values = np.array(given, dtype=float)
+    if family.name == "mgaussian":
+        values = values.reshape(len(values), -1)
+        return Response(values, _column_labels(given, values.shape[1], "y"))
+    if values.ndim == 2:
+        raise InputError(f'the response {name!r} has {values.shape[1]} columns; for several, use family="mgaussian"')
+    if family.name == "poisson" and values.min() < 0:
+        raise InputError(f"the Poisson family allows no negative responses, but {name!r} has {values.min():g}")
+    if family.glm is not None:
+        family.glm.initialize(values, np.ones(len(values)), name)
+    return Response(values)
+
+
+def _code_classes(given: Any, family: PathFamily, name: str, classes: tuple[str, ...] | None) -> Response:
+    if given.ndim == 2:
+        counts = _counts(given, name)
+        if family.name == "multinomial":
+            return counts
+        _require_two(counts.labels, name)
+        return Response(counts.values[:, 1].copy(), counts.labels, counts.totals)
+    levels = given if isinstance(given, pd.Categorical) else pd.Categorical(factor(given))
+    labels = classes or _level_names(levels)
+    codes = _codes(levels, labels, name)
+    if family.name == "binomial":
+        _require_two(labels, name)
+        return Response(codes.astype(float), labels, classes=codes)
+    if classes is None:
+        # Before the indicators are built: a numeric response given by mistake has about as many classes as rows.
+        require_members(codes, labels, repr(name))
+    return Response((codes[:, None] == np.arange(len(labels))).astype(float), labels, classes=codes)
+
+
+def _level_names(levels: pd.Categorical) -> tuple[str, ...]:
+    return tuple(map(str, levels.categories))
+
+
+def _codes(levels: pd.Categorical, labels: tuple[str, ...], name: str) -> np.ndarray:
+    own = _level_names(levels)
+    codes = np.array(levels.codes, np.intp)
+    if own == labels:
+        return codes
+    places = pd.Index(labels).get_indexer(pd.Index(own))[codes]
+    if places.min() < 0:
+        strangers = [own[code] for code in np.unique(codes[places < 0])]
+        raise InputError(f"{name} has the classes {listing(strangers)}, but those of the fit are {listing(labels)}")
+    return places
+
+
+def _counts(given: pd.DataFrame, name: str) -> Response:
+    counts = given.to_numpy(float)
+    if counts.min() < 0:
+        raise InputError(f"the columns of {name!r} must be counts or proportions, but one has {counts.min():g}")
+    totals = counts.sum(axis=1)
+    shares = counts / np.where(totals > 0, totals, 1.0)[:, None]
+    return Response(np.ascontiguousarray(shares), _column_labels(given, counts.shape[1], ""), totals)
+
+
+def _column_labels(given: Any, count: int, prefix: str) -> tuple[str, ...]:
+    """The columns' names, with a number for each that has none of its own."""
+    unnamed = given.ndim == 1 or isinstance(given.columns, pd.RangeIndex)
+    names = [""] * count if unnamed else list(map(str, given.columns))
+    return tuple(f"{prefix}{k}" if name in ("", str(k), *names[: k - 1]) else name for k, name in enumerate(names, 1))
+
+
+def _require_two(labels: tuple[str, ...], name: str) -> None:
+    if len(labels) != 2:
+        advice = '; use family="multinomial"' * (len(labels) > 2)
+        raise InputError(f"the binomial family needs two classes, but {name!r} has {listing(labels)}{advice}")
+
+
+def require_members(classes: np.ndarray, labels: tuple[str, ...], where: str) -> np.ndarray:
+    """The size of each class, of which there must be two or more, each with at least two members."""
+    sizes = np.bincount(classes, minlength=len(labels))
+    if len(labels) < 2:
+        raise InputError(f"{where} has only the class {labels[0]!r}; at least two are needed")
+    if sizes.min() < 2:
+        rare = listing(labels[k] for k in np.flatnonzero(sizes < 2))
+        raise InputError(f"in {where}, class {rare} has 1 or 0 observations; each class needs at least 2")
+    return sizes
+
+
+def check_class_sizes(response: Response, name: str) -> None:
+    """Refuse a class that cannot be fitted, and warn of one that barely can."""
+    if response.classes is not None:
+        sizes = require_members(response.classes, response.labels, repr(name))
+        if sizes.min() < _FEW_MEMBERS:
+            rarest = response.labels[sizes.argmin()]
+            warn(f"class {rarest!r} has fewer than {_FEW_MEMBERS} observations, so its fit is unreliable")

@@ -1,0 +1,230 @@
+"""The result of ``glmnet``: R's components, each built when it is first read, and the generics."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design import Design
+from rstyle.design.base import INTERCEPT
+from rstyle.numerics.distributions import Family
+from rstyle.penalized import summaries, text, tidiers
+from rstyle.penalized.families import PathFamily
+from rstyle.penalized.fitting import Solution, error_code
+from rstyle.penalized.interpolation import blend, in_use
+from rstyle.penalized.prediction import Points, step_labels
+from rstyle.penalized.problems import Problem
+from rstyle.penalized.queries import Predictor
+from rstyle.penalized.solver import Path
+from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
+from rstyle.runtime.arguments import flag, public
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GlmnetFit(Predictor):
+    """A path of penalised fits. A component that R's fit of this family lacks is None.
+
+    Attributes
+    ----------
+    a0 : Series or DataFrame
+        The intercepts; a row for each class or response where there are several.
+    beta : DataFrame or dict of DataFrame
+        The other coefficients, a column for each lambda.
+    df, dfmat : Series, DataFrame
+        The number of variables in use at each lambda, and that number by class or response.
+    lambda_, dev_ratio : Series
+        The penalties, and the share of the null deviance that each fit explains; indexed from 1.
+    nulldev, nobs, npasses, dim, jerr, offset, classnames, grouped, family, call
+        As in R.
+    relaxed : GlmnetFit
+        With ``relax=True``, the unpenalised refits.
+    """
+
+    call: Call
+    design: Design
+    nobs: int
+    offset: bool
+    _family: PathFamily
+    _predictor_names: tuple[str, ...]
+    _solution: Solution
+    _row_arguments: tuple[str, ...]  # what an exact refit must be given again, beside the data
+    _named_steps: bool = True  # R leaves the one point of ``bigGlm`` without a label
+
+    @classmethod
+    def of(cls, call: Call, problem: Problem, solution: Solution, arguments: dict[str, Any]) -> "GlmnetFit":
+        given = tuple(name for name in ("weights", "offset", "subset") if arguments[name] is not None)
+        model, names = problem.model, problem.response.labels
+        return cls(call, model.design, model.n_rows, problem.has_offset, problem.family, names, solution, given)
+
+    def keys(self) -> list[str]:
+        """The components' names in R."""
+        family = self._family
+        return [
+            *("a0", "beta", *["dfmat"] * family.has_several_predictors),
+            *("df", "dim", "lambda", "dev.ratio", "nulldev", "npasses", "jerr", "offset"),
+            *(["classnames"] * family.has_classes + ["grouped"] * (family.name == "multinomial")),
+            *("call", *["family"] * (family.glm is not None), "nobs"),
+            *["relaxed"] * (self._solution.relaxed is not None),
+        ]
+
+    @property
+    def _fit(self) -> "GlmnetFit":
+        return self
+
+    @property
+    def _path(self) -> Path:
+        return self._solution.path
+
+    @property
+    def _step_labels(self) -> pd.Index | None:
+        return step_labels(len(self._path.lambdas)) if self._named_steps else None
+
+    @cached_property
+    def _term_names(self) -> pd.Index:
+        return pd.Index([INTERCEPT] * (self._family.name != "cox") + list(self.design.column_names))
+
+    @property
+    def _is_grouped(self) -> bool:
+        return self._family.name == "mgaussian" or bool(self.grouped)
+
+    def _points(self, path: Path, labels: pd.Index | None) -> Points:
+        return Points(path, labels, self.design, self._family, self._predictor_names, self.offset)
+
+    def _by_predictor(self, values: np.ndarray) -> RMatrix:
+        return RMatrix(values.T.copy(), index=list(self._predictor_names), columns=self._step_labels)
+
+    @cached_property
+    def a0(self) -> Any:
+        if self._family.name == "cox":
+            return None
+        if self._family.has_several_predictors:
+            return self._by_predictor(self._path.intercepts)
+        intercepts = self._path.intercepts[:, 0].copy()
+        return RVector(intercepts, index=self._step_labels) if self._named_steps else PlainVector.of(intercepts)
+
+    @property
+    def beta(self) -> Any:
+        return self._points(self._path, self._step_labels).coefficients(self._term_names[-self.dim[0] :])
+
+    @cached_property
+    def dfmat(self) -> RMatrix | None:
+        several = self._family.has_several_predictors
+        return self._by_predictor(np.count_nonzero(self._path.coefficients, axis=2)) if several else None
+
+    @cached_property
+    def df(self) -> PlainVector:
+        return PlainVector.of(in_use(self._path).sum(axis=1))
+
+    @property
+    def dim(self) -> tuple[int, int]:
+        return len(self.design.column_names), len(self._path.lambdas)
+
+    @cached_property
+    def lambda_(self) -> PlainVector:
+        return PlainVector.of(self._path.lambdas.copy())
+
+    @cached_property
+    def dev_ratio(self) -> PlainVector:
+        return PlainVector.of(self._path.dev_ratio.copy())
+
+    @property
+    def nulldev(self) -> float:
+        return float(self._path.null_deviance)
+
+    @property
+    def npasses(self) -> int:
+        return int(self._path.passes)
+
+    @property
+    def jerr(self) -> int:
+        return error_code(self._path)
+
+    @property
+    def classnames(self) -> list[str] | None:
+        return list(self._predictor_names) if self._family.has_classes else None
+
+    @property
+    def grouped(self) -> bool | None:
+        return self._solution.options.grouped if self._family.name == "multinomial" else None
+
+    @property
+    def family(self) -> Family | None:
+        return self._family.glm
+
+    @cached_property
+    def relaxed(self) -> "GlmnetFit | None":
+        refits = self._solution.relaxed
+        return refits and replace(self, _solution=Solution(refits, None, self._solution.options))
+
+    def _mixed_path(self, gamma: float) -> Path:
+        return blend(self._path, self._solution.relaxed, gamma)
+
+    def _text(self) -> str:
+        return text.path_text(self)
+
+    def _tables(self) -> list[Part]:
+        return [f"Call: {self.call}", text.path_table(self)]
+
+    def deviance(self) -> PlainVector:
+        """The deviance at each lambda."""
+        return PlainVector.of((1 - self._path.dev_ratio) * self.nulldev)
+
+    @public
+    def summary(self, s: Any = None, *, gamma: float | None = None) -> summaries.PathSummary:
+        """The variables in the order in which they enter, with their coefficients.
+
+        Parameters
+        ----------
+        s : float or array_like, optional
+            The lambdas at which to give the coefficients; by default the last.
+        gamma : float, optional
+            For a relaxed fit, the share of the penalised fit in the mix.
+        """
+        return summaries.summarise_path(self, self._path.lambdas[-1] if s is None else s, gamma)
+
+    @public
+    def tidy(self, return_zeros: bool = False) -> RFrame:
+        """broom's table: a row for each non-zero coefficient at each step, or with ``return_zeros`` for every one."""
+        return tidiers.tidy_path(self, flag(return_zeros, "return_zeros"))
+
+    def glance(self) -> RFrame:
+        """broom's one-row table: ``nulldev``, ``npasses`` and ``nobs``."""
+        return RFrame({"nulldev": [self.nulldev], "npasses": [self.npasses], "nobs": [self.nobs]})
+
+    @public
+    def plot(
+        self,
+        xvar: str = "lambda",
+        label: bool = False,
+        sign_lambda: int = -1,
+        type_coef: str = "coef",
+        *,
+        gamma: float | None = None,
+        ax: Any = None,
+    ) -> Any:
+        """Draw each coefficient along the path, with the number that are not zero along the top.
+
+        Parameters
+        ----------
+        xvar : {"lambda", "norm", "dev"}
+            The horizontal axis: log lambda, the L1 norm of the coefficients, or the share of deviance explained.
+        label : bool
+            Whether to name each curve at its end.
+        sign_lambda : {-1, 1}
+            The sign by which log lambda is multiplied.
+        type_coef : {"coef", "2norm"}
+            With several classes or responses: a panel for each, or one of each variable's Euclidean norm.
+        gamma : float, optional
+            For a relaxed fit, the share of the penalised fit in the mix.
+        ax : Axes or array of Axes, optional
+            Where to draw.
+
+        Returns
+        -------
+        Axes, or an array of them for several panels
+        """
+        from rstyle.penalized.plots import plot_path
+
+        return plot_path(self, xvar, flag(label, "label"), sign_lambda, type_coef, gamma, ax)

@@ -1,0 +1,144 @@
+"""From the arguments of ``glmnet`` to the solver's checked options."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
+from rstyle.penalized.solver import Options
+from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
+
+_share = partial(real_number, low=0, high=1)
+_size = partial(real_number, low=0)
+
+
+def _count(value: Any, name: str, low: int = 1) -> int:
+    """A limit on a count; infinity and the like are cut to what a compiled integer holds."""
+    return whole_number(min(real_number(value, name, low), 2**31 - 1), name)
+
+
+_CONTROLS: dict[str, Callable[[Any, str], float]] = {
+    **dict.fromkeys(("thresh", "fdev", "big", "exmx", "epsnr"), _size),
+    **dict.fromkeys(("devmax", "eps", "pmin"), _share),
+    **dict.fromkeys(("maxit", "pmax", "mnlam"), _count),
+    "dfmax": partial(_count, low=0),
+}
+# R's progress flags, and the budgets of inner loops that here always converge, change no result here.
+_IDLE_CONTROLS = ("trace_it", "itrace", "prec", "mxit", "mxitnr")
+_DIRECT_CONTROLS = ("thresh", "maxit", "dfmax", "pmax")
+
+
+def read_options(arguments: Mapping[str, Any], names: Sequence[str], intercept: bool) -> Options:
+    """The options for columns of these names. An ``exclude`` that is a function is left for the caller to apply."""
+    exclude, gaussian = arguments["exclude"], arguments["type_gaussian"]
+    kinds: dict[str, Any] = {
+        "type_gaussian": gaussian and match_option(gaussian, ("covariance", "naive"), "type_gaussian"),
+        "type_logistic": match_option(arguments["type_logistic"], ("Newton", "modified.Newton"), "type_logistic"),
+    }
+    grouping = match_option(arguments["type_multinomial"], ("ungrouped", "grouped"), "type_multinomial")
+    return Options(
+        alpha=_alpha(arguments["alpha"]),
+        lambdas=_lambdas(arguments["lambda_"]),
+        nlambda=whole_number(arguments["nlambda"], "nlambda", 1, 1e6),
+        lambda_min_ratio=_lambda_min_ratio(arguments["lambda_min_ratio"]),
+        standardize=flag(arguments["standardize"], "standardize"),
+        intercept=intercept,
+        exclude=None if callable(exclude) else excluded_columns(exclude, names),
+        grouped=grouping == "grouped",
+        standardize_response=flag(arguments["standardize_response"], "standardize_response"),
+        **kinds,
+        **column_options(arguments, names),
+        **_controls(arguments),
+    )
+
+
+def column_options(arguments: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """The penalty factors and limits among the arguments."""
+    options: dict[str, Any] = {}
+    if arguments["penalty_factor"] is not None:
+        options["penalty_factor"] = _by_column(arguments["penalty_factor"], "penalty_factor", names, 1.0)
+    for name, sign, rule in (("lower_limits", -1, "positive"), ("upper_limits", 1, "negative")):
+        value = arguments[name]
+        if value is None or (isinstance(value, float) and value == sign * math.inf):
+            continue
+        options[name] = _by_column(value, name, names, sign * math.inf)
+        if (sign * options[name] < 0).any():
+            raise InputError(f"{name} must not be {rule}, since every path starts from zero")
+    return options
+
+
+def excluded_columns(exclude: Any, names: Sequence[str]) -> np.ndarray | None:
+    return None if exclude is None else np.unique(positions(exclude, len(names), "exclude", names))
+
+
+def number_vector(value: Any, name: str) -> np.ndarray:
+    """One number or several, with none missing, as a new array."""
+    try:
+        values = np.array(value, dtype=float, ndmin=1)
+    except (TypeError, ValueError):
+        raise ArgumentError(f"{name} must be a number or a vector of numbers, not {value!r:.60}") from None
+    if values.size == 0 or values.size != max(values.shape):
+        raise InputError(f"{name} must be a number or a vector of numbers, but its shape is {values.shape}")
+    if np.isnan(values).any():
+        raise InputError(f"{name} has a missing value")
+    return values.ravel()
+
+
+def has_names(value: Any) -> bool:
+    """Whether the value stands for a named vector of R."""
+    return isinstance(value, Mapping) or (isinstance(value, pd.Series) and value.index.inferred_type == "string")
+
+
+def _by_column(value: Any, name: str, names: Sequence[str], default: float) -> np.ndarray:
+    """A value for each column: one for all, one each in order, or some by name."""
+    if has_names(value) and list(value.keys()) != list(names):
+        named = pd.Series(value)
+        values = np.full(len(names), default)
+        values[positions(list(named.index), len(names), name, names)] = number_vector(named, name)
+        return values
+    values = number_vector(pd.Series(value) if isinstance(value, Mapping) else value, name)
+    if len(values) == 1 and name != "penalty_factor":
+        return np.full(len(names), values[0])
+    if len(values) != len(names):
+        raise InputError(f"{name} has {len(values)} values, but there are {len(names)} columns: {listing(names)}")
+    return values
+
+
+def _alpha(value: Any) -> float:
+    alpha = real_number(value, "alpha")
+    if not 0 <= alpha <= 1:
+        warn("alpha > 1; set to 1" if alpha > 1 else "alpha < 0; set to 0")
+    return min(max(alpha, 0.0), 1.0)
+
+
+def _lambdas(value: Any) -> np.ndarray | None:
+    if value is None:
+        return None
+    lambdas = -np.sort(-number_vector(value, "lambda_"))
+    if lambdas[-1] < 0 or lambdas[0] == math.inf:
+        raise InputError(f"lambda_ must be non-negative and finite, but runs from {lambdas[-1]:g} to {lambdas[0]:g}")
+    return lambdas
+
+
+def _lambda_min_ratio(value: Any) -> float | None:
+    ratio = None if value is None else _size(value, "lambda_min_ratio")
+    if ratio is not None and ratio >= 1:
+        raise InputError(f"lambda_min_ratio must be less than 1, not {value}")
+    return ratio
+
+
+def _controls(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings in ``control``, over which those given directly prevail, as in R."""
+    control = arguments["control"] or {}
+    if not isinstance(control, Mapping):
+        raise ArgumentError(f"control must be a dict, such as dict(thresh=1e-10), not a {type(control).__name__}")
+    given = {str(key).replace(".", "_"): value for key, value in control.items()}
+    for key in given.keys() - _CONTROLS.keys() - set(_IDLE_CONTROLS):
+        hint = suggestion(key, _CONTROLS) or f"; it takes {listing(_CONTROLS, len(_CONTROLS))}"
+        raise InputError(f"control has no setting {key!r}{hint}")
+    given |= {key: arguments[key] for key in _DIRECT_CONTROLS if arguments[key] is not None}
+    return {key: _CONTROLS[key](value, key) for key, value in given.items() if key in _CONTROLS and value is not None}

@@ -1,0 +1,138 @@
+"""Summaries of a path and of its cross-validation. R's own ``summary`` only lists the components."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.penalized import text
+from rstyle.penalized.interpolation import in_use
+from rstyle.penalized.prediction import Points
+from rstyle.penalized.queries import Query
+from rstyle.results import Call, Part, Result, RFrame
+from rstyle.rtext.layout import frame_text
+from rstyle.rtext.numbers import format_number
+
+if TYPE_CHECKING:
+    from rstyle.penalized.cv_result import CvGlmnet
+    from rstyle.penalized.result import GlmnetFit
+
+_ENTRY_TITLE = "Variables in order of entry:"
+_COEFFICIENT_TITLE = "Coefficients of the variables in use:"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PathSummary(Result):
+    """The course of a path.
+
+    Attributes
+    ----------
+    model : str
+        The penalty, the family and the size of the data, in words.
+    entries : DataFrame
+        The step, lambda and percentage of deviance explained at which each variable first enters.
+    coefficients : DataFrame
+        The intercept and the non-zero coefficients at the chosen lambdas.
+    """
+
+    _components = ("call", "model", "entries", "coefficients")
+
+    call: Call
+    model: str
+    entries: RFrame
+    coefficients: RFrame
+
+    def coef(self) -> RFrame:
+        """The table of coefficients."""
+        return self.coefficients
+
+    def _text(self) -> str:
+        blocks = [self.model, _titled(_ENTRY_TITLE, self.entries), _titled(_COEFFICIENT_TITLE, self.coefficients)]
+        return text.call_text(self.call) + "\n\n".join(blocks)
+
+    def _tables(self) -> list[Part]:
+        return [f"Call: {self.call}", self.model, _ENTRY_TITLE, self.entries, _COEFFICIENT_TITLE, self.coefficients]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CvSummary(Result):
+    """What cross-validation chose.
+
+    Attributes
+    ----------
+    model : str
+        The penalty, the family, the size of the data, the folds and the measure, in words.
+    choices : DataFrame
+        The lambda, error and size of the model under the minimum rule and the one-standard-error rule.
+    coefficients : DataFrame
+        The intercept and the non-zero coefficients under each rule.
+    """
+
+    _components = ("call", "model", "choices", "coefficients")
+
+    call: Call
+    model: str
+    choices: RFrame
+    coefficients: RFrame
+
+    def coef(self) -> RFrame:
+        """The table of coefficients."""
+        return self.coefficients
+
+    def _text(self) -> str:
+        blocks = [self.model, text.table_text(self.choices, 4), _titled(_COEFFICIENT_TITLE, self.coefficients)]
+        return text.call_text(self.call) + "\n\n".join(blocks)
+
+    def _tables(self) -> list[Part]:
+        return [f"Call: {self.call}", self.model, self.choices, _COEFFICIENT_TITLE, self.coefficients]
+
+
+def summarise_path(fit: "GlmnetFit", s: Any, gamma: float | None) -> PathSummary:
+    path, used = fit._path, in_use(fit._path)
+    entering = np.flatnonzero(used.any(axis=0))
+    first = used.argmax(axis=0)[entering] if len(entering) else entering
+    order = np.argsort(first, kind="stable")
+    steps = first[order]
+    entries = RFrame(
+        {"Step": steps + 1, "Lambda": path.lambdas[steps], "%Dev": np.round(100 * path.dev_ratio[steps], 2)},
+        index=[fit.design.column_names[j] for j in path.columns[entering[order]]],
+    )
+    largest, smallest = (format_number(value, 4) for value in path.lambdas[[0, -1]])
+    span = f"{len(path.lambdas)} lambdas from {largest} down to" if len(path.lambdas) > 1 else "lambda ="
+    model = f"{_describe(fit)}\n{span} {smallest}, where {100 * path.dev_ratio[-1]:.2f}% of the deviance is explained"
+    points = fit._choose(Query(s, gamma))
+    heads = [f"s={format_number(value, 4)}" for value in points.path.lambdas]
+    return PathSummary(fit.call, model, entries, _coefficients_in_use(fit, [points], heads))
+
+
+def summarise_cv(cv: "CvGlmnet") -> CvSummary:
+    heads = [f"lambda.{rule}" for rule in cv._choices]
+    coefficients = _coefficients_in_use(cv._fit, [cv._choose(Query(head)) for head in heads], heads)
+    model = f"{_describe(cv._fit)}\n{cv._nfolds}-fold cross-validation, by {cv._label}"
+    return CvSummary(cv.call, model, text.choice_table(cv), coefficients)
+
+
+def _describe(fit: "GlmnetFit") -> str:
+    alpha, family = fit._solution.options.alpha, fit._family
+    penalty = {1: "Lasso", 0: "Ridge"}.get(alpha, f"Elastic net (alpha = {alpha:g})")  # type: ignore[call-overload]
+    relaxed = ", relaxed" * (fit._solution.relaxed is not None)
+    name = f"{family.glm.family} family with {family.glm.link} link" if family.glm else f"{family.title} family"
+    return f"{penalty}{relaxed}; {name}; {fit.nobs} observations of {fit.dim[0]} variables"
+
+
+def _coefficients_in_use(fit: "GlmnetFit", chosen: list[Points], heads: list[str]) -> RFrame:
+    """The terms that are non-zero at any of the points, with a column for each point and class or response."""
+    slopes = np.concatenate([points.path.coefficients for points in chosen])
+    intercepts = np.concatenate([points.path.intercepts for points in chosen])
+    used = slopes.any(axis=(0, 1))
+    values, places = slopes[:, :, used], chosen[0].path.columns[used]
+    if fit._family.name != "cox":
+        values, places = np.concatenate([intercepts[:, :, None], values], axis=2), np.append(0, places + 1)
+    if fit._family.has_several_predictors:
+        heads = [f"{name} ({head})" for head in heads for name in fit._predictor_names]
+    return RFrame(values.reshape(len(heads), -1).T, index=fit._term_names[places], columns=pd.Index(heads))
+
+
+def _titled(title: str, table: pd.DataFrame) -> str:
+    return f"{title}\n{frame_text(table, 4) if len(table) else 'none'}"

@@ -1,0 +1,172 @@
+"""Survival times: as users write them, and as the checked arrays that a Cox fit takes."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.inputs.labels import common_labels, labels_of
+from rstyle.errors import ArgumentError, InputError, listing
+from rstyle.rtext.layout import vector_text
+from rstyle.rtext.numbers import format_numbers
+from rstyle.runtime.arguments import match_option, public, real_number
+
+if TYPE_CHECKING:
+    from rstyle.penalized.survival.likelihood import CoxLikelihood
+
+LAYOUTS = (("time", "status"), ("start", "stop", "status"))
+
+
+class SurvivalFrame(pd.DataFrame):
+    """What `Surv` gives: the columns ``time, status`` or ``start, stop, status``, and perhaps ``strata``."""
+
+    _metadata: ClassVar[list[str]] = ["labelled"]  # type: ignore[misc]
+    labelled = True  # False where the index only counts the rows, so that a subset of them pairs with any x
+
+    @property
+    def _constructor(self) -> Any:
+        return type(self)
+
+    def __repr__(self) -> str:
+        if tuple(name for name in self.columns if name != "strata") not in LAYOUTS:
+            return repr(pd.DataFrame(self))
+        marks = np.select([self["status"] == 1, self["status"] == 0], ["", "+"], "?")
+        if "time" in self:
+            cells = [time + (mark or " ") for time, mark in zip(format_numbers(self["time"]), marks, strict=True)]
+        else:
+            parts = zip(format_numbers(self["start"]), format_numbers(self["stop"]), marks, strict=True)
+            cells = [f"({start},{stop}{mark}]" for start, stop, mark in parts]
+        return vector_text(cells, quote=False)
+
+
+@public
+def Surv(time: Any, time2: Any = None, event: Any = None, type: str | None = None, origin: float = 0) -> SurvivalFrame:
+    """Survival times, the response of a Cox model.
+
+    Mirrors R's ``survival::Surv``, for right-censored and (start, stop] data.
+
+    Parameters
+    ----------
+    time : array_like
+        The time of the event or of censoring; with three arguments, the start of each interval.
+    time2 : array_like, optional
+        The end of each interval; with two arguments, the status.
+    event : array_like, optional
+        The status: 1 or True for an event and 0 or False for censoring, or else 2 and 1. By default all are events.
+    type : {"right", "counting"}, optional
+        The kind of data, which otherwise follows from the number of arguments.
+    origin : float
+        Subtracted from the times.
+
+    Returns
+    -------
+    DataFrame
+        With the columns ``time, status`` or ``start, stop, status``. It prints as R's does.
+
+    Examples
+    --------
+    >>> from rstyle import Surv
+    >>> Surv([5, 12, 8], [1, 0, 1])
+    [1]  5  12+  8
+    """
+    given = {"time": time, "time2": time2, "event": event}
+    given = {name: value for name, value in given.items() if value is not None}
+    columns = [_numbers(value, name) for name, value in given.items()]
+    if len(set(map(len, columns))) > 1:
+        raise InputError(f"{listing(given)} must be equally long, but their lengths are {list(map(len, columns))}")
+    *times, status = columns if len(columns) > 1 else [*columns, np.ones(len(columns[0]))]
+    kinds = ("right", "counting")
+    if type is not None and match_option(type, kinds, "type") != kinds[len(times) - 1]:
+        raise InputError(f'type={type!r} does not suit these arguments: "right" takes two, and "counting" three')
+    labels = common_labels({name: found for name, value in given.items() if (found := labels_of(value)) is not None})
+    values = [*(column - real_number(origin, "origin") for column in times), _status(status)]
+    frame = SurvivalFrame(dict(zip(LAYOUTS[len(times) - 1], values, strict=True)), index=labels)
+    frame.labelled = labels is not None
+    return frame
+
+
+@public
+def stratifySurv(y: pd.DataFrame, strata: Any = None) -> SurvivalFrame:
+    """Survival times with strata, each of which has a baseline hazard of its own.
+
+    Mirrors R's ``glmnet::stratifySurv``.
+
+    Parameters
+    ----------
+    y : DataFrame
+        Survival times from `Surv`.
+    strata : array_like, optional
+        Each row's stratum. By default there is one.
+
+    Returns
+    -------
+    DataFrame
+        The columns of `y`, and ``strata``.
+
+    Examples
+    --------
+    >>> from rstyle import Surv, stratifySurv
+    >>> list(stratifySurv(Surv([5, 12, 8], [1, 0, 1]), ["a", "a", "b"]).columns)
+    ['time', 'status', 'strata']
+    """
+    if not isinstance(y, SurvivalFrame):
+        raise ArgumentError(f"y must come from Surv(), not be a {type(y).__name__}")
+    groups = np.ones(len(y)) if strata is None else np.asarray(strata)
+    if groups.shape != (len(y),):
+        raise InputError(f"strata must have one value for each of the {len(y)} rows, but its shape is {groups.shape}")
+    if y.labelled and (labels := labels_of(strata)) is not None:
+        common_labels({"y": y.index, "strata": labels})
+    codes = pd.factorize(groups)[0]
+    stratified = y.copy()
+    stratified["strata"] = np.where(codes < 0, np.nan, codes + 1.0)
+    return stratified
+
+
+def _numbers(value: Any, name: str) -> np.ndarray:
+    column = pd.Series(value if isinstance(value, pd.Series | pd.Categorical) else np.atleast_1d(value)).infer_objects()
+    if not pd.api.types.is_numeric_dtype(column):
+        raise InputError(f"{name} must hold numbers or logical values, not {column.dtype}")
+    return column.to_numpy(float, na_value=np.nan)
+
+
+def _status(values: np.ndarray) -> np.ndarray:
+    seen = np.unique(values[~np.isnan(values)])
+    if set(seen) <= {0, 1}:
+        return values
+    if set(seen) <= {1, 2}:
+        return values - 1
+    raise InputError(f"the status must be 0 or 1, or else 1 or 2, but it has the values {listing(seen)}")
+
+
+@dataclass(frozen=True, eq=False)
+class Times:
+    """Checked survival times. Indexing takes rows, as it does for the array of any other response."""
+
+    start: np.ndarray | None
+    stop: np.ndarray
+    status: np.ndarray
+    strata: np.ndarray | None
+
+    @classmethod
+    def of(cls, response: Any, name: str) -> "Times":
+        """The times in a table of finite numbers with the columns that `Surv` gives."""
+        names = set(getattr(response, "columns", ()))
+        if names - {"strata"} not in map(set, LAYOUTS):
+            raise InputError(f"for a Cox model {name!r} must come from Surv(), or have the columns 'time' and 'status'")
+        column = {key: response[key].to_numpy(float) for key in names}
+        start, stop = column.get("start"), column["time" if "time" in names else "stop"]
+        early = stop <= (0 if start is None else start)
+        if early.any():
+            rule = "positive times" if start is None else "each stop time after its start time"
+            raise InputError(f"a Cox model needs {rule}, but row {early.argmax() + 1} of {name!r} breaks this")
+        return cls(start, stop, _status(column["status"]) == 1, column.get("strata"))
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Times":
+        start, strata = (None if column is None else column[rows] for column in (self.start, self.strata))
+        return Times(start, self.stop[rows], self.status[rows], strata)
+
+    def likelihood(self, weights: np.ndarray | None, ties: str) -> "CoxLikelihood":
+        from rstyle.penalized.survival.likelihood import CoxLikelihood
+
+        return CoxLikelihood.prepare(self.start, self.stop, self.status, self.strata, weights, ties)

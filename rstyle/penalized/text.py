@@ -1,0 +1,52 @@
+"""R's printouts of a path and of its cross-validation."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from rstyle.results import Call, RFrame
+from rstyle.rtext.layout import columns_of, matrix_text
+from rstyle.rtext.numbers import round_decimals, signif, zapsmall
+
+if TYPE_CHECKING:
+    from rstyle.penalized.cv_result import CvGlmnet
+    from rstyle.penalized.result import GlmnetFit
+
+
+def path_table(fit: "GlmnetFit") -> RFrame:
+    path, relaxed = fit._path, fit._solution.relaxed
+    columns = {"Df": fit.df.to_numpy(), "%Dev": round_decimals(100 * path.dev_ratio, 2)}
+    if relaxed is not None:
+        places = np.searchsorted(-relaxed.lambdas, -path.lambdas).clip(max=len(relaxed.lambdas) - 1)
+        percent = round_decimals(100 * relaxed.dev_ratio[places], 2)
+        columns["%Dev R"] = np.where(relaxed.lambdas[places] == path.lambdas, percent, np.nan)
+    return RFrame(columns | {"Lambda": signif(path.lambdas, 4)}, index=pd.RangeIndex(1, len(path.lambdas) + 1))
+
+
+def path_text(fit: "GlmnetFit") -> str:
+    heading = "Relaxed\n\n" * (fit._solution.relaxed is not None)
+    return f"{call_text(fit.call)}{heading}{table_text(path_table(fit), 5)}"
+
+
+def choice_table(cv: "CvGlmnet") -> RFrame:
+    rows = [[choice.gamma, cv._gammas.index(choice.gamma) + 1] if cv._gammas else [] for choice in cv._choices.values()]
+    for row, choice in zip(rows, cv._choices.values(), strict=True):
+        row += [choice.lambda_, choice.place + 1, choice.mean, choice.standard_error, choice.nonzero]
+    heads = ["Gamma", "Index"] * bool(cv._gammas) + ["Lambda", "Index", "Measure", "SE", "Nonzero"]
+    return RFrame(rows, index=list(cv._choices), columns=heads)
+
+
+def cv_text(cv: "CvGlmnet") -> str:
+    return f"{call_text(cv.call)}Measure: {cv._label} \n\n{table_text(choice_table(cv), 4)}"
+
+
+def call_text(call: Call) -> str:
+    one_line = str(call).replace("\n", " ")
+    return f"\nCall:  {one_line} \n\n"
+
+
+def table_text(table: pd.DataFrame, digits: int) -> str:
+    """R's print of an ``anova`` table of plain numbers: each column is rounded to the digits of its largest entry."""
+    columns = [zapsmall(column, digits) for column in columns_of(table)]
+    return matrix_text(columns, table.index, table.columns, digits=digits, na="")
