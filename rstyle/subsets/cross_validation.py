@@ -1,0 +1,133 @@
+"""``cv_regsubsets``: choosing a subset's size by cross-validation, from the folds' triangular factors alone."""
+
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from rstyle.errors import InputError
+from rstyle.numerics.triangle import Triangle
+from rstyle.resampling import draw_folds, given_folds, pool_folds
+from rstyle.results import Call
+from rstyle.runtime.arguments import public
+from rstyle.runtime.progress import progress
+from rstyle.runtime.threads import map_threads
+from rstyle.subsets.cv_result import CrossValidatedSubsets
+from rstyle.subsets.fit import select
+from rstyle.subsets.inputs import model_of, plan_of
+from rstyle.subsets.result import SubsetSelection
+from rstyle.subsets.search import Regressions
+
+# With fewer columns a fold's time goes to the interpreter, which threads only contend for.
+_FEWEST_FOR_THREADS = 35
+
+
+@public
+def cv_regsubsets(
+    x: Any,
+    y: Any = None,
+    weights: Any = None,
+    nvmax: int | None = 8,
+    force_in: Any = None,
+    force_out: Any = None,
+    intercept: bool = True,
+    method: str = "exhaustive",
+    really_big: bool = False,
+    nfolds: int = 10,
+    foldid: Any = None,
+    *,
+    data: Any = None,
+    subset: Any = None,
+    na_action: str = "na.omit",
+) -> CrossValidatedSubsets:
+    """Choose the size of a best subset by cross-validation, selecting anew within each fold.
+
+    R has no such function. It draws its folds and applies the one-standard-error rule as ``glmnet::cv.glmnet`` does.
+    Where a fold's training rows have too low a rank for a size, their largest subset stands in for it.
+
+    Parameters
+    ----------
+    x : str, array or DataFrame
+        A formula in R's syntax, or the (n, p) predictors.
+    y : array, DataFrame or dict, optional
+        The response; after a formula, the data.
+    weights : array or str, optional
+        The rows' weights, in fitting and in the error, or an R expression for them.
+    nvmax : int or None
+        The largest size, which counts the columns forced in but not the intercept. None means all.
+    force_in, force_out : names, positions from 1 or a mask, optional
+        The columns to put in every model, and in none.
+    intercept : bool
+        Whether the models have an intercept.
+    method : {"exhaustive", "backward", "forward", "seqrep"}
+        The search, as in `regsubsets`.
+    really_big : bool
+        Must be True for an exhaustive search where the full model has more than 50 coefficients.
+    nfolds : int
+        How many folds to draw, from 3 to the number of rows.
+    foldid : array or str, optional
+        Each row's fold, from 1, or the name of a column that holds it. It overrides ``nfolds``.
+    data : DataFrame or dict, optional
+        Where a formula's variables are looked up, before the caller's own.
+    subset : array or str, optional
+        The rows to use: positions from 1, negative positions, a mask or, with a formula, an R expression.
+    na_action : {"na.omit", "na.exclude", "na.fail"}
+        What to do with a formula's incomplete rows.
+
+    Returns
+    -------
+    CrossValidatedSubsets
+
+    Examples
+    --------
+    >>> from rstyle import cv_regsubsets, data, set_seed
+    >>> set_seed(1)
+    >>> cv = cv_regsubsets("Balance ~ .", data("Credit"), nvmax=11)
+    >>> cv.size_min, cv.size_1se
+    (6, 4)
+    """
+    arguments = dict(locals())
+    call = Call.capture(cv_regsubsets, arguments)
+    model = model_of(arguments)
+    plan = plan_of(model, arguments)
+    rows = model.n_rows
+    folds = draw_folds(rows, nfolds) if foldid is None else given_folds(model.align(foldid, "foldid"), rows)
+    # A fold whose weights are all zero neither trains nor tests.
+    parts = {number: part for number, part in enumerate(model.fold_triangles(folds), 1) if part.rows}
+    if len(parts) < 2:
+        raise InputError("weights must be positive in at least two folds")
+    whole, training = _all_and_all_but_each(list(parts.values()))
+    fit = select(model, plan, whole, call, arguments)
+    with progress(len(parts), "Cross-validation") as bar:
+
+        def score(fold: tuple[int, Triangle, Triangle]) -> np.ndarray:
+            errors = _held_out_errors(fit, *fold)
+            bar.advance()
+            return errors
+
+        work = zip(parts, training, parts.values(), strict=True)
+        errors = list(map(score, work)) if len(plan.free) < _FEWEST_FOR_THREADS else map_threads(score, work)
+    mean, standard_error = pool_folds(np.array(errors), np.array([part.weight for part in parts.values()]))
+    return CrossValidatedSubsets(fit, mean, standard_error, folds)
+
+
+def _all_and_all_but_each(parts: list[Triangle]) -> tuple[Triangle, list[Triangle]]:
+    """The merged parts, and the same without each in turn; running merges from both ends keep this linear."""
+
+    def join(first: Triangle, second: Triangle) -> Triangle:
+        return Triangle.merge([first, second])
+
+    heads = list(accumulate(parts, join))
+    tails = list(accumulate(parts[:0:-1], join))[::-1]
+    return heads[-1], [tails[0], *map(join, heads, tails[1:]), heads[-2]]
+
+
+def _held_out_errors(fit: SubsetSelection, number: int, training: Triangle, held_out: Triangle) -> np.ndarray:
+    """For each of the fit's sizes, the mean squared error on a fold of the subset chosen and fitted without it."""
+    trained, tested = Regressions(training, fit.intercept), Regressions(held_out, fit.intercept)
+    try:
+        chosen = [subset.columns for subset in fit.plan.run(trained)] or [tuple(fit.plan.forced_in)]
+    except InputError as error:
+        raise InputError(f"without the rows of fold {number}, {error}") from None
+    errors = np.array([tested.squared_error(columns, trained.fit(columns).estimates) for columns in chosen])
+    return errors[np.minimum(np.arange(len(fit.subsets)), len(errors) - 1)] / held_out.weight

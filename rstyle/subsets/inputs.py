@@ -1,0 +1,90 @@
+"""The arguments that ``regsubsets`` and ``cv_regsubsets`` share, checked and turned into a model and a plan."""
+
+import math
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rstyle.design import ModelData, build_model, lettered_names, matrix_model
+from rstyle.errors import ArgumentError, InputError, listing
+from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
+from rstyle.subsets.search import METHODS, Plan
+
+# leaps' limit on the coefficients of the full model, past which an exhaustive search must be asked for twice.
+_MOST_UNCONFIRMED = 50
+# The most subsets that a search may be asked to keep, over all sizes.
+_MOST_SUBSETS = 1_000_000
+
+
+def formula_data(arguments: Mapping[str, Any]) -> Any:
+    """The data of the formula form, which R takes as the second argument or by name."""
+    if arguments["y"] is not None and arguments["data"] is not None:
+        raise ArgumentError("with a formula, the second argument is the data; give it once, and no y")
+    return arguments["y"] if arguments["data"] is None else arguments["data"]
+
+
+def model_of(arguments: Mapping[str, Any]) -> ModelData:
+    """The model data of the formula form or of the (x, y) form. It shares no memory with the caller's."""
+    x, weights, subset = arguments["x"], arguments["weights"], arguments["subset"]
+    intercept = flag(arguments["intercept"], "intercept")
+    if isinstance(x, str):
+        return build_model(x, formula_data(arguments), subset=subset, weights=weights, na_action=arguments["na_action"])
+    if arguments["y"] is None or arguments["data"] is not None:
+        raise ArgumentError("give a formula and its data, or a matrix x and a response y")
+    model = matrix_model(x, arguments["y"], weights=weights, intercept=intercept, default_names=lettered_names)
+    if subset is not None:
+        model = model.take(positions(subset, model.n_rows, "subset", model.row_labels))
+    return replace(model, x=model.x.copy(order="K") if isinstance(model.x, np.ndarray) else model.x.toarray())
+
+
+def has_intercept(model: ModelData, arguments: Mapping[str, Any]) -> bool:
+    """Whether the models have an intercept: both the formula and the argument can remove it."""
+    return model.intercept and bool(arguments["intercept"])
+
+
+def plan_of(model: ModelData, arguments: Mapping[str, Any]) -> Plan:
+    """The search that the arguments ask for; ``nbest`` and ``nested`` may be absent."""
+    names = model.column_names
+    forced_in, forced_out = (_columns(arguments[name], name, names) for name in ("force_in", "force_out"))
+    if both := sorted({*forced_in} & {*forced_out}):
+        raise InputError(f"force_in and force_out both hold {listing(names[column] for column in both)}")
+    free = len(names) - len(forced_in) - len(forced_out)
+    if free == 0:
+        cause = "force_in and force_out leave" if names else "the formula has"
+        raise InputError(f"{cause} no column to choose")
+    method = match_option(arguments["method"], METHODS, "method")
+    confirmed = flag(arguments["really_big"], "really_big")
+    if method == "exhaustive" and not confirmed and len(names) + has_intercept(model, arguments) > _MOST_UNCONFIRMED:
+        raise InputError(
+            f"an exhaustive search among {len(names)} columns may be slow; "
+            "pass really_big=True to run it, or use method='forward'"
+        )
+    nvmax = min(_largest_size(arguments["nvmax"], len(forced_in)), len(names))
+    nbest = whole_number(arguments.get("nbest", 1), "nbest", 1)
+    nested = nbest == 1 if arguments.get("nested") is None else flag(arguments["nested"], "nested")
+    if method == "exhaustive":
+        _check_subset_count(free, min(free, nvmax - len(forced_in)), nbest)
+    return Plan(names, forced_in, forced_out, method, nbest, nvmax, nested)
+
+
+def _columns(value: Any, name: str, names: tuple[str, ...]) -> list[int]:
+    return [] if value is None else np.unique(positions(value, len(names), name, names)).tolist()
+
+
+def _largest_size(nvmax: Any, forced: int) -> int:
+    if nvmax is None or real_number(nvmax, "nvmax") == math.inf:
+        return sys.maxsize
+    size = whole_number(nvmax, "nvmax", 1)
+    if size <= forced:
+        raise InputError(f"nvmax counts the {forced} columns of force_in, so it must be above {forced}, not {size}")
+    return size
+
+
+def _check_subset_count(free: int, largest: int, nbest: int) -> None:
+    if nbest * largest > _MOST_SUBSETS:
+        count = sum(min(nbest, math.comb(free, size)) for size in range(1, largest + 1))
+        if count > _MOST_SUBSETS:
+            raise InputError(f"nbest={nbest} would keep {count:,} subsets; the most is {_MOST_SUBSETS:,}")

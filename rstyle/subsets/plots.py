@@ -1,0 +1,115 @@
+"""Plots of the subsets that a search kept."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.ticker import MaxNLocator
+
+from rstyle.errors import InputError
+from rstyle.resampling.plots import plot_error_curve
+from rstyle.results.plotting import axes_for, literal, panels
+from rstyle.rtext.numbers import as_character, signif
+from rstyle.runtime.arguments import match_option
+from rstyle.subsets.cv_result import CrossValidatedSubsets
+from rstyle.subsets.summaries import SubsetSummary
+
+# Each scale's component of the summary, and the sign that makes less of it better.
+_SCALES = {"bic": ("bic", 1), "Cp": ("cp", 1), "adjr2": ("adjr2", -1), "r2": ("rsq", -1)}
+_PANELS = (("rss", 1, "RSS"), ("adjr2", -1, "Adjusted R²"), ("cp", 1, "Cp"), ("bic", 1, "BIC"))
+_SIZE_LABEL = "Number of variables"
+_GREYS = [str(level) for level in np.linspace(0, 0.9, 10)]
+_INCHES_PER_LABEL, _INCHES_PER_LETTER = 0.17, 0.08
+_MOST_ROW_LABELS, _MOST_COLUMNS = 50, 120
+
+
+def plot_subsets(
+    summary: SubsetSummary, labels: Sequence[str] | None, main: str | None, scale: str, col: Any, ax: Axes | None
+) -> Axes:
+    """The table of the subsets' columns, ordered and shaded by a criterion."""
+    scale = match_option(scale, list(_SCALES), "scale")
+    component, sign = _SCALES[scale]
+    values = summary[component].to_numpy()
+    known = np.flatnonzero(~np.isnan(values))
+    if len(known) == 0:
+        raise InputError(f"scale={scale!r} needs an error variance, and these rows leave none; use another scale")
+    order = known[np.argsort(-sign * values[known], kind="stable")]
+    held, names = _shown_columns(summary, labels)
+    ax = axes_for(ax, _figure_size(len(order), names))
+    colours = ListedColormap(_GREYS if col is None else [col] if isinstance(col, str) else list(col))
+    shades = np.where(held[order], _shades(sign * values[order])[:, None], np.nan)
+    ax.imshow(shades, cmap=colours, vmin=0, vmax=1, aspect="auto", origin="lower", interpolation="nearest")
+    ax.set_xticks(range(len(names)), [literal(name) for name in names], rotation=90)
+    ticks = np.arange(len(order))[:: -_row_stride(ax, len(order))][::-1]
+    ax.set_yticks(ticks, _row_labels(values[order[ticks]]))
+    ax.set(ylabel=scale, title=literal(main or ""))
+    return ax
+
+
+def plot_criteria(summary: SubsetSummary, ax: Any) -> np.ndarray:
+    """Four criteria against size: a dot for each subset, a line through the best, and a ring at the optimum."""
+    axes, sizes, best = panels(ax, len(_PANELS)), summary.sizes, summary.ranks == 1
+    for panel, (component, sign, label) in zip(axes, _PANELS, strict=True):
+        values = summary[component].to_numpy()
+        panel.set(xlabel=_SIZE_LABEL, ylabel=label)
+        if not np.isfinite(values).any():
+            panel.text(0.5, 0.5, "Not defined for these data", ha="center", transform=panel.transAxes)
+            panel.set(xticks=[], yticks=[])
+            continue
+        panel.plot(sizes[~best], values[~best], ".", color="darkgrey")
+        panel.plot(sizes[best], values[best], ".-", color="black", linewidth=1)
+        place = np.nanargmin(sign * values)
+        name = f"Best: size {sizes[place]}"
+        panel.plot(sizes[place], values[place], "o", color="red", fillstyle="none", markersize=11, mew=1.5, label=name)
+        panel.legend(loc="best", frameon=False)
+        _tick_whole_sizes(panel)
+    return axes
+
+
+def plot_cross_validation(cv: CrossValidatedSubsets, ax: Axes | None) -> Axes:
+    """The cross-validated error against size."""
+    sizes, chosen = cv.size.to_numpy(), (cv.size_min, cv.size_1se)
+    ax = plot_error_curve(sizes, cv.mean, cv.standard_error, chosen, xlabel=_SIZE_LABEL, ylabel=cv.name, ax=ax)
+    _tick_whole_sizes(ax)
+    return ax
+
+
+def _tick_whole_sizes(ax: Axes) -> None:
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+
+
+def _shown_columns(summary: SubsetSummary, labels: Sequence[str] | None) -> tuple[np.ndarray, list[str]]:
+    """Which subset holds which column, and the columns' labels. Of very many, those in no subset are left out."""
+    held = summary.which.to_numpy()
+    names = summary.obj.xnames if labels is None else [str(label) for label in labels]
+    if len(names) != held.shape[1]:
+        raise InputError(f"labels must have {held.shape[1]} values, one for each of xnames, not {len(names)}")
+    shown = np.flatnonzero(held.any(axis=0) | (len(names) <= _MOST_COLUMNS))
+    return held[:, shown], [names[column] for column in shown]
+
+
+def _figure_size(rows: int, names: list[str]) -> tuple[float, float]:
+    height = max(3.6, _INCHES_PER_LABEL * min(rows, _MOST_ROW_LABELS))
+    return max(6.4, 1 + _INCHES_PER_LABEL * len(names)), height + 0.6 + _INCHES_PER_LETTER * max(map(len, names))
+
+
+def _row_stride(ax: Axes, rows: int) -> int:
+    """Every how many rows a label fits."""
+    inches = ax.bbox.height / ax.figure.dpi
+    return int(np.ceil(rows / min(_MOST_ROW_LABELS, max(1, inches // (0.8 * _INCHES_PER_LABEL)))))
+
+
+def _shades(losses: np.ndarray) -> np.ndarray:
+    """From 0 for the least loss to 1 for the greatest; a perfect fit's infinite BIC counts as the least."""
+    finite = losses[np.isfinite(losses)]
+    if len(finite) == 0 or finite.min() == finite.max():
+        return np.zeros(len(losses))
+    return np.asarray(np.clip((losses - finite.min()) / np.ptp(finite), 0, 1))
+
+
+def _row_labels(values: np.ndarray) -> list[str]:
+    """The values to R's two figures, or to as many as four if that tells them apart."""
+    digits = next((digits for digits in (2, 3) if len(set(signif(values, digits))) == len(values)), 4)
+    return [as_character(value) for value in signif(values, digits)]

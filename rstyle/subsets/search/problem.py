@@ -1,0 +1,81 @@
+"""What a search works on: the free columns and the response, in a few rows that have the data's cross-products."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from rstyle.numerics.least_squares import LeastSquares, least_squares
+from rstyle.numerics.triangle import Triangle, triangularise
+
+# A column depends on others if no more than this share of its (centred) length lies outside their span. It is below
+# lm's 1e-7 so that the search stays exact up to a condition number of 1e8.
+DEPENDENCE = 1e-9
+
+
+class Subset(NamedTuple):
+    """Some columns and their residual sum of squares. Subsets sort by it."""
+
+    rss: float
+    columns: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The candidate columns, no longer than 1, and last the response."""
+
+    matrix: np.ndarray
+
+    @property
+    def count(self) -> int:
+        """The number of candidates."""
+        return int(self.matrix.shape[1] - 1)
+
+    @cached_property
+    def solution(self) -> LeastSquares:
+        """The fit on all the candidates, with those that depend on earlier ones set aside."""
+        rows, width = self.matrix.shape
+        return least_squares(Triangle(rows, 0.0, np.zeros(width), self.matrix), False, DEPENDENCE)
+
+    def on(self, columns: Iterable[int]) -> "Problem":
+        """The same problem with only these candidates, in this order."""
+        return Problem(self.matrix[:, [*columns, -1]])
+
+    def without_leading(self, count: int) -> "Problem":
+        """The problem that is left once the first few candidates, which must be independent, are in every model."""
+        rest = triangularise(self.matrix, len(self.matrix))[count:, count:]
+        rest[:, :-1] *= column_squares(rest[:, :-1]) > DEPENDENCE**2
+        return Problem(rest if len(rest) else np.zeros((1, rest.shape[1])))
+
+    def score(self, columns: Iterable[int]) -> Subset:
+        """The subset of these independent columns, with its RSS from a QR decomposition of its own."""
+        ordered = sorted(columns)
+        return Subset(float(self._effects(ordered)[len(ordered) :].sum()), tuple(ordered))
+
+    def prefixes(self, order: Sequence[int], shortest: int = 1) -> list[Subset]:
+        """The subsets made of the first few of these independent columns."""
+        tails = [*np.cumsum(self._effects(order)[::-1])[::-1].tolist(), 0.0]
+        return [Subset(tails[size], tuple(sorted(order[:size]))) for size in range(shortest, len(order) + 1)]
+
+    def _effects(self, order: Sequence[int]) -> np.ndarray:
+        """The sum of squares that each column explains in turn, then what is left (if the rows leave any)."""
+        from scipy.linalg.lapack import dgeqrf
+
+        return np.square(dgeqrf(self.matrix[:, [*order, -1]], overwrite_a=True)[0][: len(order) + 1, -1])
+
+
+def best_of_each_size(subsets: Iterable[Subset], nbest: int) -> list[Subset]:
+    """The ``nbest`` distinct subsets of each size with the least RSS, by size and then by rank."""
+    by_size: dict[int, dict[tuple[int, ...], Subset]] = {}
+    for subset in sorted(subsets):
+        kept = by_size.setdefault(len(subset.columns), {})
+        if len(kept) < nbest:
+            kept.setdefault(subset.columns, subset)
+    return [subset for size in sorted(by_size) for subset in by_size[size].values()]
+
+
+def column_squares(matrix: np.ndarray) -> np.ndarray:
+    """The squared length of each column."""
+    return np.einsum("ij,ij->j", matrix, matrix)
