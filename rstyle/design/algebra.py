@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from rstyle.design.syntax.deparsing import deparse
 from rstyle.design.syntax.dots import substitute, sum_of
-from rstyle.design.syntax.nodes import Node, Steps, names_in, unwind, walk
+from rstyle.design.syntax.nodes import Node, Steps, error_at, names_in, unwind, walk
 from rstyle.design.syntax.parsing import Formula
 
 TERM_LIMIT = 250_000
@@ -28,6 +28,12 @@ class Expansion:
     intercept: bool
     offsets: tuple[int, ...]
     response_dropped: bool
+
+
+def refuse_long_sum(source: object) -> None:
+    """Refuse a formula that writes out too many terms, without the time that parsing it would take."""
+    if isinstance(source, str) and (count := source.count("+") + 1) > TERM_LIMIT + 1:
+        raise error_at(source, 0, len(source), f"the formula adds {count:,} terms, past the limit of {TERM_LIMIT:,}")
 
 
 def expand(formula: Formula, columns: tuple[str, ...] | None) -> Expansion:
@@ -181,6 +187,9 @@ def _union(terms: TermSet) -> TermSet:
 
 
 def _raised(terms: TermSet, power: int) -> TermSet:
+    if power == 2:  # Half of the pairs would only repeat earlier ones.
+        listed = list(terms)
+        return {tuple(sorted({*first, *second})): None for i, first in enumerate(listed) for second in listed[i:]}
     result = terms
     for _ in range(1, min(power, len(terms) + 1)):
         result = _crossed(terms, result)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -117,28 +118,39 @@ def refuse_spoilt_numbers(value: Value, name: str) -> None:
 
 def lay_out(terms: Terms, shapes: Shapes, dense_rows: int) -> Layout:
     """Place and name the columns, once it is clear that `dense_rows` rows of them fit in memory."""
-    steps: list[Run | Product] = []
-    widths, start = [], 0
     margins = _Margins(terms, shapes)
-    for number, term in enumerate(terms.members):
-        width = 1
-        if len(term) > 1 or term[0] in shapes:
-            parts = tuple((i, margins.coding(i, number)) for i in term)
-            width = math.prod(len(_labels(shapes, *part)) for part in parts)
-            steps.append(Product(start, width, parts))
-        elif steps and isinstance(steps[-1], Run):
-            steps[-1].variables.append(term[0])
-        else:
-            steps.append(Run(start, [term[0]]))
-        widths.append(width)
-        start += width
-    if dense_rows:
-        what, advice = f"a dense model matrix of {dense_rows:,} rows and {start:,} columns", "; try sparse=True"
-    else:
-        what, advice = f"naming {start:,} columns", ""
-    require_memory(start * (8 * dense_rows + LABEL_BYTES), what, advice)
-    names = tuple([name for step in steps for name in _names(step, terms, shapes)])
-    return Layout(tuple(steps), names, np.arange(1, len(widths) + 1).repeat(np.array(widths, np.intp)))
+    shaped = set(shapes)
+    codings = {
+        number: tuple((i, margins.coding(i, number)) for i in term)
+        for number, term in enumerate(terms.members if shaped else ())
+        if not shaped.isdisjoint(term)
+    }
+    widths = [1] * len(terms.members)
+    for number, parts in codings.items():
+        widths[number] = math.prod(len(_labels(shapes, *part)) for part in parts)
+    _require_room(dense_rows, sum(widths), terms.intercept)
+    steps = tuple(_steps(terms, codings, widths))
+    names = tuple(chain.from_iterable(_names(step, terms, shapes) for step in steps))
+    return Layout(steps, names, np.arange(1, len(widths) + 1).repeat(np.array(widths, np.intp)))
+
+
+def _require_room(dense_rows: int, width: int, intercept: bool) -> None:
+    what = f"a dense model matrix of {dense_rows:,} rows and" if dense_rows else "a model matrix of"
+    advice = "; use fewer terms or levels" + (", or model_matrix(..., sparse=True)" if dense_rows else "")
+    require_memory(width * (8 * dense_rows + LABEL_BYTES), f"{what} {width + intercept:,} columns", advice)
+
+
+def _steps(terms: Terms, codings: Mapping[int, Any], widths: list[int]) -> Iterator[Run | Product]:
+    members = terms.members
+    products = sorted({*codings, *range(bisect_right(members, 1, key=len), len(members))})
+    start, done = 0, 0
+    for number in (*products, len(members)):
+        if number > done:
+            yield Run(start, [term[0] for term in members[done:number]])
+            start += number - done
+        if number < len(members):
+            yield Product(start, widths[number], codings.get(number) or tuple((i, None) for i in members[number]))
+            start, done = start + widths[number], number + 1
 
 
 def _labels(shapes: Shapes, variable: int, coding: LevelCoding | None) -> tuple[str, ...]:

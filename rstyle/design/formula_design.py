@@ -92,7 +92,8 @@ class FormulaDesign(Design):
         evaluator = Evaluator(ReplayScope(table, name, self.inputs, self._constants), self.state)
         terms = self.terms
         wanted = sorted({*terms.predictors, *terms.offset_positions, *([0] if response and terms.has_response else [])})
-        values, labels = self._evaluate(wanted, evaluator, table, name)
+        found = dict(zip(wanted, evaluate_variables(terms, wanted, evaluator), strict=True))
+        values, labels = recycled(found, table, name)
         offsets = [values[i] for i in terms.offset_positions]
         if self.offset_expression is not None:
             offsets.append(read_rows(evaluator.evaluate(parse_expression(self.offset_expression)), "offset"))
@@ -115,13 +116,13 @@ class FormulaDesign(Design):
         terms = self.terms
         if terms.offset_positions or self.offset_expression:
             return None
-        bare = [terms.expressions[i].value for i in terms.predictors if terms.expressions[i].kind == "name"]
+        if table is not None and not terms.names_read.difference(table.places, self._constants):
+            return None
+        bare = [i for i in terms.predictors if terms.bare_names[i]]
         if table is None:
             # Unlabelled numbers could be x or log(x), so they are taken only where the formula transforms nothing.
             plain = len(bare) == len(terms.predictors) and (np.ndim(newdata) == 2 or hasattr(newdata, "tocsc"))
             return self.encode_columns(newdata, name=name) if plain else None
-        if terms.names_read <= table.places.keys() | self._constants.keys():
-            return None
         if table.places.keys() >= set(self.column_names):
             return self.encode_columns(newdata, name=name)
         shape = self.shapes.get(terms.predictors[0]) if len(terms.members) == len(bare) == 1 else None
@@ -129,15 +130,6 @@ class FormulaDesign(Design):
             x, labels = columns_by_name(newdata, shape.names or (), name)
             return NewRows(x, None, labels)
         return None
-
-    def _evaluate(self, wanted: list[int], evaluator: Evaluator, table: Table, name: str) -> tuple[Any, pd.Index]:
-        values: dict[int, Value] = {}
-        for i in wanted:
-            reads = evaluator.scope.reads
-            (values[i],) = evaluate_variables(self.terms, (i,), evaluator)
-            if evaluator.scope.reads == reads:
-                raise self.terms.expressions[i].error(f"{self.terms.variables[i]!r} uses no column of {name}")
-        return recycled(values, table, name)
 
     def conformed(self, values: dict[int, Value]) -> dict[int, Value]:
         """New values with the levels and matrix columns of training."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -73,16 +73,20 @@ def evaluate_frame(
     return Frame(terms, names, values, selection, suspects, scope, evaluator.learnt)
 
 
-def evaluate_variables(terms: Terms, positions: Iterable[int], evaluator: Evaluator) -> list[Value]:
-    evaluate, expressions = evaluator.evaluate, terms.expressions
-    return [
-        value if type(value := evaluate(expressions[i])) is np.ndarray else _as_variable(value, terms, i)
-        for i in positions
-    ]
+def evaluate_variables(terms: Terms, positions: Sequence[int], evaluator: Evaluator) -> list[Value]:
+    """Plain numeric columns are fetched together, since wide data has thousands; the rest are evaluated one by one."""
+    scope, names = evaluator.scope, terms.bare_names
+    values = scope.numeric_columns([names[i] for i in positions])
+    for place in [place for place, value in enumerate(values) if value is None]:
+        i, reads = positions[place], scope.reads
+        values[place] = _as_variable(evaluator.evaluate(terms.expressions[i]), terms, i)
+        if scope.reads == reads and not scope.training:
+            raise terms.expressions[i].error(f"{terms.variables[i]!r} uses no column of the new data")
+    return values
 
 
 def _as_variable(value: Any, terms: Terms, position: int) -> Value:
-    if isinstance(value, Coded | Matrix):
+    if isinstance(value, np.ndarray | Coded | Matrix):
         return value
     node, name = terms.expressions[position], terms.variables[position]
     if not isinstance(value, Table):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
-from rstyle.design.algebra import expand
+from rstyle.design.algebra import expand, refuse_long_sum
 from rstyle.design.syntax.deparsing import deparse, deparse_lines, operand_text
 from rstyle.design.syntax.nodes import Node, names_in
 from rstyle.design.syntax.parsing import parse_formula
@@ -55,6 +55,11 @@ class Terms:
         """The variables as the model frame names them: a plain name has no backticks."""
         pairs = zip(self.expressions, self.variables, strict=True)
         return tuple(node.value if node.kind == "name" else text for node, text in pairs)
+
+    @cached_property
+    def bare_names(self) -> tuple[str | None, ...]:
+        """For each variable, its name if it is nothing more."""
+        return tuple(node.value if node.kind == "name" else None for node in self.expressions)
 
     @cached_property
     def names_read(self) -> frozenset[str]:
@@ -116,6 +121,7 @@ class Terms:
 
 def terms_of(formula: str, columns: Sequence[str] | None = None) -> Terms:
     """Expand a formula. A ``.`` stands for the `columns` that the response does not mention."""
+    refuse_long_sum(formula)
     return _terms_of(formula, tuple(columns) if columns is not None and parse_formula(formula).has_dot else None)
 
 

@@ -122,7 +122,10 @@ def label_of(item: Any) -> str:
     if isinstance(item, bool | np.bool_):
         return "TRUE" if item else "FALSE"
     if isinstance(item, float | np.floating):
-        return as_character(float(str(item)))
+        # Through str, so that a float32 0.1 is "0.1". Most numbers need no choice between notations.
+        number = float(item if isinstance(item, float) else str(item))
+        fixed = f"{number:.15g}"
+        return fixed if 1e-3 <= abs(number) < 1e14 and not fixed.endswith("00000") else as_character(number)
     return item.decode(errors="replace") if isinstance(item, bytes) else str(item)
 
 

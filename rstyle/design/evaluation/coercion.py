@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.design.inputs.columns import read_column
 from rstyle.design.inputs.spoilt_numbers import not_numbers
 from rstyle.design.inputs.tables import Table
 from rstyle.design.values import Coded, Matrix, label_of, relabelled
@@ -76,6 +77,15 @@ def strings(value: Any) -> list[str | None]:
     """R's ``as.character``, element by element; for short vectors such as ``levels=``."""
     labelled = coded(value)
     return [labelled.levels[code] if code >= 0 else None for code in labelled.codes.tolist()]
+
+
+def days(dates: Coded, format: str) -> np.ndarray:
+    """Dates written as text, as days since 1970."""
+    try:
+        parsed = pd.to_datetime(list(dates.levels), format=format, utc=True)
+    except ValueError:
+        raise InputError(f"{listing(dates.levels, 3)} cannot be read as dates in the format {format!r}") from None
+    return dates.spread(read_column(parsed, "the dates"), np.nan)
 
 
 def common_length(*lengths: int) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,7 @@ from rstyle.design.evaluation.coercion import (
     coded,
     common_length,
     conformable,
+    days,
     number,
     numbers,
     shaped_like,
@@ -22,6 +24,8 @@ from rstyle.design.memory import require_memory
 from rstyle.design.values import Coded, Matrix, Value, level_positions, logical, missing_rows
 from rstyle.errors import InputError, listing
 from rstyle.rtext.collation import sort_levels
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def _power(base: np.ndarray, exponent: np.ndarray) -> np.ndarray:
@@ -84,11 +88,19 @@ def _is_labelled(value: np.ndarray | Coded) -> bool:
 
 def _compare(operator: str, left: np.ndarray | Coded, right: np.ndarray | Coded) -> Coded:
     common_length(len(left), len(right))
+    left, right = _dates_as_days(left, right), _dates_as_days(right, left)
     if _is_labelled(left) or _is_labelled(right):
         first, second = _ranks(operator, left, right)
     else:
         first, second = numbers(left), numbers(right)
     return logical(_COMPARISONS[operator](first, second), np.isnan(first) | np.isnan(second))
+
+
+def _dates_as_days(side: np.ndarray | Coded, other: np.ndarray | Coded) -> np.ndarray | Coded:
+    """Dates are held as days, so text such as '2020-03-01' that is compared with numbers is read as a date."""
+    if isinstance(other, np.ndarray) and isinstance(side, Coded) and all(map(_DATE.fullmatch, side.levels)):
+        return days(side, "ISO8601")
+    return side
 
 
 def _ranks(operator: str, left: np.ndarray | Coded, right: np.ndarray | Coded) -> list[np.ndarray]:
@@ -103,7 +115,7 @@ def _ranks(operator: str, left: np.ndarray | Coded, right: np.ndarray | Coded) -
         elif any(isinstance(side, Coded) and side.is_factor for side in (left, right)):
             raise InputError(f"{operator} is not meaningful for an unordered factor; use ordered() or %in%")
         elif not (_is_labelled(left) and _is_labelled(right)):
-            raise InputError(f"{operator} would compare numbers as text; convert with as.numeric() or as.Date()")
+            raise InputError(f"{operator} would compare numbers as text; convert with as.numeric()")
         else:
             order = tuple(sort_levels(order))
     return [side.spread(level_positions(side.levels, order), np.nan) for side in sides]

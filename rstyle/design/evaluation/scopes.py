@@ -55,6 +55,10 @@ class Scope(ABC):
         """The variable's value. With `any_type`, new data need not have the type that training had."""
 
     @abstractmethod
+    def numeric_columns(self, names: list[str | None]) -> list[Any]:
+        """What `lookup` would give for each name that is a plain numeric column, and None for any other."""
+
+    @abstractmethod
     def function(self, name: str) -> Callable[..., Any] | None:
         """The caller's own function of that name."""
 
@@ -87,6 +91,15 @@ class TrainingScope(Scope):
         self.reads += 1
         self.inputs[name] = None if isinstance(value, np.ndarray) else _type_of(value)
         return value
+
+    def numeric_columns(self, names: list[str | None]) -> list[Any]:
+        if self.table is None:
+            return [None] * len(names)
+        columns = self.table.numeric_columns(names)
+        self.inputs.update(
+            {name: None for name, column in zip(names, columns, strict=True) if name and column is not None}
+        )
+        return columns
 
     def defines(self, name: str) -> bool:
         return (self.table is not None and name in self.table.places) or self._capture(name) is not None
@@ -155,6 +168,9 @@ class ReplayScope(Scope):
         if any_type or (trained is None and isinstance(value, np.ndarray)) or name in self.constants:
             return value
         return self._conformed(value, trained, name)
+
+    def numeric_columns(self, names: list[str | None]) -> list[Any]:
+        return self.table.numeric_columns([name if name and self.inputs.get(name) is None else None for name in names])
 
     def defines(self, name: str) -> bool:
         return name in self.inputs

@@ -7,7 +7,6 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstyle.design.evaluation.coercion import (
     as_matrix,
@@ -15,6 +14,7 @@ from rstyle.design.evaluation.coercion import (
     coded,
     common_length,
     conformable,
+    days,
     numbers,
     shaped_like,
     vector,
@@ -254,10 +254,4 @@ def _as_vector(x: Any) -> Value:
 
 @r_function("as.Date")
 def _as_date(x: Any, format: str = "ISO8601") -> Value:
-    if not isinstance(x, Coded):
-        return np.floor(numbers(x))
-    try:
-        dates = pd.to_datetime(list(x.levels), format=format, utc=True).tz_localize(None)
-    except ValueError:
-        raise InputError(f"as.Date() cannot read {listing(x.levels, 3)} in the format {format!r}") from None
-    return x.spread(np.floor((dates.to_numpy() - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")), np.nan)
+    return np.floor(days(x, format) if isinstance(x, Coded) else numbers(x))

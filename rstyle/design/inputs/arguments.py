@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design.inputs.tables import Table, read_value
-from rstyle.design.values import Coded, Matrix, Value, missing_rows, to_pandas
+from rstyle.design.values import Coded, Matrix, Value, copied, missing_rows, to_pandas
 from rstyle.errors import InputError
 
 
@@ -29,7 +29,9 @@ def given_response(y: Any, n: int) -> Any:
 def as_response(value: Value, drop_unused_levels: bool) -> Any:
     """A copy of a complete value, in the form of `ModelData.response`."""
     if isinstance(value, Matrix):
-        return to_pandas(value) if value.width > 1 else value.values[:, 0].copy()
+        if not value.width:
+            raise InputError("the response has no columns")
+        return to_pandas(copied(value)) if value.width > 1 else value.values[:, 0].copy()
     if not isinstance(value, Coded):
         return value.astype(np.float64)
     if value.kind == "logical":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,8 @@ def _vector(array: np.ndarray, name: str) -> np.ndarray | Coded:
 
 def _objects(array: np.ndarray, name: str) -> np.ndarray | Coded:
     held = pd.api.types.infer_dtype(array, skipna=True)
+    if held.startswith("mixed") and all(isinstance(item, Real | np.bool_) for item in array[pd.notna(array)]):
+        held = "floating"
     if held in _TEXT:
         return _text(array, name)
     missing = pd.isna(array)
@@ -130,7 +133,7 @@ def _foreign(raw: Any, name: str) -> Any:
     if series.dtype not in (nw.Categorical, nw.Enum):
         return series.to_numpy()
     if not series.implementation.is_polars():
-        return series.to_pandas()
+        return series.to_native().to_pandas()  # narwhals' own conversion loses the levels and the nulls.
     cells = series.cast(nw.String).to_numpy()
     if series.dtype == nw.Enum:
         return pd.Categorical(cells, series.dtype.categories)  # type: ignore[attr-defined]

@@ -21,7 +21,7 @@ class Table:
     """A data frame or an R list. Columns are converted only when they are asked for."""
 
     def __init__(self, names: Sequence[Any], fetch: Callable[[int], Any], labels: pd.Index | None) -> None:
-        self.names = tuple([name if type(name) is str else str(name) for name in names])
+        self.names = tuple(map(str, names))
         self.fetch = fetch
         self.labels = labels
         """None for a dict of unlabelled columns, whose lengths may differ."""
@@ -48,6 +48,15 @@ class Table:
 
     def value(self, name: str) -> Value | Table:
         return read_value(self.require(name), name)
+
+    def numeric_columns(self, names: Sequence[str | None]) -> list[Any]:
+        """Each of these columns that needs no conversion, and None for any other name."""
+        fetch, places = self.fetch, self.places
+        columns = [fetch(j) if (j := places.get(name, _REPEATED)) >= 0 else None for name in names]  # type: ignore[arg-type]
+        return [
+            part if type(part) is np.ndarray and part.ndim == 1 and part.dtype.kind in "fiu" else None
+            for part in columns
+        ]
 
     def snapshot(self) -> Table:
         """A copy that later changes to the caller's data do not reach."""

@@ -1,0 +1,5 @@
+"""Models on a Dask DataFrame. Each partition goes through the in-memory stages, and yields mergeable moments."""
+
+from rstyle.design.partitioned.survey import partitioned_model
+
+__all__ = ["partitioned_model"]

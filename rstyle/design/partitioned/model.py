@@ -1,0 +1,157 @@
+"""Model data whose rows stay in the partitions of a Dask DataFrame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar, NoReturn
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.building import assemble
+from rstyle.design.coding import FactorShape
+from rstyle.design.formula_design import FormulaDesign
+from rstyle.design.model_data import ModelData
+from rstyle.design.partitioned.passes import reduce_partitions
+from rstyle.design.partitioned.rowwise import Recipe
+from rstyle.design.values import Coded
+from rstyle.errors import InputError, suggestion
+from rstyle.numerics.moments import Moments
+from rstyle.numerics.triangle import Triangle
+from rstyle.runtime.arguments import fold_numbers
+
+_MOST_FOLDS = 1000
+
+
+def _refuse_rows(model: Any) -> NoReturn:
+    raise InputError(
+        "this needs the rows, and those of a Dask DataFrame are not in memory. Such a fit has no residuals, fitted "
+        "values, influence measures, diagnostic plots or augment, and predict needs newdata; glm, pcr, plsr, glmnet's "
+        "other families, keep=True, grouped=False and type_measure='mae' need data.compute() or a sample"
+    )
+
+
+class PartitionedModel(ModelData):
+    """Gives what `ModelData` gives without its rows, each in one pass over the partitions."""
+
+    in_memory: ClassVar[bool] = False
+    design: FormulaDesign
+    recipe: Recipe
+    data: Any
+
+    x = response = selection = property(_refuse_rows)  # type: ignore[assignment]
+
+    def __init__(self, design: FormulaDesign, response_name: str, recipe: Recipe, data: Any) -> None:
+        # Shallow, so that a column assigned to the caller's frame later is not seen by later passes.
+        vars(self).update(design=design, response_name=response_name, recipe=recipe, data=data.copy(), _counts=None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
+    def __repr__(self) -> str:
+        return f"PartitionedModel({self.design.formula!r})"
+
+    @property
+    def weights(self) -> None:  # type: ignore[override]
+        return None if self.recipe.given["weights"] is None else _refuse_rows(self)
+
+    @property
+    def offset(self) -> None:  # type: ignore[override]
+        return _refuse_rows(self) if self.recipe.given["offset"] is not None or self.design.terms.offsets else None
+
+    @property
+    def n_rows(self) -> int:
+        return sum(self._partition_rows())
+
+    @property
+    def n_omitted(self) -> int:
+        self._partition_rows()
+        return int(vars(self)["_omitted"])
+
+    def log_weight_sum(self) -> float:
+        if self.recipe.given["weights"] is None:
+            return 0.0
+        return float(self._pass(ModelData.log_weight_sum, sum))
+
+    def moments(self) -> Moments:
+        return self._pass(ModelData.moments, Moments.merge)  # type: ignore[no-any-return]
+
+    def triangle(self) -> Triangle:
+        return self._pass(ModelData.triangle, Triangle.merge)  # type: ignore[no-any-return]
+
+    def fold_moments(self, folds: np.ndarray | str) -> list[Moments]:
+        return self._by_fold(ModelData.fold_moments, Moments.merge, folds)
+
+    def fold_triangles(self, folds: np.ndarray | str) -> list[Triangle]:
+        return self._by_fold(ModelData.fold_triangles, Triangle.merge, folds)
+
+    def fold_sizes(self, folds: np.ndarray | str) -> np.ndarray:
+        if isinstance(folds, str):
+            return np.array(self._by_fold(ModelData.fold_sizes, sum, folds))
+        return super().fold_sizes(folds)
+
+    def align(self, values: Any, name: str) -> np.ndarray:
+        array = np.asarray(values) if not hasattr(values, "dask") else np.empty(0)
+        if array.shape != (self.n_rows,):
+            raise InputError(f"with a Dask DataFrame, {name} must name a column, or have a value for each kept row")
+        return array
+
+    def _partition_rows(self) -> list[int]:
+        if vars(self)["_counts"] is None:
+            self._pass(bool, any)
+        return vars(self)["_counts"]  # type: ignore[no-any-return]
+
+    def _by_fold(self, method: Callable[..., Any], merge: Callable[..., Any], folds: np.ndarray | str) -> list[Any]:
+        """The merged ``method(partition's model, its folds)``; `folds` is a column's name, or a number for each row."""
+        merge_folds = partial(_merge_by_fold, merge)
+        if isinstance(folds, str):
+            if folds not in self.recipe.columns:
+                raise InputError(f"foldid names no column of the data{suggestion(folds, self.recipe.columns)}")
+            return self._pass(partial(_on_fold_column, method, folds), merge_folds, column=folds)  # type: ignore[no-any-return]
+        slices = np.split(folds.astype(np.min_scalar_type(folds.max())), np.cumsum(self._partition_rows())[:-1])
+        return self._pass(method, merge_folds, extras=slices)  # type: ignore[no-any-return]
+
+    def _pass(self, method: Callable[..., Any], merge: Callable[..., Any], column: str = "", extras: Any = None) -> Any:
+        """The merged ``method(partition's model)``. Every pass counts the rows on its way."""
+        summarise = partial(_summarise, self.recipe, self.design, method)
+        tally = reduce_partitions(self.data, {*self.recipe.names(), column}, summarise, partial(_merge, merge), extras)
+        if not any(tally.rows):
+            raise InputError("there are no rows to fit: none is complete, or subset chooses none")
+        vars(self).update(_counts=tally.rows, _omitted=tally.omitted)
+        return tally.value
+
+
+@dataclass(frozen=True)
+class _Tally:
+    rows: list[int]  # kept in each partition
+    omitted: int
+    value: Any  # None where no rows were kept
+
+
+def _summarise(
+    recipe: Recipe, design: FormulaDesign, method: Callable[..., Any], rows: pd.DataFrame, *extra: Any
+) -> _Tally:
+    frame = recipe.frame(rows) if len(rows) else None
+    if frame is None or not frame.selection.count:
+        return _Tally([0], 0 if frame is None else len(frame.selection.omitted), None)
+    for i in recipe.terms.predictors:
+        if isinstance(frame.values[i], Coded) != isinstance(design.shapes.get(i), FactorShape):
+            raise InputError(f"{frame.names[i]!r} holds numbers in some partitions and text or logicals in others")
+    return _Tally([frame.selection.count], len(frame.selection.omitted), method(assemble(frame, design), *extra))
+
+
+def _merge(merge: Callable[[list[Any]], Any], tallies: list[_Tally]) -> _Tally:
+    values = [tally.value for tally in tallies if tally.value is not None]
+    rows = [count for tally in tallies for count in tally.rows]
+    return _Tally(rows, sum(tally.omitted for tally in tallies), merge(values) if values else None)
+
+
+def _on_fold_column(method: Callable[..., Any], column: str, model: ModelData) -> Any:
+    return method(model, fold_numbers(model.align(column, "foldid"), _MOST_FOLDS))
+
+
+def _merge_by_fold(merge: Callable[[list[Any]], Any], parts: list[Any]) -> list[Any]:
+    """A partition's list ends at the highest fold that it holds."""
+    return [merge([part[fold] for part in parts if fold < len(part)]) for fold in range(max(map(len, parts)))]

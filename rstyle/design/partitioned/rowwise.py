@@ -1,0 +1,104 @@
+"""Evaluating a formula on one partition, which is right only if each row's values depend on that row alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from rstyle.design.evaluation.caller_names import caller_function
+from rstyle.design.evaluation.evaluator import Evaluator
+from rstyle.design.evaluation.scopes import Captured, TrainingScope
+from rstyle.design.frames import Frame, frame_of
+from rstyle.design.functions.registry import FUNCTIONS
+from rstyle.design.inputs.tables import read_table
+from rstyle.design.syntax.deparsing import deparse
+from rstyle.design.syntax.nodes import Node, walk
+from rstyle.design.syntax.parsing import parse_expression
+from rstyle.design.terms import Terms
+from rstyle.errors import FormulaError
+
+T = TypeVar("T")
+
+# These learn nothing but which values occur, and a row for each value teaches them as much as all the rows.
+LEVEL_FINDERS = frozenset(
+    {"factor", "ordered", "as.factor", "as.ordered", "droplevels", "addNA", "relevel", "C", "interaction"}
+)
+_REARRANGERS = frozenset({"c", "rep", "rep_len", "seq", "seq_len"})
+_LOOKUPS = frozenset({"%in%", "match", "is.element"})
+
+
+def _needs_all_rows(node: Node) -> FormulaError:
+    return node.error(
+        f"{deparse(node)} needs all the rows at once, which a Dask DataFrame does not hold in memory. "
+        "Compute it as a column first, or state what it would learn, as in poly(x, 2, raw = TRUE) or scale(x, 5, 2)"
+    )
+
+
+class _PartitionScope(TrainingScope):
+    """A partition's columns and the variables captured beforehand; a worker has no caller to ask."""
+
+    def _capture(self, name: str) -> Captured | None:
+        return self.earlier.get(name)
+
+    def function(self, name: str) -> None:
+        return None
+
+
+class _RowwiseEvaluator(Evaluator):
+    def learn(self, compute: Callable[[], T], *args: Any, **options: Any) -> T:
+        if self.node.value.rpartition("::")[2] not in LEVEL_FINDERS:
+            raise _needs_all_rows(self.node)
+        return super().learn(compute, *args, **options)
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """All that a worker needs to evaluate the formula on its partition."""
+
+    terms: Terms
+    given: Mapping[str, str | None]  # subset, weights and offset, as R expressions
+    na_action: str
+    columns: frozenset[str]  # of the data
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    learnt: dict[str, Any] | None = None  # the levels that factor() and its kin found in all the rows
+
+    @property
+    def expressions(self) -> list[Node]:
+        return [*self.terms.expressions, *(parse_expression(text) for text in self.given.values() if text is not None)]
+
+    def names(self) -> set[str]:
+        return {part.value for node in self.expressions for part in walk(node) if part.kind == "name"}
+
+    def reads_rows(self, node: Node) -> bool:
+        return any(part.kind == "name" and part.value in self.columns for part in walk(node))
+
+    def evaluator(self, rows: pd.DataFrame) -> Evaluator:
+        """An evaluator on these rows, which learns levels from them unless that has been done."""
+        scope = _PartitionScope(read_table(rows, "data"), self.variables)
+        scope.training = self.learnt is None
+        return _RowwiseEvaluator(scope, {} if self.learnt is None else self.learnt)
+
+    def frame(self, rows: pd.DataFrame) -> Frame:
+        return frame_of(self.terms, self.evaluator(rows), self.given, self.na_action, False)
+
+    def refuse_other_rows(self) -> None:
+        """Refuse whatever looks at other rows than its own, or may: a summary, an index, the caller's function."""
+        for node in (part for expression in self.expressions for part in walk(expression)):
+            if any(map(self.reads_rows, _read_whole(node))):
+                raise _needs_all_rows(node)
+            if node.kind == "call" and caller_function(node.value):
+                raise node.error(f"your own function {node.value}() would see one partition at a time; make a column")
+
+
+def _read_whole(node: Node) -> Iterator[Node]:
+    """The arguments of which the node's value for one row may depend on every row."""
+    name = node.value.rpartition("::")[2] if node.kind in ("call", "binary") else None
+    if name in _LOOKUPS:
+        yield from node.children[1:]
+    elif node.kind == "index":
+        yield from node.children[:1]
+    elif name in _REARRANGERS or (node.kind == "call" and name in FUNCTIONS and FUNCTIONS[name].reach != "row"):
+        yield from node.children

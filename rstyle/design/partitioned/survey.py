@@ -1,0 +1,157 @@
+"""Learning a design from all the partitions.
+
+All that a row-wise formula learns is which levels occur. So each partition offers one witness row for each level, and
+the in-memory stages learn from the witnesses what they would from all the rows: the same levels in the same order.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dask.dataframe.dispatch import concat
+
+from rstyle.design.building import build_model
+from rstyle.design.coding import refuse_spoilt_numbers
+from rstyle.design.evaluation.coercion import coded
+from rstyle.design.evaluation.evaluator import Evaluator
+from rstyle.design.evaluation.scopes import TrainingScope
+from rstyle.design.inputs.tables import read_table
+from rstyle.design.partitioned.model import PartitionedModel
+from rstyle.design.partitioned.passes import reduce_partitions
+from rstyle.design.partitioned.rowwise import LEVEL_FINDERS, Recipe
+from rstyle.design.syntax.deparsing import deparse
+from rstyle.design.syntax.nodes import Node, walk
+from rstyle.design.syntax.parsing import parse_expression
+from rstyle.design.terms import terms_of
+from rstyle.design.values import Coded
+from rstyle.errors import ArgumentError, InputError
+
+# The moments of this many dummies take 800 MB, for each partition in hand.
+MOST_LEVELS = 10_000
+
+
+def partitioned_model(
+    formula: str,
+    data: Any,
+    given: Mapping[str, Any],
+    na_action: str,
+    contrasts: Any,
+    drop_unused_levels: bool,
+    variables: Mapping[str, Any] | None,
+) -> PartitionedModel:
+    """What `build_model` gives for a Dask DataFrame. Plain numeric columns need no pass here; others one or two."""
+    recipe = _recipe(formula, data, given, na_action, variables)
+    seen = kept = pd.DataFrame(1.0, index=[1], columns=[name for name in data.columns if str(name) in recipe.names()])
+    if not _is_plain(recipe, data):
+        seen = _witnesses(data, recipe, _of_values) if any(map(_finds_levels, recipe.expressions)) else None
+        if seen is not None:
+            recipe = replace(recipe, learnt=recipe.frame(seen).learnt)
+        kept = _witnesses(data, recipe, _of_kept_levels)
+        seen = kept if seen is None else _stacked([kept, seen])
+    _check_subset(recipe, seen)
+    # The columns that were not read still belong in the frame, for the sake of `.` and of messages.
+    rows = seen.reset_index(drop=True).reindex(columns=data.columns)
+    options = {"contrasts": contrasts, "drop_unused_levels": drop_unused_levels, "variables": recipe.variables}
+    chosen = np.arange(len(rows)) < len(kept)
+    plain_options = {"weights": given["weights"], "offset": given["offset"]}
+    sample = build_model(formula, rows, subset=chosen, **plain_options, **options)
+    # No variable of the caller's has a value for each row, whatever its length.
+    design = replace(sample.design, data_rows=-1)  # type: ignore[type-var]
+    return PartitionedModel(design, sample.response_name, recipe, data)
+
+
+def _recipe(formula: str, data: Any, given: Mapping[str, Any], na_action: str, earlier: Any) -> Recipe:
+    if not hasattr(data, "to_delayed") or not hasattr(data, "columns"):
+        raise ArgumentError(f"of Dask's collections, data must be a DataFrame, not a {type(data).__name__}")
+    for name, value in given.items():
+        if not isinstance(value, str | None):
+            raise ArgumentError(f"with a Dask DataFrame, {name} must be a column's name or an R expression in a string")
+    scope = TrainingScope(table := read_table(pd.DataFrame(columns=data.columns), "data"), earlier)
+    recipe = Recipe(terms_of(formula, table.names), given, na_action, frozenset(table.names))
+    recipe.refuse_other_rows()
+    for node in recipe.terms.expressions:
+        if not recipe.reads_rows(node):
+            Evaluator(scope, {}).evaluate(node)  # A misspelt column gets its usual message.
+            raise node.error(f"{deparse(node)!r} uses no column of the Dask DataFrame; add it as one")
+    for name in recipe.names():
+        scope.defines(name)
+    return replace(recipe, variables=scope.captured)
+
+
+def _is_plain(recipe: Recipe, data: Any) -> bool:
+    numeric = {str(name) for name, dtype in data.dtypes.items() if dtype.kind in "fiu"}
+    return all(node.kind == "name" and node.value in numeric for node in recipe.expressions)
+
+
+def _check_subset(recipe: Recipe, rows: pd.DataFrame) -> None:
+    if (text := recipe.given["subset"]) is not None:
+        node = parse_expression(text)
+        if not recipe.reads_rows(node) or getattr(recipe.evaluator(rows).evaluate(node), "kind", None) != "logical":
+            raise InputError("with a Dask DataFrame, subset must be a condition on its columns, not positions")
+
+
+def _witnesses(data: Any, recipe: Recipe, choose: Callable[[Recipe, pd.DataFrame], list[np.ndarray]]) -> pd.DataFrame:
+    thin = partial(_thinned, choose, recipe)
+    rows = reduce_partitions(data, recipe.names(), thin, partial(_thinned_together, thin))
+    if rows.empty:
+        raise InputError("there are no rows to fit: none is complete, or subset chooses none")
+    return rows
+
+
+def _thinned(choose: Callable[..., list[np.ndarray]], recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.iloc[np.unique(np.concatenate(choose(recipe, rows))) if len(rows) else []]
+
+
+def _thinned_together(thin: Callable[[pd.DataFrame], pd.DataFrame], parts: list[pd.DataFrame]) -> pd.DataFrame:
+    return thin(_stacked(parts))
+
+
+def _stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """Unlike pandas' own, Dask's concatenation unites categories that differ between the parts."""
+    return concat(parts, uniform=True, ignore_index=True)
+
+
+def _first_of_each(columns: list[np.ndarray], name: str) -> np.ndarray:
+    firsts = np.flatnonzero(~pd.DataFrame(dict(enumerate(columns))).duplicated())
+    if len(firsts) > MOST_LEVELS:
+        raise InputError(f"{name!r} has more than {MOST_LEVELS:,} levels, the most for a Dask DataFrame; leave it out")
+    return firsts
+
+
+def _of_values(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
+    """For each variable that finds levels, a row for each combination of the values that it finds them in."""
+    evaluate, firsts = recipe.evaluator(rows).evaluate, [np.zeros(1, np.intp)]
+    for node in filter(_finds_levels, recipe.expressions):
+        if sources := [coded(evaluate(part)).codes for part in _sources(node) if recipe.reads_rows(part)]:
+            firsts.append(_first_of_each(sources, deparse(node)))
+    return firsts
+
+
+def _of_kept_levels(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
+    """Among the rows that the model keeps, the first, and one for each level of each factor."""
+    frame = recipe.frame(rows)
+    kept = np.arange(len(rows)) if frame.selection.kept is None else frame.selection.kept
+    firsts = [kept[:1]]
+    for i in recipe.terms.predictors:
+        if isinstance(value := frame.values[i], Coded):
+            refuse_spoilt_numbers(value, frame.names[i])
+            firsts.append(kept[_first_of_each([value.codes[kept]], frame.names[i])])
+    return firsts
+
+
+def _is_finder(node: Node) -> bool:
+    return node.kind == "call" and node.value.rpartition("::")[2] in LEVEL_FINDERS
+
+
+def _finds_levels(node: Node) -> bool:
+    return any(map(_is_finder, walk(node)))
+
+
+def _sources(node: Node) -> list[Node]:
+    """The arguments of the level finders within the node, less those that find levels themselves."""
+    return [child for part in walk(node) if _is_finder(part) for child in part.children if not _finds_levels(child)]
