@@ -12,6 +12,7 @@ import numpy as np
 
 from rstyle.errors import InputError, listing
 from rstyle.numerics.least_squares import LeastSquares
+from rstyle.numerics.triangle import triangularise
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,4 +47,4 @@ class Collinearity:
 
 
 def _log_volume(columns: np.ndarray) -> float:
-    return float(np.log(np.abs(np.linalg.qr(columns, mode="r").diagonal())).sum())
+    return float(np.log(np.abs(triangularise(columns).diagonal())).sum())

@@ -22,7 +22,9 @@ def inflation_bars(labels: Iterable[object], heights: np.ndarray, title: str, ax
     bars = ax.barh(np.arange(len(names)), heights, color="0.72", edgecolor="0.25", linewidth=0.6, tick_label=names)
     for guide, style in _GUIDES.items():
         ax.axvline(guide, color="black", linestyle=style, linewidth=1)
-    ax.secondary_xaxis("top").set_xticks(list(_GUIDES), [str(guide) for guide in _GUIDES], minor=False)
+        ax.annotate(
+            str(guide), (guide, 1), (0, 3), xycoords=("data", "axes fraction"), textcoords="offset points", ha="center"
+        )
     values = [f"{height:,.0f}" if height >= 100 else f"{height:.3g}" for height in heights]
     ax.bar_label(bars, values, padding=3, fontsize="small", bbox={"facecolor": "white", "linewidth": 0, "pad": 0.5})
     longest = float(heights.max(initial=max(_GUIDES)))

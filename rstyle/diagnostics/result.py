@@ -73,7 +73,7 @@ class InflationTable(RMatrix):
 
 
 def inflation_result(
-    labels: Sequence[str], logs: np.ndarray, df: np.ndarray, notes: Mapping[str, Sequence[str]]
+    labels: list[str], logs: np.ndarray, df: np.ndarray, notes: Mapping[str, Sequence[str]]
 ) -> InflationVector | InflationTable:
     """The vector if every term has one column, and otherwise the table, followed by the columns of ``notes``."""
     with np.errstate(over="ignore"):

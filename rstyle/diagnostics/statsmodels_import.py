@@ -12,7 +12,7 @@ from rstyle.numerics.triangle import triangle_of
 
 def read_results(results: Any) -> tuple[Collinearity, list[tuple[str, np.ndarray]]]:
     """The collinearity of the columns other than the constant's, and each term's label and positions among them."""
-    model = getattr(results, "model", None)
+    model: Any = getattr(results, "model", None)
     if getattr(model, "exog", None) is None or getattr(results, "normalized_cov_params", None) is None:
         raise ArgumentError(
             "vif() takes a fit of lm or glm, a formula with its data, or the result of a statsmodels model's fit(), "

@@ -154,7 +154,7 @@ def _select(
     p_enter: float | None = None,
     p_remove: float | None = None,
 ) -> SelectedLinearModel | SelectedGlm:
-    by_test, like_mass = p_enter is not None or p_remove is not None, function == "stepAIC"
+    by_test = p_enter is not None or p_remove is not None
     if by_test and test in (None, "none"):
         test = "LRT" if isinstance(fit, GeneralizedLinearModel) and fit.dispersion_df == math.inf else "F"
     measure = Measure.checked(function, fit, scale, k, test)
@@ -167,10 +167,10 @@ def _select(
     if not by_test:
         _require_criterion(model.criterion(measure.scale, measure.k), function)
     rule = ByTest.checked(p_enter, p_remove, direction) if by_test else ByCriterion()
-    printer = Trace(like_mass) if real_number(trace, "trace") else None
+    printer = Trace(measure.like_mass) if real_number(trace, "trace") else None
     search = Search(Scope.read(scope, fit.terms), direction, measure, rule, printer, keep)
     stops = search.run(model, real_number(steps, "steps", 0))
-    heading = path_heading(fit.terms.formula, model.terms.formula) if like_mass else ""
+    heading = path_heading(fit.terms.formula, model.terms.formula) if measure.like_mass else ""
     path = Path.of(stops, measure.criterion_name(model), heading)
     return selected(model.fitted(), path, None if keep is None else [stop.kept for stop in stops])
 

@@ -75,7 +75,7 @@ def selected(
     fit: LinearModel | GeneralizedLinearModel, path: Path, kept: Sequence[Any] | None
 ) -> SelectedLinearModel | SelectedGlm:
     kind = SelectedLinearModel if isinstance(fit, LinearModel) else SelectedGlm
-    extras = {"path": path, "keep": None if kept is None else _kept_table(kept)}
+    extras: dict[str, Any] = {"path": path, "keep": None if kept is None else _kept_table(kept)}
     return kind(**{f.name: extras[f.name] if f.name in extras else getattr(fit, f.name) for f in fields(kind)})
 
 

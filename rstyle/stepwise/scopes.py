@@ -50,8 +50,11 @@ class Scope:
             raise InputError(
                 f"the lower scope has {listing(absent)}, not included in the model; start from one with it"
             )
-        labels = set(model.droppable(self.lower))
-        return [term for term in each_term(model) if term.label in labels]
+        # As in R, an interaction that the lower scope fixes does not hold its margins in.
+        fixed = set(self.lower.variable_sets if self.lower else ())
+        free = {number for number, variables in enumerate(model.variable_sets) if variables not in fixed}
+        terms = enumerate(each_term(model))
+        return [term for number, term in terms if number in free and free.isdisjoint(model.containing[number])]
 
     def addable(self, model: Terms) -> list[Term]:
         if self.upper is None:

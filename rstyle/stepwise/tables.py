@@ -22,6 +22,7 @@ class Measure:
     scale: float
     k: float
     test: str | None  # "F", "Chisq" or "Rao"
+    like_mass: bool = False
 
     @classmethod
     def checked(cls, function: str, fit: Any, scale: Any, k: Any, test: Any) -> "Measure":
@@ -35,7 +36,7 @@ class Measure:
             warn(f"F test assumes 'quasi{fit.family.family}' family")
         largest = np.finfo(float).max
         numbers = real_number(scale, "scale", 0, largest), real_number(k, "k", -largest, largest)
-        return cls(*numbers, {"none": None, "LRT": "Chisq"}.get(name, name))
+        return cls(*numbers, {"none": None, "LRT": "Chisq"}.get(name, name), function == "stepAIC")
 
     def criterion_name(self, model: CurrentModel) -> str:
         return "Cp" if self.scale and not isinstance(model, GlmModel) else "AIC"
@@ -57,7 +58,9 @@ class Measure:
         rss = neighbours.deviances
         misfit = normal_misfit(rss, model.rows, self.scale)
         columns = {"Df": neighbours.df, "Sum of Sq": neighbours.gain(rss), "RSS": rss}
-        return columns | {self.criterion_name(model): misfit + self.k * neighbours.ranks}, neighbours.gain(misfit)
+        # Where the candidates' coding takes columns from the model, stepAIC still counts those.
+        ranks = neighbours.ranks + (model.rank - neighbours.ranks[0]) * self.like_mass
+        return columns | {self.criterion_name(model): misfit + self.k * ranks}, neighbours.gain(misfit)
 
     def _glm_columns(self, model: GlmModel, neighbours: Neighbours) -> tuple[Columns, np.ndarray]:
         """As in R, a neighbour's AIC is the model's, moved by the change in deviance over the model's dispersion."""

@@ -8,7 +8,7 @@ import pandas as pd
 from rstyle.design import formula_lines
 from rstyle.rtext.coefficient_table import anova_text
 from rstyle.rtext.layout import frame_text, matrix_text
-from rstyle.rtext.numbers import format_number, format_numbers, round_decimals, zapsmall
+from rstyle.rtext.numbers import format_number, format_numbers, round_decimals
 from rstyle.stepwise.rules import Options
 
 _MASS_HEADS = {"Pr(>F)": "Pr(F)", "Pr(>Chi)": "Pr(Chi)"}
@@ -53,4 +53,4 @@ def path_text(path: pd.DataFrame, heading: str) -> str:
 def _blanked(column: np.ndarray) -> np.ndarray:
     if column.dtype.kind not in "iuf":
         return column
-    return np.where(np.isnan(column), "", format_numbers(zapsmall(column)))
+    return np.where(np.isnan(column), "", format_numbers(column))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg.lapack import dgeqrf, dormqr, dtrtri
 
+from rstyle.numerics.triangle import triangularise
+
 
 class WorkingFactor:
     """The rows of the matrix are only ever rotated, so its columns keep the lengths and angles of the data's.
@@ -37,7 +39,7 @@ class WorkingFactor:
         staying = [column for column in self._kept if column in wanted]
         if len(staying) < self.rank:
             first = next(place for place, column in enumerate(self._kept) if column not in wanted)
-            _triangularise(self._matrix[first : self.rank], staying[first:])
+            _rotate(self._matrix[first : self.rank], staying[first:])
         self._kept, self._aliased, settled = staying, [], set(staying)
         for column in columns:
             if column not in settled:
@@ -56,7 +58,7 @@ class WorkingFactor:
         # The residuals are formed, since subtracting sums of squares loses digits where a column explains nearly all.
         residuals = response[:, None] - parts * (response @ parts / np.where(is_new, squares, np.inf))
         rss[is_single] = np.einsum("ij,ij->j", residuals, residuals)
-        for number in np.flatnonzero(~is_single):
+        for number in np.flatnonzero(~is_single).tolist():
             group = groups[number]
             gained[number], rss[number] = _regress(rest[:, [*group, -1]], self._least[group])
         ranks = self.rank + gained
@@ -89,7 +91,7 @@ class WorkingFactor:
 def _regress(block: np.ndarray, least: np.ndarray) -> tuple[int, float]:
     """The rank and the residual sum of squares of a block's last column on its others. Overwrites the block."""
     if len(block) > block.shape[1]:
-        block = np.linalg.qr(block, mode="r")
+        block = triangularise(block)
     rank = 0
     for column, length in enumerate(least):
         rank += _eliminate(block[rank:], column, length)
@@ -102,11 +104,11 @@ def _eliminate(rows: np.ndarray, column: int, least: float) -> bool:
     if np.hypot.reduce(entries, initial=0.0) <= least:
         return False
     if last := entries.nonzero()[0][-1]:
-        _triangularise(rows[: last + 1], [column])
+        _rotate(rows[: last + 1], [column])
     return True
 
 
-def _triangularise(rows: np.ndarray, columns: list[int]) -> None:
+def _rotate(rows: np.ndarray, columns: list[int]) -> None:
     """Rotate the rows, in place, so that the given columns form an upper triangle."""
     if columns:
         reflections, scales, _, _ = dgeqrf(rows[:, columns], lwork=64 * len(columns))
