@@ -1,4 +1,4 @@
-"""Losses that Python evaluates, Cox's and those of family objects, and the safeguard on their Newton steps."""
+"""Losses that Python evaluates, Cox's and those of family objects, and the loop that fits them."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,14 @@ import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.numerics.distributions import Family
+from rstyle.runtime.threads import check_interrupt
 
-from .records import Floats, Indices, Likelihood, Status
-from .state import Model, Observations
+from .records import Floats, Indices, Likelihood
+from .state import SEARCH, RowState, Secants
 
+_PAIRS = 8
 _HALVINGS = 40
-_ROUNDING = 1e-12  # of an objective, relative to the null deviance
+_ROUNDING = 1e-12  # of a deviance, relative
 _NULL_STEPS, _NULL_TOLERANCE = 100, 1e-12
 
 
@@ -54,53 +56,41 @@ class FamilyLikelihood:
         return float(intercept)
 
 
-class StepReview:
-    """Shortens each of the kernel's Newton steps until it lowers the objective, and evaluates the loss there."""
+class ExternalSteps:
+    """Takes the kernel's quasi-Newton steps to convergence on the strong set, evaluating the loss after each."""
 
-    def __init__(
-        self,
-        likelihood: Likelihood,
-        rows: Indices | slice,
-        weight: float,
-        data: Observations,
-        model: Model,
-        epsnr: float,
-    ) -> None:
-        self.likelihood, self.rows, self.weight = likelihood, rows, weight
-        self.data, self.model, self.epsnr = data, model, epsnr
-        deviance = self._deviance()
-        if not np.isfinite(deviance):
+    def __init__(self, likelihood: Likelihood, rows: Indices | slice, weight: float, fit: RowState, epsnr: float):
+        self.likelihood, self.rows, self.weight, self.fit = likelihood, rows, weight, fit
+        slots = len(fit.gram.matrix)
+        self.secants = Secants(
+            search=np.zeros(1, SEARCH)[0],
+            epsnr=float(epsnr),
+            curvature=np.zeros(len(fit.data.weights)),
+            steps=np.zeros((_PAIRS, slots)),
+            falls=np.zeros((_PAIRS, slots)),
+            lengths=np.zeros(_PAIRS, np.intp),
+            gradient=np.zeros(slots),
+            hessian=np.empty((slots, slots)),
+            scratch=np.zeros((2, slots)),
+        )
+        self.eta, self.residual, self.tally = fit.data.eta[0], fit.data.residual[0], fit.model.tally
+        self._evaluate()
+        if not np.isfinite(self.tally["deviance"]):
             raise InputError("the model without predictors is outside the range of the family and link")
-        if deviance <= 0:
+        if self.tally["deviance"] <= 0:
             raise InputError("the null deviance is zero, so there is nothing to fit")
-        model.tally["null_deviance"] = deviance
-        self._accept(deviance)
+        self.tally["null_deviance"] = self.tally["deviance"]
 
     def __call__(self) -> None:
-        model, tally, eta = self.model, self.model.tally, self.data.eta[0]
-        active = model.active[: tally["active"]]
-        old, new = model.before[0, active], model.beta[0, active]
-        lasso, ridge = 2 * tally["lasso"] * model.factor[active], tally["ridge"] * model.factor[active]
-        before = tally["deviance"] + lasso @ np.abs(old) + ridge @ (old * old)
-        rounding = _ROUNDING * tally["null_deviance"]
-        for _ in range(_HALVINGS):
-            deviance = self._deviance()
-            gain = before - (deviance + lasso @ np.abs(new) + ridge @ (new * new))
-            if gain >= -rounding:
-                tally["settled"] &= gain <= max(self.epsnr * before, rounding)
-                self._accept(deviance)
-                return
-            model.beta[0, active] = new = (old + new) / 2
-            model.intercept[0] = (model.intercept[0] + self.intercept) / 2
-            eta[:] = (eta + self.eta) / 2
-        tally["status"] = Status.DIVERGED
+        from .secant_kernels import quasi_newton
 
-    def _deviance(self) -> float:
-        return self.likelihood.deviance(self.data.eta[0][self.rows]) / self.weight
+        while quasi_newton(*self.fit, self.secants):
+            self._evaluate()
+            check_interrupt()
 
-    def _accept(self, deviance: float) -> None:
-        data, tally = self.data, self.model.tally
-        self.eta, self.intercept = data.eta[0].copy(), self.model.intercept[0]
-        score, curvature = self.likelihood.derivatives(self.eta[self.rows])
-        data.residual[0][self.rows], data.working[self.rows] = score / self.weight, curvature / self.weight
-        tally["deviance"], tally["working_total"] = deviance, data.working.sum()
+    def _evaluate(self) -> None:
+        eta = self.eta[self.rows]
+        deviance = self.likelihood.deviance(eta)
+        score, curvature = self.likelihood.derivatives(eta)
+        self.tally["deviance"] = deviance / self.weight
+        self.residual[self.rows], self.secants.curvature[self.rows] = score / self.weight, curvature / self.weight

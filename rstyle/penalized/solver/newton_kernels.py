@@ -1,13 +1,13 @@
-"""One Newton step of each loss: a cycle of sweeps on its quadratic approximation, and the test of convergence."""
+"""One Newton step of each built-in loss: a cycle of sweeps on its quadratic approximation, and the test of convergence."""
 
 import numpy as np
 
 from .column_kernels import add_changes, dot, measure, total_of
-from .compilation import inner
+from .compilation import expanded, inner
 from .gram_kernels import extend_gram, gram_pays
 from .loss_kernels import curvature_bound, refresh, refresh_class, update_odds
 from .records import Floats, Status
-from .state import BINOMIAL, EXTERNAL, GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
+from .state import BINOMIAL, GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
 from .sweep_kernels import cycle
 from .update_kernels import recentre_classes
 
@@ -16,20 +16,19 @@ _LEAST_BOUND = 2e-6
 _MEMORY = 0.75  # of the moving average of visits
 
 
-@inner
+@expanded
 def newton_step(x: Columns, data: Observations, model: Model, gram: Gram, group: Floats | None) -> bool:
     """Take a step on the strong set, and say whether it was small enough to be the last.
 
-    The residuals are then up to date, but for an external loss.
+    The residuals are then up to date.
     """
     tally, settings = model.tally, model.settings
     if settings.loss == MULTINOMIAL:
         if group is None:
-            return _step_by_class(x, data, model, gram)
+            return _step_by_class(x, data, model, gram, group)
         return _bounded_step(x, data, model, gram, group)
     change = _descend(x, data, model, gram, group, np.intp(0))
-    if settings.loss != EXTERNAL:
-        refresh(data, settings)
+    refresh(data, settings)
     if settings.loss == GAUSSIAN:
         return True
     tally.working_total = total_of(data.working)
@@ -39,8 +38,8 @@ def newton_step(x: Columns, data: Observations, model: Model, gram: Gram, group:
     return max(tally.largest, tally.working_total * change**2) < tally.tolerance
 
 
-@inner
-def _step_by_class(x: Columns, data: Observations, model: Model, gram: Gram) -> bool:
+@expanded
+def _step_by_class(x: Columns, data: Observations, model: Model, gram: Gram, group: None) -> bool:
     """The ungrouped multinomial: each class in turn, against the rest."""
     tally, settled, saturated = model.tally, True, True
     for k in range(len(model.beta)):
@@ -48,7 +47,7 @@ def _step_by_class(x: Columns, data: Observations, model: Model, gram: Gram) -> 
         tally.working_total = total_of(data.working)
         if _is_saturated(model):
             continue
-        change = _descend(x, data, model, gram, None, k)
+        change = _descend(x, data, model, gram, group, k)
         if tally.status:
             return False
         update_odds(data, model.settings, k, np.bool_(True))
@@ -61,7 +60,7 @@ def _step_by_class(x: Columns, data: Observations, model: Model, gram: Gram) -> 
     return settled
 
 
-@inner
+@expanded
 def _bounded_step(x: Columns, data: Observations, model: Model, gram: Gram, group: Floats) -> bool:
     """The grouped multinomial: all classes at once, under one bound on the curvature."""
     tally, bound = model.tally, curvature_bound(data)
@@ -99,43 +98,51 @@ def _descend(x: Columns, data: Observations, model: Model, gram: Gram, group: Fl
 
     Returns the intercept's change, and leaves the largest of the others' in the tally.
     """
-    tally = model.tally
-    classes = range(k, k + 1 if group is None else len(group))
+    tally, end = model.tally, k + 1 if group is None else len(group)
     fixed_weights = group is not None or model.settings.loss == GAUSSIAN
     if not fixed_weights:
         tally.known = 0
     on_gram = gram_pays(x, model, gram, fixed_weights)
     if not fixed_weights and (on_gram or x.sparse):
-        _measure_strong(x, data, model)
+        measure_strong(x, data, model)
     if on_gram:
         extend_gram(x, data, model, gram)
-    for c in classes:
-        data.shift[c], data.total[c] = 0.0, total_of(data.residual[c])
-        gram.gradient[c, 0] = data.total[c]
-        for j in model.active[: tally.active]:
-            model.before[c, j] = model.beta[c, j]
-    for s in range(1, tally.slots if on_gram else 0):
-        for c in classes:
-            gram.gradient[c, s] = dot(x, gram.column[s], data.residual[c], data.total[c])
-
+    for c in range(k, end):
+        begin_step(x, data, model, gram, c, on_gram)
     intercept = model.intercept[k]
     visits = cycle(x, data, model, gram, group, k, on_gram)
     tally.visits = _MEMORY * tally.visits + (1 - _MEMORY) * visits
     tally.work += (visits + 1) * len(x.values) / len(x.centre)
-
-    change, active = model.intercept[k] - intercept, model.active[: tally.active]
-    tally.largest = 0.0
-    for c in classes:
-        add_changes(x, active, model.beta[c], model.before[c], change, data.eta[c])
-        for j in active:
-            tally.largest = max(tally.largest, model.curvature[j] * (model.beta[c, j] - model.before[c, j]) ** 2)
+    change, tally.largest = model.intercept[k] - intercept, 0.0
+    for c in range(k, end):
+        end_step(x, data, model, c, change)
     return change
 
 
 @inner
-def _measure_strong(x: Columns, data: Observations, model: Model) -> None:
+def measure_strong(x: Columns, data: Observations, model: Model) -> None:
     """Overwrite the strong columns' sums and curvatures. Dense sweeps over the rows find their own in passing."""
     for j in model.strong[: model.tally.strong]:
         curvature = measure(x, j, data.working, model.tally.working_total)
         if not model.settings.fixed_curvature:
             model.curvature[j] = curvature
+
+
+@inner
+def begin_step(x: Columns, data: Observations, model: Model, gram: Gram, k: int, on_gram: bool) -> None:
+    """Note where class k's coefficients stand, and give the sweeps what they need of its residual."""
+    for j in model.active[: model.tally.active]:
+        model.before[k, j] = model.beta[k, j]
+    data.shift[k] = 0.0
+    data.total[k] = gram.gradient[k, 0] = total_of(data.residual[k])
+    for s in range(1, model.tally.slots if on_gram else 0):
+        gram.gradient[k, s] = dot(x, gram.column[s], data.residual[k], data.total[k])
+
+
+@inner
+def end_step(x: Columns, data: Observations, model: Model, k: int, intercept_change: float) -> None:
+    """Move class k's linear predictor by the step, and raise the tally's largest change to the step's."""
+    tally, active = model.tally, model.active[: model.tally.active]
+    add_changes(x, active, model.beta[k], model.before[k], intercept_change, data.eta[k])
+    for j in active:
+        tally.largest = max(tally.largest, model.curvature[j] * (model.beta[k, j] - model.before[k, j]) ** 2)

@@ -12,7 +12,7 @@ from .records import Floats
 from .state import Columns, Gram, Observations
 
 _SLAB_ROWS = 256
-_SMALL_GRAM, _LARGE_GRAM = 128, 2048
+_MOST_SLOTS = 2048
 _NULL_STEPS, _NULL_TOLERANCE = 1000, 1e-10
 
 
@@ -57,10 +57,10 @@ def _read_only(array: np.ndarray) -> np.ndarray:
     return view
 
 
-def new_gram(x: Columns, classes: int) -> Gram:
+def new_gram(x: Columns, classes: int, least_slots: int = 128) -> Gram:
     """Room for a Gram matrix that takes a small part of the memory that x does."""
     p = len(x.centre)
-    slots = min(p + 1, max(int(np.sqrt(len(x.values) / 8)), _SMALL_GRAM), _LARGE_GRAM)
+    slots = min(p + 1, max(int(np.sqrt(len(x.values) / 8)), least_slots), _MOST_SLOTS)
     return Gram(
         matrix=np.empty((slots, slots)),
         scale=np.ones(slots),

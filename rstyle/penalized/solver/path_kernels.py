@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from .column_kernels import total_of
-from .compilation import entry, inner
+from .compilation import entry, expanded, inner
 from .loss_kernels import deviance, refresh
 from .newton_kernels import newton_step
 from .records import Floats, Status
@@ -24,8 +24,8 @@ def follow_path(
 ) -> bool:
     """Go on along the path until it ends, the trail's batch is full, or some tens of milliseconds have passed.
 
-    With an external loss it also returns after each Newton step, and then says True: the caller must bring the
-    residuals, working weights and deviance up to date, and may overrule `tally.settled`.
+    With an external loss it also returns wherever it would take Newton steps, and then says True: the caller must
+    take them, until `tally.settled`.
     """
     tally, settings = model.tally, model.settings
     if not tally.started:
@@ -47,20 +47,19 @@ def follow_path(
             if tally.done or tally.points % len(trail.batch) == 0:
                 break
             continue
-        if x is None:
+        if tally.passes > tally.pass_limit:
+            tally.status = _MAXIT
+        elif x is None:
             tally.work += tally.slots * cycle(x, data, model, gram, group, np.intp(0), np.bool_(True))
             tally.settled = True
+        elif settings.loss == EXTERNAL:
+            return True
         else:
             tally.settled = newton_step(x, data, model, gram, group)
-            # Passes are checked within cycles, as in R. This stops steps that go on although their cycles settle.
-            if tally.passes / 2 > settings.maxit + len(trail.lambdas) and not tally.settled:
-                tally.status = _MAXIT
-            if settings.loss == EXTERNAL:
-                return not tally.status
     return False
 
 
-@inner
+@expanded
 def _start(x: Columns | None, data: Observations, model: Model) -> None:
     tally, settings = model.tally, model.settings
     if x is not None:

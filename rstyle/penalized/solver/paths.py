@@ -11,7 +11,7 @@ from rstyle.numerics.moments import Moments
 
 from . import state
 from .driver import finish_path, run_path
-from .likelihoods import FamilyLikelihood, StepReview
+from .likelihoods import FamilyLikelihood, ExternalSteps
 from .observations import columns_of, new_gram, new_observations, null_intercepts
 from .problem import Scales, new_model, new_trail, response_scales, scales_of
 from .records import Advance, FamilyName, Floats, Indices, Likelihood, Options, Path
@@ -177,9 +177,10 @@ def _external_path(
     model = new_model(state.EXTERNAL, name, scales, options)
     model.intercept[0], model.tally["slots"] = intercept, 1
     data = new_observations(state.EXTERNAL, np.empty((1, 0)), weights, included, offset[None] + intercept, 0.0)
-    review = StepReview(likelihood, fitted, weight, data, model, options.epsnr)
+    gram = new_gram(columns, 1, 512)
+    review = ExternalSteps(likelihood, fitted, weight, state.RowState(columns, data, model, gram), options.epsnr)
     trail = new_trail(model, scales, options, np.count_nonzero(included))
-    coefficients = run_path(columns, data, model, new_gram(columns, 1), False, trail, advance, review)
+    coefficients = run_path(columns, data, model, gram, False, trail, advance, review)
     return finish_path(coefficients, model, trail, scales, weight * model.tally["null_deviance"])
 
 

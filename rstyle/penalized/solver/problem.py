@@ -90,6 +90,7 @@ def new_model(loss: int, family: str, scales: Scales, options: Options) -> Model
             limits = limits / (np.where(usable, scales.multiplier, 1.0) * scales.y_scale[:, None])
         standardised[:] = limits
     tally = np.zeros(1, state.TALLY)[0]
+    tally["pass_limit"] = min(options.maxit, 1 << 60)
     tally["outside" if settings.screened else "strong"] = len(candidates)
     return Model(
         settings=settings,
@@ -116,7 +117,6 @@ def _settings(loss: int, family: str, p: int, options: Options) -> Settings:
         loss=loss,
         alpha=float(options.alpha),
         thresh=float(options.thresh),
-        maxit=int(options.maxit),
         pmax=min(2 * dfmax + 20 if options.pmax is None else int(options.pmax), p),
         dfmax=dfmax,
         mnlam=int(options.mnlam),

@@ -17,6 +17,7 @@ TALLY = np.dtype(
     [
         ("points", np.intp),  # finished so far
         ("passes", np.intp),
+        ("pass_limit", np.intp),
         ("strong", np.intp),  # the lengths of Model.strong and Model.active
         ("active", np.intp),
         ("outside", np.intp),  # columns that may yet join the strong set
@@ -59,7 +60,6 @@ class Settings(NamedTuple):
     loss: int
     alpha: float
     thresh: float
-    maxit: int
     pmax: int
     dfmax: int
     mnlam: int
@@ -141,6 +141,34 @@ class Observations(NamedTuple):
     scratch: Floats  # (n,) zeros
 
 
+SEARCH = np.dtype(
+    [
+        ("objective", float),  # before the step on trial
+        ("intercept", float),
+        ("slots", np.intp),  # that the last step had gradients for
+        ("pairs", np.intp),  # learnt so far
+        ("halvings", np.intp),
+        ("on_trial", bool),
+        ("small", bool),
+    ],
+    align=True,
+)
+
+
+class Secants(NamedTuple):
+    """What the quasi-Newton steps on an external loss remember: H pairs of a step and the gradient's fall over it."""
+
+    search: Any  # a SEARCH record
+    epsnr: float
+    curvature: Floats  # (n,) the loss's latest, of which the working weights may be an older value
+    steps: Floats  # (H, slots)
+    falls: Floats
+    lengths: Indices  # (H,) the slots that each pair covers
+    gradient: Floats  # (slots,) before the last step
+    hessian: Floats  # (slots, slots) the Gram matrix, corrected by the pairs
+    scratch: Floats  # (2, slots)
+
+
 class Trail(NamedTuple):
     """The points of the path, L at most."""
 
@@ -148,3 +176,10 @@ class Trail(NamedTuple):
     dev_ratio: Floats
     intercepts: Floats  # (L, K)
     batch: Floats  # (B, K, pmax) the active coefficients of point m are in row m % B
+
+
+class RowState(NamedTuple):
+    x: Columns
+    data: Observations
+    model: Model
+    gram: Gram

@@ -8,7 +8,7 @@ unless a column's K coefficients move together; numba then compiles only what is
 import numpy as np
 
 from .column_kernels import add_weighted, advance_pair, dot, total_of
-from .compilation import inlined, inner
+from .compilation import expanded, inlined, inner
 from .records import Floats, Indices, Status
 from .state import MULTINOMIAL, Columns, Gram, Model, Observations
 from .update_kernels import move, move_group
@@ -41,7 +41,7 @@ def cycle(
         full_before, full = full, tally.largest < tally.tolerance
         if tally.active > settings.pmax:
             tally.status = _PMAX
-        elif not full and tally.passes > settings.maxit:
+        elif not full and tally.passes > tally.pass_limit:
             tally.status = _MAXIT
         if tally.status or (full and full_before):
             return visits
@@ -62,7 +62,7 @@ def _gram_sweep(model: Model, gram: Gram, group: Floats | None, k: int, order: I
             for c in range(len(group)):
                 _spread(gram, c, s, group[c], slots)
     if group is None and model.settings.intercept:
-        _spread(gram, k, np.intp(0), _move_intercept(model, k, gram.gradient[k, 0]), slots)
+        _spread(gram, k, np.intp(0), _move_intercept(model, k, gram.gradient[k, 0], gram.matrix[0, 0]), slots)
 
 
 @inlined
@@ -74,14 +74,14 @@ def _spread(gram: Gram, k: int, s: int, change: float, slots: int) -> None:
 
 
 @inlined
-def _move_intercept(model: Model, k: int, gradient: float) -> float:
-    change = gradient / model.tally.working_total
+def _move_intercept(model: Model, k: int, gradient: float, curvature: float) -> float:
+    change = gradient / curvature
     model.intercept[k] += change
     model.tally.largest = max(model.tally.largest, gradient * change)
     return change
 
 
-@inner
+@expanded
 def _row_sweep(x: Columns, data: Observations, model: Model, group: Floats | None, k: int, order: Indices) -> None:
     if group is not None:
         for j in order:
@@ -94,7 +94,7 @@ def _row_sweep(x: Columns, data: Observations, model: Model, group: Floats | Non
         for j in order:
             _take_off(x, data, k, j, move(model, k, j, _gradient(x, data, model, k, j)))
         if model.settings.intercept:
-            data.shift[k] -= _move_intercept(model, k, data.total[k])
+            data.shift[k] -= _move_intercept(model, k, data.total[k], model.tally.working_total)
             data.total[k] = 0.0
     else:
         _paired_sweep(x, data.working, data.residual[k], model, k, order)
@@ -129,6 +129,6 @@ def _paired_sweep(x: Columns, working: Floats, residual: Floats, model: Model, k
         if changes[last] != 0:
             add_weighted(x, moved[last], -changes[last], working, residual)
     if model.settings.intercept:
-        change = _move_intercept(model, k, total_of(residual))
+        change = _move_intercept(model, k, total_of(residual), model.tally.working_total)
         for i in range(len(residual)):
             residual[i] -= change * working[i]

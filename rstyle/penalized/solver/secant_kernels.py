@@ -1,0 +1,161 @@
+"""Proximal quasi-Newton steps, for the losses that are fitted to their optimum rather than to R's digits.
+
+The diagonal of Cox's Hessian can overstate the curvature of a combination of columns many times over, as when strata
+differ in their means; steps are then short and seem converged. So the Gram matrix is corrected by BFGS updates from
+the last few steps. That also lets it serve under weights that are a little old, which makes sweeps cheap enough to
+solve each step far more tightly than the threshold asks.
+"""
+
+import numpy as np
+
+from .column_kernels import add_changes
+from .compilation import entry, inner
+from .gram_kernels import extend_gram
+from .newton_kernels import begin_step, end_step, measure_strong
+from .records import Floats, Status
+from .state import Columns, Gram, Model, Observations, Secants
+from .sweep_kernels import cycle
+
+_MAXIT, _DIVERGED = int(Status.MAXIT), int(Status.DIVERGED)
+_HALVINGS, _SWEEPS = 60, 200  # in one step
+_ROUNDING = 1e-12  # of the objective, relative to the null deviance
+_DRIFT = 0.1  # of the working weights, relative to their total, past which the Gram matrix is rebuilt
+_LEAST_CURVATURE = 1e-8  # along a step, relative to that expected, for the step to teach anything
+_STEP_TIGHTENING, _SWEEP_TIGHTENING, _TIGHTEST = 1e-1, 1e-4, 1e-16
+
+
+@entry
+def quasi_newton(x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants) -> bool:
+    """Judge the step on trial, then shorten it or take another. Says whether the loss must be evaluated anew."""
+    tally, search = model.tally, secants.search
+    objective = tally.deviance + _penalty(model)
+    if search.on_trial:
+        gain, rounding = search.objective - objective, _ROUNDING * tally.null_deviance
+        if not gain >= -rounding:
+            _halve(x, data, model, secants)
+            return not tally.status
+        search.on_trial = False
+        tally.settled = search.small and gain <= max(secants.epsnr * objective, rounding)
+        if tally.settled:
+            return False
+    if tally.passes > tally.pass_limit:
+        tally.status = _MAXIT
+        return False
+
+    on_gram = tally.strong < len(gram.matrix)
+    _adopt_weights(data, model, secants.curvature, _DRIFT if on_gram else 0.0)
+    if tally.known <= tally.strong:
+        measure_strong(x, data, model)
+        if on_gram:
+            extend_gram(x, data, model, gram)
+    only = np.intp(0)
+    _note_step(model, gram, secants)
+    begin_step(x, data, model, gram, only, on_gram)
+    search.objective, search.intercept, search.halvings, search.on_trial = objective, model.intercept[0], 0, True
+    if on_gram:
+        _note_fall(model, gram, secants)
+        _correct_gram(model, gram, secants)
+    tolerance, limit, passes = tally.tolerance, tally.pass_limit, tally.passes
+    if on_gram:
+        tally.tolerance, tally.pass_limit = _tightened(model, _SWEEP_TIGHTENING), passes + _SWEEPS
+    corrected = Gram(secants.hessian, gram.scale, gram.gradient, gram.null_gradient, gram.slot, gram.column)
+    cycle(x, data, model, corrected, None, only, on_gram)
+    if on_gram:  # The data were read once, and a step that ran out of sweeps is still a step.
+        tally.tolerance, tally.pass_limit, tally.passes = tolerance, limit, passes + 1
+        tally.status = 0 if tally.status == _MAXIT else tally.status
+    change = model.intercept[0] - search.intercept
+    tally.largest = tally.working_total * change**2
+    end_step(x, data, model, only, change)
+    search.small = tally.largest < _tightened(model, _STEP_TIGHTENING)
+    return not tally.status
+
+
+@inner
+def _tightened(model: Model, factor: float) -> float:
+    return model.tally.tolerance * min(max(factor, _TIGHTEST / model.settings.thresh), 1.0)
+
+
+@inner
+def _penalty(model: Model) -> float:
+    """On the scale of the deviance."""
+    tally, total = model.tally, 0.0
+    for j in model.active[: tally.active]:
+        size = abs(model.beta[0, j])
+        total += model.factor[j] * size * (2 * tally.lasso + tally.ridge * size)
+    return total
+
+
+@inner
+def _halve(x: Columns, data: Observations, model: Model, secants: Secants) -> None:
+    search, active = secants.search, model.active[: model.tally.active]
+    beta, before = model.beta[0], model.before[0]
+    for j in active:
+        beta[j] = (beta[j] + before[j]) / 2
+    model.intercept[0] = (model.intercept[0] + search.intercept) / 2
+    add_changes(x, active, before, beta, search.intercept - model.intercept[0], data.eta[0])
+    search.halvings += 1
+    if search.halvings > _HALVINGS:
+        model.tally.status = _DIVERGED
+
+
+@inner
+def _adopt_weights(data: Observations, model: Model, curvature: Floats, allowance: float) -> None:
+    """Make `curvature` the working weights, unless those of the Gram matrix are within `allowance` of it."""
+    drift, total = 0.0, 0.0
+    for i in range(len(curvature)):
+        drift += abs(curvature[i] - data.working[i])
+        total += curvature[i]
+    if drift >= allowance * total:
+        for i in range(len(curvature)):
+            data.working[i] = curvature[i]
+        model.tally.known, model.tally.working_total = 0, total
+
+
+@inner
+def _note_step(model: Model, gram: Gram, secants: Secants) -> None:
+    """Put the last step in place of the oldest pair's."""
+    search = secants.search
+    step = secants.steps[search.pairs % len(secants.steps)]
+    step[0] = model.intercept[0] - search.intercept
+    for s in range(1, search.slots):
+        step[s] = model.beta[0, gram.column[s]] - model.before[0, gram.column[s]]
+
+
+@inner
+def _note_fall(model: Model, gram: Gram, secants: Secants) -> None:
+    """Complete that pair, now that the gradient after the step is known."""
+    search, pair = secants.search, secants.search.pairs % len(secants.steps)
+    for s in range(model.tally.slots):
+        secants.falls[pair, s] = secants.gradient[s] - gram.gradient[0, s]
+        secants.gradient[s] = gram.gradient[0, s]
+    secants.lengths[pair], search.slots = search.slots, model.tally.slots
+    search.pairs += 1
+
+
+@inner
+def _correct_gram(model: Model, gram: Gram, secants: Secants) -> None:
+    """Overwrite `secants.hessian` with the Gram matrix after each pair's BFGS update, and the curvatures with it."""
+    slots, hessian, expected, found = model.tally.slots, secants.hessian, secants.scratch[0], secants.scratch[1]
+    for s in range(slots):
+        for t in range(slots):
+            hessian[s, t] = gram.matrix[s, t]
+    for age in range(len(secants.steps)):
+        pair = (secants.search.pairs + age) % len(secants.steps)
+        step, length = secants.steps[pair], secants.lengths[pair]
+        expected_curvature, found_curvature = 0.0, 0.0
+        for s in range(slots):
+            row, product = hessian[s], 0.0
+            for t in range(length):
+                product += row[t] * step[t]
+            # A column that joined later has no fall on record, and is taken to have had the expected one.
+            expected[s], found[s] = product, secants.falls[pair, s] if s < length else product
+        for s in range(length):
+            expected_curvature += step[s] * expected[s]
+            found_curvature += step[s] * found[s]
+        if expected_curvature > _ROUNDING**2 and found_curvature > _LEAST_CURVATURE * expected_curvature:
+            for s in range(slots):
+                row, gained, lost = hessian[s], found[s] / found_curvature, expected[s] / expected_curvature
+                for t in range(slots):
+                    row[t] += gained * found[t] - lost * expected[t]
+    for s in range(1, slots):
+        model.curvature[gram.column[s]] = hessian[s, s]
