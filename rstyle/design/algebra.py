@@ -58,7 +58,7 @@ def expand(formula: Formula, columns: tuple[str, ...] | None) -> Expansion:
         tree=tree,
         variables=tuple(expander.numbers),
         expressions=tuple(expander.expressions),
-        members=tuple(sorted((term for term in terms if offsets.isdisjoint(term)), key=len)),
+        members=tuple(sorted(filter(offsets.isdisjoint, terms), key=len)),
         intercept=expander.intercept,
         offsets=tuple(sorted(offsets.intersection(i for term in terms for i in term))) if offsets else (),
         response_dropped=response_dropped,

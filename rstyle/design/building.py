@@ -39,6 +39,11 @@ def build_model(
     dropped, also for a missing weight or offset; an infinite value in a kept row is refused by name.
     """
     action = read_na_action(na_action)
+    if type(data).__module__.startswith("dask"):
+        from rstyle.design.partitioned import partitioned_model
+
+        given = {"subset": subset, "weights": weights, "offset": offset}
+        return partitioned_model(formula, data, given, action, contrasts, drop_unused_levels, variables)
     frame = evaluate_frame(
         formula,
         data,
@@ -49,11 +54,16 @@ def build_model(
         variables=variables,
         fitted=True,
     )
+    design = freeze(frame, contrasts, drop_unused_levels, offset, sparse)
+    return assemble(frame, design, drop_unused_levels, pads=action == "na.exclude")
+
+
+def assemble(frame: Frame, design: FormulaDesign, drop_unused_levels: bool = True, pads: bool = False) -> ModelData:
+    """Check the frame's kept rows, fill the matrix, and gather what goes with it."""
     terms, rows, n = frame.terms, frame.selection.kept, frame.selection.count
     _refuse_infinite(frame)
     if terms.has_response:
         refuse_spoilt_numbers(frame.values[0], frame.names[0])
-    design = freeze(frame, contrasts, drop_unused_levels, offset, sparse)
     x = design.fill(over_learnt_levels(frame, design), rows, n, complete=True)
     kept = _kept_values(frame, design)
     offsets = [take(frame.values[i], rows) for i in terms.offset_positions] + ([kept[OFFSET]] if OFFSET in kept else [])
@@ -65,7 +75,7 @@ def build_model(
         weights=check_weights(kept[WEIGHTS].astype(np.float64)) if WEIGHTS in kept else None,
         offset=total_offset(offsets, n),
         selection=frame.selection,
-        pads=action == "na.exclude",
+        pads=pads,
         evaluated=kept,
         source=frame.scope.table,
     )

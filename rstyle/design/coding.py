@@ -6,8 +6,9 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,13 +47,14 @@ class Run:
     variables: list[int]
 
 
-@dataclass(frozen=True, eq=False)
-class Product:
+class Product(NamedTuple):
     """Any other term: all products of its variables' columns, the first variable's changing fastest."""
 
     start: int
     width: int
     parts: tuple[tuple[int, LevelCoding | None], ...]
+    numeric: bool = False
+    """Whether all its variables are numeric vectors, so that it is their plain product."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,14 +145,19 @@ def _require_room(dense_rows: int, width: int, intercept: bool) -> None:
 def _steps(terms: Terms, codings: Mapping[int, Any], widths: list[int]) -> Iterator[Run | Product]:
     members = terms.members
     products = sorted({*codings, *range(bisect_right(members, 1, key=len), len(members))})
+    plain = cache(lambda variable: (variable, None))
     start, done = 0, 0
     for number in (*products, len(members)):
         if number > done:
             yield Run(start, [term[0] for term in members[done:number]])
             start += number - done
-        if number < len(members):
-            yield Product(start, widths[number], codings.get(number) or tuple((i, None) for i in members[number]))
-            start, done = start + widths[number], number + 1
+        if number in codings:
+            yield Product(start, widths[number], codings[number])
+        elif number < len(members):
+            yield Product(start, 1, tuple(map(plain, members[number])), True)
+        else:
+            return
+        start, done = start + widths[number], number + 1
 
 
 def _labels(shapes: Shapes, variable: int, coding: LevelCoding | None) -> tuple[str, ...]:
@@ -161,6 +168,8 @@ def _labels(shapes: Shapes, variable: int, coding: LevelCoding | None) -> tuple[
 def _names(step: Run | Product, terms: Terms, shapes: Shapes) -> list[str]:
     if isinstance(step, Run):
         return [terms.variables[i] for i in step.variables]
+    if step.numeric:
+        return [":".join([terms.variables[i] for i, _ in step.parts])]
     parts = [[terms.variables[i] + label for label in _labels(shapes, i, coding)] for i, coding in step.parts]
     return [":".join(reversed(cell)) for cell in product(*reversed(parts))]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 from typing import Any
 
@@ -26,16 +26,27 @@ def fill_dense(
     whole = np.zeros((len(layout.names) + intercept, n))
     whole[: int(intercept)] = 1
     columns = whole[int(intercept) :]
-    for step in layout.steps:
-        if isinstance(step, Run):
-            _copy_run(columns[step.start : step.start + len(step.variables)], [values[i] for i in step.variables], rows)
-            continue
-        for places, column, entries in _entries(step, values, rows, complete):
-            if places is None:
-                columns[column] = entries
+    numbers = cache(lambda i: take(values[i], rows).astype(np.float64, copy=False))
+    with np.errstate(invalid="ignore", over="ignore"):
+        for step in layout.steps:
+            if isinstance(step, Run):
+                target = columns[step.start : step.start + len(step.variables)]
+                _copy_run(target, [values[i] for i in step.variables], rows)
+            elif step.numeric:
+                partial = numbers(step.parts[0][0])
+                for i, _ in step.parts[1:]:
+                    partial = np.multiply(partial, numbers(i), columns[step.start])
             else:
-                columns.reshape(-1)[column * n + places] = entries
+                _place(columns, _entries(step, values, rows, complete))
     return whole.T
+
+
+def _place(columns: np.ndarray, found: Iterator[Entries]) -> None:
+    for places, column, entries in found:
+        if places is None:
+            columns[column] = entries
+        else:
+            columns.reshape(-1)[column * columns.shape[1] + places] = entries
 
 
 def _copy_run(target: np.ndarray, columns: list[np.ndarray], rows: np.ndarray | None) -> None:

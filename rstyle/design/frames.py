@@ -18,7 +18,7 @@ from rstyle.design.inputs.tables import Table, read_table
 from rstyle.design.selection import Selection, select_rows
 from rstyle.design.syntax.parsing import parse_expression
 from rstyle.design.terms import Terms, terms_of
-from rstyle.design.values import Coded, Matrix, Value, take, to_pandas
+from rstyle.design.values import Coded, Matrix, Value, copied, take, to_pandas
 from rstyle.errors import InputError
 from rstyle.results import RFrame
 
@@ -55,19 +55,23 @@ def evaluate_frame(
     """Evaluate everything on all rows, as R does, and only then choose among them."""
     table = None if data is None else read_table(data, "data")
     terms = terms_of(formula, None if table is None else table.names)
-    scope = TrainingScope(table, variables)
-    evaluator = Evaluator(scope, {})
-    values = evaluate_variables(terms, range(len(terms.variables)), evaluator)
-    n = _row_count(terms, values, table)
     given = {"subset": subset, "weights": weights, "offset": offset}
+    return frame_of(terms, Evaluator(TrainingScope(table, variables), {}), given, na_action, fitted)
+
+
+def frame_of(terms: Terms, evaluator: Evaluator, given: Mapping[str, Any], na_action: str, fitted: bool) -> Frame:
+    """The frame from the evaluator's table. `given` has the subset, weights and offset; a `fitted` one needs rows."""
+    scope: Any = evaluator.scope
+    values = evaluate_variables(terms, range(len(terms.variables)), evaluator)
+    n = _row_count(terms, values, scope.table)
     extras = {name: _argument(raw, name, evaluator) for name, raw in given.items() if raw is not None}
     names = terms.frame_names
     if "weights" in extras:
         names, values = (*names, WEIGHTS), [*values, as_numbers(extras["weights"], n, "weights", "the data")]
     if "offset" in extras:
         names, values = (*names, OFFSET), [*values, as_offset(extras["offset"], n, "the data")]
-    if isinstance(subset, pd.Series) and subset.dtype.kind in "iuf":
-        del given["subset"]  # Positions belong to no particular rows.
+    if isinstance(extras.get("subset"), np.ndarray):
+        given = {**given, "subset": None}  # Positions belong to no particular rows.
     labels = _row_labels(n, scope, given)
     selection, suspects = select_rows(labels, names, values, extras.get("subset"), na_action, fitted)
     return Frame(terms, names, values, selection, suspects, scope, evaluator.learnt)
@@ -163,12 +167,14 @@ def frame_table(values: Mapping[str, Value], labels: pd.Index, rows: np.ndarray 
     """The variables as a data frame, in which a matrix becomes several columns."""
     columns: dict[str, Any] = {}
     for name, value in values.items():
-        value = take(value, rows)
-        if not isinstance(value, Matrix):
+        value = copied(value) if rows is None else take(value, rows)
+        if isinstance(value, Coded) and value.kind == "text":
+            columns[name] = pd.Index(value.levels, dtype=str).array.take(value.codes, allow_fill=True)
+        elif not isinstance(value, Matrix):
             columns[name] = to_pandas(value)
         elif value.width == 1:
             columns[name] = value.values[:, 0]
         else:
             for j, (label, column) in enumerate(zip(value.labels, value.values.T, strict=True), 1):
                 columns[f"{name}.{label if value.labels.count(label) == 1 and label else j}"] = column
-    return RFrame(columns, index=labels)
+    return RFrame(columns, index=labels, copy=False)

@@ -88,12 +88,6 @@ class Terms:
             for number, term in enumerate(self.members)
         )
 
-    def droppable(self, lower: Terms | None = None) -> list[str]:
-        """R's ``drop.scope``: the terms that no other contains, less those of `lower`."""
-        fixed = set(lower.variable_sets) if lower else set()
-        rows = zip(self.labels, self.variable_sets, self.containing, strict=True)
-        return [label for label, variables, holders in rows if not holders and variables not in fixed]
-
     def addable(self, upper: Terms) -> list[str]:
         """R's ``add.scope``: the absent terms of `upper` (by its labels) that contain no other absent term."""
         present = set(self.variable_sets)

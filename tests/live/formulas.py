@@ -14,7 +14,8 @@ from tests.conformance.comparison import check_case, decode, evaluate, load_suit
 from tests.conformance.record import record
 
 SUITE = Path(__file__).parents[1] / "conformance" / "cases" / "formula-generated.toml"
-HEADER = """# Written by `python -m tests.live.formulas 120 --keep`. A matrix is compared by its names and a weighted sum of its rows.
+HEADER = """# Written by `python -m tests.live.formulas 120 --keep`.
+# A matrix is compared by its names and a weighted sum of its rows.
 share = ["d", "M"]
 r_setup = '''
 set.seed(7); n <- 60
@@ -29,7 +30,8 @@ M <- matrix(round(rnorm(2 * n), 1), n)
 digest <- function(x) c(rows = nrow(x), colSums(x * cos(seq_len(nrow(x)))))
 answers <- function(text, change) {
   f <- as.formula(text); full <- formula(terms(f, data = d)); x <- model.matrix(f, d)
-  c(list(digest(x), digest(x), digest(head(x, 3)), deparse(full)), if (nzchar(change)) gsub("  +", " ", deparse1(update(full, change))))
+  changed <- if (nzchar(change)) gsub("  +", " ", deparse1(update(full, change)))
+  c(list(digest(x), digest(x), digest(head(x, 3)), deparse(full)), changed)
 }
 '''
 py_setup = '''
@@ -43,7 +45,8 @@ def answers(text, change):
     new = model.design.encode({**{name: d[name].iloc[first] for name in d}, "M": M[first]}).x
     new = np.column_stack([np.ones((3, int(model.intercept))), new])
     matrices = [digest(dense.to_numpy(), dense), digest(sparse.toarray(), sparse.columns), digest(new, dense)]
-    return [*matrices, formula_lines(formula(model.design.formula)), *([update(model.design.formula, change)] if change else [])]
+    full = formula(model.design.formula)
+    return [*matrices, formula_lines(full), *([update(full, change)] if change else [])]
 '''
 """
 NAMES = ["x", "z", "w", "g", "h", "s", "b", "o", "`net pay`"]
