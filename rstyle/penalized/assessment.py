@@ -8,7 +8,7 @@ import pandas as pd
 from rstyle.design.inputs.arguments import check_weights, given_vector
 from rstyle.errors import InputError
 from rstyle.penalized.held_out import HeldOut
-from rstyle.penalized.measures import CONCORDANCES, score
+from rstyle.penalized.measures import keeps_labels, score
 from rstyle.penalized.values import Assessment, ConfusionTable, NamedList
 from rstyle.results import PlainVector, RFrame, RVector
 from rstyle.rtext.numbers import as_character
@@ -68,8 +68,7 @@ def assess_glmnet(
     assessment.titles = kind.measures
     for measure in ("mse", "mae") if kind.is_least_squares else kind.measures:
         values = score(measure, kind, test.response.values, test.eta, shares / shares.mean())
-        unnamed = measure in CONCORDANCES or (measure == "deviance" and kind.name in ("cox", "glm"))
-        if unnamed or test.labels is None:
+        if test.labels is None or not keeps_labels(measure, kind):
             assessment[measure] = PlainVector.of(values) if len(values) > 1 else float(values[0])
         else:
             assessment[measure] = RVector(values, index=test.labels)
@@ -120,7 +119,7 @@ def confusion_glmnet(
     for predicted in test.family.predicted_class(test.eta):
         cells = np.array([np.bincount(predicted, column, len(names)) for column in counts]).T
         cells = cells.astype(int) if (cells == cells.round()).all() else cells
-        made = cells.any(axis=1)
+        made = np.flatnonzero(cells.any(axis=1))
         tables.append(ConfusionTable(cells[made], index=names[made].rename("Predicted"), columns=names.rename("True")))
     return _one_or_all(test, tables)
 
@@ -180,7 +179,7 @@ def _roc_curve(eta: np.ndarray, counts: np.ndarray, row_labels: pd.Index | None)
     passed = counts[:, order].cumsum(axis=1)[:, ends]
     # R labels a point by its row, or where predictions tie by its threshold.
     if len(ends) < len(eta):
-        index = pd.Index([as_character(value) for value in eta[order[ends]]])
+        index: pd.Index = pd.Index([as_character(value) for value in eta[order[ends]]])
     else:
         index = pd.RangeIndex(1, len(eta) + 1) if row_labels is None else row_labels[order]
     return RFrame((passed / passed[:, -1:]).T, index=index, columns=["FPR", "TPR"])

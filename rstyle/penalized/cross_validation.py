@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rstyle.errors import InputError, warn
+from rstyle.penalized.call_forms import capture_call
 from rstyle.penalized.cv_result import CvGlmnet, ErrorCurve
 from rstyle.penalized.fitting import draw_as_r_does
 from rstyle.penalized.fold_errors import FoldOutcome, Plan, run_folds
@@ -17,7 +18,6 @@ from rstyle.penalized.responses import require_members
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.settings import number_vector
 from rstyle.resampling import draw_folds, given_folds, pool_folds
-from rstyle.results import Call
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 from rstyle.runtime.threads import available_cores
 
@@ -119,7 +119,7 @@ def cv_glmnet(
     0.702647
     """
     arguments = dict(locals())
-    call = Call.capture(cv_glmnet, arguments)
+    call = capture_call(cv_glmnet, arguments)
     problem, threads = Problem.read(arguments), _threads(parallel)
     if problem.options.nlambda < 2 if problem.options.lambdas is None else len(problem.options.lambdas) < 2:
         raise InputError("cv_glmnet needs more than one value of lambda to choose among")
@@ -137,6 +137,7 @@ def cv_glmnet(
         call=call,
         glmnet_fit=GlmnetFit.of(call, problem, solution, arguments),
         _measure=plan.measure,
+        _named_errors=plan.by_row,
         _steps=steps,
         _curves=curves,
         _gammas=gammas,
@@ -194,7 +195,8 @@ def _plan(problem: Problem, arguments: dict[str, Any], fold_size: float, gammas:
     if by_fraction and problem.options.lambdas is not None:
         warn('alignment="fraction" is not available when lambda_ is given; "lambda" used instead')
         by_fraction = False
-    return Plan(measure, grouped, flag(arguments["keep"], "keep"), by_fraction, tuple(sorted({*gammas, 1.0})))
+    by_row = not (grouped or measure in CONCORDANCES or family.name == "cox")
+    return Plan(measure, grouped, by_row, flag(arguments["keep"], "keep"), by_fraction, tuple(sorted({*gammas, 1.0})))
 
 
 def _report(complaints: list[str], outcomes: list[FoldOutcome]) -> None:

@@ -21,6 +21,7 @@ from rstyle.rtext.numbers import as_character, round_decimals
 from rstyle.runtime.arguments import flag, match_option, public
 
 RULES = ("min", "1se")
+_TIE = 1e-14
 
 
 class ErrorCurve(NamedTuple):
@@ -66,6 +67,7 @@ class CvGlmnet(Predictor):
     call: Call
     glmnet_fit: GlmnetFit
     _measure: str
+    _named_errors: bool  # R names the errors after the steps only when they are not grouped
     _steps: np.ndarray  # of the path, that could be scored
     _curves: dict[float, ErrorCurve]  # by gamma; 1 is the path itself
     _gammas: tuple[float, ...]  # to choose among; none unless relaxed
@@ -103,7 +105,10 @@ class CvGlmnet(Predictor):
         """Each rule's choice. A larger lambda counts as simpler, and after that a larger gamma."""
         order = gammas[::-1]
         mean, spread = np.array([self._curves[gamma] for gamma in order]).transpose(1, 2, 0).reshape(2, -1)
-        chosen = choose_simplest(-mean if self._measure in CONCORDANCES else mean, spread)
+        loss = -mean if self._measure in CONCORDANCES else mean
+        # Counts of errors or of pairs often tie, and rounding must not then decide against the simpler model.
+        least = loss.min()
+        chosen = choose_simplest(np.where(loss - least <= _TIE * abs(least), least, loss), spread)
         choices = {}
         for rule, pair in zip(RULES, chosen, strict=True):
             place, mix = divmod(pair, len(order))
@@ -124,24 +129,31 @@ class CvGlmnet(Predictor):
         return PlainVector.of(self._lambdas.copy())
 
     @property
-    def cvm(self) -> PlainVector:
-        return PlainVector.of(self._curves[1].mean.copy())
+    def _step_labels(self) -> pd.Index:
+        return step_labels(self._fit.dim[1])[self._steps]
+
+    def _errors(self, values: np.ndarray) -> RVector:
+        return RVector(values, index=self._step_labels) if self._named_errors else PlainVector.of(values)
 
     @property
-    def cvsd(self) -> PlainVector:
-        return PlainVector.of(self._curves[1].standard_error.copy())
+    def cvm(self) -> RVector:
+        return self._errors(self._curves[1].mean.copy())
 
     @property
-    def cvup(self) -> PlainVector:
-        return PlainVector.of(np.add(*self._curves[1]))
+    def cvsd(self) -> RVector:
+        return self._errors(self._curves[1].standard_error.copy())
 
     @property
-    def cvlo(self) -> PlainVector:
-        return PlainVector.of(np.subtract(*self._curves[1]))
+    def cvup(self) -> RVector:
+        return self._errors(np.add(*self._curves[1]))
+
+    @property
+    def cvlo(self) -> RVector:
+        return self._errors(np.subtract(*self._curves[1]))
 
     @property
     def nzero(self) -> RVector:
-        return RVector(self._nonzero.copy(), index=step_labels(self._fit.dim[1])[self._steps])
+        return RVector(self._nonzero.copy(), index=self._step_labels)
 
     @property
     def name(self) -> RVector:

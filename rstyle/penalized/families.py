@@ -63,6 +63,10 @@ class PathFamily:
         return self.name in ("multinomial", "mgaussian")
 
     @property
+    def is_binomial_object(self) -> bool:
+        return self.glm is not None and self.glm.family.endswith("binomial")
+
+    @property
     def is_least_squares(self) -> bool:
         return self.name in ("gaussian", "mgaussian")
 

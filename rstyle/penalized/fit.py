@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from rstyle.errors import InputError
+from rstyle.penalized.call_forms import capture_call
 from rstyle.penalized.fitting import solve_problem
 from rstyle.penalized.interpolation import at_steps
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.result import GlmnetFit
-from rstyle.results import Call
 from rstyle.runtime.arguments import flag, public
 
 _UNPENALISED: dict[str, Any] = {
@@ -157,7 +157,7 @@ def glmnet(
     drat         .
     """
     arguments = dict(locals())
-    call = Call.capture(glmnet, arguments)
+    call = capture_call(glmnet, arguments)
     problem = Problem.read(arguments)
     return GlmnetFit.of(call, problem, solve_problem(problem), arguments)
 
@@ -216,7 +216,7 @@ def bigGlm(
     [37.29, -5.34, 0.0]
     """
     arguments = dict(locals())
-    call = Call.capture(bigGlm, arguments)
+    call = capture_call(bigGlm, arguments)
     problem = Problem.read(arguments | _UNPENALISED)
     lambdas = np.append(solve_problem(problem).path.lambdas if flag(path, "path") else [], 0.0)
     solution = solve_problem(replace(problem, options=replace(problem.options, lambdas=lambdas)))

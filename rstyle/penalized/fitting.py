@@ -45,7 +45,7 @@ def solve_sample(problem: Problem, sample: Sample, options: Options, advance: Ad
     path = sample.solve(options, advance)
     if len(path.lambdas) == 0:
         raise InputError(f"{_reason(path, options)}, so there is no fit; give larger values in lambda_ too")
-    relaxed = problem.relaxation and relax_path(sample, path, options, problem.relaxation, advance)
+    relaxed = relax_path(sample, path, options, problem.relaxation, advance) if problem.relaxation else None
     return Solution(path, relaxed, options)
 
 

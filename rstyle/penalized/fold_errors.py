@@ -10,7 +10,7 @@ from rstyle.numerics.moments import Moments
 from rstyle.penalized.fitting import Solution, solve_sample, work_of
 from rstyle.penalized.fold_samples import FoldSamples
 from rstyle.penalized.interpolation import at_lambdas, at_steps, blend
-from rstyle.penalized.measures import CONCORDANCES, row_losses, score
+from rstyle.penalized.measures import row_losses, score
 from rstyle.penalized.prediction import linear_predictors
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.solver import Path
@@ -28,6 +28,7 @@ class Plan:
 
     measure: str
     grouped: bool
+    by_row: bool  # whether each row's own loss is pooled, rather than each fold's
     keep: bool
     by_fraction: bool  # whether a fold's step m meets the whole path's step m, rather than its lambda
     gammas: tuple[float, ...]  # increasing, and ending in 1
@@ -90,12 +91,11 @@ def _score_fold(samples: FoldSamples, fold: int, solution: Solution, lambdas: np
     problem, rows = samples.problem, samples.held_out_rows(fold)
     weights = np.ones(len(rows)) if problem.weights is None else problem.weights[rows]
     x, y = _rows_of(problem, rows), problem.response.values[rows]
-    by_row = not (plan.grouped or plan.measure in CONCORDANCES or problem.family.name == "cox")
     errors, kept = [], []
     for path in paths:
         eta = linear_predictors(path, x, None if problem.offset is None else problem.offset[rows])
         kept += [eta] * plan.keep
-        if by_row:
+        if plan.by_row:
             losses = row_losses(plan.measure, problem.family, y, eta).T
             errors.append(np.where(np.isfinite(losses), losses, np.nan))
         elif problem.family.name == "cox" and plan.measure == "deviance":
@@ -107,7 +107,7 @@ def _score_fold(samples: FoldSamples, fold: int, solution: Solution, lambdas: np
             errors.append(total[None] / (weights.sum() or np.nan))
         else:
             errors.append(score(plan.measure, problem.family, y, eta, weights)[None])
-    return FoldOutcome(errors, weights if by_row else weights.sum(keepdims=True), kept, solution.complaints())
+    return FoldOutcome(errors, weights if plan.by_row else weights.sum(keepdims=True), kept, solution.complaints())
 
 
 def _rows_of(problem: Problem, rows: np.ndarray) -> np.ndarray:

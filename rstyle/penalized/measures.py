@@ -16,6 +16,13 @@ _SMALLEST_PROBABILITY = 1e-5
 _BLOCK_CELLS = 1 << 15
 
 
+def keeps_labels(measure: str, family: PathFamily) -> bool:
+    """Whether R names the values of this measure after the lambdas."""
+    if measure == "deviance":
+        return family.name != "cox" and not family.is_binomial_object
+    return measure not in CONCORDANCES and (measure, family.name) != ("class", "multinomial")
+
+
 def score(measure: str, family: PathFamily, y: Any, eta: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The measure over all the rows at each lambda: a weighted mean, but for Cox's deviance, which is a sum."""
     if measure == "auc":

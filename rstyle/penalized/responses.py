@@ -40,7 +40,7 @@ def code_response(given: Any, family: PathFamily, name: str, classes: tuple[str,
         raise InputError(f'{name!r} holds survival times, which need family="cox"')
     if family.has_classes:
         return _code_classes(given, family, name, classes)
-    if family.glm is not None and family.glm.family.endswith("binomial"):
+    if family.is_binomial_object:
         if given.ndim == 2:
             counts = _counts(given, name)
             _require_two(counts.labels, name)

@@ -156,7 +156,7 @@ class GlmnetFit(Predictor):
     @cached_property
     def relaxed(self) -> "GlmnetFit | None":
         refits = self._solution.relaxed
-        return refits and replace(self, _solution=Solution(refits, None, self._solution.options))
+        return None if refits is None else replace(self, _solution=Solution(refits, None, self._solution.options))
 
     def _mixed_path(self, gamma: float) -> Path:
         return blend(self._path, self._solution.relaxed, gamma)

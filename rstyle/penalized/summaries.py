@@ -48,7 +48,11 @@ class PathSummary(Result):
         return self.coefficients
 
     def _text(self) -> str:
-        blocks = [self.model, _titled(_ENTRY_TITLE, self.entries), _titled(_COEFFICIENT_TITLE, self.coefficients)]
+        blocks = [
+            self.model,
+            _titled(_ENTRY_TITLE, self.entries),
+            _titled(_COEFFICIENT_TITLE, _written(self.coefficients)),
+        ]
         return text.call_text(self.call) + "\n\n".join(blocks)
 
     def _tables(self) -> list[Part]:
@@ -81,7 +85,11 @@ class CvSummary(Result):
         return self.coefficients
 
     def _text(self) -> str:
-        blocks = [self.model, text.table_text(self.choices, 4), _titled(_COEFFICIENT_TITLE, self.coefficients)]
+        blocks = [
+            self.model,
+            text.table_text(self.choices, 4),
+            _titled(_COEFFICIENT_TITLE, _written(self.coefficients)),
+        ]
         return text.call_text(self.call) + "\n\n".join(blocks)
 
     def _tables(self) -> list[Part]:
@@ -132,6 +140,12 @@ def _coefficients_in_use(fit: "GlmnetFit", chosen: list[Points], heads: list[str
     if fit._family.has_several_predictors:
         heads = [f"{name} ({head})" for head in heads for name in fit._predictor_names]
     return RFrame(values.reshape(len(heads), -1).T, index=fit._term_names[places], columns=pd.Index(heads))
+
+
+def _written(coefficients: pd.DataFrame) -> pd.DataFrame:
+    """Each coefficient to its own four figures, since their scales are the variables', and a dot for zero."""
+    cells = [[format_number(value, 4) if value else "." for value in row] for row in coefficients.to_numpy().tolist()]
+    return pd.DataFrame(cells, coefficients.index, coefficients.columns, dtype=object)
 
 
 def _titled(title: str, table: pd.DataFrame) -> str:

@@ -1,0 +1,26 @@
+"""The ``Call:`` line of a function that takes either ``(x, y)`` or, in their places, a formula and its data."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from rstyle.results import Call
+
+
+def capture_call(function: Callable[..., Any], arguments: dict[str, Any]) -> Call:
+    """The running call, with a formula and its data under those names."""
+    if not isinstance(arguments["x"], str):
+        return Call.capture(function, arguments)
+    data = arguments["data"] if arguments["y"] is None else arguments["y"]
+    return Call.capture(_formula_form(function), arguments | {"formula": arguments["x"], "data": data})
+
+
+@functools.cache
+def _formula_form(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A stand-in for the function, whose signature begins with ``formula`` and ``data``."""
+    x, y, *others = inspect.signature(function).parameters.values()
+    rest = [parameter for parameter in others if parameter.name not in ("formula", "data")]
+    form: Any = functools.update_wrapper(functools.partial(function), function)
+    form.__signature__ = inspect.Signature([x.replace(name="formula"), y.replace(name="data"), *rest])
+    return form
