@@ -71,7 +71,7 @@ def leaps(
     df : float, optional
         A number of rows to use in Cp and adjusted R-squared, in place of the true one.
     strictly_compatible : bool
-        Whether to refuse more than 31 columns, as S did.
+        Whether to refuse more than 31 columns, and to ignore the columns' own names, as S did.
 
     Returns
     -------
@@ -88,6 +88,7 @@ def leaps(
     method, intercept = match_option(method, list(_CRITERIA), "method"), flag(int, "int")
     labels = _labels(x, names, flag(strictly_compatible, "strictly_compatible"))
     fit = regsubsets(x, y, wt, nbest, nvmax=None, intercept=intercept, really_big=True)
+    labels = labels or list(fit.plan.names)
     summary = fit.summary(df=None if df is None else real_number(df, "df", 2) - intercept)
     return AllSubsets(
         {
@@ -99,7 +100,8 @@ def leaps(
     )
 
 
-def _labels(x: Any, names: Sequence[str] | None, compatible: bool) -> list[str]:
+def _labels(x: Any, names: Sequence[str] | None, compatible: bool) -> list[str] | None:
+    """The columns' labels; None if they keep the names that `regsubsets` gives them."""
     shape = np.shape(x)
     if len(shape) != 2:
         raise ArgumentError("x must be a matrix or a data frame of predictors; for a formula, use regsubsets()")
@@ -109,7 +111,7 @@ def _labels(x: Any, names: Sequence[str] | None, compatible: bool) -> list[str]:
             f"x has {count} columns, but leaps allows {_MOST_COMPATIBLE}; use regsubsets() or strictly_compatible=False"
         )
     if names is None:
-        return list(_LABELS[:count]) if count <= len(_LABELS) else [str(number + 1) for number in range(count)]
+        return list(_LABELS[:count]) if compatible else None
     if len(names) != count:
         raise InputError(f"names has {len(names)} values, but x has {count} columns")
     return [str(name) for name in names]

@@ -129,5 +129,5 @@ def _held_out_errors(fit: SubsetSelection, number: int, training: Triangle, held
         chosen = [subset.columns for subset in fit.plan.run(trained)] or [tuple(fit.plan.forced_in)]
     except InputError as error:
         raise InputError(f"without the rows of fold {number}, {error}") from None
-    errors = np.array([tested.squared_error(columns, trained.fit(columns).estimates) for columns in chosen])
+    errors = np.array([tested.squared_error(columns, trained.estimates(columns)) for columns in chosen])
     return errors[np.minimum(np.arange(len(fit.subsets)), len(errors) - 1)] / held_out.weight

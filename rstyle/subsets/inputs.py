@@ -1,6 +1,7 @@
 """The arguments that ``regsubsets`` and ``cv_regsubsets`` share, checked and turned into a model and a plan."""
 
 import math
+import string
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.design import ModelData, build_model, lettered_names, matrix_model
+from rstyle.design import ModelData, build_model, matrix_model
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
 from rstyle.subsets.search import METHODS, Plan
@@ -34,7 +35,7 @@ def model_of(arguments: Mapping[str, Any]) -> ModelData:
         return build_model(x, formula_data(arguments), subset=subset, weights=weights, na_action=arguments["na_action"])
     if arguments["y"] is None or arguments["data"] is not None:
         raise ArgumentError("give a formula and its data, or a matrix x and a response y")
-    model = matrix_model(x, arguments["y"], weights=weights, intercept=intercept, default_names=lettered_names)
+    model = matrix_model(x, arguments["y"], weights=weights, intercept=intercept, default_names=_default_names)
     if subset is not None:
         model = model.take(positions(subset, model.n_rows, "subset", model.row_labels))
     return replace(model, x=model.x.copy(order="K") if isinstance(model.x, np.ndarray) else model.x.toarray())
@@ -68,6 +69,12 @@ def plan_of(model: ModelData, arguments: Mapping[str, Any]) -> Plan:
     if method == "exhaustive":
         _check_subset_count(free, min(free, nvmax - len(forced_in)), nbest)
     return Plan(names, forced_in, forced_out, method, nbest, nvmax, nested)
+
+
+def _default_names(count: int) -> tuple[str, ...]:
+    """leaps' names for unlabelled columns: a, b, ... or, if the alphabet is too short, 1, 2, ..."""
+    letters = string.ascii_lowercase
+    return tuple(letters[:count] if count <= len(letters) else map(str, range(1, count + 1)))
 
 
 def _columns(value: Any, name: str, names: tuple[str, ...]) -> list[int]:

@@ -63,7 +63,7 @@ def plot_criteria(summary: SubsetSummary, ax: Any) -> np.ndarray:
         place = np.nanargmin(sign * values)
         name = f"Best: size {sizes[place]}"
         panel.plot(sizes[place], values[place], "o", color="red", fillstyle="none", markersize=11, mew=1.5, label=name)
-        panel.legend(loc="best", frameon=False)
+        panel.legend(loc="best")
         _tick_whole_sizes(panel)
     return axes
 

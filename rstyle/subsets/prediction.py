@@ -16,7 +16,7 @@ def predictions(
     rows = model if newdata is None else model.design.encode(newdata, name="newdata")
     values = np.empty((rows.x.shape[0], len(subsets)), order="F")
     for place, subset in enumerate(subsets):
-        estimates = regressions.fit(subset.columns).estimates
+        estimates = regressions.estimates(subset.columns)
         values[:, place] = _combination(rows.x, list(subset.columns), estimates[int(regressions.intercept) :])
         if regressions.intercept:
             values[:, place] += estimates[0]

@@ -42,7 +42,7 @@ class Estimates(RVector):
         estimates.vcov = vcov
         return estimates
 
-    def copy(self, deep: bool = True) -> Estimates:  # type: ignore[override]
+    def copy(self, deep: bool = True) -> Estimates:  # type: ignore[misc]
         """A copy, which unlike a slice keeps the covariance."""
         return self.of(super().copy(deep), self.vcov.copy(deep))
 
@@ -73,7 +73,7 @@ class SubsetSelection(Result):
 
     @property
     def xnames(self) -> list[str]:
-        return self._names(self.column_order)
+        return self._names(self.column_order).tolist()
 
     @property
     def nvmax(self) -> int:
@@ -247,20 +247,23 @@ class SubsetSelection(Result):
         values = [compute(self.subsets[place]) for place in self._places(id)]
         return values[0] if len(values) == 1 else values
 
-    def _names(self, columns: Sequence[int]) -> list[str]:
-        return [INTERCEPT] * self.intercept + [self.plan.names[column] for column in columns]
+    @cached_property
+    def _all_names(self) -> pd.Index:
+        return pd.Index([INTERCEPT, *self.plan.names], dtype=object)
+
+    def _names(self, columns: Sequence[int]) -> pd.Index:
+        return self._all_names[np.array([-1] * self.intercept + [*columns]) + 1]
 
     def _flags(self, columns: Any, intercept: bool = False) -> RVector:
         flags = np.append(np.full(int(self.intercept), intercept), np.isin(self.column_order, columns))
-        return RVector(flags, index=self.xnames)
+        return RVector(flags, index=self._names(self.column_order))
 
     def _coefficients(self, subset: Subset) -> RVector:
-        return RVector(self.regressions.fit(subset.columns).estimates, index=self._names(subset.columns))
+        return RVector(self.regressions.estimates(subset.columns), index=self._names(subset.columns), copy=False)
 
     def _covariance(self, subset: Subset) -> RMatrix:
-        solution, names = self.regressions.fit(subset.columns), pd.Index(self._names(subset.columns))
-        variance = solution.rss / solution.df_residual if solution.df_residual else np.nan
-        return RMatrix(variance * solution.covariance(), names, names)
+        names = self._names(subset.columns)
+        return RMatrix(self.regressions.covariance(subset.columns), names, names)
 
     def _estimates(self, subset: Subset) -> Estimates:
         return Estimates.of(self._coefficients(subset), self._covariance(subset))

@@ -58,19 +58,30 @@ def backward(problem: Problem, largest: int, nested: bool) -> list[Subset]:
 def sequential_replacement(problem: Problem, largest: int, nbest: int) -> list[Subset]:
     """At each size add the best column, then make the best exchange until none helps; with the nearest runners-up."""
     found, current = [], Subset(np.inf, ())
-    changes = _neighbours(problem, current.columns)
+    changes = _gains(problem.matrix[:, -1] @ problem.matrix[:, :-1], column_squares(problem.matrix)[:-1])[None]
     for _ in _rounds(largest, "Sequential replacement"):
         if changes[-1].max() == -np.inf:
             break
-        found += [problem.score([*current.columns, column]) for column in _highest(changes[-1], nbest)]
-        better = problem.score([*current.columns, _first_best(changes[-1])])
-        while len(better.columns) > len(current.columns) or better.rss < current.rss * (1 - _TIE):
-            current = better
-            changes = _neighbours(problem, current.columns)
-            exchanges = [_exchanged(problem, current, place) for place in _highest(changes[:-1].ravel(), nbest)]
-            better = min(exchanges, default=current)
-        found += [current, *exchanges] if nbest > 1 else [current]
+        if nbest > 1:
+            found += [problem.score([*current.columns, column]) for column in _highest(changes[-1], nbest)]
+        current, changes = _improved(problem, problem.score([*current.columns, _first_best(changes[-1])]))
+        found.append(current)
+        if nbest > 1:
+            found += [_exchanged(problem, current, place) for place in _highest(changes[:-1].ravel(), nbest)]
     return found
+
+
+def _improved(problem: Problem, subset: Subset) -> tuple[Subset, np.ndarray]:
+    """The subset after all the exchanges that help, and its `_neighbours`."""
+    while True:
+        changes = _neighbours(problem, subset.columns)
+        if changes[:-1].max() <= 0:
+            return subset, changes
+        # The predicted fall may be rounding alone; a fresh RSS decides, so the exchanges cannot cycle.
+        better = _exchanged(problem, subset, _first_best(changes[:-1].ravel()))
+        if better.rss >= subset.rss * (1 - _TIE):
+            return subset, changes
+        subset = better
 
 
 def _exchanged(problem: Problem, subset: Subset, place: int) -> Subset:
@@ -80,12 +91,15 @@ def _exchanged(problem: Problem, subset: Subset, place: int) -> Subset:
 
 def _neighbours(problem: Problem, columns: tuple[int, ...]) -> np.ndarray:
     """The fall in RSS from exchanging each of the columns (row) for each candidate; the last row is for adding it."""
-    basis, factor = np.linalg.qr(problem.matrix[:, list(columns)])
-    inside = basis.T @ problem.matrix
-    residuals = problem.matrix - basis @ inside
+    from scipy.linalg.lapack import dgeqrf, dormqr, dtrtrs
+
+    size = len(columns)
+    factor, reflectors, *_ = dgeqrf(problem.matrix.take(columns, axis=1), overwrite_a=True)
+    rotated = dormqr("L", "T", factor, reflectors, problem.matrix, 32 * (problem.count + 1))[0]
+    inside, residuals = rotated[:size], rotated[size:]
     # Removing a column frees one direction, its dual vector, along which every residual regains a component.
-    regained = np.zeros((len(columns) + 1, problem.count + 1))
-    duals = np.linalg.inv(factor)
+    regained = np.zeros((size + 1, problem.count + 1))
+    duals = dtrtrs(factor[:size], np.eye(size))[0]
     regained[:-1] = duals / np.sqrt(column_squares(duals.T))[:, None] @ inside
     x, y = regained[:, :-1], regained[:, -1:]
     changes = _gains(residuals[:, -1] @ residuals[:, :-1] + x * y, column_squares(residuals)[:-1] + x * x) - y * y

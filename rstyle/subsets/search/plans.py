@@ -36,10 +36,9 @@ class Plan:
         if len(free) < problem.count:
             problem = problem.on([*self.forced_in, *free]).without_leading(len(self.forced_in))
         found = self._search(problem, min(len(free), self.nvmax - len(self.forced_in)))
-        return [
-            Subset(rss * regressions.null_rss, (*self.forced_in, *(free[place] for place in places)))
-            for rss, places in found
-        ]
+        if len(free) < len(self.names):
+            found = [Subset(rss, (*self.forced_in, *[free[place] for place in places])) for rss, places in found]
+        return [Subset(rss * regressions.null_rss, columns) for rss, columns in found]
 
     def _check(self, regressions: Regressions) -> None:
         rows, columns = regressions.triangle.rows, len(self.names) - len(self.forced_out)

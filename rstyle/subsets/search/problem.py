@@ -41,11 +41,11 @@ class Problem:
 
     def on(self, columns: Iterable[int]) -> "Problem":
         """The same problem with only these candidates, in this order."""
-        return Problem(self.matrix[:, [*columns, -1]])
+        return Problem(self.matrix.take([*columns, -1], axis=1))
 
     def without_leading(self, count: int) -> "Problem":
         """The problem that is left once the first few candidates, which must be independent, are in every model."""
-        rest = triangularise(self.matrix, len(self.matrix))[count:, count:]
+        rest = triangularise(self.matrix, len(self.matrix))[count:, count:].copy()
         rest[:, :-1] *= column_squares(rest[:, :-1]) > DEPENDENCE**2
         return Problem(rest if len(rest) else np.zeros((1, rest.shape[1])))
 
@@ -63,7 +63,7 @@ class Problem:
         """The sum of squares that each column explains in turn, then what is left (if the rows leave any)."""
         from scipy.linalg.lapack import dgeqrf
 
-        return np.square(dgeqrf(self.matrix[:, [*order, -1]], overwrite_a=True)[0][: len(order) + 1, -1])
+        return np.square(dgeqrf(self.matrix.take([*order, -1], axis=1), overwrite_a=True)[0][: len(order) + 1, -1])
 
 
 def best_of_each_size(subsets: Iterable[Subset], nbest: int) -> list[Subset]:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rstyle.numerics.least_squares import LeastSquares, least_squares
+from rstyle.numerics.least_squares import least_squares
 from rstyle.numerics.triangle import Triangle, triangularise
 from rstyle.subsets.search.problem import Problem, column_squares
 
@@ -39,15 +39,27 @@ class Regressions:
         lengths = np.sqrt(column_squares(self._factor))
         return Problem(self._factor / np.where(lengths > 0, lengths, 1.0))
 
-    def fit(self, columns: Sequence[int]) -> LeastSquares:
-        """The fit on these independent columns, in this order."""
+    def estimates(self, columns: Sequence[int]) -> np.ndarray:
+        """The coefficients of these independent columns, after the intercept if there is one."""
+        from scipy.linalg.lapack import dgeqrf, dtrtrs
+
+        count = len(columns)
+        factor = dgeqrf(self._factor.take([*columns, -1], axis=1), overwrite_a=True)[0]
+        slopes = dtrtrs(factor[:count, :count], factor[:count, -1])[0] if count else np.zeros(0)
+        mean = self.triangle.mean
+        return np.concatenate([[mean[-1] - mean.take(list(columns)) @ slopes], slopes]) if self.intercept else slopes
+
+    def covariance(self, columns: Sequence[int]) -> np.ndarray:
+        """The covariance matrix of those coefficients, with the error variance that their own fit estimates."""
         whole, chosen = self.triangle, [*columns, -1]
         factor = triangularise(whole.factor[:, chosen])
-        return least_squares(Triangle(whole.rows, whole.weight, whole.mean[chosen], factor), self.intercept, 0.0)
+        fit = least_squares(Triangle(whole.rows, whole.weight, whole.mean[chosen], factor), self.intercept, 0.0)
+        return fit.covariance() * (fit.rss / fit.df_residual if fit.df_residual else np.nan)
 
     def squared_error(self, columns: Sequence[int], estimates: np.ndarray) -> float:
         """The weighted sum of squared errors, on these rows, of coefficients that were fitted to others."""
-        chosen, contrast = [*columns, -1], np.append(-estimates[int(self.intercept) :], 1.0)
-        spread = self.triangle.factor[:, chosen] @ contrast
-        bias = self.triangle.mean[chosen] @ contrast - (estimates[0] if self.intercept else 0.0)
+        contrast = np.zeros(len(self.triangle.mean))
+        contrast[list(columns)], contrast[-1] = estimates[int(self.intercept) :], -1.0
+        spread = self.triangle.factor @ contrast
+        bias = self.triangle.mean @ contrast + (estimates[0] if self.intercept else 0.0)
         return float(spread @ spread + self.triangle.weight * bias**2)
