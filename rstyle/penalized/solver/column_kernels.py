@@ -75,6 +75,26 @@ def dot(x: Columns, j: int, vector: Floats, total: float) -> float:
     return x.multiplier[j] * (product - x.implicit[j] * total)
 
 
+@inner
+def dots(x: Columns, columns: Indices, vector: Floats, total: float, products: Floats) -> None:
+    """Overwrite `products` with those of the given columns and a vector that sums to `total`."""
+    grouped = 0 if x.sparse else len(columns) // 4 * 4
+    for at in range(0, grouped, 4):
+        js = columns[at], columns[at + 1], columns[at + 2], columns[at + 3]
+        a, b, c, d = stored(x, js[0]), stored(x, js[1]), stored(x, js[2]), stored(x, js[3])
+        centre_a, centre_b, centre_c, centre_d = x.centre[js[0]], x.centre[js[1]], x.centre[js[2]], x.centre[js[3]]
+        va = vb = vc = vd = 0.0
+        for i in range(len(vector)):
+            va += vector[i] * (a[i] - centre_a)
+            vb += vector[i] * (b[i] - centre_b)
+            vc += vector[i] * (c[i] - centre_c)
+            vd += vector[i] * (d[i] - centre_d)
+        products[at], products[at + 1] = va * x.multiplier[js[0]], vb * x.multiplier[js[1]]
+        products[at + 2], products[at + 3] = vc * x.multiplier[js[2]], vd * x.multiplier[js[3]]
+    for at in range(grouped, len(columns)):
+        products[at] = dot(x, columns[at], vector, total)
+
+
 @inlined
 def add_weighted(x: Columns, j: int, amount: float, weights: Floats, vector: Floats) -> float:
     """Add `amount` times a weighted column to `vector`, but for the multiple of `weights` that is returned."""
@@ -138,6 +158,18 @@ def advance_pair(
         dd += working[i] * v * v
     scale_c, scale_d = x.multiplier[pair[0]], x.multiplier[pair[1]]
     return rc * scale_c, rd * scale_d, cc * scale_c**2, dd * scale_d**2, cd * scale_c * scale_d
+
+
+@inlined
+def finish_pair(x: Columns, moved: tuple[int, int], changes: tuple[float, float], working: Floats, r: Floats) -> float:
+    """Take the changes in two dense columns off the residual `r`, and return its sum."""
+    a, b, centre_a, centre_b = stored(x, moved[0]), stored(x, moved[1]), x.centre[moved[0]], x.centre[moved[1]]
+    step_a, step_b, total = changes[0] * x.multiplier[moved[0]], changes[1] * x.multiplier[moved[1]], 0.0
+    for i in range(len(r)):
+        residual = r[i] - working[i] * (step_a * (a[i] - centre_a) + step_b * (b[i] - centre_b))
+        r[i] = residual
+        total += residual
+    return total
 
 
 @inlined

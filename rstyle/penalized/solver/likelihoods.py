@@ -12,9 +12,8 @@ from .records import Floats, Indices, Likelihood
 from .state import SEARCH, RowState, Secants
 
 _PAIRS = 8
-_HALVINGS = 40
 _ROUNDING = 1e-12  # of a deviance, relative
-_NULL_STEPS, _NULL_TOLERANCE = 100, 1e-12
+_NULL_STEPS, _NULL_TOLERANCE = 200, 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,17 +24,14 @@ class FamilyLikelihood:
     y: Floats
     weights: Floats
 
-    def deviance(self, eta: Floats) -> float:
-        """Infinite where the linear predictor or its mean is out of range."""
-        if not self.family.valideta(eta):
-            return np.inf
-        mu = self.family.linkinv(eta)
-        return float(self.family.dev_resids(self.y, mu, self.weights).sum()) if self.family.validmu(mu) else np.inf
-
-    def derivatives(self, eta: Floats) -> tuple[Floats, Floats]:
-        mu, slope = self.family.linkinv(eta), self.family.mu_eta(eta)
-        precision = self.weights * slope / self.family.variance(mu)
-        return precision * (self.y - mu), precision * slope
+    def evaluate(self, eta: Floats) -> tuple[float, Floats, Floats]:
+        """The deviance is infinite where the linear predictor or its mean is out of range."""
+        family = self.family
+        mu, slope = family.linkinv(eta), family.mu_eta(eta)
+        valid = family.valideta(eta) and family.validmu(mu)
+        deviance = float(family.dev_resids(self.y, mu, self.weights).sum()) if valid else np.inf
+        precision = self.weights * slope / family.variance(mu)
+        return deviance if deviance < np.inf else np.inf, precision * (self.y - mu), precision * slope
 
     def null_intercept(self, offset: Floats) -> float:
         """The intercept of the model that has nothing else but the offset."""
@@ -44,14 +40,15 @@ class FamilyLikelihood:
             return centre
         # A link that bounds the linear predictor leaves room on one side of the offsets at least.
         starts = [centre - shift for shift in (offset.mean(), offset.min(), offset.max())]
-        deviance, intercept = min((np.nan_to_num(self.deviance(offset + at), nan=np.inf), at) for at in starts)
+        intercept = min(starts, key=lambda start: self.evaluate(offset + start)[0])
+        least, step = np.inf, 0.0
         for _ in range(_NULL_STEPS):
-            score, curvature = self.derivatives(offset + intercept)
-            steps = score.sum() / curvature.sum() * 0.5 ** np.arange(_HALVINGS)
-            step = next((s for s in steps if self.deviance(offset + intercept + s) <= deviance * (1 + _ROUNDING)), 0.0)
-            intercept += step
-            deviance = self.deviance(offset + intercept)
-            if step**2 * curvature.sum() <= _NULL_TOLERANCE**2 * deviance:
+            deviance, score, curvature = self.evaluate(offset + intercept + step)
+            if deviance > least * (1 + _ROUNDING):
+                step /= 2
+                continue
+            least, intercept, step = deviance, intercept + step, score.sum() / curvature.sum()
+            if not step**2 * curvature.sum() > _NULL_TOLERANCE**2 * deviance:
                 break
         return float(intercept)
 
@@ -60,6 +57,9 @@ class ExternalSteps:
     """Takes the kernel's quasi-Newton steps to convergence on the strong set, evaluating the loss after each."""
 
     def __init__(self, likelihood: Likelihood, rows: Indices | slice, weight: float, fit: RowState, epsnr: float):
+        from .secant_kernels import quasi_newton
+
+        self.quasi_newton = quasi_newton
         self.likelihood, self.rows, self.weight, self.fit = likelihood, rows, weight, fit
         slots = len(fit.gram.matrix)
         self.secants = Secants(
@@ -71,6 +71,8 @@ class ExternalSteps:
             lengths=np.zeros(_PAIRS, np.intp),
             gradient=np.zeros(slots),
             hessian=np.empty((slots, slots)),
+            triangle=np.empty((slots, slots)),
+            support=np.empty(slots, np.intp),
             scratch=np.zeros((2, slots)),
         )
         self.eta, self.residual, self.tally = fit.data.eta[0], fit.data.residual[0], fit.model.tally
@@ -82,15 +84,11 @@ class ExternalSteps:
         self.tally["null_deviance"] = self.tally["deviance"]
 
     def __call__(self) -> None:
-        from .secant_kernels import quasi_newton
-
-        while quasi_newton(*self.fit, self.secants):
+        while self.quasi_newton(*self.fit, self.secants):
             self._evaluate()
             check_interrupt()
 
     def _evaluate(self) -> None:
-        eta = self.eta[self.rows]
-        deviance = self.likelihood.deviance(eta)
-        score, curvature = self.likelihood.derivatives(eta)
+        deviance, score, curvature = self.likelihood.evaluate(self.eta[self.rows])
         self.tally["deviance"] = deviance / self.weight
         self.residual[self.rows], self.secants.curvature[self.rows] = score / self.weight, curvature / self.weight

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .column_kernels import add_changes, dot, measure, total_of
+from .column_kernels import add_changes, dots, measure, total_of
 from .compilation import expanded, inner
 from .gram_kernels import extend_gram, gram_pays
 from .loss_kernels import curvature_bound, refresh, refresh_class, update_odds
@@ -13,6 +13,7 @@ from .update_kernels import recentre_classes
 
 _SATURATED = int(Status.SATURATED)
 _LEAST_BOUND = 2e-6
+_LARGEST_WORKING_RESIDUAL = 1e4  # costs eta four of its sixteen digits
 _MEMORY = 0.75  # of the moving average of visits
 
 
@@ -109,14 +110,38 @@ def _descend(x: Columns, data: Observations, model: Model, gram: Gram, group: Fl
         extend_gram(x, data, model, gram)
     for c in range(k, end):
         begin_step(x, data, model, gram, c, on_gram)
+    # Sweeps over the rows keep eta + residual / working constant, which gives the new eta without reading x again.
+    by_residual = group is None and not on_gram and _divides_safely(data.residual[k], data.working, data.weights)
+    if by_residual:
+        _add_working_residual(data, k, 1.0)
     intercept = model.intercept[k]
     visits = cycle(x, data, model, gram, group, k, on_gram)
     tally.visits = _MEMORY * tally.visits + (1 - _MEMORY) * visits
     tally.work += (visits + 1) * len(x.values) / len(x.centre)
     change, tally.largest = model.intercept[k] - intercept, 0.0
     for c in range(k, end):
-        end_step(x, data, model, c, change)
+        note_largest(model, c)
+        if by_residual:
+            _add_working_residual(data, c, -1.0)
+        else:
+            add_changes(x, model.active[: tally.active], model.beta[c], model.before[c], change, data.eta[c])
     return change
+
+
+@inner
+def _divides_safely(residual: Floats, working: Floats, weights: Floats) -> bool:
+    unsafe = 0
+    for i in range(len(residual)):
+        unsafe += (weights[i] > 0) & (abs(residual[i]) >= _LARGEST_WORKING_RESIDUAL * working[i])
+    return unsafe == 0
+
+
+@inner
+def _add_working_residual(data: Observations, k: int, sign: float) -> None:
+    eta, residual, working, shift = data.eta[k], data.residual[k], data.working, data.shift[k]
+    for i in range(len(eta)):
+        ratio = residual[i] / working[i]
+        eta[i] += sign * (ratio + shift) if working[i] > 0 else 0.0
 
 
 @inner
@@ -135,14 +160,13 @@ def begin_step(x: Columns, data: Observations, model: Model, gram: Gram, k: int,
         model.before[k, j] = model.beta[k, j]
     data.shift[k] = 0.0
     data.total[k] = gram.gradient[k, 0] = total_of(data.residual[k])
-    for s in range(1, model.tally.slots if on_gram else 0):
-        gram.gradient[k, s] = dot(x, gram.column[s], data.residual[k], data.total[k])
+    if on_gram:
+        dots(x, gram.column[1 : model.tally.slots], data.residual[k], data.total[k], gram.gradient[k, 1:])
 
 
 @inner
-def end_step(x: Columns, data: Observations, model: Model, k: int, intercept_change: float) -> None:
-    """Move class k's linear predictor by the step, and raise the tally's largest change to the step's."""
-    tally, active = model.tally, model.active[: model.tally.active]
-    add_changes(x, active, model.beta[k], model.before[k], intercept_change, data.eta[k])
-    for j in active:
+def note_largest(model: Model, k: int) -> None:
+    """Raise the tally's largest change to that of class k's coefficients over the whole step."""
+    tally = model.tally
+    for j in model.active[: tally.active]:
         tally.largest = max(tally.largest, model.curvature[j] * (model.beta[k, j] - model.before[k, j]) ** 2)

@@ -9,7 +9,7 @@ from rstyle.errors import InputError
 
 from . import state
 from .records import Floats
-from .state import Columns, Gram, Observations
+from .state import Columns, Gram, Model, Observations
 
 _SLAB_ROWS = 256
 _MOST_SLOTS = 2048
@@ -71,11 +71,9 @@ def new_gram(x: Columns, classes: int, least_slots: int = 128) -> Gram:
     )
 
 
-def new_observations(
-    loss: int, y: Floats, weights: Floats, included: np.ndarray, eta: Floats, exmx: float
-) -> Observations:
+def new_observations(y: Floats, weights: Floats, included: np.ndarray, eta: Floats, model: Model) -> Observations:
     """`y` and the null model's linear predictor `eta` are (K, n), and are taken over."""
-    classes, n = eta.shape
+    (classes, n), loss, exmx = eta.shape, model.settings.loss, model.settings.exmx
     odds = np.zeros((classes + 1, n if loss == state.MULTINOMIAL else 0))
     if loss == state.MULTINOMIAL:
         odds[:-1] = np.exp(eta.clip(-exmx, exmx))
@@ -93,6 +91,7 @@ def new_observations(
         shift=np.zeros(classes),
         total=np.zeros(classes),
         scratch=np.zeros(n),
+        gradients=np.empty(len(model.score)),
     )
 
 

@@ -34,7 +34,8 @@ def follow_path(
     tally.work = 0.0
     while tally.work < _WORK_PER_CALL and not tally.status:
         if not tally.open:
-            admit(x, data, model, gram, group, _open_point(model, trail))
+            admit(x, data, model, gram, group, _set_penalty(model, trail))
+            tally.open = True
         elif tally.settled and (tally.done or not admit(x, data, model, gram, group, tally.lasso)):
             if settings.generated and tally.points == 0:
                 rescore(x, data, model, gram, group)
@@ -47,7 +48,7 @@ def follow_path(
             if tally.done or tally.points % len(trail.batch) == 0:
                 break
             continue
-        if tally.passes > tally.pass_limit:
+        if settings.screened and tally.passes > tally.pass_limit:  # R's covariance updates check within cycles only
             tally.status = _MAXIT
         elif x is None:
             tally.work += tally.slots * cycle(x, data, model, gram, group, np.intp(0), np.bool_(True))
@@ -72,13 +73,13 @@ def _start(x: Columns | None, data: Observations, model: Model) -> None:
 
 
 @inner
-def _open_point(model: Model, trail: Trail) -> float:
+def _set_penalty(model: Model, trail: Trail) -> float:
     """Set the penalty of the next point, and return the threshold of the strong rule."""
     tally, alpha = model.tally, model.settings.alpha
     current = trail.lambdas[tally.points]
     previous = trail.lambdas[tally.points - 1] if tally.points else 0.0
     tally.lasso, tally.ridge = alpha * current, (1 - alpha) * current
-    tally.open, tally.active_first = True, tally.warm and model.settings.loss == GAUSSIAN
+    tally.active_first = tally.warm and model.settings.loss == GAUSSIAN
     return alpha * (2 * current - previous)
 
 

@@ -151,7 +151,7 @@ def _built_in_path(
         columns, scales = _standardised(x, weights, options, np.zeros(len(y)), np.ones(len(y)))
     model = new_model(loss, family, scales, options)
     model.intercept[:], model.tally["slots"] = intercepts, 1
-    data = new_observations(loss, y, weights, included, eta, model.settings.exmx)
+    data = new_observations(y, weights, included, eta, model)
     trail = new_trail(model, scales, options, np.count_nonzero(included))
     grouped = family == "mgaussian" or (family == "multinomial" and options.grouped)
     coefficients = run_path(columns, data, model, new_gram(columns, len(y)), grouped, trail, advance)
@@ -176,7 +176,7 @@ def _external_path(
     columns, scales = _standardised(x, weights, options, np.zeros(1), np.ones(1))
     model = new_model(state.EXTERNAL, name, scales, options)
     model.intercept[0], model.tally["slots"] = intercept, 1
-    data = new_observations(state.EXTERNAL, np.empty((1, 0)), weights, included, offset[None] + intercept, 0.0)
+    data = new_observations(np.empty((1, 0)), weights, included, offset[None] + intercept, model)
     gram = new_gram(columns, 1, 512)
     review = ExternalSteps(likelihood, fitted, weight, state.RowState(columns, data, model, gram), options.epsnr)
     trail = new_trail(model, scales, options, np.count_nonzero(included))

@@ -106,6 +106,7 @@ def new_model(loss: int, family: str, scales: Scales, options: Options) -> Model
         standing=usable * np.uint8(state.OUTSIDE if settings.screened else state.STRONG),
         strong=candidates,
         active=np.empty(p, np.intp),
+        suspects=np.empty(p + 1, np.intp),
     )
 
 

@@ -51,7 +51,6 @@ class Options:
     pmin: float = 1e-9
     exmx: float = 250.0
     epsnr: float = 1e-6
-    mxitnr: int = 25
 
 
 class Status(IntEnum):
@@ -82,13 +81,10 @@ class Path:
 
 
 class Likelihood(Protocol):
-    """A deviance that a constant added to the linear predictor leaves unchanged, as Cox's is.
+    """A loss in the linear predictor that holds its own response and weights, for exactly the rows that are fitted.
 
-    It holds its own response and weights, for exactly the rows that are fitted.
+    One given to the solver is taken to be Cox's, which a constant added to the linear predictor leaves unchanged.
     """
 
-    def deviance(self, eta: Floats) -> float:
-        """Twice the saturated log-likelihood less that at ``eta``, under the weights as given."""
-
-    def derivatives(self, eta: Floats) -> tuple[Floats, Floats]:
-        """The log-likelihood's gradient in ``eta``, and the diagonal of its Hessian, negated (so non-negative)."""
+    def evaluate(self, eta: Floats) -> tuple[float, Floats, Floats]:
+        """Under the weights as given: the deviance, the log-likelihood's gradient, and minus its Hessian's diagonal."""

@@ -1,10 +1,14 @@
-"""The strong set (Tibshirani and others, 2012), and a bound that spares most gradients outside it."""
+"""The strong set (Tibshirani and others, 2012), and a bound that spares most gradients outside it.
+
+If a column's gradient was at most g at the residual q, then at r it is at most |c| g + ‖x‖ ‖r - c q‖ for any c. The
+gradient itself is computed only where that bound reaches the threshold that matters.
+"""
 
 import math
 
-from .column_kernels import dot, total_of
-from .compilation import inlined, inner
-from .records import Floats
+from .column_kernels import dots, total_of
+from .compilation import inner
+from .records import Floats, Indices
 from .state import OUTSIDE, STRONG, Columns, Gram, Model, Observations
 
 
@@ -12,33 +16,31 @@ from .state import OUTSIDE, STRONG, Columns, Gram, Model, Observations
 def admit(
     x: Columns | None, data: Observations, model: Model, gram: Gram, group: Floats | None, threshold: float
 ) -> bool:
-    """Add to the strong set each column whose gradient exceeds `threshold` times its factor; say whether any did.
-
-    If a gradient was at most g at the residual q, then at r it is at most |c| g + ‖x‖ ‖r - c q‖ for any c. It is
-    computed only where that reaches the threshold.
-    """
+    """Add to the strong set each column whose gradient exceeds `threshold` times its factor; say whether any did."""
     tally, standing, score = model.tally, model.standing, model.score
     if tally.outside == 0:
         return False
-    if x is not None:
+    if x is not None and tally.open:  # between points the residual stays as it was
         carried, distance = _move_reference(data, group)
         for j in range(len(score)):
             score[j] = carried * score[j] + distance * x.norm[j]
-    outside = tally.outside
-    for j in range(len(score)):
-        if (x is None or score[j] > threshold * model.factor[j]) and standing[j] == OUTSIDE:
-            score[j] = _score(x, data, gram, group, j)
-            if score[j] > threshold * model.factor[j]:
-                standing[j] = STRONG
-                tally.outside -= 1
-    if tally.outside == outside:
-        return False
     count = 0
     for j in range(len(score)):
+        model.suspects[count] = j
+        count += (standing[j] == OUTSIDE) & ((x is None) | (score[j] > threshold * model.factor[j]))
+    _score(x, data, model, gram, group, model.suspects[:count])
+    outside = tally.outside
+    for j in model.suspects[:count]:
+        if score[j] > threshold * model.factor[j]:
+            standing[j] = STRONG
+            tally.outside -= 1
+    if tally.outside == outside:
+        return False
+    tally.strong = 0
+    for j in range(len(score)):
         if standing[j] >= STRONG:
-            model.strong[count] = j
-            count += 1
-    tally.strong = count
+            model.strong[tally.strong] = j
+            tally.strong += 1
     return True
 
 
@@ -47,22 +49,27 @@ def rescore(x: Columns | None, data: Observations, model: Model, gram: Gram, gro
     """Make the score exact for every column outside the strong set, or for all when none is screened."""
     if x is not None:
         _move_reference(data, group)
+    count = 0
     for j in range(len(model.score)):
-        if model.standing[j] == OUTSIDE or (model.standing[j] > OUTSIDE and not model.settings.screened):
-            model.score[j] = _score(x, data, gram, group, j)
+        model.suspects[count] = j
+        count += model.standing[j] == OUTSIDE if model.settings.screened else model.standing[j] > OUTSIDE
+    _score(x, data, model, gram, group, model.suspects[:count])
 
 
-@inlined
-def _score(x: Columns | None, data: Observations, gram: Gram, group: Floats | None, j: int) -> float:
-    """The size of a column's gradient: its length for a group, and else its largest part."""
-    squares = 0.0
-    for k in range(len(gram.gradient)):
-        if x is None:
-            gradient = gram.scale[j] * gram.gradient[k, j]
-        else:
-            gradient = dot(x, j, data.residual[k], data.total[k])
-        squares = max(squares, gradient * gradient) if group is None else squares + gradient * gradient
-    return math.sqrt(squares)
+@inner
+def _score(
+    x: Columns | None, data: Observations, model: Model, gram: Gram, group: Floats | None, columns: Indices
+) -> None:
+    """Overwrite the columns' scores with their gradients' sizes: the length for a group, and else the largest part."""
+    for k in range(len(model.beta)):
+        if x is not None:
+            dots(x, columns, data.residual[k], data.total[k], data.gradients)
+        for position in range(len(columns)):
+            j = columns[position]
+            size = abs(gram.scale[j] * gram.gradient[k, j] if x is None else data.gradients[position])
+            if k > 0:
+                size = max(size, model.score[j]) if group is None else math.sqrt(size**2 + model.score[j] ** 2)
+            model.score[j] = size
 
 
 @inner

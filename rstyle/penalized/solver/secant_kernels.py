@@ -11,13 +11,15 @@ import numpy as np
 from .column_kernels import add_changes
 from .compilation import entry, inner
 from .gram_kernels import extend_gram
-from .newton_kernels import begin_step, end_step, measure_strong
+from .newton_kernels import begin_step, measure_strong, note_largest
 from .records import Floats, Status
 from .state import Columns, Gram, Model, Observations, Secants
+from .support_kernels import solve_support
 from .sweep_kernels import cycle
 
 _MAXIT, _DIVERGED = int(Status.MAXIT), int(Status.DIVERGED)
-_HALVINGS, _SWEEPS = 60, 200  # in one step
+_HALVINGS, _ROUNDS = 60, 10  # in one step
+_SWEEPS = 12  # in a round, after which a direct solve is likely to be quicker
 _ROUNDING = 1e-12  # of the objective, relative to the null deviance
 _DRIFT = 0.1  # of the working weights, relative to their total, past which the Gram matrix is rebuilt
 _LEAST_CURVATURE = 1e-8  # along a step, relative to that expected, for the step to teach anything
@@ -56,23 +58,29 @@ def quasi_newton(x: Columns, data: Observations, model: Model, gram: Gram, secan
         _note_fall(model, gram, secants)
         _correct_gram(model, gram, secants)
     tolerance, limit, passes = tally.tolerance, tally.pass_limit, tally.passes
-    if on_gram:
-        tally.tolerance, tally.pass_limit = _tightened(model, _SWEEP_TIGHTENING), passes + _SWEEPS
     corrected = Gram(secants.hessian, gram.scale, gram.gradient, gram.null_gradient, gram.slot, gram.column)
-    cycle(x, data, model, corrected, None, only, on_gram)
-    if on_gram:  # The data were read once, and a step that ran out of sweeps is still a step.
+    for _ in range(_ROUNDS):
+        if on_gram:
+            tally.tolerance = _tightened(tolerance, model.settings.thresh, _SWEEP_TIGHTENING)
+            tally.pass_limit = tally.passes + _SWEEPS + tally.active // _SWEEPS
+        cycle(x, data, model, corrected, None, only, on_gram)
+        if not on_gram or tally.status != _MAXIT:
+            break
+        tally.status = 0
+        solve_support(model, corrected, secants)
+    if on_gram:  # which read the data once, however many sweeps there were
         tally.tolerance, tally.pass_limit, tally.passes = tolerance, limit, passes + 1
-        tally.status = 0 if tally.status == _MAXIT else tally.status
     change = model.intercept[0] - search.intercept
     tally.largest = tally.working_total * change**2
-    end_step(x, data, model, only, change)
-    search.small = tally.largest < _tightened(model, _STEP_TIGHTENING)
+    note_largest(model, only)
+    add_changes(x, model.active[: tally.active], model.beta[0], model.before[0], change, data.eta[0])
+    search.small = tally.largest < _tightened(tolerance, model.settings.thresh, _STEP_TIGHTENING)
     return not tally.status
 
 
 @inner
-def _tightened(model: Model, factor: float) -> float:
-    return model.tally.tolerance * min(max(factor, _TIGHTEST / model.settings.thresh), 1.0)
+def _tightened(tolerance: float, thresh: float, factor: float) -> float:
+    return tolerance * min(max(factor, _TIGHTEST / thresh), 1.0)
 
 
 @inner

@@ -88,6 +88,7 @@ class Model(NamedTuple):
     standing: NDArray[np.uint8]  # (p,)
     strong: Indices  # in column order
     active: Indices  # in order of first movement
+    suspects: Indices  # (p + 1,) scratch
 
 
 class Gram(NamedTuple):
@@ -130,7 +131,7 @@ class Observations(NamedTuple):
     inverse_weights: Floats  # (n,) 0 for a weight of 0
     included: NDArray[np.bool_]  # (n,) fitted, be it with a weight of zero
     saturated: float  # the loss of a perfect fit
-    eta: Floats  # (K, n)
+    eta: Floats  # (K, n) not always kept up in rows of weight zero
     residual: Floats  # (K, n) minus the loss's gradient in eta
     working: Floats  # (n,) its curvature
     reference: Floats  # (K, n) the residual at which Model.score holds
@@ -139,6 +140,7 @@ class Observations(NamedTuple):
     shift: Floats  # (K,)
     total: Floats
     scratch: Floats  # (n,) zeros
+    gradients: Floats  # (p,) scratch
 
 
 SEARCH = np.dtype(
@@ -166,6 +168,8 @@ class Secants(NamedTuple):
     lengths: Indices  # (H,) the slots that each pair covers
     gradient: Floats  # (slots,) before the last step
     hessian: Floats  # (slots, slots) the Gram matrix, corrected by the pairs
+    triangle: Floats  # (slots, slots) scratch, as are the next two
+    support: Indices  # (slots,)
     scratch: Floats  # (2, slots)
 
 

@@ -7,7 +7,7 @@ unless a column's K coefficients move together; numba then compiles only what is
 
 import numpy as np
 
-from .column_kernels import add_weighted, advance_pair, dot, total_of
+from .column_kernels import add_weighted, advance_pair, dot, finish_pair
 from .compilation import expanded, inlined, inner
 from .records import Floats, Indices, Status
 from .state import MULTINOMIAL, Columns, Gram, Model, Observations
@@ -125,10 +125,8 @@ def _paired_sweep(x: Columns, working: Floats, residual: Floats, model: Model, k
         change = move(model, k, first, sums[0])
         moved = first, second
         changes = change, (move(model, k, second, sums[1] - change * sums[4]) if second != first else 0.0)
-    for last in range(2):
-        if changes[last] != 0:
-            add_weighted(x, moved[last], -changes[last], working, residual)
+    total = finish_pair(x, moved, changes, working, residual)
     if model.settings.intercept:
-        change = _move_intercept(model, k, total_of(residual), model.tally.working_total)
+        change = _move_intercept(model, k, total, model.tally.working_total)
         for i in range(len(residual)):
             residual[i] -= change * working[i]

@@ -1,0 +1,83 @@
+"""A direct solve on the non-zero coefficients, for when they are so correlated that sweeps crawl."""
+
+import math
+
+from .compilation import inner
+from .records import Floats, Indices
+from .state import Gram, Model, Secants
+
+_JITTER = 1e-10  # of the diagonal, so that a singular problem gives a long step to the nearest zero or limit
+
+
+@inner
+def solve_support(model: Model, gram: Gram, secants: Secants) -> None:
+    """Move toward the minimum with the present signs, as far as the first coefficient to reach zero or a limit."""
+    tally, beta, support, step = model.tally, model.beta[0], secants.support, secants.scratch[0]
+    size = 0
+    for s in range(0 if model.settings.intercept else 1, tally.slots):
+        j = gram.column[s]
+        if s == 0 or (beta[j] != 0 and model.lower[0, j] < beta[j] < model.upper[0, j]):
+            factor = model.factor[j] if s else 0.0
+            step[size] = gram.gradient[0, s] - factor * (math.copysign(tally.lasso, beta[j]) + tally.ridge * beta[j])
+            support[size] = s
+            for t in range(size):
+                secants.triangle[size, t] = gram.matrix[s, support[t]]
+            secants.triangle[size, size] = gram.matrix[s, s] * (1 + _JITTER) + factor * tally.ridge
+            size += 1
+    if _solve_in_place(secants.triangle, step[:size]):
+        _take_step(model, gram, support[:size], step)
+
+
+@inner
+def _solve_in_place(triangle: Floats, vector: Floats) -> bool:
+    """Overwrite a lower triangle with its Cholesky factor and `vector` with the solution; say whether there is one."""
+    for s in range(len(vector)):
+        row = triangle[s]
+        for t in range(s + 1):
+            other, rest = triangle[t], row[t]
+            for u in range(t):
+                rest -= row[u] * other[u]
+            if t == s and not rest > 0:
+                return False
+            row[t] = math.sqrt(rest) if t == s else rest / other[t]
+        rest = vector[s]
+        for t in range(s):
+            rest -= row[t] * vector[t]
+        vector[s] = rest / row[s]
+    for s in range(len(vector) - 1, -1, -1):
+        row, solved = triangle[s], vector[s] / triangle[s, s]
+        vector[s] = solved
+        for t in range(s):
+            vector[t] -= solved * row[t]
+    return True
+
+
+@inner
+def _take_step(model: Model, gram: Gram, support: Indices, step: Floats) -> None:
+    beta, share = model.beta[0], 1.0
+    for position in range(len(support)):
+        if support[position]:
+            j = gram.column[support[position]]
+            low, high = _room(model, j)
+            if not low <= beta[j] + share * step[position] <= high:
+                share = ((high if step[position] > 0 else low) - beta[j]) / step[position]
+    for position in range(len(support)):
+        s, change = support[position], share * step[position]
+        if s:
+            j = gram.column[s]
+            low, high = _room(model, j)
+            beta[j] = min(max(beta[j] + change, low), high)
+        else:
+            model.intercept[0] += change
+        gradient, products = gram.gradient[0], gram.matrix[s]
+        for t in range(model.tally.slots):
+            gradient[t] -= change * products[t]
+
+
+@inner
+def _room(model: Model, j: int) -> tuple[float, float]:
+    """The interval around a non-zero coefficient in which its penalty is smooth."""
+    low, high = model.lower[0, j], model.upper[0, j]
+    if model.factor[j] * model.tally.lasso == 0:
+        return low, high
+    return (0.0, high) if model.beta[0, j] > 0 else (low, 0.0)
