@@ -10,6 +10,7 @@ import numpy as np
 from rstyle.components.extraction import Recipe, extract
 from rstyle.components.roots import training_roots
 from rstyle.errors import InputError, warn
+from rstyle.numerics.triangle import triangularise
 from rstyle.rng import sample
 from rstyle.runtime.arguments import match_option, positions, whole_number
 from rstyle.runtime.progress import progress
@@ -77,7 +78,7 @@ def cross_validate(x: np.ndarray, y: np.ndarray, recipe: Recipe, segments: Segme
     training_errors = np.empty((len(segments.parts), recipe.ncomp, y.shape[1]))
     done = 0
     with progress(len(segments.parts), "Cross-validating") as bar:
-        for sets in training_roots(x, y, segments.parts):
+        for sets in training_roots(x, y, segments.parts, recipe.prefers_rows(x, len(segments.parts))):
             fits, count = extract(sets, recipe), len(sets.counts)
             training_errors[done : done + count] = fits.errors
             for place, segment in enumerate(segments.parts[done : done + count]):
@@ -104,4 +105,4 @@ def _narrowed(x: np.ndarray, recipe: Recipe, fits: int) -> tuple[np.ndarray, Rec
     if recipe.scale is None or p < 2 * rows or passes < 2 * rows:
         return x, recipe
     scaled = (x - x.mean(axis=0) * recipe.center) / recipe.scale
-    return np.linalg.qr(scaled.T, mode="r").T, replace(recipe, scale=np.ones(rows))
+    return triangularise(scaled.T).T, replace(recipe, scale=np.ones(rows))

@@ -25,6 +25,15 @@ class Recipe:
     center: bool
     scale: np.ndarray | None  # the divisors; None for each set's own standard deviations
 
+    def prefers_rows(self, x: np.ndarray, fits: int) -> bool:
+        """Whether so many fits are quicker on the rows themselves than on triangular factors."""
+        rows, p = x.shape
+        if rows <= 1.5 * (p + self.responses):
+            return True
+        # Rough costs for each predictor, in passes over one cell: partial least squares makes a few for each component.
+        factoring = rows * p / 40 + (fits - 1) * p**2 / 6
+        return self.method != "svdpc" and fits * rows * (self.ncomp + 5) < factoring
+
 
 @dataclass(frozen=True, eq=False)
 class Components:
@@ -73,7 +82,8 @@ def extract(sets: Roots, recipe: Recipe, by_svd: bool = False) -> Components:
         roots = np.concatenate([roots, (np.sqrt(counts) * means)[:, None]], axis=1)
         means, squares = np.zeros_like(means), raw_squares
     x, y = roots[:, :, :p] / scale[:, None], np.ascontiguousarray(roots[:, :, p:].mT)
-    noise = ROUNDING**2 * (raw_squares / scale**2).sum(axis=1, keepdims=True)
+    # The rounding error in the scores' sum of squares, for each predictor: from its centring, and from the products.
+    noise = ROUNDING**2 * (raw_squares / scale**2 + (squares / scale**2).sum(axis=1, keepdims=True))[:, :, None]
     if recipe.method == "svdpc":
         projection = weights = loadings = _principal_directions(x, recipe.ncomp, noise, by_svd)
         scores = projection @ x.mT
@@ -117,7 +127,7 @@ def _principal_directions(x: np.ndarray, count: int, noise: np.ndarray, by_svd: 
     if not by_svd:
         values, vectors = np.linalg.eigh(x @ x.mT if is_wide else x.mT @ x)
         values, leading = values[:, ::-1][:, :count], np.ascontiguousarray(vectors.mT[:, ::-1][:, :count])
-        if (values > np.maximum(_SMALLEST_EIGENVALUE * values[:, :1], noise)).all():
+        if (values > np.maximum(_SMALLEST_EIGENVALUE * values[:, :1], noise.max(axis=1))).all():
             return np.asarray((leading / np.sqrt(values)[:, :, None]) @ x if is_wide else leading)
     if is_wide and not by_svd:
         # LAPACK is quicker on the tall orientation.
@@ -125,7 +135,8 @@ def _principal_directions(x: np.ndarray, count: int, noise: np.ndarray, by_svd: 
         directions = columns.mT
     else:
         _, singular, directions = np.linalg.svd(x, full_matrices=False)
-    return np.asarray(directions[:, :count] * (singular[:, :count] ** 2 > noise)[:, :, None])
+    directions = directions[:, :count]
+    return np.asarray(directions * (singular[:, :count, None] ** 2 > directions**2 @ noise))
 
 
 def _partial_least_squares(x: np.ndarray, y: np.ndarray, recipe: Recipe, noise: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -147,7 +158,7 @@ def _partial_least_squares(x: np.ndarray, y: np.ndarray, recipe: Recipe, noise: 
         weight = _ratio(cross, np.sqrt(cross @ cross.mT))
         score, overlaps = _orthogonalised(weight @ x.mT, scores[:, :done])
         square = score @ score.mT
-        is_real = square > noise[:, :, None]
+        is_real = square > weight**2 @ noise
         lengths[:, now] = np.sqrt(square) * is_real
         inverse = _ratio(is_real, lengths[:, now])
         weights[:, now], scores[:, now] = weight * is_real, score * inverse

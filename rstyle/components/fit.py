@@ -249,6 +249,6 @@ def _reduced_count(count: int, rows: int, segments: Segments, was_given: bool) -
 
 def _extract_from_all(x: np.ndarray, y: np.ndarray, recipe: Recipe) -> Components:
     is_small = x.size * min(x.shape) <= _SMALL_WORK
-    if is_small or len(x) <= 2 * x.shape[1]:
+    if is_small or recipe.prefers_rows(x, fits=1):
         return extract(Roots.of_rows(np.hstack([x, y])), recipe, by_svd=is_small)[0]
     return extract(Roots.of_triangle(triangle_of(x, y)), recipe)[0]

@@ -34,6 +34,7 @@ _LEGEND_PLACES = {
 }
 _POINTS: dict[str, Any] = {"marker": "o", "markersize": 4, "markerfacecolor": "none"}
 _MOST_PANELS = 36
+_MOST_LEGEND_ENTRIES = 10
 
 
 def plot_fit(
@@ -87,12 +88,12 @@ def plot_assessment(
 
 
 def _label(ax: Axes, xlab: str, ylab: str, title: str) -> None:
-    ax.set(xlabel=literal(xlab), ylabel=literal(ylab), title=literal(textwrap.fill(title, 45)))
+    ax.set(xlabel=literal(xlab), ylabel=literal(ylab), title=literal(textwrap.fill(title, 36)))
 
 
 def _lines(ax: Axes, places: np.ndarray, curves: np.ndarray, labels: Sequence[str], style: str) -> None:
     for curve, label, colour, dash, marker in zip(curves, labels, cycle(_COLOURS), cycle(_DASHES), cycle("o^sD")):
-        points = {} if style == "l" else _POINTS | {"marker": marker}
+        points: dict[str, Any] = {} if style == "l" else _POINTS | {"marker": marker}
         ax.plot(
             places, curve, color=colour, linestyle="" if style == "p" else dash, linewidth=1.2, label=label, **points
         )
@@ -103,7 +104,8 @@ def _profiles(ax: Axes, curves: np.ndarray, labels: Sequence[str], ylab: str, ti
     ax.axhline(0, color="0.8", linewidth=0.8)
     _lines(ax, np.arange(1, curves.shape[1] + 1), curves, labels, "l" if curves.shape[1] > 1 else "p")
     _label(ax, "variable", ylab, title)
-    ax.legend(frameon=False)
+    if len(labels) <= _MOST_LEGEND_ENTRIES:
+        ax.legend(frameon=False)
 
 
 def _grid(ax: Any, count: int, name: str) -> np.ndarray:

@@ -142,6 +142,10 @@ class ComponentFit(Result):
     def nobj(self) -> int:
         return len(self._y)
 
+    def formula(self) -> str:
+        """The model's formula, with ``.`` expanded."""
+        return self._model.design.formula
+
     def nobs(self) -> int:
         """The number of rows that the fit used."""
         return self.nobj

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rstyle.numerics.triangle import Triangle, triangle_of
+from rstyle.numerics.triangle import Triangle, triangle_of, triangularise
 
 # Variation so small beside a column's size before centring is rounding error.
 ROUNDING = 32 * np.finfo(float).eps
@@ -54,13 +54,9 @@ class Roots:
         return cls(counts, means, roots)
 
 
-def training_roots(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray]) -> Iterator[Roots]:
+def training_roots(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray], as_rows: bool) -> Iterator[Roots]:
     """For each segment in turn, the rows outside it; several come in one stack."""
-    if len(x) > 1.5 * (x.shape[1] + y.shape[1]):
-        parts = _by_merging(x, y, segments)
-    else:
-        rows = np.ascontiguousarray(np.hstack([x, y]))
-        parts = (Roots.of_rows(np.delete(rows, segment, axis=0)) for segment in segments)
+    parts = (_by_deleting if as_rows else _by_merging)(x, y, segments)
     waiting: list[Roots] = []
     cells = 0
     for part in parts:
@@ -71,6 +67,11 @@ def training_roots(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray])
             waiting, cells = [], 0
     if waiting:
         yield Roots.stacked(waiting)
+
+
+def _by_deleting(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray]) -> Iterator[Roots]:
+    rows = np.ascontiguousarray(np.hstack([x, y]))
+    return (Roots.of_rows(np.delete(rows, segment, axis=0)) for segment in segments)
 
 
 def _by_merging(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray]) -> Iterator[Roots]:
@@ -105,8 +106,8 @@ def _all_but_one(outside: np.ndarray, blocks: list[np.ndarray]) -> Iterator[np.n
     elif sum(sizes) <= _FEW_ROWS:
         owners = np.concatenate([np.full(len(outside), -1), np.repeat(np.arange(len(blocks)), sizes)])
         kept = owners != np.arange(len(blocks))[:, None]
-        yield np.linalg.qr(np.vstack([outside, *blocks]) * kept[:, :, None], mode="r")
+        yield triangularise(np.vstack([outside, *blocks]) * kept[:, :, None])
     else:
         first, second = blocks[: len(blocks) // 2], blocks[len(blocks) // 2 :]
-        yield from _all_but_one(np.linalg.qr(np.vstack([outside, *second]), mode="r"), first)
-        yield from _all_but_one(np.linalg.qr(np.vstack([outside, *first]), mode="r"), second)
+        yield from _all_but_one(triangularise(np.vstack([outside, *second])), first)
+        yield from _all_but_one(triangularise(np.vstack([outside, *first])), second)

@@ -103,7 +103,8 @@ class ComponentSummary(Result):
 
     def _tables(self) -> list[Part]:
         validation = [] if self.RMSEP is None else [f"{text.VALIDATION_TITLE}\n{self._segments}", *self.RMSEP._tables()]
-        return [self._heading, *validation, *([] if self.explained is None else [text.TRAINING_TITLE, self.explained])]
+        training: list[Part] = [] if self.explained is None else [text.TRAINING_TITLE, self.explained]
+        return [self._heading, *validation, *training]
 
 
 def summarise(fit: ComponentFit, what: Any, digits: Any, gap: Any) -> ComponentSummary:

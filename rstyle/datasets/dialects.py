@@ -128,4 +128,7 @@ def check_widths(text: str, dialect: Dialect, width: int, fill: bool, records: s
                 "put quotes around values that hold the separator"
             )
         if len(fields) < width and not fill:
-            raise InputError(f"line {line} did not have {width} fields, but {len(fields)}; fill=True pads short lines")
+            comment = f", and comment_char='' keeps {dialect.comment_char!r} as text" * bool(dialect.comment_char)
+            raise InputError(
+                f"line {line} did not have {width} fields, but {len(fields)}; fill=True pads short lines{comment}"
+            )

@@ -93,7 +93,7 @@ def _native(value: Any, scalars: bool = True) -> Any:
     if hasattr(value, "coords"):
         return _labelled(value)
     if isinstance(value, np.ma.MaskedArray):
-        return value.astype(np.float64).filled(np.nan)
+        return np.ma.filled(value.astype(np.float64), np.nan)
     if not isinstance(value, np.ndarray):
         return value
     if scalars and value.shape == (1,):
@@ -120,7 +120,7 @@ def _frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> pd.Data
             names = [name] if block.shape[1] == 1 else [f"{name}.{part}" for part in parts]
             flat |= {str(label): values.array for label, (_, values) in zip(names, block.items(), strict=True)}
         elif isinstance(column, np.ma.MaskedArray) and column.dtype == bool:
-            flat[str(name)] = narrowed(pd.Series(pd.arrays.BooleanArray(column.data, column.mask))).array
+            flat[str(name)] = narrowed(pd.Series(pd.arrays.BooleanArray(column.data, np.ma.getmaskarray(column)))).array
         else:
             flat[str(name)] = _native(column.to_numpy() if hasattr(column, "coords") else column, scalars=False)
     labels = attributes["row.names"]

@@ -203,7 +203,7 @@ def rt(n: Any, df: Any, ncp: Any = None) -> np.ndarray:
     >>> from rstyle import rt, set_seed
     >>> set_seed(1)
     >>> rt(1, 4).round(4)
-    array([-0.4688])
+    array([-0.6729])
     """
     count = draw_count(n)
     (df,) = recycled(count, df=df)

@@ -64,6 +64,14 @@ def test_a_predictor_that_is_constant_without_a_segment_drops_out_of_that_fit(fi
 
 
 @both
+def test_a_predictor_far_from_zero_hides_no_small_one(fitter):
+    table = made(60, 3)
+    table = table.assign(x0=table["x0"].mul(1000).round(), x1=table["x1"] / 1000)
+    far = fitter("y ~ .", data=table.assign(x0=table["x0"] + 1.7e12))
+    np.testing.assert_allclose(far.fitted()[:, 0, -1], least_squares(table), atol=1e-5)
+
+
+@both
 def test_a_close_fit_keeps_the_digits_of_its_error(fitter):
     table = made(50, 4, noise=1e-8)
     expected = np.mean((table["y"] - least_squares(table)) ** 2)
@@ -101,6 +109,7 @@ def test_tables():
     row = fit.tidy([1, 2]).set_index(["response", "term", "ncomp"]).loc["hp", "wt", 1]
     assert row["estimate"] == fit.coef(1)["wt", "hp", 0] == fit.coefficients.to_frame().loc["wt", "hp.1 comps"]
     assert MSEP(fit).tidy().iloc[-1].tolist() == ["hp", "adjCV", "2 comps", MSEP(fit).val[-1, -1, -1]]
+    assert fit.formula() == "cbind(mpg, hp) ~ wt + qsec"
     assert "RMSEP of hp" in fit.summary().to_markdown()
 
 

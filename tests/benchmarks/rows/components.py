@@ -53,6 +53,7 @@ WORKLOADS = [
     *(validated(name, 263, 19, 19, validation) for name in ("pcr", "plsr") for validation in ("CV", "LOO")),
     *(validated(name, 100, 2000, 10, scale=scale) for name in ("pcr", "plsr") for scale in (True, False)),
     validated("plsr", 1000, 500, 10),
+    validated("plsr", 3000, 1000, 3, scale=False),
     validated("plsr", 60, 400, 10, "LOO"),
     afterwards("predict", "predict(f, d)", "predict(f, d)", "result[1, 1, ]", "result[0, 0]"),
     afterwards(
