@@ -2,8 +2,10 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from rstyle.errors import InputError
 from rstyle.results.reports import Part, Reportable, escape_markdown
 from rstyle.rtext.layout import columns_of, matrix_text, vector_text
 
@@ -79,18 +81,45 @@ class RFrame(_Labelled, pd.DataFrame):
 
 
 class RMatrix(RFrame):
-    """A matrix with names. ``pd.DataFrame(matrix)`` gives the plain pandas object."""
+    """A matrix with names. ``pd.DataFrame(matrix)`` gives the plain pandas object.
+
+    In arithmetic and comparisons, a vector with a value for each row runs down the rows, as in R, so that
+    ``predictions - y`` pairs each row with its own response. pandas would set it against the columns.
+    """
+
+    # pandas sends every operator through these two hooks.
+    def _arith_method(self, other: Any, op: Any) -> Any:
+        return super()._arith_method(self._down_the_rows(other), op)  # type: ignore[misc]
+
+    def _cmp_method(self, other: Any, op: Any) -> Any:
+        return super()._cmp_method(self._down_the_rows(other), op)  # type: ignore[misc]
+
+    def _down_the_rows(self, other: Any) -> Any:
+        """A vector for the rows, spread over the columns; any other operand as it is."""
+        if isinstance(other, pd.DataFrame) or np.shape(other) != (len(self),):
+            return other
+        if isinstance(other, pd.Series):
+            if len(self) == self.shape[1] and set(other.index) == set(self.columns):
+                return other
+            if not (_is_counted(self.index) or _is_counted(other.index) or self.index.equals(other.index)):
+                raise InputError(
+                    "the vector's labels are not those of the matrix's rows; reorder it, or use .to_numpy()"
+                )
+        elif len(self) == self.shape[1]:
+            return other
+        return np.broadcast_to(np.asarray(other)[:, None], self.shape)
 
     @property
     def _constructor_sliced(self) -> Any:  # type: ignore[override]
         return RVector
 
     def __repr__(self) -> str:
-        # Default labels, which count from 0, stand for the names that R's matrix lacks.
-        rows, columns = (
-            None if isinstance(axis, pd.RangeIndex) and axis.start == 0 and axis.step == 1 else axis
-            for axis in (self.index, self.columns)
-        )
+        rows, columns = (None if _is_counted(axis) else axis for axis in self.axes)
         titled = self.index.name is not None and self.columns.name is not None
         titles = (str(self.index.name), str(self.columns.name)) if titled else None
         return matrix_text(columns_of(self), rows, columns, titles=titles)
+
+
+def _is_counted(axis: pd.Index) -> bool:
+    """Whether these are pandas' default labels, from 0, which stand for the names that R's matrix lacks."""
+    return isinstance(axis, pd.RangeIndex) and axis.start == 0 and axis.step == 1

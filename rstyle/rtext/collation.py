@@ -42,4 +42,15 @@ def collation_key(text: str) -> Key:
 
 def sort_levels(texts: Iterable[str]) -> list[str]:
     """The texts in R's order for the levels of a factor."""
-    return sorted(texts, key=collation_key)
+    given = list(texts)
+    if not "".join(given).isascii():
+        return sorted(given, key=collation_key)
+    # ASCII has no accents, and one character to each weight, so two translations give the same order far sooner.
+    ranks = _ascii_ranks()
+    return sorted(given, key=lambda text: (text.encode().translate(ranks), text.swapcase()))
+
+
+@functools.cache
+def _ascii_ranks() -> bytes:
+    weights = [_weights(chr(code))[0][0] for code in range(128)]
+    return bytes(map(sorted(weights).index, weights)).ljust(256)

@@ -1,0 +1,44 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from rstyle.results import RFrame, RMatrix, RVector
+from rstyle.rtext.collation import collation_key, sort_levels
+
+PREDICTED = RMatrix({"s=1": [1.0, 2.0, 3.0]}, index=["a", "b", "c"])
+OBSERVED = pd.Series([1.0, 1.0, 5.0], index=["a", "b", "c"])
+
+
+@pytest.mark.parametrize("y", [OBSERVED, OBSERVED.to_numpy(), OBSERVED.tolist(), OBSERVED.reset_index(drop=True)])
+def test_a_vector_runs_down_the_rows(y):
+    assert np.mean((PREDICTED - y) ** 2) == np.mean((y - PREDICTED) ** 2) == pytest.approx(5 / 3)
+    assert (PREDICTED == y)["s=1"].tolist() == [True, False, False]  # noqa: SIM300
+
+
+def test_rows_in_another_order_are_not_paired():
+    with pytest.raises(ValueError, match="labels"):
+        PREDICTED - OBSERVED[::-1]
+
+
+def test_a_vector_for_the_columns_is_still_set_against_them():
+    square = RMatrix([[1.0, 2.0], [3.0, 6.0]], columns=["u", "v"])
+    assert (square - square.mean()).to_numpy().tolist() == [[-1, -2], [1, 2]]
+
+
+def test_slices_print_as_in_r():
+    assert repr(PREDICTED["s=1"].iloc[:2] / 4) == "   a    b \n0.25 0.50 "
+    assert repr(RVector({"a": 1.5}).to_frame("x")) == repr(pd.DataFrame({"x": {"a": 1.5}}))
+
+
+def test_pandas_options_still_work_and_escape():
+    table = RFrame({"term": ["<b>|"]}, index=["row"])
+    assert "row" not in table.to_markdown(index=False)
+    assert r"&lt;b&gt;\|" in table.to_markdown(index=False)
+    assert "<b>" not in table.to_html(index=False)
+
+
+def test_the_quick_order_of_ascii_text_is_the_general_one():
+    rng = np.random.default_rng(0)
+    marks = [*"aAbB01 _-~", *map(chr, range(128))]
+    words = ["".join(rng.choice(marks[: rng.choice([10, 138])], rng.integers(4))) for _ in range(2000)]
+    assert sort_levels(words) == sorted(words, key=collation_key)
