@@ -18,7 +18,7 @@ from rstyle.design.editing import formula, update, updated_formula
 from rstyle.design.factors import factor, relevel
 from rstyle.design.frames import as_frame
 from rstyle.design.matrices import model_frame, model_matrix
-from rstyle.design.matrix_input import lettered_names, matrix_model, numbered_names
+from rstyle.design.matrix_input import matrix_model, numbered_names
 from rstyle.design.model_data import ModelData
 from rstyle.design.terms import Terms, formula_lines, terms_of
 
@@ -32,7 +32,6 @@ __all__ = [
     "factor",
     "formula",
     "formula_lines",
-    "lettered_names",
     "matrix_model",
     "model_frame",
     "model_matrix",

@@ -51,8 +51,9 @@ def expand(formula: Formula, columns: tuple[str, ...] | None) -> Expansion:
         del terms[0,]
     offsets = {i for i, node in enumerate(expander.expressions) if _is_offset(node)}
     tree = formula.tree
-    if expander.dot:
-        right = substitute(formula.right, sum_of(expander.dot, expander.dot[0]))
+    if columns is not None:
+        nothing = Node("constant", "NULL", tree.source, tree.start, tree.end)
+        right = substitute(formula.right, sum_of(expander.dot, expander.dot[0]) if expander.dot else nothing)
         tree = replace(tree, children=(*tree.children[:-1], right))
     return Expansion(
         tree=tree,
@@ -89,6 +90,12 @@ def _is_offset(node: Node) -> bool:
 
 def _is_operation(node: Node) -> bool:
     return node.kind in ("binary", "unary", "group") and node.value in _OPERATORS
+
+
+def _starts_with_number(node: Node) -> bool:
+    while node.kind == "binary" and node.value == "+":
+        node = node.children[0]
+    return node.kind == "number"
 
 
 def _power(node: Node) -> int:
@@ -147,6 +154,8 @@ class _Expander:
     def _leaf(self, node: Node, adding: bool) -> TermSet:
         if node.is_dot:
             return {(self.number(column),): None for column in self.dot}
+        if node.kind == "binary" and node.value in ("|", "||") and _starts_with_number(node.children[0]):
+            raise node.error("random effects are not available; R's lm would read this as 'or', which is always TRUE")
         if node.kind not in ("number", "constant", "text"):
             return {(self.number(node),): None}
         if node.kind == "text":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import string
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,11 +24,6 @@ from rstyle.rtext.identifiers import backticked
 def numbered_names(count: int) -> tuple[str, ...]:
     """V1, V2, ...: glmnet's names for unlabelled columns."""
     return tuple([f"V{j}" for j in range(1, count + 1)])
-
-
-def lettered_names(count: int) -> tuple[str, ...]:
-    """a, b, ...: leaps' names for unlabelled columns. Where the alphabet is too short, all are numbered."""
-    return tuple(string.ascii_lowercase[:count]) if count <= len(string.ascii_lowercase) else numbered_names(count)
 
 
 @dataclass(frozen=True, eq=False)

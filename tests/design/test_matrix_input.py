@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 import scipy.sparse as sp
 
-from rstyle.design import lettered_names, matrix_model
+from rstyle.design import matrix_model
 from rstyle.errors import InputError
 
 
@@ -19,7 +19,9 @@ def test_names_come_from_the_frame_or_the_rule(d):
     x = d[["x", "w", "b"]]
     assert matrix_model(x, d["y"]).column_names == matrix_model(pl.from_pandas(x), d["y"]).column_names == tuple(x)
     assert matrix_model(x.to_numpy(), d["y"]).column_names == ("V1", "V2", "V3")
-    assert matrix_model(x.to_numpy(), d["y"], default_names=lettered_names).design.formula == "y ~ a + b + c"
+    assert (
+        matrix_model(x.to_numpy(), d["y"], default_names=lambda p: tuple("abc"[:p])).design.formula == "y ~ a + b + c"
+    )
 
 
 @pytest.mark.parametrize("bad", [np.nan, np.inf])

@@ -21,6 +21,7 @@ from tests.live.formula_fuzzing import faults
         ("y ~ poly(x, 2, raw = True)", "True", "TRUE"),
         ("y ~ poly(x, degree = 2.5)", "2.5", "whole"),
         ("y ~ I(2 * s) + x", "2 * s", "text"),
+        ("y ~ x + (1 + x | w)", "1 + x | w", "random effects"),
         ("y ~ 1/x", "1/x", "I(...)"),
         ("y ~ x^0.5", "0.5", "power"),
         ("y ~ I(g == c('a', 'b'))", "g == c('a', 'b')", "%in%"),
@@ -84,6 +85,10 @@ def test_marginality_and_chosen_terms():
     assert terms.containing == ((3,), (3,), (), ())
     assert terms.formula_of(["z", "x > 5:g"]) == "log(y) ~ z + (x > 5):g + offset(w) - 1"
     assert terms_of(terms.formula_of()).variable_sets == terms.variable_sets
+
+
+def test_a_dot_may_stand_for_nothing():
+    assert update(terms_of("y ~ .", ["y"]).formula, ". ~ . + x") == "y ~ x"
 
 
 def test_update_can_remove_an_offset():

@@ -7,11 +7,15 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rstyle.design.evaluation.coercion import coded, common_length
-from rstyle.design.functions.registry import r_function
-from rstyle.design.values import Coded, Value, logical, relabelled
+from rstyle.design.functions.registry import Numbers, r_function
+from rstyle.design.inputs.tables import Table
+from rstyle.design.values import Coded, Value, logical, relabelled, text
 from rstyle.errors import InputError
+
+_MOST_DAYS = 100_000
 
 
 def _edited(x: Any, edit: Callable[[str], str]) -> Coded:
@@ -68,13 +72,59 @@ def _ends_with(x: Any, suffix: str) -> Value:
 
 @r_function("grepl")
 def _grepl(pattern: str, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False) -> Value:
+    return _tested(x, _compiled(pattern, ignore_case, fixed).search, missing=0)
+
+
+def _enter_replacing(name: str, count: int) -> None:
+    @r_function(name)
+    def replacing(
+        pattern: str, replacement: str, x: Any, ignore_case: bool = False, perl: bool = False, fixed: bool = False
+    ) -> Value:
+        compiled = _compiled(pattern, ignore_case, fixed)
+        template = replacement.replace("\\", "\\\\") if fixed else replacement
+        try:
+            return _edited(x, lambda label: compiled.sub(template, label, count))
+        except (re.error, IndexError) as error:
+            raise InputError(f"invalid replacement {replacement!r}: {error}") from None
+
+
+_enter_replacing("sub", 1)
+_enter_replacing("gsub", 0)
+
+
+def _compiled(pattern: str, ignore_case: bool, fixed: bool) -> re.Pattern[str]:
     if "[:" in pattern and not fixed:
         raise InputError("classes such as [:digit:] are not available; write a range such as [0-9]")
     try:
-        compiled = re.compile(re.escape(pattern) if fixed else pattern, re.IGNORECASE if ignore_case else 0)
+        return re.compile(re.escape(pattern) if fixed else pattern, re.IGNORECASE if ignore_case else 0)
     except re.error as error:
         raise InputError(f"invalid regular expression {pattern!r}: {error}") from None
-    return _tested(x, compiled.search, missing=0)
+
+
+@r_function("format", "strftime")
+def _format(x: Numbers, format: str) -> Value:
+    """Only for dates, which are held as days since 1970."""
+    codes, days = pd.factorize(x)
+    if "%" not in format or not (np.abs(days) < _MOST_DAYS).all():
+        raise InputError("format() is available only for dates, as in format(day, '%Y')")
+    return relabelled(codes, list(pd.to_datetime(days * 86_400, unit="s").strftime(format)))
+
+
+@r_function("months")
+def _months(x: Numbers, abbreviate: bool = False) -> Value:
+    return _format(x, "%b" if abbreviate else "%B")
+
+
+@r_function("weekdays")
+def _weekdays(x: Numbers, abbreviate: bool = False) -> Value:
+    return _format(x, "%a" if abbreviate else "%A")
+
+
+@r_function("rownames", "row.names")
+def _row_names(x: Any) -> Value:
+    if not isinstance(x, Table) or x.labels is None:
+        raise InputError("only a data frame has row names")
+    return text([str(label) for label in x.labels])
 
 
 @r_function("paste")
