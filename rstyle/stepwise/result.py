@@ -48,7 +48,7 @@ class _Selected:
     """As in R, the component ``anova`` is the path, while ``anova(fit)`` is still the analysis of the final model."""
 
     path: Path
-    keep: RMatrix | None
+    keep: RFrame | None
 
     @property
     def anova(self) -> Path:
@@ -79,9 +79,10 @@ def selected(
     return kind(**{f.name: extras[f.name] if f.name in extras else getattr(fit, f.name) for f in fields(kind)})
 
 
-def _kept_table(kept: Sequence[Any]) -> RMatrix:
+def _kept_table(kept: Sequence[Any]) -> RFrame:
     """A column for each model and a row for each item that was kept of it."""
-    return RMatrix(pd.concat([_items(value) for value in kept], axis=1, ignore_index=True))
+    table = pd.concat([_items(value) for value in kept], axis=1, ignore_index=True)
+    return RMatrix(table) if all(dtype.kind in "biuf" for dtype in table.dtypes) else RFrame(table)
 
 
 def _items(value: Any) -> pd.Series:

@@ -8,12 +8,13 @@ import numpy as np
 
 from rstyle.design import Terms
 from rstyle.errors import InputError
+from rstyle.rtext.numbers import signif
 from rstyle.runtime.arguments import real_number
 from rstyle.stepwise.scopes import Term
 from rstyle.stepwise.tables import Columns
 
-# Criteria that agree to this many places are tied, so that rounding does not decide between equivalent terms.
-_TIE_PLACES = 9
+# Values that agree to this many digits are tied, so that rounding does not decide between equivalent terms.
+_TIE_DIGITS = 9
 # R ends the search once a refitted model's criterion is higher than the last by this much.
 _WORSE = 1e-7
 
@@ -34,10 +35,16 @@ class Options:
     moves: Sequence[Move | None]
     columns: Columns
 
+    @property
+    def deviances(self) -> np.ndarray:
+        return self.columns["RSS" if "RSS" in self.columns else "Deviance"]
+
     def order(self) -> np.ndarray:
-        """The rows from the best criterion to the worst; a quasi family has none, and keeps its order."""
+        """The rows from the best criterion to the worst; by deviance for a quasi family, which has none."""
         criteria = self.columns.get("AIC", self.columns.get("Cp", np.zeros(len(self.moves))))
-        return np.argsort(np.round(criteria - np.nan_to_num(criteria[0], neginf=0.0), _TIE_PLACES), kind="stable")
+        changes = np.round(criteria - np.nan_to_num(criteria[0], neginf=0.0), _TIE_DIGITS)
+        # Under separation all deviances are next to zero, and R's order follows their small differences.
+        return np.lexsort((signif(self.deviances, _TIE_DIGITS), changes))
 
 
 class ByCriterion:
@@ -81,10 +88,9 @@ class ByTest:
         present = frozenset(model.variable_sets)
         self.visited.add(present)
         *_, p_values = options.columns.values()
-        deviances = options.columns["RSS" if "RSS" in options.columns else "Deviance"]
         rows = [
             (move, p_value, deviance)
-            for move, p_value, deviance in zip(options.moves, p_values, deviances, strict=True)
+            for move, p_value, deviance in zip(options.moves, p_values, options.deviances, strict=True)
             if move is not None and present ^ {move.term.variables} not in self.visited
         ]
         if weak := [row for row in rows if not row[0].adds and row[1] > self.remove]:

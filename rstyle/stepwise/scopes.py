@@ -22,11 +22,16 @@ def each_term(terms: Terms) -> list[Term]:
 
 
 def with_terms(terms: Terms, added: Sequence[Term]) -> Terms:
-    return terms_of(updated_formula(terms.formula, "~ . + " + " + ".join(term.written for term in added)))
+    """The terms of the formula that ``update`` would write."""
+    written = [term.written for term in added]
+    # Without interactions nothing is reordered or relabelled, which saves expanding a long formula twice.
+    if all(len(variables) == 1 for variables in (*terms.variable_sets, *(term.variables for term in added))):
+        return terms_of(terms.formula_of([*terms.labels, *written]))
+    return terms_of(updated_formula(terms.formula, " + ".join(["~ .", *written])))
 
 
 def without_term(terms: Terms, dropped: Term) -> Terms:
-    return terms_of(updated_formula(terms.formula, f"~ . - {dropped.written}"))
+    return terms_of(terms.formula_of(label for label in terms.labels if label != dropped.label))
 
 
 @dataclass(frozen=True)
