@@ -34,9 +34,7 @@ class AnovaTable(RFrame):
     models: tuple[str, ...] = ()  # the formulas, where each row is a model
 
     @classmethod
-    def of(
-        cls, columns: Mapping[str, Any], rows: Sequence[Any], heading: str, models: Sequence[str] = ()
-    ) -> "AnovaTable":
+    def of(cls, columns: Mapping[str, Any], rows: Any, heading: str, models: Sequence[str] = ()) -> "AnovaTable":
         """The table of those columns of numbers. ``heading`` is the text above it, without its last newline."""
         table = cls(np.array(list(columns.values()), dtype=float).T, index=rows, columns=list(columns))
         table.heading, table.models = heading, tuple(models)

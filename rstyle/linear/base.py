@@ -6,7 +6,7 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -28,6 +28,16 @@ class _Unchanged:
 
 
 UNCHANGED: Any = _Unchanged()
+
+
+def labels(names: tuple[str, ...]) -> pd.Index:
+    """An index of the names. Building one costs as much as a small fit, so a loop of fits shares its values."""
+    return _index(names).view()
+
+
+@lru_cache(maxsize=64)
+def _index(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,9 +89,9 @@ class Regression(Result, ABC):
         }
         return [name for name in self._components if present.get(name, True)]
 
-    @cached_property
+    @property
     def _names(self) -> pd.Index:
-        return pd.Index(self.model_data.design.coefficient_names)
+        return labels(self.model_data.design.coefficient_names)
 
     def _by_row(self, values: np.ndarray) -> RVector:
         return RVector(values, index=self.model_data.row_labels, copy=True)
@@ -172,7 +182,9 @@ class Regression(Result, ABC):
         complete : bool
             Whether the aliased ones are included, as NaN.
         """
-        return self.coefficients if flag(complete, "complete") else self.coefficients.iloc[self.solution.kept]
+        if flag(complete, "complete"):
+            return self.coefficients
+        return RVector(self.solution.estimates, index=self._names[self.solution.kept], copy=True)
 
     def fitted(self) -> RVector:
         """The fitted means, with NaN for incomplete rows under ``na.exclude``."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -87,7 +88,8 @@ def _lm_terms(fit: LinearModel) -> AnovaTable:
 
 
 def _glm_terms(fit: GeneralizedLinearModel, with_scores: bool) -> Columns:
-    model, problem = fit.model_data, fit.problem
+    # R starts these fits from the proportions and their weights, not from a two-column response's totals.
+    model, problem = fit.model_data, replace(fit.problem, trials=None)
     ends = np.searchsorted(model.design.assign, np.arange(len(fit.terms.labels) + 1), side="right")
     nested = [irls(model.x[:, :end], model.intercept, problem) for end in ends[1:-1]]
     nested += [fit.iteration] if len(ends) > 1 else []

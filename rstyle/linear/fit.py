@@ -1,13 +1,14 @@
 """``lm`` and ``glm``: from a formula and data to a fitted model."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.design import ModelData, build_model
+from rstyle.design import formula as written_formula
 from rstyle.errors import InputError, listing
 from rstyle.linear.glm_inputs import glm_control, glm_problem, starting_point
 from rstyle.linear.glm_result import GeneralizedLinearModel
@@ -76,7 +77,7 @@ def lm(
     37.22727012 -3.87783074 -0.03177295
     """
     arguments = dict(locals())
-    return lm_from(Call.capture(lm, arguments), snapshot(arguments))
+    return lm_from(_call(lm, arguments), snapshot(arguments))
 
 
 @public
@@ -151,7 +152,7 @@ def glm(
        12.04037    -4.02397
     """
     arguments = dict(locals())
-    return glm_from(Call.capture(glm, arguments), snapshot(arguments))
+    return glm_from(_call(glm, arguments), snapshot(arguments))
 
 
 def fit_lm(model: ModelData, call: Call, arguments: Mapping[str, Any]) -> LinearModel:
@@ -196,6 +197,12 @@ def model_from(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None
 def snapshot(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments as they are now, so that refitting does not see the caller's later edits."""
     return {name: _frozen(value) for name, value in arguments.items()}
+
+
+def _call(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Call:
+    """The running call, with its formula spaced as R spaces it."""
+    text = arguments["formula"]
+    return Call.capture(function, {**arguments, "formula": written_formula(text) if isinstance(text, str) else text})
 
 
 def _frozen(value: Any) -> Any:

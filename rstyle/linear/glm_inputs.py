@@ -32,8 +32,7 @@ def glm_control(arguments: Mapping[str, Any]) -> Control:
 
 def glm_problem(model: ModelData, family: Family, control: Control) -> GlmProblem:
     """The model's response, weights and offset as the family takes them; a response out of its range is refused."""
-    ones = np.ones(len(model.x))
-    weights, trials = ones if model.weights is None else model.weights, ones
+    weights, trials = np.ones(len(model.x)) if model.weights is None else model.weights, None
     if not isinstance(family, Binomial):
         y = model.y
     elif isinstance(model.response, pd.DataFrame):
@@ -43,7 +42,7 @@ def glm_problem(model: ModelData, family: Family, control: Control) -> GlmProble
         is_factor = isinstance(model.response, pd.Categorical)
         y = np.where(weights > 0, model.response.codes > 0 if is_factor else model.y, 0.0)
     family.initialize(y, weights, model.response_name)
-    if family.family == Binomial.family and trials is ones and _is_fractional(weights * y):
+    if family.family == Binomial.family and trials is None and _is_fractional(weights * y):
         warn("non-integer #successes in a binomial glm!")
     return GlmProblem(family, y, weights, np.zeros(len(y)) if model.offset is None else model.offset, trials, control)
 

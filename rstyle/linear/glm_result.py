@@ -206,7 +206,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         """
         chosen, level = self._chosen(parm), confidence_level(level)
         table = limits_table(self._profile_limits(chosen, level), self._names[chosen], level)
-        return table.iloc[0].rename(None) if len(table) == 1 else table
+        return RVector(table.iloc[0].rename(None)) if len(table) == 1 else table
 
     def _profile_limits(self, chosen: np.ndarray, level: float) -> np.ndarray:
         limits = np.full((len(chosen), 2), np.nan)

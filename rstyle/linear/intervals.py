@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import InputError
-from rstyle.linear.base import Regression
+from rstyle.linear.base import Regression, labels
 from rstyle.numerics.tails import t_quantile
 from rstyle.results import RMatrix
 from rstyle.runtime.arguments import real_number
@@ -31,4 +31,4 @@ def limits_table(limits: np.ndarray, names: pd.Index, level: float) -> RMatrix:
     percents = [50 * (1 - level), 50 * (1 + level)]
     # The heads are in fixed notation, with the places that give each three figures.
     places = max(len(np.format_float_positional(float(f"{value:.3g}")).partition(".")[2]) for value in percents)
-    return RMatrix(limits, index=names, columns=[f"{value:.{places}f} %" for value in percents])
+    return RMatrix(limits, index=names, columns=labels(tuple(f"{value:.{places}f} %" for value in percents)))

@@ -13,7 +13,7 @@ _CONTOUR: dict[str, Any] = {"color": "0.45", "linewidth": 0.8, "linestyle": "--"
 _FONT_POINTS = 8
 _LONGEST_LABEL = 28
 _MANY_POINTS = 5_000
-# Past this many rows the smoother takes an even sample of them by rank, which moves the curve imperceptibly.
+# Past this many rows the smoother takes an even sample of them by rank, which barely moves the curve.
 _MOST_SMOOTHED = 20_000
 
 
@@ -91,7 +91,7 @@ def cook_contours(ax: Axes, levels: Sequence[float], rank: int) -> None:
             (contour,) = ax.plot(hat, sign * curve, **_CONTOUR)
             if edge < 1 and ax.get_ylim()[0] < sign * curve[-1] < ax.get_ylim()[1]:
                 _mark(ax, level, (edge, sign * curve[-1]), (3, 0), "left", "center")
-    ax.legend([contour], ["Cook's distance"], loc="lower right", frameon=False, fontsize=_FONT_POINTS)
+    ax.legend([contour], ["Cook's distance"], loc="lower left", frameon=False, fontsize=_FONT_POINTS)
 
 
 def residual_rays(ax: Axes, sizes: np.ndarray, rank: int) -> None:

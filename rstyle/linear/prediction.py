@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import warn
-from rstyle.linear.base import Regression
+from rstyle.linear.base import Regression, labels
 from rstyle.linear.intervals import confidence_level
 from rstyle.linear.targets import Targets, fitted_targets, per_row
 from rstyle.numerics.tails import t_quantile
+from rstyle.numerics.triangle import triangularise
 from rstyle.results import RMatrix, RVector
 from rstyle.rtext.layout import vector_text
 from rstyle.runtime.arguments import match_option, positions, real_number
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
 
 _INTERVALS = ("none", "confidence", "prediction")
-_INTERVAL_HEADS = pd.Index(["fit", "lwr", "upr"])
+_INTERVAL_HEADS = ("fit", "lwr", "upr")
 
 
 class TermsMatrix(RMatrix):
@@ -80,7 +81,9 @@ def lm_response(fit: Regression, targets: Targets, se_fit: bool, spread: Spread)
         values = targets.vector(targets.eta)
     else:
         reach = spread.half_width(variances)
-        values = targets.matrix(np.array([targets.eta, targets.eta - reach, targets.eta + reach]).T, _INTERVAL_HEADS)
+        values = targets.matrix(
+            np.array([targets.eta, targets.eta - reach, targets.eta + reach]).T, labels(_INTERVAL_HEADS)
+        )
     if not se_fit:
         return values
     errors = targets.vector(np.sqrt(variances))
@@ -136,11 +139,11 @@ class _Contributions:
     @classmethod
     def of(cls, fit: Regression, targets: Targets, terms: Any) -> _Contributions:
         model = fit.model_data
-        labels, columns = pd.Index(fit.terms.labels), model.design.term_columns()
-        chosen = np.arange(len(labels)) if terms is None else positions(terms, len(labels), "terms", labels)
+        names, columns = labels(fit.terms.labels), model.design.term_columns()
+        chosen = np.arange(len(names)) if terms is None else positions(terms, len(names), "terms", names)
         centre = model.x.mean(axis=0) if model.intercept else np.zeros(len(model.column_names))
         kept = ~fit.solution.aliased[int(model.intercept) :]
-        return cls(fit, targets, labels[chosen], [columns[term][kept[columns[term]]] for term in chosen], centre)
+        return cls(fit, targets, names[chosen], [columns[term][kept[columns[term]]] for term in chosen], centre)
 
     def values(self) -> np.ndarray:
         slopes = self._for_x(self.fit.solution.estimates)
@@ -149,7 +152,7 @@ class _Contributions:
     def variances(self) -> np.ndarray:
         inverse = self._for_x(self.fit.solution.inverse)
         # The triangle of a term's rows of the inverse gives the same sums of squares with far fewer columns.
-        roots = [np.linalg.qr(inverse[columns].T, mode="r").T for columns in self.columns]
+        roots = [triangularise(inverse[columns].T).T for columns in self.columns]
         pairs = zip(self.columns, roots, strict=True)
         return self._stack([((self._centred(columns) @ root) ** 2).sum(axis=1) for columns, root in pairs])
 

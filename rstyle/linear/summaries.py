@@ -12,7 +12,7 @@ from rstyle.design import Terms
 from rstyle.errors import warn
 from rstyle.linear import text, tidiers
 from rstyle.linear.anova_table import starred_parts
-from rstyle.linear.base import Regression
+from rstyle.linear.base import Regression, labels
 from rstyle.linear.intervals import confidence_level, wald_limits
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.tails import two_sided_t, upper_f
@@ -47,9 +47,9 @@ class RegressionSummary(Result, ABC):
         return [name for name in self._components if name not in optional or present.get(name, name in in_fit)]
 
     @property
-    def heads(self) -> list[str]:
+    def heads(self) -> tuple[str, ...]:
         letter = "z" if self.dispersion_df == np.inf else "t"
-        return ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
+        return "Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"
 
     @property
     def call(self) -> Call:
@@ -65,7 +65,7 @@ class RegressionSummary(Result, ABC):
 
     @property
     def coefficients(self) -> RMatrix:
-        return RMatrix(self.tests, index=self._kept_names, columns=self.heads, copy=True)
+        return RMatrix(self.tests, index=self._kept_names, columns=labels(self.heads), copy=True)
 
     @property
     def aliased(self) -> RVector:
@@ -92,7 +92,7 @@ class RegressionSummary(Result, ABC):
         return names if len(names) == self.fit.rank else names[self.fit.solution.kept]
 
     def _coefficient_parts(self) -> list[Part]:
-        table = RFrame(self.fit.solution.spread(self.tests), index=self.fit._names, columns=self.heads)
+        table = RFrame(self.fit.solution.spread(self.tests), index=self.fit._names, columns=labels(self.heads))
         return [f"Call: {self.call}", *starred_parts(table)]
 
     def _correlation_parts(self) -> list[Part]:
@@ -176,7 +176,7 @@ class LinearSummary(RegressionSummary):
     @property
     def fstatistic(self) -> RVector | None:
         values = [self.f_value, self.model_df, self.fit.df_residual]
-        return RVector(values, index=["value", "numdf", "dendf"]) if self.model_df else None
+        return RVector(values, index=labels(("value", "numdf", "dendf"))) if self.model_df else None
 
     @property
     def f_p_value(self) -> float:

@@ -85,7 +85,9 @@ def glm_summary_measures(summary: GlmSummary) -> str:
 def _summary_text(summary: RegressionSummary, *paragraphs: str) -> str:
     blocks = [f"\nCall:\n{summary.call}", *paragraphs]
     if (correlation := summary.correlation) is not None and len(correlation) > 1:
-        blocks.append(f"Correlation of Coefficients:\n{correlation_text(correlation.to_numpy(), list(correlation))}")
+        blocks.append(
+            f"Correlation of Coefficients:\n{correlation_text(correlation.to_numpy(), correlation.columns.tolist())}"
+        )
     return "\n\n".join(blocks) + "\n"
 
 

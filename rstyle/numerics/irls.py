@@ -45,16 +45,15 @@ class GlmProblem:
     y: np.ndarray
     weights: np.ndarray  # prior weights
     offset: np.ndarray
-    trials: np.ndarray  # the row totals of a two-column binomial response, and otherwise ones
+    trials: np.ndarray | None = None  # the row totals of a two-column binomial response
     control: Control = Control()
 
     def deviance(self, mu: np.ndarray) -> float:
         return float(self.family.dev_resids(self.y, mu, self.weights).sum())
 
     def take(self, rows: np.ndarray) -> "GlmProblem":
-        return replace(
-            self, y=self.y[rows], weights=self.weights[rows], offset=self.offset[rows], trials=self.trials[rows]
-        )
+        trials = None if self.trials is None else self.trials[rows]
+        return replace(self, y=self.y[rows], weights=self.weights[rows], offset=self.offset[rows], trials=trials)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +70,9 @@ class GlmSolution:
     boundary: bool  # whether a step had to be shortened
 
     def aic(self, problem: GlmProblem) -> float:
+        trials = np.ones(len(self.mu)) if problem.trials is None else problem.trials
         with np.errstate(all="ignore"):
-            fit = problem.family.aic(problem.y, problem.trials, self.mu, problem.weights, np.float64(self.deviance))
+            fit = problem.family.aic(problem.y, trials, self.mu, problem.weights, np.float64(self.deviance))
         return fit + 2 * self.step.rank
 
     def working_residuals(self, problem: GlmProblem) -> np.ndarray:
@@ -154,7 +154,9 @@ def _iterate(
     if eta is None and start is not None:
         eta = _linear_predictor(x, start, problem)
     elif eta is None:
-        eta = family.linkfun(family.initialize(problem.y, problem.weights))
+        eta = family.linkfun(
+            family.initialize(problem.y, problem.weights if problem.trials is None else problem.trials)
+        )
     mu, deviance = _evaluate(eta, problem)
     if math.isnan(deviance) or not np.isfinite(eta).all():
         raise InputError(f"cannot find valid starting values for the {family.link} link: give some as start=")

@@ -4,6 +4,7 @@ Columns keep their order, and one whose part outside the span of those before it
 length is set aside as aliased. A pivoted QR decomposition would set aside different ones.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,13 +74,18 @@ class LeastSquares:
     def predict(self, x: np.ndarray) -> np.ndarray:
         return self.combine(x, self.estimates)
 
+    def rotated(self, x: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+        """X R⁻¹, in blocks of rows that stay in the processor's cache."""
+        step = max(2048, (1 << 16) // max(self.rank, 1))
+        for start in range(0, len(x), step):
+            rows = slice(start, start + step)
+            yield rows, self.combine(x[rows], self.inverse)
+
     def leverage(self, x: np.ndarray) -> np.ndarray:
         """x'(X'WX)⁻¹x for each row: a fitted value's variance, in units of the error variance."""
         result = np.empty(len(x))
-        step = max(2048, (1 << 17) // max(self.rank, 1))
-        for start in range(0, len(x), step):
-            rotated = self.combine(x[start : start + step], self.inverse)
-            result[start : start + step] = np.einsum("ij,ij->i", rotated, rotated)
+        for rows, rotated in self.rotated(x):
+            result[rows] = np.einsum("ij,ij->i", rotated, rotated)
         return result
 
     def inestimable(self, x: np.ndarray, tolerance: float = TOLERANCE) -> np.ndarray:

@@ -39,6 +39,8 @@ class Profiler:
         points = [(estimate, 0.0)]
         for signed_stride in (-stride, stride):
             points += self._walk(others, held, estimate, signed_stride, reach)
+        if len(points) < 3:
+            return np.full(2, np.nan)
         values, roots = np.array(sorted(points)).T
         grid = np.linspace(values[0], values[-1], 3 * len(values))
         curve = _spline(values, roots, grid)
@@ -62,7 +64,11 @@ class Profiler:
         points, eta = [], self.solution.eta
         for count in range(1, _MOST_STEPS + 1):
             value = estimate + count * stride
-            eta, deviance = refit_nearby(others, replace(self.problem, offset=self.problem.offset + value * held), eta)
+            problem = replace(self.problem, offset=self.problem.offset + value * held)
+            try:
+                eta, deviance = refit_nearby(others, problem, eta)
+            except InputError:
+                break  # The means have left the family's range, so the profile ends here.
             rise = (deviance - self.solution.deviance) / self.dispersion
             if rise < -_ROUNDING_DIP:
                 raise InputError("profiling found a better fit, so the model had not converged: refit with more maxit")

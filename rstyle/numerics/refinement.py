@@ -22,6 +22,8 @@ _SMALL_CELLS = 100_000
 _HARMLESS_INFLATION = 8.0
 # A step shrinks the error by about the condition number times the machine epsilon, so one is nearly always enough.
 _ONE_STEP_INFLATION = 1e5
+# Past this the triangle never comes from the moments.
+_MOMENTS_INFLATION = 100.0
 # Past this the factor has too few correct digits to be mended.
 _HOPELESS_INFLATION = 1e13
 
@@ -34,7 +36,7 @@ def refine(solution: LeastSquares, x: np.ndarray, y: np.ndarray, weights: np.nda
         inflation = _inflation(solution, 0)
         if not inflation < _HOPELESS_INFLATION or (x.size > _SMALL_CELLS and inflation < _HARMLESS_INFLATION):
             return solution
-        if inflation > _HARMLESS_INFLATION and _inflation(solution, int(solution.intercept)) > _HARMLESS_INFLATION:
+        if inflation > _HARMLESS_INFLATION:
             solution = replace(solution, inverse=_refined_inverse(solution, x, weights))
         estimates = solution.estimates
         for _ in range(1 if inflation < _ONE_STEP_INFLATION else 3):
@@ -85,13 +87,25 @@ def _blocks(x: np.ndarray, width: int) -> Iterator[_Block]:
 
 
 def _refined_inverse(solution: LeastSquares, x: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-    """X R⁻¹ should be orthonormal; the Cholesky factor of its cross-product is what R⁻¹ is off by."""
-    inverse = solution.spread(solution.inverse, 0.0)
+    """X R⁻¹ should be orthonormal; the Cholesky factor of its cross-product is what R⁻¹ is off by.
+
+    On a small problem the product is made exactly, which gives nearly every digit. On a large one that would cost more
+    than the fit, so only a factor that may come from the moments is mended, to the accuracy of a QR decomposition.
+    """
+    collinearity, is_small = _inflation(solution, int(solution.intercept)), x.size <= _SMALL_CELLS
+    if collinearity <= _HARMLESS_INFLATION or not (is_small or collinearity <= _MOMENTS_INFLATION):
+        return solution.inverse
+    if is_small:
+        inverse = solution.spread(solution.inverse, 0.0)
+        parts: Iterator[tuple[slice, np.ndarray]] = (
+            (block.rows, np.add(*block.times(inverse))) for block in _blocks(x, len(inverse))
+        )
+    else:
+        parts = solution.rotated(x)
     products = np.zeros((solution.rank, solution.rank))
-    for block in _blocks(x, len(inverse)):
-        rotated = np.add(*block.times(inverse))
+    for rows, rotated in parts:
         if weights is not None:
-            rotated *= np.sqrt(weights[block.rows, None])
+            rotated *= np.sqrt(weights[rows, None])
         products += rotated.T @ rotated
     return solution.inverse @ np.linalg.inv(np.linalg.cholesky(products).T)
 

@@ -25,7 +25,6 @@ def coefficient_text(table: np.ndarray, rows: Sequence[str], heads: Sequence[str
     cells = np.empty(table.shape, object)
     cells[:, :2] = np.reshape(format_numbers(round_decimals(pair, places), digits), pair.shape)
     cells[:, 2] = _statistic_cells(table[:, 2], digits)
-    _restore_vanished(cells[:, :3], table[:, :3], digits)
     cells[:, 3] = format_pvalues(table[:, 3], digits - 1)
     cells[np.isnan(table)] = "NaN"
     cells[aliased] = "NA"
@@ -36,14 +35,13 @@ def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str]) -> str:
     """An analysis of variance or deviance. A column's head decides its format, and NaN is left blank."""
     digits = _ANOVA_DIGITS
     has_p = heads[-1].startswith(("Pr(", "P("))
-    values = np.array(table[:, : len(heads) - has_p])
     cells = np.empty(table.shape, object)
-    for j, head in enumerate(heads[: values.shape[1]]):
-        is_statistic = head in ("F", "F value", "Cp", "Chisq")
-        if not is_statistic and not head.endswith("Df"):
-            values[:, j] = zapsmall(values[:, j], digits)
-        cells[:, j] = _statistic_cells(values[:, j], digits) if is_statistic else format_numbers(values[:, j], digits)
-    _restore_vanished(cells[:, : values.shape[1]], values, digits)
+    statistics = [j for j, head in enumerate(heads) if head in ("F", "F value", "Cp", "Chisq")]
+    # Test statistics share one format.
+    cells[:, statistics] = np.reshape(_statistic_cells(table[:, statistics], digits), (len(table), -1))
+    for j, head in enumerate(heads[: len(heads) - has_p]):
+        if j not in statistics:
+            cells[:, j] = format_numbers(table[:, j] if head.endswith("Df") else zapsmall(table[:, j], digits), digits)
     if has_p:
         cells[:, -1] = format_pvalues(table[:, -1], digits - 1)
     cells[np.isnan(table)] = ""
@@ -64,14 +62,6 @@ def stars(p_values: np.ndarray) -> list[str]:
 
 def _statistic_cells(values: np.ndarray, digits: int) -> list[str]:
     return format_numbers(round_decimals(values, digits - 1), digits)
-
-
-def _restore_vanished(cells: np.ndarray, values: np.ndarray, digits: int) -> None:
-    """Write in a format of their own the values that rounding has turned to zero."""
-    shown_as_zero = np.array([not cell.strip(" 0.e+") for cell in cells.flat], bool).reshape(cells.shape)
-    vanished = shown_as_zero & (values != 0)
-    if vanished.any():
-        cells[vanished] = format_numbers(values[vanished], digits - 1)
 
 
 def _with_stars(cells: np.ndarray, rows: Any, heads: Sequence[str], p_values: np.ndarray) -> str:

@@ -144,6 +144,13 @@ def test_errors(cars, code, words):
         code(cars)
 
 
+def test_a_profile_that_leaves_the_range_of_the_means_has_no_limit():
+    fit = glm("y ~ x", poisson("identity"), {"y": [1, 0, 0, 3, 5, 4], "x": [0, 0, 0, 1, 1, 1]})
+    lower, upper = fit.confint(1, level=0.999)
+    assert np.isnan(lower)
+    assert upper > fit.coefficients.iloc[0]
+
+
 def test_fitting_loads_no_heavy_library():
     code = """
 import sys

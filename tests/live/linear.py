@@ -1,4 +1,7 @@
-"""Compare lm and glm with live R on generated models: python -m tests.live.linear [MODELS [SEED]]."""
+"""Compare lm and glm with live R on generated models: python -m tests.live.linear [MODELS [SEED]].
+
+A few printouts differ where they show pure rounding, such as the residual of a row of leverage one.
+"""
 
 import json
 import random
@@ -40,7 +43,9 @@ PRINTS = [("print(summary(f))",) * 2, ("print(anova(f))",) * 2, ("print(anova(s,
 LIKELIHOOD = [("print(f)",) * 2, ("print(logLik(f))",) * 2]
 VALUES = [
     ("list(coef(summary(f)), vcov(f), fitted(f), residuals(f), deviance(f), sigma(f))", None),
-    ("list(hatvalues(f), rstandard(f), rstudent(f), cooks.distance(f))", None),
+    ("list(hatvalues(f), rstandard(f), rstudent(f))", None),
+    # R's names for these have gaps under weights with na.exclude.
+    ("unname(cooks.distance(f))", "cooks_distance(f)"),
     ("list(confint(f, level = 0.9), anova(f))", "[confint(f, level=0.9), anova(f)]"),
     ('predict(f, d, se.fit = TRUE, type = "resp")', 'predict(f, d, se_fit=True, type="resp")'),
     ('predict(f, d, type = "terms")', 'predict(f, d, type="terms")'),
@@ -82,7 +87,7 @@ def model_cases(rng, number):
             "id": f"{number}-{place}",
             "kind": "text" if place < len(prints) else "value",
             "r": f'tryCatch({{{r}{r_code}}}, error = function(e) {{cat("R refuses"); "R refuses"}})',
-            "py": py + (py_code or f"[{r_code[5:-1].replace('cooks.', 'cooks_')}]"),
+            "py": py + (py_code or f"[{r_code[5:-1]}]"),
             "rtol": 1e-6,
         }
 

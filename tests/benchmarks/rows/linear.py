@@ -94,6 +94,7 @@ WORKLOADS = [
         'cv_glm(Auto, glm("mpg ~ poly(horsepower, 2)", data=Auto)).delta',
         **AUTO,
     ),
+    summary_row("summary(lm), 200,000 x 40, correlation 0.999", data_of(200_000, 40, 0.999)),
     summary_row("summary(lm), 200,000 x 40, correlation 0.99999", data_of(200_000, 40, 0.99999)),
     summary_row("summary(lm), 20,000 rows, 300 levels", data_of(20_000, 5, levels=300)),
     summary_row("summary(lm), 1,500 x 1,000", data_of(1_500, 1_000)),
