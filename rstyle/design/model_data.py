@@ -20,6 +20,9 @@ from rstyle.errors import InputError
 from rstyle.numerics.moments import Moments, fold_moments, moments_of
 from rstyle.numerics.triangle import Triangle, fold_triangles, triangle_of
 
+Folds = Any
+"""Each kept row's fold, from 1; where the rows are not in memory, it may be the name of the column that holds them."""
+
 
 @dataclass(frozen=True, eq=False)
 class ModelData:
@@ -77,10 +80,18 @@ class ModelData:
         kept = self.selection.kept
         return np.arange(self.n_rows) if kept is None else kept
 
+    def as_subset(self) -> Any:
+        """A ``subset=`` that gives a formula with fewer variables these same rows."""
+        return self.positions + 1
+
     @property
     def omitted(self) -> np.ndarray:
         """The rows dropped as incomplete: positions from 0 among those that ``subset`` chose."""
         return self.selection.omitted
+
+    @property
+    def n_omitted(self) -> int:
+        return len(self.omitted)
 
     @property
     def padded_labels(self) -> pd.Index:
@@ -114,6 +125,10 @@ class ModelData:
     def y_less_offset(self) -> np.ndarray:
         return self.y if self.offset is None else self.y - self.offset
 
+    def log_weight_sum(self) -> float:
+        """The sum of the logarithms of the positive weights, which a Gaussian likelihood holds."""
+        return 0.0 if self.weights is None else float(np.log(self.weights[self.weights > 0]).sum())
+
     def moments(self) -> Moments:
         """The weighted moments of [x, y - offset]."""
         with np.errstate(invalid="ignore"):
@@ -124,12 +139,20 @@ class ModelData:
         with np.errstate(invalid="ignore"):
             return self._checked(triangle_of(self.x, self.y_less_offset, self.weights))
 
-    def fold_moments(self, folds: np.ndarray) -> list[Moments]:
+    def predictor_triangle(self) -> Triangle:
+        """The weighted triangular factor of [x, 0], for work that takes any response or none."""
+        return self._checked(triangle_of(self.x, np.zeros(self.n_rows), self.weights))
+
+    def fold_sizes(self, folds: Folds) -> np.ndarray:
+        """The number of rows in each fold."""
+        return np.bincount(folds)[1:]
+
+    def fold_moments(self, folds: Folds) -> list[Moments]:
         """The moments of each fold's own rows."""
         with np.errstate(invalid="ignore"):
             return [self._checked(part) for part in fold_moments(self.x, self.y_less_offset, self.weights, folds)]
 
-    def fold_triangles(self, folds: np.ndarray) -> list[Triangle]:
+    def fold_triangles(self, folds: Folds) -> list[Triangle]:
         """The triangular factor of each fold's own rows."""
         with np.errstate(invalid="ignore"):
             return [self._checked(part) for part in fold_triangles(self.x, self.y_less_offset, self.weights, folds)]

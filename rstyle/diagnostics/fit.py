@@ -13,7 +13,6 @@ from rstyle.diagnostics.result import InflationTable, InflationVector, inflation
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.linear import GeneralizedLinearModel, LinearModel
 from rstyle.numerics.least_squares import LeastSquares, least_squares
-from rstyle.numerics.triangle import triangle_of
 from rstyle.runtime.arguments import match_option, public
 
 _INTERACTION_HINT = "this model has interactions, which inflate their own main effects; consider type='predictor'"
@@ -86,7 +85,7 @@ def vif(
 
 def _factorised(model: ModelData) -> LeastSquares:
     """The response plays no part, so it may be absent or a factor."""
-    triangle = triangle_of(model.x, np.zeros(model.n_rows), model.weights) if model.in_memory else model.triangle()
+    triangle = model.predictor_triangle()
     if triangle.rows == 0:
         raise InputError("there is nothing to measure: all weights are zero")
     return least_squares(triangle, model.intercept)

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.design.model_data import Folds, ModelData
 from rstyle.errors import InputError, listing
 from rstyle.rng import sample
-from rstyle.runtime.arguments import whole_number
+from rstyle.runtime.arguments import fold_numbers, whole_number
 
 FEWEST_FOLDS = 3
 
@@ -19,25 +20,23 @@ def draw_folds(rows: int, nfolds: Any) -> np.ndarray:
     return (np.asarray(sample(rows)) - 1) % count + 1
 
 
-def given_folds(foldid: Any, rows: int) -> np.ndarray:
-    """A user's ``foldid``, checked."""
-    values = np.asarray(foldid)
-    if values.shape != (rows,):
-        raise InputError(f"foldid must have one value for each of the {rows} rows, but its shape is {values.shape}")
-    if values.dtype.kind not in "iuf" or not ((values == np.trunc(values)) & (np.abs(values) <= rows)).all():
-        raise InputError("foldid must hold the whole numbers 1, 2, ..., nfolds, with none missing")
-    folds = values.astype(np.intp)
-    if folds.min() < 1:
-        raise InputError(f"foldid holds {folds.min()}, but folds count from 1, as in R")
-    check_fold_sizes(np.bincount(folds)[1:])
-    return folds
-
-
-def check_fold_sizes(sizes: np.ndarray) -> None:
-    """Refuse too few folds, or a gap in their numbers."""
+def choose_folds(model: ModelData, nfolds: Any, foldid: Any) -> tuple[Folds, np.ndarray]:
+    """The model's folds, drawn or given, and the number of rows in each."""
+    folds: Folds
+    if foldid is None:
+        folds = draw_folds(model.n_rows, nfolds)
+    elif isinstance(foldid, str) and not model.in_memory:
+        folds = foldid
+    else:
+        folds = fold_numbers(model.align(foldid, "foldid"), model.n_rows)
+    sizes = model.fold_sizes(folds)
     if not sizes.all():
-        raise InputError(
-            f"foldid runs to {len(sizes)}, but no row is in fold {listing(np.flatnonzero(sizes == 0) + 1)}"
-        )
+        empty = listing(np.flatnonzero(sizes == 0) + 1)
+        raise InputError(f"foldid runs to {len(sizes)}, but no row is in fold {empty}")
     if len(sizes) < FEWEST_FOLDS:
         raise InputError(f"foldid must give at least {FEWEST_FOLDS} folds, not {len(sizes)}")
+    return folds, sizes
+
+
+def given_folds(foldid: Any, rows: int) -> np.ndarray:
+    return fold_numbers(np.asarray(foldid), rows)

@@ -89,6 +89,17 @@ def whole_number(value: Any, name: str, low: float = -math.inf, high: float = ma
     return int(number)
 
 
+def fold_numbers(foldid: np.ndarray, most: int) -> np.ndarray:
+    """``foldid`` as whole numbers from 1 to at most ``most``."""
+    if foldid.ndim != 1 or foldid.dtype.kind not in "iuf" or not (foldid == np.trunc(foldid)).all():
+        raise InputError("foldid must be a vector of the whole numbers 1, 2, ..., nfolds, with none missing")
+    if foldid.min() < 1:
+        raise InputError(f"foldid holds {foldid.min():g}, but folds count from 1, as in R")
+    if foldid.max() > most:
+        raise InputError(f"foldid holds {foldid.max():g}, but there can be at most {most} folds")
+    return foldid.astype(np.intp)
+
+
 def positions(value: Any, size: int, name: str, labels: Iterable[object] | None = None) -> np.ndarray:
     """Zero-based positions from R's ways to index: numbers from 1, negative numbers, a mask or names.
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from rstyle import sample, set_seed
-from rstyle.resampling import choose_simplest, draw_folds, given_folds, pool_folds
+from rstyle.design import matrix_model
+from rstyle.resampling import choose_folds, choose_simplest, draw_folds, pool_folds
 
 
 def test_folds_are_a_permutation_of_the_repeated_numbers():
@@ -18,7 +19,7 @@ def test_folds_are_a_permutation_of_the_repeated_numbers():
 )
 def test_bad_folds_name_the_cause(foldid, words):
     with pytest.raises(ValueError, match=words):
-        given_folds(foldid, 4)
+        choose_folds(matrix_model(np.eye(4), np.arange(4.0)), 10, foldid)
 
 
 def test_equal_folds_give_the_usual_standard_error():

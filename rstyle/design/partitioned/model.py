@@ -13,7 +13,7 @@ import pandas as pd
 from rstyle.design.building import assemble
 from rstyle.design.coding import FactorShape
 from rstyle.design.formula_design import FormulaDesign
-from rstyle.design.model_data import ModelData
+from rstyle.design.model_data import Folds, ModelData
 from rstyle.design.partitioned.passes import reduce_partitions
 from rstyle.design.partitioned.rowwise import Recipe
 from rstyle.design.values import Coded
@@ -28,8 +28,9 @@ _MOST_FOLDS = 1000
 def _refuse_rows(model: Any) -> NoReturn:
     raise InputError(
         "this needs the rows, and those of a Dask DataFrame are not in memory. Such a fit has no residuals, fitted "
-        "values, influence measures, diagnostic plots or augment, and predict needs newdata; glm, pcr, plsr, glmnet's "
-        "other families, keep=True, grouped=False and type_measure='mae' need data.compute() or a sample"
+        "values, influence measures, diagnostic plots or augment, and predict needs newdata; glm, pcr, plsr, "
+        "rank_predictors, refit on part of a factor, glmnet's other families, keep=True, grouped=False and "
+        "type_measure='mae' need data.compute() or a sample"
     )
 
 
@@ -70,24 +71,31 @@ class PartitionedModel(ModelData):
         self._partition_rows()
         return int(vars(self)["_omitted"])
 
+    def as_subset(self) -> str:
+        complete = f"complete.cases({', '.join(self.design.terms.variables)})"
+        return complete if self.recipe.given["subset"] is None else f"({self.recipe.given['subset']}) & {complete}"
+
     def log_weight_sum(self) -> float:
         if self.recipe.given["weights"] is None:
             return 0.0
         return float(self._pass(ModelData.log_weight_sum, sum))
 
     def moments(self) -> Moments:
-        return self._pass(ModelData.moments, Moments.merge)  # type: ignore[no-any-return]
+        return self._pass(ModelData.moments, Moments.merge)
 
     def triangle(self) -> Triangle:
-        return self._pass(ModelData.triangle, Triangle.merge)  # type: ignore[no-any-return]
+        return self._pass(ModelData.triangle, Triangle.merge)
 
-    def fold_moments(self, folds: np.ndarray | str) -> list[Moments]:
+    def predictor_triangle(self) -> Triangle:
+        return self._pass(ModelData.predictor_triangle, Triangle.merge)
+
+    def fold_moments(self, folds: Folds) -> list[Moments]:
         return self._by_fold(ModelData.fold_moments, Moments.merge, folds)
 
-    def fold_triangles(self, folds: np.ndarray | str) -> list[Triangle]:
+    def fold_triangles(self, folds: Folds) -> list[Triangle]:
         return self._by_fold(ModelData.fold_triangles, Triangle.merge, folds)
 
-    def fold_sizes(self, folds: np.ndarray | str) -> np.ndarray:
+    def fold_sizes(self, folds: Folds) -> np.ndarray:
         if isinstance(folds, str):
             return np.array(self._by_fold(ModelData.fold_sizes, sum, folds))
         return super().fold_sizes(folds)
@@ -101,17 +109,17 @@ class PartitionedModel(ModelData):
     def _partition_rows(self) -> list[int]:
         if vars(self)["_counts"] is None:
             self._pass(bool, any)
-        return vars(self)["_counts"]  # type: ignore[no-any-return]
+        return vars(self)["_counts"]
 
-    def _by_fold(self, method: Callable[..., Any], merge: Callable[..., Any], folds: np.ndarray | str) -> list[Any]:
+    def _by_fold(self, method: Callable[..., Any], merge: Callable[..., Any], folds: Folds) -> list[Any]:
         """The merged ``method(partition's model, its folds)``; `folds` is a column's name, or a number for each row."""
         merge_folds = partial(_merge_by_fold, merge)
         if isinstance(folds, str):
             if folds not in self.recipe.columns:
                 raise InputError(f"foldid names no column of the data{suggestion(folds, self.recipe.columns)}")
-            return self._pass(partial(_on_fold_column, method, folds), merge_folds, column=folds)  # type: ignore[no-any-return]
+            return self._pass(partial(_on_fold_column, method, folds), merge_folds, column=folds)
         slices = np.split(folds.astype(np.min_scalar_type(folds.max())), np.cumsum(self._partition_rows())[:-1])
-        return self._pass(method, merge_folds, extras=slices)  # type: ignore[no-any-return]
+        return self._pass(method, merge_folds, extras=slices)
 
     def _pass(self, method: Callable[..., Any], merge: Callable[..., Any], column: str = "", extras: Any = None) -> Any:
         """The merged ``method(partition's model)``. Every pass counts the rows on its way."""

@@ -53,7 +53,6 @@ def partitioned_model(
             recipe = replace(recipe, learnt=recipe.frame(seen).learnt)
         kept = _witnesses(data, recipe, _of_kept_levels)
         seen = kept if seen is None else _stacked([kept, seen])
-    _check_subset(recipe, seen)
     # The columns that were not read still belong in the frame, for the sake of `.` and of messages.
     rows = seen.reset_index(drop=True).reindex(columns=data.columns)
     options = {"contrasts": contrasts, "drop_unused_levels": drop_unused_levels, "variables": recipe.variables}
@@ -85,7 +84,7 @@ def _recipe(formula: str, data: Any, given: Mapping[str, Any], na_action: str, e
 
 def _is_plain(recipe: Recipe, data: Any) -> bool:
     numeric = {str(name) for name, dtype in data.dtypes.items() if dtype.kind in "fiu"}
-    return all(node.kind == "name" and node.value in numeric for node in recipe.expressions)
+    return recipe.given["subset"] is None and all(n.kind == "name" and n.value in numeric for n in recipe.expressions)
 
 
 def _check_subset(recipe: Recipe, rows: pd.DataFrame) -> None:
@@ -134,6 +133,7 @@ def _of_values(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
 
 def _of_kept_levels(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
     """Among the rows that the model keeps, the first, and one for each level of each factor."""
+    _check_subset(recipe, rows)
     frame = recipe.frame(rows)
     kept = np.arange(len(rows)) if frame.selection.kept is None else frame.selection.kept
     firsts = [kept[:1]]
