@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rstyle.components.arrays import RArray
 from rstyle.components.text import component_names, size_names
 from rstyle.components.variables import new_rows
 from rstyle.errors import InputError
-from rstyle.results import RMatrix
+from rstyle.results import RArray, RMatrix
 from rstyle.runtime.arguments import whole_number
 
 if TYPE_CHECKING:

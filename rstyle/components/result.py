@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rstyle.components import prediction, text
-from rstyle.components.arrays import Loadings, RArray
 from rstyle.components.cross_validation import Validation
 from rstyle.components.extraction import Components
+from rstyle.components.loadings import Loadings
 from rstyle.components.summaries import ComponentSummary, summarise
 from rstyle.design import ModelData
-from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
+from rstyle.results import Call, Part, RArray, Result, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, match_option, public
 
 

@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 from rstyle.components import text
-from rstyle.components.arrays import RArray
 from rstyle.components.prediction import checked_sizes, complete_test_rows, predictions
 from rstyle.errors import InputError
-from rstyle.results import Part, Result, RFrame, RMatrix
+from rstyle.results import Part, RArray, Result, RFrame, RMatrix
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 
 if TYPE_CHECKING:

@@ -1,8 +1,9 @@
 """What all results share: components by R's names, R's printout, reports and the ``Call:`` line."""
 
+from rstyle.results.arrays import RArray
 from rstyle.results.base import Result
 from rstyle.results.calls import Call
 from rstyle.results.reports import Part
 from rstyle.results.values import PlainVector, RFrame, RMatrix, RVector
 
-__all__ = ["Call", "Part", "PlainVector", "RFrame", "RMatrix", "RVector", "Result"]
+__all__ = ["Call", "Part", "PlainVector", "RArray", "RFrame", "RMatrix", "RVector", "Result"]

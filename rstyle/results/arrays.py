@@ -1,4 +1,4 @@
-"""The three-way arrays in which pls gives coefficients, predictions and errors."""
+"""Three-way arrays, such as predictions by row, response and model."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.results import RMatrix
+from rstyle.results.values import RMatrix
 from rstyle.rtext.layout import MAX_PRINT, matrix_text
-from rstyle.rtext.numbers import format_numbers
 from rstyle.runtime.arguments import positions
 
 
@@ -19,14 +18,14 @@ class RArray(np.ndarray):
     first axis, as in R, so that ``predictions - y`` pairs each row with its own response.
     """
 
-    dimnames: tuple[pd.Index, ...] | None = None
+    dimnames: tuple[Any, ...] | None = None  # for each axis an Index, or None
     # Above those of pandas' objects, which then leave arithmetic to this class.
     __pandas_priority__ = __array_priority__ = 5000
 
     @classmethod
     def of(cls, values: np.ndarray, *dimnames: Any) -> "RArray":
         array = values.view(cls)
-        array.dimnames = tuple(names if isinstance(names, pd.Index) else pd.Index(list(names)) for names in dimnames)
+        array.dimnames = tuple(None if names is None else pd.Index(names) for names in dimnames)
         return array
 
     def __reduce__(self) -> Any:
@@ -43,8 +42,8 @@ class RArray(np.ndarray):
         parts = key if isinstance(key, tuple) else (key,)
         if self.dimnames is not None and any(isinstance(part, str) for part in parts):
             key = tuple(
-                positions(part, len(names), "the index", names)[0] if isinstance(part, str) else part
-                for part, names in zip(parts, self.dimnames, strict=False)
+                positions(part, size, "the index", names)[0] if isinstance(part, str) else part
+                for part, size, names in zip(parts, self.shape, self.dimnames, strict=False)
             )
         return np.asarray(self)[key]
 
@@ -62,41 +61,27 @@ class RArray(np.ndarray):
         keeps_names = is_elementwise and isinstance(result, np.ndarray) and result.shape == self.shape
         return RArray.of(result, *self.dimnames) if keeps_names and self.dimnames else result
 
+    def _layers(self) -> Sequence[Any]:
+        layers = None if self.dimnames is None else self.dimnames[2]
+        return range(1, self.shape[2] + 1) if layers is None else layers
+
     def to_frame(self) -> RMatrix:
-        """The array as a matrix: a column for each number of components, and for each response if there are several."""
-        assert self.dimnames is not None
-        rows, responses, models = self.dimnames
-        columns = models if len(responses) == 1 else [f"{name}.{model}" for model in models for name in responses]
-        return RMatrix(np.asarray(self).reshape(len(rows), len(columns), order="F"), rows, columns)
+        """The array as a matrix: the layers side by side, each a single column or one for each of its own."""
+        rows, columns, _ = self.dimnames or (None, None, None)
+        own = range(1, self.shape[1] + 1) if columns is None else columns
+        heads = self._layers() if len(own) == 1 else [f"{name}.{layer}" for layer in self._layers() for name in own]
+        return RMatrix(np.asarray(self).reshape(len(self), len(heads), order="F"), rows, heads)
 
     def __repr__(self) -> str:
         if self.dimnames is None:
             return repr(np.asarray(self))
-        rows, columns, models = self.dimnames
+        rows, columns, _ = self.dimnames
         shown = max(1, MAX_PRINT // max(self[:, :, 0].size, 1))
-        pages = [self._page(place, rows, columns, model) for place, model in enumerate(models[:shown])]
-        return "\n".join(pages + [f" [ omitted {len(models) - shown} slices ]"] * (shown < len(models)))
-
-    def _page(self, place: int, rows: Sequence[Any] | pd.Index, columns: pd.Index, model: str) -> str:
-        return f", , {model}\n\n{matrix_text(list(self[:, :, place].T), rows, columns)}\n"
+        pages = [
+            f", , {layer}\n\n{matrix_text(list(self[:, :, place].T), rows, columns)}\n"
+            for place, layer in enumerate(self._layers()[:shown])
+        ]
+        return "\n".join(pages + [f" [ omitted {self.shape[2] - shown} slices ]"] * (shown < self.shape[2]))
 
     def __str__(self) -> str:
         return str(np.asarray(self)) if self.dimnames is None else repr(self)
-
-
-class Loadings(RMatrix):
-    """Loadings, which print as R's do: to three places, without the small ones, above their sums of squares."""
-
-    @property
-    def _constructor(self) -> Any:
-        return RMatrix
-
-    def __repr__(self) -> str:
-        values = self.to_numpy()
-        cells = np.reshape(format_numbers(values.round(3)), values.shape)
-        cells[np.abs(values) < 0.1] = " " * len(cells[0, 0])
-        shares = (values**2).sum(axis=0) / len(values)
-        totals = np.array([shares * len(values), shares, shares.cumsum()])[: 3 if len(shares) > 1 else 2].round(3)
-        titles = ["SS loadings", "Proportion Var", "Cumulative Var"][: len(totals)]
-        body = matrix_text(list(cells.T), self.index, self.columns, quote=False)
-        return f"\nLoadings:\n{body}\n\n{matrix_text(list(totals.T), titles, self.columns)}"

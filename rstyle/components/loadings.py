@@ -1,0 +1,27 @@
+"""A matrix of loadings."""
+
+from typing import Any
+
+import numpy as np
+
+from rstyle.results import RMatrix
+from rstyle.rtext.layout import matrix_text
+from rstyle.rtext.numbers import format_numbers
+
+
+class Loadings(RMatrix):
+    """Loadings, which print as R's do: to three places, without the small ones, above their sums of squares."""
+
+    @property
+    def _constructor(self) -> Any:
+        return RMatrix
+
+    def __repr__(self) -> str:
+        values = self.to_numpy()
+        cells = np.reshape(format_numbers(values.round(3)), values.shape)
+        cells[np.abs(values) < 0.1] = " " * len(cells[0, 0])
+        shares = (values**2).sum(axis=0) / len(values)
+        totals = np.array([shares * len(values), shares, shares.cumsum()])[: 3 if len(shares) > 1 else 2].round(3)
+        titles = ["SS loadings", "Proportion Var", "Cumulative Var"][: len(totals)]
+        body = matrix_text(list(cells.T), self.index, self.columns, quote=False)
+        return f"\nLoadings:\n{body}\n\n{matrix_text(list(totals.T), titles, self.columns)}"
