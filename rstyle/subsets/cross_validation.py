@@ -7,7 +7,7 @@ import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.numerics.triangle import Triangle
-from rstyle.resampling import draw_folds, given_folds, pool_folds
+from rstyle.resampling import choose_folds, pool_folds
 from rstyle.results import Call
 from rstyle.runtime.arguments import public
 from rstyle.runtime.progress import progress
@@ -90,8 +90,7 @@ def cv_regsubsets(
     call = Call.capture(cv_regsubsets, arguments)
     model = model_of(arguments)
     plan = plan_of(model, arguments)
-    rows = model.n_rows
-    folds = draw_folds(rows, nfolds) if foldid is None else given_folds(model.align(foldid, "foldid"), rows)
+    folds, _ = choose_folds(model, nfolds, foldid)
     # A fold whose weights are all zero neither trains nor tests.
     parts = {number: part for number, part in enumerate(model.fold_triangles(folds), 1) if part.rows}
     if len(parts) < 2:

@@ -27,7 +27,7 @@ class CrossValidatedSubsets(Result):
     fit: SubsetSelection
     mean: np.ndarray
     standard_error: np.ndarray
-    folds: np.ndarray
+    folds: np.ndarray | str  # for partitioned data, perhaps the name of their column
 
     name: ClassVar[str] = "Mean-Squared Error"
     _components: ClassVar = ("size", "cvm", "cvsd", "cvup", "cvlo", "call", "name", "fit", *_RULES, "foldid")
@@ -67,8 +67,8 @@ class CrossValidatedSubsets(Result):
         return int(self._sizes[choose_simplest(self.mean, self.standard_error)[1]])
 
     @property
-    def foldid(self) -> PlainVector:
-        return PlainVector.of(self.folds.copy())
+    def foldid(self) -> PlainVector | str:
+        return self.folds if isinstance(self.folds, str) else PlainVector.of(self.folds.copy())
 
     @property
     def call(self) -> Call:
