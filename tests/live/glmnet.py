@@ -3,7 +3,9 @@
     python -m tests.live.glmnet [COUNT] [FIRST_SEED]
 
 The built-in families must give R's digits and R's count of passes at the threshold drawn. Cox models and family objects
-are held to the optimum, so R gets a tight threshold.
+are held to the optimum, so R gets a tight threshold. Left out is what R gets wrong even so: it does not converge for the
+Gamma family without an intercept, and for family objects it ignores dfmax and finds the first lambda only roughly when a
+column is unpenalised.
 """
 
 import sys
@@ -103,8 +105,8 @@ def draw_mix(seed):
         "lambda_min_ratio": (0.2, rng.choice([0.001, 0.05])),
         "lambda_": (0.15, np.sort(np.exp(rng.uniform(-5, 0, 6)))[::-1]),
         "standardize": (0.25, False),
-        "intercept": (0.2 * (family != "cox"), False),
-        "penalty_factor": (0.3, np.r_[rng.choice([0, 1, np.inf]), rng.uniform(0.3, 2, p - 1)]),
+        "intercept": (0.2 * (family not in ("cox", "Gamma")), False),
+        "penalty_factor": (0.3, np.r_[rng.choice([0 if link is None else 2, 1, np.inf]), rng.uniform(0.3, 2, p - 1)]),
         "exclude": (0.15, np.array([2])),
         "lower_limits": (0.15, rng.choice([0, -0.2])),
         "upper_limits": (0.15, rng.choice([0.1, 0.5, np.inf], p)),
@@ -115,7 +117,7 @@ def draw_mix(seed):
         "cox_ties": (family == "cox", str(rng.choice(["breslow", "efron"]))),
         "foldid": (0.15 * mix.exact, rng.permutation(n) % 4 + 1),
     }
-    control = {  # R ignores dfmax for family objects
+    control = {
         "thresh": (0.2, rng.choice([1e-5, 1e-10])),
         "dfmax": (0.1 * (link is None), int(rng.integers(2, 10))),
         "pmax": (0.07 * mix.exact, int(rng.integers(4, 15))),

@@ -19,17 +19,17 @@ def run_path(
     grouped: bool,
     trail: Trail,
     advance: Advance | None,
-    review: Callable[[], None] | None = None,
+    steps: Callable[[], None] | None = None,
 ) -> Floats:
-    """The standardised coefficients of the active columns, (L, K, A). `review` evaluates an external loss."""
+    """The standardised coefficients of the active columns, (L, K, A). `steps` fits an external loss."""
     from .path_kernels import follow_path
 
     tally, classes, size = model.tally, len(model.beta), len(trail.batch)
     group = np.empty(classes) if grouped else None
     batches, points, ended = [], 0, False
     while not ended:
-        if follow_path(x, data, model, gram, group, trail) and review:  # type: ignore[arg-type]
-            review()
+        if follow_path(x, data, model, gram, group, trail) and steps:  # type: ignore[arg-type]
+            steps()
         fresh = int(tally["points"]) - points
         points += fresh
         ended = tally["status"] or (tally["done"] and not tally["open"])

@@ -1,4 +1,4 @@
-"""One Newton step of each built-in loss: a cycle of sweeps on its quadratic approximation, and the test of convergence."""
+"""One Newton step of each built-in loss: a cycle of sweeps on its quadratic approximation, and the convergence test."""
 
 import numpy as np
 

@@ -11,7 +11,7 @@ from rstyle.numerics.moments import Moments
 
 from . import state
 from .driver import finish_path, run_path
-from .likelihoods import FamilyLikelihood, ExternalSteps
+from .likelihoods import ExternalSteps, FamilyLikelihood
 from .observations import columns_of, new_gram, new_observations, null_intercepts
 from .problem import Scales, new_model, new_trail, response_scales, scales_of
 from .records import Advance, FamilyName, Floats, Indices, Likelihood, Options, Path
@@ -25,6 +25,7 @@ _LOSSES = {
     "multinomial": state.MULTINOMIAL,
 }
 _MOST_MOMENT_COLUMNS = 2000
+_EXTERNAL_SLOTS = 1024  # quasi-Newton steps need the Gram matrix, of a strong set that is seldom over 3 n
 
 
 def prefers_moments(n_rows: int, n_columns: int, *, sparse: bool = False) -> bool:
@@ -177,10 +178,10 @@ def _external_path(
     model = new_model(state.EXTERNAL, name, scales, options)
     model.intercept[0], model.tally["slots"] = intercept, 1
     data = new_observations(np.empty((1, 0)), weights, included, offset[None] + intercept, model)
-    gram = new_gram(columns, 1, 512)
-    review = ExternalSteps(likelihood, fitted, weight, state.RowState(columns, data, model, gram), options.epsnr)
+    gram = new_gram(columns, 1, least_slots=min(3 * len(weights), _EXTERNAL_SLOTS))
+    steps = ExternalSteps(likelihood, fitted, weight, state.RowState(columns, data, model, gram), options.epsnr)
     trail = new_trail(model, scales, options, np.count_nonzero(included))
-    coefficients = run_path(columns, data, model, gram, False, trail, advance, review)
+    coefficients = run_path(columns, data, model, gram, False, trail, advance, steps)
     return finish_path(coefficients, model, trail, scales, weight * model.tally["null_deviance"])
 
 

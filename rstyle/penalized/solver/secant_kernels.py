@@ -9,7 +9,7 @@ solve each step far more tightly than the threshold asks.
 import numpy as np
 
 from .column_kernels import add_changes
-from .compilation import entry, inner
+from .compilation import entry, expanded, inner
 from .gram_kernels import extend_gram
 from .newton_kernels import begin_step, measure_strong, note_largest
 from .records import Floats, Status
@@ -18,12 +18,12 @@ from .support_kernels import solve_support
 from .sweep_kernels import cycle
 
 _MAXIT, _DIVERGED = int(Status.MAXIT), int(Status.DIVERGED)
-_HALVINGS, _ROUNDS = 60, 10  # in one step
+_HALVINGS, _ROUNDS = 60, 3  # in one step
 _SWEEPS = 12  # in a round, after which a direct solve is likely to be quicker
 _ROUNDING = 1e-12  # of the objective, relative to the null deviance
-_DRIFT = 0.1  # of the working weights, relative to their total, past which the Gram matrix is rebuilt
+_DRIFT = 0.2  # of the working weights, relative to their total, past which the Gram matrix is rebuilt
 _LEAST_CURVATURE = 1e-8  # along a step, relative to that expected, for the step to teach anything
-_STEP_TIGHTENING, _SWEEP_TIGHTENING, _TIGHTEST = 1e-1, 1e-4, 1e-16
+_STEP_TIGHTENING, _SWEEP_TIGHTENING, _TIGHTEST = 0.03, 1e-4, 1e-16
 
 
 @entry
@@ -36,33 +36,43 @@ def quasi_newton(x: Columns, data: Observations, model: Model, gram: Gram, secan
         if not gain >= -rounding:
             _halve(x, data, model, secants)
             return not tally.status
-        search.on_trial = False
         tally.settled = search.small and gain <= max(secants.epsnr * objective, rounding)
         if tally.settled:
+            search.on_trial = False
             return False
     if tally.passes > tally.pass_limit:
         tally.status = _MAXIT
         return False
+    _step(x, data, model, gram, secants)
+    # A first step may be short only because nothing has been learnt about its direction.
+    tolerance = _tightened(model, _STEP_TIGHTENING if search.on_trial else _SWEEP_TIGHTENING)
+    search.objective, search.small, search.halvings, search.on_trial = objective, tally.largest < tolerance, 0, True
+    return not tally.status
 
+
+@expanded
+def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants) -> None:
+    """Minimise the quadratic approximation, and leave the step's largest change in the tally."""
+    tally, only = model.tally, np.intp(0)
     on_gram = tally.strong < len(gram.matrix)
     _adopt_weights(data, model, secants.curvature, _DRIFT if on_gram else 0.0)
-    if tally.known <= tally.strong:
+    outdated = tally.known <= tally.strong
+    if outdated:
         measure_strong(x, data, model)
         if on_gram:
             extend_gram(x, data, model, gram)
-    only = np.intp(0)
     _note_step(model, gram, secants)
     begin_step(x, data, model, gram, only, on_gram)
-    search.objective, search.intercept, search.halvings, search.on_trial = objective, model.intercept[0], 0, True
+    secants.search.intercept = model.intercept[0]
+
+    tolerance, limit, passes = tally.tolerance, tally.pass_limit, tally.passes
     if on_gram:
         _note_fall(model, gram, secants)
-        _correct_gram(model, gram, secants)
-    tolerance, limit, passes = tally.tolerance, tally.pass_limit, tally.passes
+        _correct_gram(model, gram, secants, outdated)
+        tally.tolerance = max(_tightened(model, _SWEEP_TIGHTENING), _SWEEP_TIGHTENING * tally.largest)
     corrected = Gram(secants.hessian, gram.scale, gram.gradient, gram.null_gradient, gram.slot, gram.column)
     for _ in range(_ROUNDS):
-        if on_gram:
-            tally.tolerance = _tightened(tolerance, model.settings.thresh, _SWEEP_TIGHTENING)
-            tally.pass_limit = tally.passes + _SWEEPS + tally.active // _SWEEPS
+        tally.pass_limit = tally.passes + _SWEEPS + tally.active // _SWEEPS if on_gram else limit
         cycle(x, data, model, corrected, None, only, on_gram)
         if not on_gram or tally.status != _MAXIT:
             break
@@ -70,17 +80,16 @@ def quasi_newton(x: Columns, data: Observations, model: Model, gram: Gram, secan
         solve_support(model, corrected, secants)
     if on_gram:  # which read the data once, however many sweeps there were
         tally.tolerance, tally.pass_limit, tally.passes = tolerance, limit, passes + 1
-    change = model.intercept[0] - search.intercept
+
+    change = model.intercept[0] - secants.search.intercept
     tally.largest = tally.working_total * change**2
     note_largest(model, only)
     add_changes(x, model.active[: tally.active], model.beta[0], model.before[0], change, data.eta[0])
-    search.small = tally.largest < _tightened(tolerance, model.settings.thresh, _STEP_TIGHTENING)
-    return not tally.status
 
 
 @inner
-def _tightened(tolerance: float, thresh: float, factor: float) -> float:
-    return tolerance * min(max(factor, _TIGHTEST / thresh), 1.0)
+def _tightened(model: Model, factor: float) -> float:
+    return model.tally.tolerance * min(max(factor, _TIGHTEST / model.settings.thresh), 1.0)
 
 
 @inner
@@ -141,13 +150,13 @@ def _note_fall(model: Model, gram: Gram, secants: Secants) -> None:
 
 
 @inner
-def _correct_gram(model: Model, gram: Gram, secants: Secants) -> None:
-    """Overwrite `secants.hessian` with the Gram matrix after each pair's BFGS update, and the curvatures with it."""
+def _correct_gram(model: Model, gram: Gram, secants: Secants, afresh: bool) -> None:
+    """Update `secants.hessian` and the curvatures by the newest pair, or `afresh` from the Gram matrix by every pair."""
     slots, hessian, expected, found = model.tally.slots, secants.hessian, secants.scratch[0], secants.scratch[1]
-    for s in range(slots):
+    for s in range(slots if afresh else 0):
         for t in range(slots):
             hessian[s, t] = gram.matrix[s, t]
-    for age in range(len(secants.steps)):
+    for age in range(0 if afresh else len(secants.steps) - 1, len(secants.steps)):
         pair = (secants.search.pairs + age) % len(secants.steps)
         step, length = secants.steps[pair], secants.lengths[pair]
         expected_curvature, found_curvature = 0.0, 0.0

@@ -30,7 +30,7 @@ def cycle(
     while True:
         order = model.strong[: tally.strong] if full else model.active[: tally.active]
         tally.largest = 0.0
-        if x is None:
+        if x is None:  # noqa: SIM114 - numba prunes only a plain test for None
             _gram_sweep(model, gram, group, k, order)
         elif on_gram:
             _gram_sweep(model, gram, group, k, order)
