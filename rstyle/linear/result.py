@@ -162,11 +162,9 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         REML : bool
             Whether to give the restricted log-likelihood.
         """
-        solution, weights, restricted = self.solution, self.model_data.weights, flag(REML, "REML")
+        solution, restricted = self.solution, flag(REML, "REML")
         rows = solution.df_residual if restricted else solution.rows
-        value = normal_log_likelihood(
-            solution.rss, rows, 0.0 if weights is None else np.log(weights[weights > 0]).sum()
-        )
+        value = normal_log_likelihood(solution.rss, rows, self.model_data.log_weight_sum())
         if restricted:
             value += np.log(np.abs(solution.inverse.diagonal())).sum()
         return LogLikelihood.of(value, self.rank + 1, rows)

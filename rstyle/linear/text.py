@@ -120,7 +120,7 @@ def _residuals(fit: LinearModel) -> str:
 
 
 def _missingness(fit: Regression) -> list[str]:
-    count = len(fit.model_data.omitted) if fit.model_data.in_memory else 0
+    count = fit.model_data.n_omitted
     return [f"  ({count} observation{'s' * (count > 1)} deleted due to missingness)"] if count else []
 
 

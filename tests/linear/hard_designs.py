@@ -36,7 +36,7 @@ def exact_answer(frame):
     """The coefficients, and the diagonal of the inverse of X'X."""
     with mpmath.workdps(80):
         rows = np.column_stack([np.ones(len(frame)), frame.drop(columns="y"), frame["y"]])
-        columns = [column.tolist() for column in rows.T]
+        columns = [list(map(mpmath.mpf, column.tolist())) for column in rows.T]
         products = mpmath.matrix([[mpmath.fdot(a, b) for b in columns] for a in columns[:-1]])
         size = products.rows
         inverse = products[:, :size] ** -1

@@ -146,7 +146,7 @@ def test_errors(cars, code, words):
 
 def test_a_profile_that_leaves_the_range_of_the_means_has_no_limit():
     fit = glm("y ~ x", poisson("identity"), {"y": [1, 0, 0, 3, 5, 4], "x": [0, 0, 0, 1, 1, 1]})
-    lower, upper = fit.confint(1, level=0.999)
+    lower, upper = fit.confint(1, level=0.99)
     assert np.isnan(lower)
     assert upper > fit.coefficients.iloc[0]
 
