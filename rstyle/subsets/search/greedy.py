@@ -26,14 +26,14 @@ def forward(problem: Problem, largest: int, extensions: int) -> list[Subset]:
         if gains.max() < 0:
             break
         if extensions:
-            others += [problem.score([*path, column]) for column in _highest(gains, extensions)]
+            others += [_extended(residuals, path, column) for column in _highest(gains, extensions)]
         path.append(_first_best(gains))
         _project_out(residuals, path[-1])
     return problem.prefixes(path) + others
 
 
-def backward(problem: Problem, largest: int, nested: bool) -> list[Subset]:
-    """The greedy path; unless ``nested``, also each run of leading survivors that a removal changed, as leaps does.
+def backward(problem: Problem, largest: int, extras: int) -> list[Subset]:
+    """The greedy path and, as in leaps, that many of the best runs of leading survivors that a removal changed.
 
     Dependent columns cost nothing to remove, so they go first.
     """
@@ -42,7 +42,8 @@ def backward(problem: Problem, largest: int, nested: bool) -> list[Subset]:
     # column projects its dual vector out of the others, just as forward selection does with the columns.
     duals = np.asfortranarray(np.column_stack([solution.inverse.T, solution.effects]))
     survivors, removed = solution.kept.tolist(), []
-    others: list[Subset] = []
+    runs: list[list[int]] = []
+    run_rss = np.full((len(survivors) if extras else 0, largest), np.inf)
     for _ in _rounds(len(survivors), "Backward elimination"):
         costs = (duals[:, -1] @ duals[:, :-1]) ** 2 / column_squares(duals)[:-1]
         place = int(np.flatnonzero(costs <= costs.min() * (1 + _TIE))[-1])
@@ -50,8 +51,14 @@ def backward(problem: Problem, largest: int, nested: bool) -> list[Subset]:
         duals[:, place:-1] = duals[:, place + 1 :]
         duals = duals[:, :-1]
         removed.append(survivors.pop(place))
-        if not nested and place < min(largest, len(survivors)):
-            others += problem.prefixes(survivors[:largest], place + 1)
+        if extras and place < len(run := survivors[:largest]):
+            run_rss[len(runs), place : len(run)] = problem.prefix_rss(run)[place:]
+            runs.append(run)
+    others = [
+        Subset(float(values[row]), tuple(runs[row][:size]))
+        for size, values in enumerate(run_rss.T, 1)
+        for row in _highest(-values, extras)
+    ]
     return problem.prefixes(removed[::-1][:largest]) + others
 
 
@@ -69,6 +76,12 @@ def sequential_replacement(problem: Problem, largest: int, nbest: int) -> list[S
         if nbest > 1:
             found += [_exchanged(problem, current, place) for place in _highest(changes[:-1].ravel(), nbest)]
     return found
+
+
+def _extended(residuals: np.ndarray, path: list[int], column: int) -> Subset:
+    x, y = residuals[:, column], residuals[:, -1]
+    rest = y - (x @ y) / (x @ x) * x
+    return Subset(float(rest @ rest), tuple(sorted([*path, column])))
 
 
 def _improved(problem: Problem, subset: Subset) -> tuple[Subset, np.ndarray]:

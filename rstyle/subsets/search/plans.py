@@ -58,10 +58,8 @@ class Plan:
             return best_of_each_size(exhaustive(problem, largest, self.nbest), self.nbest)
         if self.method == "seqrep":
             return best_of_each_size(greedy.sequential_replacement(problem, largest, self.nbest), self.nbest)
-        if self.method == "forward":
-            found = greedy.forward(problem, largest, 0 if self.nested else self.nbest)
-        else:
-            found = greedy.backward(problem, largest, self.nested)
+        search = greedy.forward if self.method == "forward" else greedy.backward
+        found = search(problem, largest, 0 if self.nested else self.nbest)
         if not self.nested:
             found += self._leading(problem, largest, found)
         return best_of_each_size(found, self.nbest)

@@ -54,10 +54,14 @@ class Problem:
         ordered = sorted(columns)
         return Subset(float(self._effects(ordered)[len(ordered) :].sum()), tuple(ordered))
 
-    def prefixes(self, order: Sequence[int], shortest: int = 1) -> list[Subset]:
-        """The subsets made of the first few of these independent columns."""
-        tails = [*np.cumsum(self._effects(order)[::-1])[::-1].tolist(), 0.0]
-        return [Subset(tails[size], tuple(sorted(order[:size]))) for size in range(shortest, len(order) + 1)]
+    def prefixes(self, order: Sequence[int]) -> list[Subset]:
+        """The subsets made of the first one, two, ... of these independent columns."""
+        values = self.prefix_rss(order).tolist()
+        return [Subset(rss, tuple(sorted(order[:size]))) for size, rss in enumerate(values, 1)]
+
+    def prefix_rss(self, order: Sequence[int]) -> np.ndarray:
+        """The RSS of each of the `prefixes`."""
+        return np.append(np.cumsum(self._effects(order)[:0:-1])[::-1], 0.0)[: len(order)]
 
     def _effects(self, order: Sequence[int]) -> np.ndarray:
         """The sum of squares that each column explains in turn, then what is left (if the rows leave any)."""

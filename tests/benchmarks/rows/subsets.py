@@ -107,6 +107,11 @@ WORKLOADS = [
     greedy("forward", 20_000, 300, 300),
     greedy("forward", 100, 2000, 20),
     greedy("backward", 1000, 200, 200),
+    *(
+        search(f"{method.capitalize()}, 1,000 × 100, nbest = 3", simulated(1000, 100, 0.7), options, options, 1)
+        for method in ("forward", "backward")
+        for options in [f"nvmax=100, nbest=3, method='{method}'"]
+    ),
     matrix("frame", "x"),
     matrix("C-ordered", "np.ascontiguousarray(x)"),
     matrix("float32", "x.to_numpy(np.float32)"),
