@@ -3,6 +3,7 @@
 from typing import Any
 
 from rstyle.errors import ArgumentError
+from rstyle.runtime.arguments import public
 
 
 def _dispatch(name: str, result: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -12,7 +13,7 @@ def _dispatch(name: str, result: Any, args: tuple[Any, ...], kwargs: dict[str, A
         if is_ours and hasattr(result, attribute):
             found = getattr(result, attribute)
             if callable(found):
-                return found(*args, **kwargs)
+                return (public(found) if kwargs else found)(*args, **kwargs)
             if args or kwargs:
                 raise ArgumentError(f"{name}() takes no further arguments for a {type(result).__name__}")
             return found
@@ -388,6 +389,7 @@ def augment(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("augment", object, args, kwargs)
 
 
+@public
 def names(x: Any) -> list[str]:
     """The components of a result, the columns of a table, or the labels of a vector or dict.
 

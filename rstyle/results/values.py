@@ -1,5 +1,6 @@
 """pandas objects that print as R's vectors and matrices do. Slices and arithmetic keep the type."""
 
+import pickle
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,12 @@ class _Labelled(Reportable):
 
     def _tables(self: Any) -> list[Part]:
         return [self]
+
+    def __deepcopy__(self, memo: Any = None) -> Any:
+        # pandas copies through the constructor of slices, which loses the printout of a table that only a whole has.
+        return pickle.loads(pickle.dumps(self))
+
+    __copy__ = __deepcopy__
 
     def _report(self, name: str, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         if not args and options.keys() <= {"digits"}:

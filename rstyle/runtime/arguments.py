@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 def public(function: Callable[P, T]) -> Callable[P, T]:
     """Make an unknown keyword argument an error that offers the nearest known one."""
-    code = function.__code__
+    code = inspect.unwrap(function).__code__
     if code.co_flags & inspect.CO_VARKEYWORDS:
         return function
     known = frozenset(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])

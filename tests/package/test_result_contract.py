@@ -1,0 +1,159 @@
+"""What every kind of fit promises, checked on all of them alike."""
+
+import copy
+import gc
+import pickle
+import re
+import weakref
+
+import joblib
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.axes import Axes
+from numpy.testing import assert_allclose
+
+import rstyle as r
+
+ODD = "<b>|$x_1$"
+RIGHT = f"`{ODD}` + poly(hp, 2) + qsec + gear"
+
+
+def cars():
+    frame = r.data("mtcars").rename(columns={"wt": ODD})
+    return frame.assign(gear=frame["gear"].map({3: "three", 4: "four", 5: "five"}), status=np.arange(32) % 4 > 0)
+
+
+FOLDS = np.arange(32) % 4 + 1
+# Each kind: how to fit it, and the arguments that pick one model for coef and predict.
+KINDS = {
+    "lm": (lambda d: r.lm(f"mpg ~ {RIGHT}", d), {}),
+    "glm": (lambda d: r.glm(f"carb ~ {RIGHT}", r.poisson, d), {}),
+    "step": (lambda d: r.step(r.lm(f"mpg ~ {RIGHT}", d), trace=0), {}),
+    "regsubsets": (lambda d: r.regsubsets(f"mpg ~ {RIGHT}", d), {"id": 3}),
+    "refit": (lambda d: r.regsubsets(f"mpg ~ {RIGHT}", d).refit(2), {}),
+    "cv_regsubsets": (lambda d: r.cv_regsubsets(f"mpg ~ {RIGHT}", d, foldid=FOLDS), {}),
+    "glmnet": (lambda d: r.glmnet(f"mpg ~ {RIGHT}", d), {"s": 0.5}),
+    "relaxed": (lambda d: r.glmnet(f"mpg ~ {RIGHT}", d, relax=True), {"s": 0.5}),
+    "multinomial": (lambda d: r.glmnet(f"cyl ~ {RIGHT}", d, family="multinomial"), {"s": 0.05}),
+    "cox": (lambda d: r.glmnet(f"Surv(mpg, status) ~ {RIGHT}", d, family="cox"), {"s": 0.1}),
+    "cv_glmnet": (lambda d: r.cv_glmnet(f"mpg ~ {RIGHT}", d, foldid=FOLDS), {}),
+    "pcr": (lambda d: r.pcr(f"mpg ~ {RIGHT}", data=d, validation="LOO"), {"ncomp": 2}),
+    "plsr": (lambda d: r.plsr(f"mpg ~ {RIGHT}", data=d, scale=True), {"ncomp": 2}),
+}
+TABLES = {
+    "anova": lambda d: r.anova(r.lm(f"mpg ~ {RIGHT}", d)),
+    "confint": lambda d: r.confint(r.lm(f"mpg ~ {RIGHT}", d)),
+    "drop1": lambda d: r.drop1(r.lm(f"mpg ~ {RIGHT}", d), test="F"),
+    "vif": lambda d: r.vif(r.lm(f"mpg ~ `{ODD}` + hp", d)),
+    "generalised vif": lambda d: r.vif(r.lm(f"mpg ~ {RIGHT}", d)),
+    "rank_predictors": lambda d: r.rank_predictors(f"mpg ~ {RIGHT}", d),
+    "augment": lambda d: r.augment(r.lm(f"mpg ~ `{ODD}`", d)),
+    "alias": lambda d: r.alias(r.lm(f"mpg ~ `{ODD}` + I(2 * `{ODD}`)", d)),
+    "model_matrix": lambda d: r.model_matrix(f"mpg ~ {RIGHT}", d),
+    "leaps": lambda d: r.leaps(d[[ODD, "hp"]], d["mpg"], names=[ODD, "hp"]),
+    "cv_glm": lambda d: r.cv_glm(d, r.glm(f"mpg ~ `{ODD}`", data=d)),
+    "MSEP": lambda d: r.MSEP(r.pcr(f"`{ODD}` ~ hp + qsec", data=d)),
+    "confusion": lambda d: r.confusion_glmnet(
+        r.glmnet(d[["hp", "qsec"]], np.where(d["am"], ODD, "no"), family="binomial"),
+        newx=d[["hp", "qsec"]],
+        newy=np.where(d["am"], ODD, "no"),
+        s=0.1,
+    ),
+}
+
+pytestmark = pytest.mark.filterwarnings("ignore::rstyle.errors.RWarning")
+each_kind = pytest.mark.parametrize(("make", "choice"), KINDS.values(), ids=KINDS)
+
+
+def predictions(fit, choice, rows):
+    return np.asarray(r.predict(fit, newdata=rows, **choice))
+
+
+def assert_reports_keep_text(result):
+    for page in (result.to_html(), result._repr_html_() or ""):
+        assert "<b>" not in page and "$x_1$" not in page
+    assert not re.search(r"<b>|;\||[^\\]\$", result.to_markdown())
+    assert not re.search(r"<b>|[^\\][$_]", result.to_latex())
+
+
+@each_kind
+def test_prints_summarises_and_tidies(make, choice):
+    fit = make(cars())
+    for result in (fit, r.summary(fit)):
+        assert str(result) == repr(result) != ""
+        assert all(result[name] is not NotImplemented for name in r.names(result))
+        assert_reports_keep_text(result)
+    assert ODD in str(r.coef(fit, **choice))
+    assert isinstance(r.tidy(fit), pd.DataFrame) and len(r.tidy(fit))
+    assert_reports_keep_text(r.tidy(fit))
+
+
+@each_kind
+def test_one_new_row_is_predicted_as_it_is_among_many(make, choice):
+    rows = cars()
+    fit = make(rows)
+    assert_allclose(predictions(fit, choice, rows.iloc[[4], ::-1]), predictions(fit, choice, rows)[4:5])
+
+
+@each_kind
+def test_plots_on_the_given_axes_with_text_as_text(make, choice):
+    fit = make(cars())
+    drawn = np.ravel(r.plot(fit))
+    assert all(isinstance(ax, Axes) and ax.has_data() for ax in drawn)
+    drawn[0].figure.canvas.draw()
+    assert not [text for text in drawn[0].figure.findobj(plt.Text) if "$x_1$" in text.get_text()]
+    own = plt.subplots(1, len(drawn))[1]
+    assert list(np.ravel(r.plot(fit, ax=own))) == list(np.ravel(own))
+
+
+@each_kind
+def test_copies_are_the_same_fit(make, choice):
+    rows = cars()
+    fit = make(rows)
+    for twin in (pickle.loads(pickle.dumps(fit)), copy.copy(fit), copy.deepcopy(fit)):
+        assert str(twin) == str(fit)
+        assert str(r.summary(twin)) == str(pickle.loads(pickle.dumps(r.summary(fit))))
+        assert_allclose(predictions(twin, choice, rows), predictions(fit, choice, rows), rtol=0)
+
+
+@each_kind
+def test_a_fit_neither_changes_nor_follows_the_data(make, choice):
+    rows = cars()
+    fit, expected = make(rows), make(cars())
+    pd.testing.assert_frame_equal(rows, cars())
+    rows.loc[:, ["mpg", "hp", ODD]] = 0
+    assert str(r.summary(fit)) == str(r.summary(expected))
+    assert_allclose(predictions(fit, choice, cars()), predictions(expected, choice, cars()), rtol=0)
+
+
+@each_kind
+def test_a_fit_keeps_nothing_that_it_does_not_use(make, choice):
+    def analyse():
+        bystander = np.zeros(10)
+        return make(cars().assign(private="a secret")), weakref.ref(bystander)
+
+    fit, bystander = analyse()
+    gc.collect()
+    assert bystander() is None
+    assert b"a secret" not in pickle.dumps(fit)
+
+
+def test_fits_travel_to_and_from_joblib_workers():
+    rows = cars()
+    with joblib.Parallel(n_jobs=2) as parallel:
+        fits = parallel(joblib.delayed(make)(rows) for make, _ in KINDS.values())
+        choices = [choice for _, choice in KINDS.values()]
+        remote = parallel(
+            joblib.delayed(r.predict)(fit, newdata=rows, **choice) for fit, choice in zip(fits, choices, strict=True)
+        )
+    for found, (make, choice) in zip(remote, KINDS.values(), strict=True):
+        assert_allclose(np.asarray(found), predictions(make(rows), choice, rows))
+
+
+@pytest.mark.parametrize("make", TABLES.values(), ids=TABLES)
+def test_tables_report_and_pickle(make):
+    table = make(cars())
+    assert_reports_keep_text(table)
+    assert repr(pickle.loads(pickle.dumps(table))) == repr(copy.deepcopy(table)) == repr(table)
