@@ -3,9 +3,13 @@
     python -m tests.live.glmnet [COUNT] [FIRST_SEED]
 
 The built-in families must give R's digits and R's count of passes at the threshold drawn. Cox models and family objects
-are held to the optimum, so R gets a tight threshold. Left out is what R gets wrong even so: it does not converge for the
-Gamma family without an intercept, and for family objects it ignores dfmax and finds the first lambda only roughly when a
-column is unpenalised.
+are held to the optimum, so R gets a tight threshold. What R gets wrong is not drawn, or not compared:
+
+- it misses the optimum when limits bind on a group of coefficients, and for the Gamma family without an intercept;
+- for family objects it ignores dfmax, and finds the first lambda only roughly when a column is unpenalised;
+- without an intercept, its multi-response null deviance is about the means, and it scales a sparse fit's y wrongly;
+- it may fail outright on a multinomial fit with both limits and an unpenalised column;
+- it gives the first lambda as 9.9e35 when a path has under three points, or an empty fit where we refuse.
 """
 
 import sys
@@ -22,7 +26,7 @@ from tests.benchmarks.r_side import RSide
 BUILT_IN = ["gaussian", "gaussian", "binomial", "binomial", "poisson", "multinomial", "multinomial", "mgaussian"]
 OBJECTS = {"gaussian": "identity", "binomial": "probit", "poisson": "log", "quasipoisson": "log", "Gamma": "log"}
 DIGITS, OPTIMUM = 1e-6, 1e-3
-TIGHT = {"thresh": 1e-16, "epsnr": 1e-14, "mxitnr": 500, "maxit": 10**7}
+TIGHT = {"thresh": 1e-15, "epsnr": 1e-13, "mxitnr": 100, "maxit": 10**7}
 
 R_ANSWER = """
 parts <- function(fit) {
@@ -132,6 +136,13 @@ def draw_mix(seed):
     )
     if not mix.exact:
         mix.control |= TIGHT
+    if family == "mgaussian" or "type_multinomial" in mix.arguments:
+        mix.arguments.pop("upper_limits", None)
+        mix.arguments.pop("lower_limits", None)
+    if family == "multinomial" and mix.arguments.keys() & {"lower_limits", "upper_limits"}:
+        mix.arguments.pop("penalty_factor", None)
+    if sp.issparse(x) and "intercept" in mix.arguments:
+        mix.arguments.pop("standardize_response", None)
     return mix
 
 
@@ -168,7 +179,9 @@ def differences(mix, ours, theirs):
     found = []
     for name, our, their in list(zip(PARTS, ours, theirs, strict=False))[0 if mix.exact else 1 :]:
         if name == "nulldev" and mix.family == "mgaussian" and "intercept" in mix.arguments:
-            continue  # R's is about the means even so, which contradicts its dev.ratio
+            continue
+        if name == "lambda" and len(our) < 3:
+            our, their = our[1:], their[1:]
         if our.shape != their.shape:
             return [*found, f"{name} has {len(our)} values, and in R {len(their)}"]
         gap = np.abs(our - their).max(initial=0) / max(np.abs(their).max(initial=0), 1e-6)
@@ -190,6 +203,8 @@ def main(count=300, first=0):
     for seed in range(first, first + count):
         mix = draw_mix(seed)
         ours, theirs = outcome(in_python, ValueError, mix), outcome(in_r, RuntimeError, r_side, mix)
+        if isinstance(ours, str) and "there is no fit" in ours and not theirs[5].any():
+            continue
         refusals = [side for side in (ours, theirs) if isinstance(side, str)]
         found = differences(mix, ours, theirs) if not refusals else refusals if len(refusals) == 1 else []
         if found:

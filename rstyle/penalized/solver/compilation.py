@@ -5,9 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 from rstyle.runtime.compilation import kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# numba compiles a kernel once more for each literal that is passed to it. These make ordinary values of literals.
+plain_int: Any = np.intp
+plain_bool: Any = np.bool_
 
 _FOLDER = Path(__file__).parent
 _SOURCES = [_FOLDER / "state.py", *sorted(_FOLDER.glob("*_kernels.py"))]

@@ -26,7 +26,8 @@ def run_path(
 
     tally, classes, size = model.tally, len(model.beta), len(trail.batch)
     group = np.empty(classes) if grouped else None
-    batches, points, ended = [], 0, False
+    batches: list[Floats] = []
+    points, ended = 0, False
     while not ended:
         if follow_path(x, data, model, gram, group, trail) and steps:  # type: ignore[arg-type]
             steps()
@@ -34,7 +35,8 @@ def run_path(
         points += fresh
         ended = tally["status"] or (tally["done"] and not tally["open"])
         if ended or (fresh and points % size == 0):
-            batches.append(trail.batch[: points - size * len(batches), :, : tally["active"]].copy())
+            count, width = points - size * len(batches), int(tally["active"])
+            batches.append(trail.batch[:count, :, :width].copy())
         check_interrupt()
         if advance and fresh:
             advance(fresh)

@@ -53,14 +53,25 @@ class FamilyLikelihood:
         return float(intercept)
 
 
+@dataclass(frozen=True, eq=False)
+class ExternalLoss:
+    """A likelihood of some of the rows, and the null model that its path starts from."""
+
+    name: str  # for the stopping rule
+    likelihood: Likelihood
+    rows: Indices | slice
+    offset: Floats
+    intercept: float
+
+
 class ExternalSteps:
     """Takes the kernel's quasi-Newton steps to convergence on the strong set, evaluating the loss after each."""
 
-    def __init__(self, likelihood: Likelihood, rows: Indices | slice, weight: float, fit: RowState, epsnr: float):
+    def __init__(self, loss: ExternalLoss, weight: float, fit: RowState, epsnr: float) -> None:
         from .secant_kernels import quasi_newton
 
         self.quasi_newton = quasi_newton
-        self.likelihood, self.rows, self.weight, self.fit = likelihood, rows, weight, fit
+        self.likelihood, self.rows, self.weight, self.fit = loss.likelihood, loss.rows, weight, fit
         slots = len(fit.gram.matrix)
         self.secants = Secants(
             search=np.zeros(1, SEARCH)[0],

@@ -125,12 +125,12 @@ def update_odds(data: Observations, settings: Settings, k: int, restrained: bool
 
 @inner
 def curvature_bound(data: Observations) -> float:
-    """Twice the largest p (1 - p), which bounds the multinomial Hessian of every row."""
-    total, largest = data.odds[-1], 0
+    """Twice the largest p (1 - p), which bounds the multinomial Hessian of every row that has weight."""
+    total, largest = data.odds[-1], np.int64(0)
     for k in range(len(data.y)):
         odds = data.odds[k]
         for i in range(len(total)):
             share = odds[i] / total[i]
             # Positive numbers are ordered as their bits are, and a maximum of integers vectorises.
-            largest = max(largest, np.float64(share * (1 - share) * data.included[i]).view(np.int64))
+            largest = max(largest, np.float64(share * (1 - share) * (data.weights[i] > 0)).view(np.int64))
     return 2 * np.int64(largest).view(np.float64)

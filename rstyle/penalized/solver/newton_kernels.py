@@ -1,9 +1,7 @@
 """One Newton step of each built-in loss: a cycle of sweeps on its quadratic approximation, and the convergence test."""
 
-import numpy as np
-
 from .column_kernels import add_changes, dots, measure, total_of
-from .compilation import expanded, inner
+from .compilation import expanded, inner, plain_bool, plain_int
 from .gram_kernels import extend_gram, gram_pays
 from .loss_kernels import curvature_bound, refresh, refresh_class, update_odds
 from .records import Floats, Status
@@ -28,7 +26,7 @@ def newton_step(x: Columns, data: Observations, model: Model, gram: Gram, group:
         if group is None:
             return _step_by_class(x, data, model, gram, group)
         return _bounded_step(x, data, model, gram, group)
-    change = _descend(x, data, model, gram, group, np.intp(0))
+    change = _descend(x, data, model, gram, group, plain_int(0))
     refresh(data, settings)
     if settings.loss == GAUSSIAN:
         return True
@@ -51,7 +49,7 @@ def _step_by_class(x: Columns, data: Observations, model: Model, gram: Gram, gro
         change = _descend(x, data, model, gram, group, k)
         if tally.status:
             return False
-        update_odds(data, model.settings, k, np.bool_(True))
+        update_odds(data, model.settings, k, plain_bool(True))
         saturated = False
         settled = settled and max(tally.largest, tally.working_total * change**2) < tally.tolerance
     recentre_classes(model)
@@ -79,10 +77,10 @@ def _bounded_step(x: Columns, data: Observations, model: Model, gram: Gram, grou
         largest = max(largest, change**2)
     lasso, ridge = tally.lasso, tally.ridge
     tally.lasso, tally.ridge = lasso / bound, ridge / bound
-    _descend(x, data, model, gram, group, np.intp(0))
+    _descend(x, data, model, gram, group, plain_int(0))
     tally.lasso, tally.ridge = lasso, ridge
     for k in range(len(group)):
-        update_odds(data, model.settings, k, np.bool_(False))
+        update_odds(data, model.settings, k, plain_bool(False))
     refresh(data, model.settings)
     return max(tally.largest, largest) < tally.tolerance
 

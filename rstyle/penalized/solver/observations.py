@@ -46,7 +46,7 @@ def columns_of(x: Any, weights: Floats) -> tuple[Columns, Floats]:
         values, starts, rows = x.ravel(order="F"), np.arange(p + 1) * n, np.empty(0, np.uint32)
     columns = Columns(sparse, _read_only(values), starts, _read_only(rows), *np.zeros((5, p)))
     variance = np.empty(p)
-    describe_columns(columns, weights, np.count_nonzero(weights), variance)
+    describe_columns(columns, weights, int(np.count_nonzero(weights)), variance)
     return columns, variance
 
 
@@ -71,7 +71,7 @@ def new_gram(x: Columns, classes: int, least_slots: int = 128) -> Gram:
     )
 
 
-def new_observations(y: Floats, weights: Floats, included: np.ndarray, eta: Floats, model: Model) -> Observations:
+def new_observations(y: Floats, weights: Floats, eta: Floats, model: Model) -> Observations:
     """`y` and the null model's linear predictor `eta` are (K, n), and are taken over."""
     (classes, n), loss, exmx = eta.shape, model.settings.loss, model.settings.exmx
     odds = np.zeros((classes + 1, n if loss == state.MULTINOMIAL else 0))
@@ -81,7 +81,6 @@ def new_observations(y: Floats, weights: Floats, included: np.ndarray, eta: Floa
         y=y,
         weights=weights,
         inverse_weights=np.divide(1.0, weights, out=np.zeros(n), where=weights > 0),
-        included=included,
         saturated=_saturated_loss(loss, y, weights),
         eta=eta,
         residual=np.zeros((classes, n)),
@@ -113,6 +112,8 @@ def null_intercepts(loss: int, y: Floats, weights: Floats, offset: Floats | None
         if mean[0] == 0:
             raise InputError("y is zero in every row, so there is nothing to fit")
         if offset is None:
+            if np.ptp(y[0, weights > 0]) == 0:
+                raise InputError("y is constant, so there is nothing to fit")
             return np.log(mean)
         exposure = np.where(weights > 0, offset[0], -np.inf)
         return np.log(mean / (np.exp(exposure - exposure.max()) @ weights)) - exposure.max()

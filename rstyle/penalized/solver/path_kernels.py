@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from .column_kernels import total_of
-from .compilation import entry, expanded, inner
+from .compilation import entry, expanded, inner, plain_bool, plain_int
 from .loss_kernels import deviance, refresh
 from .newton_kernels import newton_step
 from .records import Floats, Status
@@ -51,7 +49,7 @@ def follow_path(
         if settings.screened and tally.passes > tally.pass_limit:  # R's covariance updates check within cycles only
             tally.status = _MAXIT
         elif x is None:
-            tally.work += tally.slots * cycle(x, data, model, gram, group, np.intp(0), np.bool_(True))
+            tally.work += tally.slots * cycle(x, data, model, gram, group, plain_int(0), plain_bool(True))
             tally.settled = True
         elif settings.loss == EXTERNAL:
             return True

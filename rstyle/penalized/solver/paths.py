@@ -1,17 +1,16 @@
 """The solver's entry points."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rstyle.errors import InputError
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.moments import Moments
 
 from . import state
 from .driver import finish_path, run_path
-from .likelihoods import ExternalSteps, FamilyLikelihood
+from .likelihoods import ExternalLoss, ExternalSteps, FamilyLikelihood
 from .observations import columns_of, new_gram, new_observations, null_intercepts
 from .problem import Scales, new_model, new_trail, response_scales, scales_of
 from .records import Advance, FamilyName, Floats, Indices, Likelihood, Options, Path
@@ -26,6 +25,13 @@ _LOSSES = {
 }
 _MOST_MOMENT_COLUMNS = 2000
 _EXTERNAL_SLOTS = 1024  # quasi-Newton steps need the Gram matrix, of a strong set that is seldom over 3 n
+
+
+class _Sample(NamedTuple):
+    x: Any
+    weights: Floats  # summing to 1
+    weight: float  # their sum as given
+    n_rows: int  # fitted, be it with a weight of zero
 
 
 def prefers_moments(n_rows: int, n_columns: int, *, sparse: bool = False) -> bool:
@@ -95,24 +101,24 @@ def path_from_rows(
         If no usable column varies, no column is penalised, or the response is constant.
     """
     n = x.shape[0]
-    included = np.full(n, rows is None)
-    if rows is not None:
-        included[rows] = True
-    weights = included * (1.0 if weights is None else np.asarray(weights, dtype=float))
+    weights = np.ones(n) if weights is None else np.asarray(weights, dtype=float)
+    if rows is not None:  # a weight of zero leaves a row out without a copy of x
+        weights = np.bincount(rows, weights[rows], n).astype(float, copy=False)
+    sample = _Sample(x, weights / weights.sum(), float(weights.sum()), n if rows is None else len(rows))
     if isinstance(family, str):
-        return _built_in_path(x, _by_class(y), family, options, weights, _by_class(offset), included, advance)
-    eta = np.zeros(n) if offset is None else np.array(offset, dtype=float)
+        return _built_in_path(sample, _by_class(y), _by_class(offset), family, options, advance)
+    offset = np.zeros(n) if offset is None else np.asarray(offset, dtype=float)
     if not isinstance(family, Family):
         # An intercept changes nothing here, but it makes up for much that a diagonal Hessian leaves out.
-        options, fitted = replace(options, intercept=True), slice(None) if rows is None else rows
-        path = _external_path(x, family, "cox", options, weights, eta, 0.0, included, fitted, advance)
+        loss = ExternalLoss("cox", family, slice(None) if rows is None else rows, offset, 0.0)
+        path = _external_path(sample, loss, replace(options, intercept=True), advance)
         return replace(path, intercepts=np.zeros_like(path.intercepts))
     fitted = slice(None) if weights.all() else weights.nonzero()[0]
     likelihood = FamilyLikelihood(family, np.asarray(y)[fitted], weights[fitted])
     with np.errstate(all="ignore"):  # a step may leave the family's range, and is then shortened
-        intercept = likelihood.null_intercept(eta[fitted]) if options.intercept else 0.0
-        name = f"{family.family}()"
-        return _external_path(x, likelihood, name, options, weights, eta, intercept, included, fitted, advance)
+        intercept = likelihood.null_intercept(offset[fitted]) if options.intercept else 0.0
+        loss = ExternalLoss(f"{family.family}()", likelihood, fitted, offset, intercept)
+        return _external_path(sample, loss, options, advance)
 
 
 def _by_class(values: Floats | None) -> Any:
@@ -121,17 +127,9 @@ def _by_class(values: Floats | None) -> Any:
 
 
 def _built_in_path(
-    x: Any,
-    y: Floats,
-    family: str,
-    options: Options,
-    weights: Floats,
-    offset: Floats | None,
-    included: np.ndarray,
-    advance: Advance | None,
+    sample: _Sample, y: Floats, offset: Floats | None, family: str, options: Options, advance: Advance | None
 ) -> Path:
-    loss, weight = _LOSSES[family], weights.sum()
-    weights /= weight
+    loss, weights = _LOSSES[family], sample.weights
     eta, intercepts = np.zeros(y.shape), np.zeros(len(y))
     if loss == state.GAUSSIAN:
         y = y if offset is None else y - offset
@@ -140,55 +138,39 @@ def _built_in_path(
         variance = (y - mean[:, None]) ** 2 @ weights
         y_centre, y_scale, lambda_scale, y_squares = response_scales(mean, variance, options, family == "mgaussian")
         y = (y - y_centre[:, None]) / y_scale[:, None]
-        columns, scales = _standardised(x, weights, options, y_centre, y_scale, lambda_scale)
+        columns, scales = _standardised(sample, options, y_centre, y_scale, lambda_scale)
     else:
         if offset is not None:
             eta += offset - offset.mean(axis=0) if loss == state.MULTINOMIAL else offset
         if options.intercept:
             intercepts = null_intercepts(loss, y, weights, None if offset is None else eta, options.pmin)
             eta += intercepts[:, None]
-        if loss == state.POISSON and np.ptp(y[:, weights > 0]) == 0 and offset is None and options.intercept:
-            raise InputError("y is constant, so there is nothing to fit")
-        columns, scales = _standardised(x, weights, options, np.zeros(len(y)), np.ones(len(y)))
+        columns, scales = _standardised(sample, options, np.zeros(len(y)), np.ones(len(y)))
     model = new_model(loss, family, scales, options)
     model.intercept[:], model.tally["slots"] = intercepts, 1
-    data = new_observations(y, weights, included, eta, model)
-    trail = new_trail(model, scales, options, np.count_nonzero(included))
+    data, trail = new_observations(y, weights, eta, model), new_trail(model, scales, options, sample.n_rows)
     grouped = family == "mgaussian" or (family == "multinomial" and options.grouped)
     coefficients = run_path(columns, data, model, new_gram(columns, len(y)), grouped, trail, advance)
     null_deviance = y_squares.sum() if loss == state.GAUSSIAN else model.tally["null_deviance"]
-    return finish_path(coefficients, model, trail, scales, weight * null_deviance)
+    return finish_path(coefficients, model, trail, scales, sample.weight * null_deviance)
 
 
-def _external_path(
-    x: Any,
-    likelihood: Likelihood,
-    name: str,
-    options: Options,
-    weights: Floats,
-    offset: Floats,
-    intercept: float,
-    included: np.ndarray,
-    fitted: Indices | slice,
-    advance: Advance | None,
-) -> Path:
-    weight = weights.sum()
-    weights = weights / weight
-    columns, scales = _standardised(x, weights, options, np.zeros(1), np.ones(1))
-    model = new_model(state.EXTERNAL, name, scales, options)
-    model.intercept[0], model.tally["slots"] = intercept, 1
-    data = new_observations(np.empty((1, 0)), weights, included, offset[None] + intercept, model)
-    gram = new_gram(columns, 1, least_slots=min(3 * len(weights), _EXTERNAL_SLOTS))
-    steps = ExternalSteps(likelihood, fitted, weight, state.RowState(columns, data, model, gram), options.epsnr)
-    trail = new_trail(model, scales, options, np.count_nonzero(included))
+def _external_path(sample: _Sample, loss: ExternalLoss, options: Options, advance: Advance | None) -> Path:
+    columns, scales = _standardised(sample, options, np.zeros(1), np.ones(1))
+    model = new_model(state.EXTERNAL, loss.name, scales, options)
+    model.intercept[0], model.tally["slots"] = loss.intercept, 1
+    data = new_observations(np.empty((1, 0)), sample.weights, loss.offset[None] + loss.intercept, model)
+    gram = new_gram(columns, 1, least_slots=min(3 * sample.n_rows, _EXTERNAL_SLOTS))
+    steps = ExternalSteps(loss, sample.weight, state.RowState(columns, data, model, gram), options.epsnr)
+    trail = new_trail(model, scales, options, sample.n_rows)
     coefficients = run_path(columns, data, model, gram, False, trail, advance, steps)
-    return finish_path(coefficients, model, trail, scales, weight * model.tally["null_deviance"])
+    return finish_path(coefficients, model, trail, scales, sample.weight * model.tally["null_deviance"])
 
 
 def _standardised(
-    x: Any, weights: Floats, options: Options, y_centre: Floats, y_scale: Floats, lambda_scale: float = 1.0
+    sample: _Sample, options: Options, y_centre: Floats, y_scale: Floats, lambda_scale: float = 1.0
 ) -> tuple[Columns, Scales]:
-    columns, variance = columns_of(x, weights)
+    columns, variance = columns_of(sample.x, sample.weights)
     scales = scales_of(columns.centre + columns.implicit, variance, options, y_centre, y_scale, lambda_scale)
     columns.multiplier[:], columns.norm[:] = scales.multiplier, np.sqrt(scales.squares)
     if not options.intercept:

@@ -10,6 +10,7 @@ from . import state
 from .records import Floats, Options
 from .state import Model, Settings, StoppingRule, Trail
 
+_ROUNDING = 1e-12  # by which a deviance ratio that stands still may seem to fall
 _BATCH_CELLS = 1 << 16
 _LARGEST_EXPONENT = 300.0  # a ratio of two such exponentials is still a normal number
 
@@ -48,7 +49,7 @@ def response_scales(
     """
     centre, squares = (mean, variance) if options.intercept else (np.zeros(len(mean)), variance + mean * mean)
     scaled = variance if multiple and options.standardize_response else squares
-    if not (scaled.all() if options.standardize_response else scaled.any()):
+    if np.count_nonzero(scaled) < (len(scaled) if options.standardize_response else 1):
         raise InputError("y is constant, so there is nothing to fit")
     if not multiple:
         scale = np.sqrt(squares)
@@ -59,7 +60,8 @@ def response_scales(
 def stopping_rule(family: str, options: Options) -> StoppingRule:
     """glmnet's rule for ending a path early, which differs by family. Family objects are named as "name()"."""
     # A coefficient held at a limit of zero can leave the deviance flat for a while.
-    fdev = 0.0 if _has_zero(options.lower_limits) or _has_zero(options.upper_limits) else float(options.fdev)
+    patient = options.fdev == 0 or _has_zero(options.lower_limits) or _has_zero(options.upper_limits)
+    fdev = -_ROUNDING if patient else float(options.fdev)
     ceiling, several = float(options.devmax), max(int(options.mnlam) - 1, 1)
     if family in ("gaussian", "gaussian()"):
         return StoppingRule(ceiling, 1, 0.0, fdev)
@@ -84,23 +86,18 @@ def new_model(loss: int, family: str, scales: Scales, options: Options) -> Model
     candidates = usable.nonzero()[0]
     if len(candidates) == 0:
         raise InputError("all used predictors have zero variance: every column of x is constant or excluded")
-    beta, before, lower, upper = np.zeros((4, classes, p))
-    for standardised, limits in ((lower, options.lower_limits), (upper, options.upper_limits)):
-        if isinstance(limits, np.ndarray) or abs(limits) < np.inf:
-            limits = limits / (np.where(usable, scales.multiplier, 1.0) * scales.y_scale[:, None])
-        standardised[:] = limits
     tally = np.zeros(1, state.TALLY)[0]
     tally["pass_limit"] = min(options.maxit, 1 << 60)
     tally["outside" if settings.screened else "strong"] = len(candidates)
     return Model(
         settings=settings,
         tally=tally,
-        beta=beta,
-        before=before,
+        beta=np.zeros((classes, p)),
+        before=np.zeros((classes, p)),
         intercept=np.zeros(classes),
         factor=factor,
-        lower=lower,
-        upper=upper,
+        lower=_standardised_limits(options.lower_limits, scales),
+        upper=_standardised_limits(options.upper_limits, scales),
         curvature=scales.squares * (0.25 if settings.fixed_curvature else 1.0),
         score=np.zeros(p),
         standing=usable * np.uint8(state.OUTSIDE if settings.screened else state.STRONG),
@@ -108,6 +105,14 @@ def new_model(loss: int, family: str, scales: Scales, options: Options) -> Model
         active=np.empty(p, np.intp),
         suspects=np.empty(p + 1, np.intp),
     )
+
+
+def _standardised_limits(limits: Floats | float, scales: Scales) -> Floats:
+    standardised = np.empty((len(scales.y_scale), len(scales.multiplier)))
+    standardised[:] = limits
+    if isinstance(limits, np.ndarray) or abs(limits) < np.inf:
+        standardised /= np.where(scales.multiplier > 0, scales.multiplier, 1.0) * scales.y_scale[:, None]
+    return standardised
 
 
 def _settings(loss: int, family: str, p: int, options: Options) -> Settings:

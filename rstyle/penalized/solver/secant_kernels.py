@@ -6,10 +6,8 @@ the last few steps. That also lets it serve under weights that are a little old,
 solve each step far more tightly than the threshold asks.
 """
 
-import numpy as np
-
 from .column_kernels import add_changes
-from .compilation import entry, expanded, inner
+from .compilation import entry, expanded, inner, plain_int
 from .gram_kernels import extend_gram
 from .newton_kernels import begin_step, measure_strong, note_largest
 from .records import Floats, Status
@@ -53,7 +51,7 @@ def quasi_newton(x: Columns, data: Observations, model: Model, gram: Gram, secan
 @expanded
 def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants) -> None:
     """Minimise the quadratic approximation, and leave the step's largest change in the tally."""
-    tally, only = model.tally, np.intp(0)
+    tally, only = model.tally, plain_int(0)
     on_gram = tally.strong < len(gram.matrix)
     _adopt_weights(data, model, secants.curvature, _DRIFT if on_gram else 0.0)
     outdated = tally.known <= tally.strong
@@ -151,7 +149,7 @@ def _note_fall(model: Model, gram: Gram, secants: Secants) -> None:
 
 @inner
 def _correct_gram(model: Model, gram: Gram, secants: Secants, afresh: bool) -> None:
-    """Update `secants.hessian` and the curvatures by the newest pair, or `afresh` from the Gram matrix by every pair."""
+    """Update `secants.hessian` and the curvatures by the newest pair, or `afresh` from the Gram matrix by all."""
     slots, hessian, expected, found = model.tally.slots, secants.hessian, secants.scratch[0], secants.scratch[1]
     for s in range(slots if afresh else 0):
         for t in range(slots):

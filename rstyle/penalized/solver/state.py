@@ -129,7 +129,6 @@ class Observations(NamedTuple):
     y: Floats  # (K, n)
     weights: Floats  # (n,) summing to 1
     inverse_weights: Floats  # (n,) 0 for a weight of 0
-    included: NDArray[np.bool_]  # (n,) fitted, be it with a weight of zero
     saturated: float  # the loss of a perfect fit
     eta: Floats  # (K, n) not always kept up in rows of weight zero
     residual: Floats  # (K, n) minus the loss's gradient in eta

@@ -5,10 +5,8 @@ each sweep here is the same sweep by another route. `x` and `data` are None for 
 unless a column's K coefficients move together; numba then compiles only what is left.
 """
 
-import numpy as np
-
 from .column_kernels import add_weighted, advance_pair, dot, finish_pair
-from .compilation import expanded, inlined, inner
+from .compilation import expanded, inlined, inner, plain_int
 from .records import Floats, Indices, Status
 from .state import MULTINOMIAL, Columns, Gram, Model, Observations
 from .update_kernels import move, move_group
@@ -48,7 +46,7 @@ def cycle(
         tally.warm = True
 
 
-@inner
+@inlined
 def _gram_sweep(model: Model, gram: Gram, group: Floats | None, k: int, order: Indices) -> None:
     slots = model.tally.slots
     for j in order:
@@ -62,7 +60,7 @@ def _gram_sweep(model: Model, gram: Gram, group: Floats | None, k: int, order: I
             for c in range(len(group)):
                 _spread(gram, c, s, group[c], slots)
     if group is None and model.settings.intercept:
-        _spread(gram, k, np.intp(0), _move_intercept(model, k, gram.gradient[k, 0], gram.matrix[0, 0]), slots)
+        _spread(gram, k, plain_int(0), _move_intercept(model, k, gram.gradient[k, 0], gram.matrix[0, 0]), slots)
 
 
 @inlined
