@@ -17,7 +17,7 @@ from rstyle.penalized.problems import Problem
 from rstyle.penalized.responses import require_members
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.settings import number_vector
-from rstyle.resampling import draw_folds, given_folds, pool_folds
+from rstyle.resampling import choose_folds, pool_folds
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 from rstyle.runtime.threads import available_cores
 
@@ -123,12 +123,13 @@ def cv_glmnet(
     problem, threads = Problem.read(arguments), _threads(parallel)
     if problem.options.nlambda < 2 if problem.options.lambdas is None else len(problem.options.lambdas) < 2:
         raise InputError("cv_glmnet needs more than one value of lambda to choose among")
-    rows = problem.model.n_rows
-    folds = draw_folds(rows, nfolds) if foldid is None else given_folds(problem.model.align(foldid, "foldid"), rows)
-    sizes = np.bincount(folds)[1:]
+    folds: Any  # a number for each row, or with Dask perhaps the name of a column
+    folds, sizes = choose_folds(problem.model, nfolds, foldid)
     _check_training_classes(problem, folds, len(sizes))
     gammas = _gammas(gamma) if problem.relaxation else ()
-    plan = _plan(problem, arguments, rows / len(sizes), gammas)
+    plan = _plan(problem, arguments, sizes.sum() / len(sizes), gammas)
+    if plan.needs_rows:
+        _ = problem.model.x  # Where the rows are not in memory this refuses, before any work is done.
     solution, outcomes = run_folds(FoldSamples(problem, folds, sizes), plan, threads)
     _report(solution.complaints(), outcomes)
     draw_as_r_does(problem, len(sizes) + 1)

@@ -151,8 +151,8 @@ def glmnet(
     >>> fit.coef(s=2).round(3)
     4 x 1 sparse Matrix of class "dgCMatrix"
                    s=2
-    (Intercept) 31.056
-    wt          -2.625
+    (Intercept) 30.579
+    wt          -2.626
     hp          -0.014
     drat         .
     """

@@ -1,7 +1,8 @@
 """Fitting the folds beside the whole path, and scoring each on the rows that it left out."""
 
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from rstyle.errors import InputError
 from rstyle.numerics.moments import Moments
 from rstyle.penalized.fitting import Solution, solve_sample, work_of
 from rstyle.penalized.fold_samples import FoldSamples
-from rstyle.penalized.interpolation import at_lambdas, at_steps, blend
+from rstyle.penalized.interpolation import at_lambdas, at_steps, blend, interpolated
 from rstyle.penalized.measures import row_losses, score
 from rstyle.penalized.prediction import linear_predictors
 from rstyle.penalized.problems import Problem
@@ -20,6 +21,8 @@ from rstyle.runtime.threads import check_interrupt, map_threads
 # Below these sizes a fold is mostly Python, which threads only slow down.
 _THREADED_MOMENT_COLUMNS = 100
 _THREADED_CELLS = 5_000
+# Linear predictors on all the rows are made for a few lambdas at a time, to bound their memory.
+_BATCH_CELLS, _LEAST_BATCH = 1 << 16, 10
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,11 @@ class Plan:
     keep: bool
     by_fraction: bool  # whether a fold's step m meets the whole path's step m, rather than its lambda
     gammas: tuple[float, ...]  # increasing, and ending in 1
+
+    @property
+    def needs_rows(self) -> bool:
+        """Whether the held-out moments would not be enough to score a least-squares fit."""
+        return self.keep or not self.grouped or self.measure == "mae"
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,58 +90,66 @@ def _threads_for(problem: Problem) -> int | None:
 
 
 def _score_fold(samples: FoldSamples, fold: int, solution: Solution, lambdas: np.ndarray, plan: Plan) -> FoldOutcome:
-    mixes = [blend(solution.path, solution.relaxed, gamma) for gamma in plan.gammas]
-    paths = [at_steps(mix, np.arange(len(lambdas))) if plan.by_fraction else at_lambdas(mix, lambdas) for mix in mixes]
-    if samples.parts is not None and plan.grouped and plan.measure != "mae" and not plan.keep:
+    paths = [blend(solution.path, solution.relaxed, gamma) for gamma in plan.gammas]
+    if plan.by_fraction:
+        paths = [replace(at_steps(path, np.arange(len(lambdas))), lambdas=lambdas) for path in paths]
+    if samples.parts is not None and not plan.needs_rows:
         part = samples.parts[fold]
-        errors = [_mean_squared_error(path, part)[None] for path in paths]
+        errors = [_mean_squared_error(path, lambdas, part)[None] for path in paths]
         return FoldOutcome(errors, np.array([part.weight]), [], solution.complaints())
     problem, rows = samples.problem, samples.held_out_rows(fold)
     weights = np.ones(len(rows)) if problem.weights is None else problem.weights[rows]
-    x, y = _rows_of(problem, rows), problem.response.values[rows]
+    offset = None if problem.offset is None else problem.offset[rows]
+    family, y = problem.family, problem.response.values[rows]
     errors, kept = [], []
-    for path in paths:
-        eta = linear_predictors(path, x, None if problem.offset is None else problem.offset[rows])
+    for path in (at_lambdas(path, lambdas) for path in paths):
+        eta = _held_out_predictors(path, problem.model.x, rows, offset)
         kept += [eta] * plan.keep
         if plan.by_row:
-            losses = row_losses(plan.measure, problem.family, y, eta).T
+            losses = row_losses(plan.measure, family, y, eta).T
             errors.append(np.where(np.isfinite(losses), losses, np.nan))
-        elif problem.family.name == "cox" and plan.measure == "deviance":
-            total = (
-                _added_deviance(samples, fold, path)
-                if plan.grouped
-                else score("deviance", problem.family, y, eta, weights)
-            )
+        elif family.name == "cox" and plan.measure == "deviance":
+            total = _added_deviance(samples, fold, path) if plan.grouped else score("deviance", family, y, eta, weights)
             errors.append(total[None] / (weights.sum() or np.nan))
         else:
-            errors.append(score(plan.measure, problem.family, y, eta, weights)[None])
+            errors.append(score(plan.measure, family, y, eta, weights)[None])
     return FoldOutcome(errors, weights if plan.by_row else weights.sum(keepdims=True), kept, solution.complaints())
 
 
-def _rows_of(problem: Problem, rows: np.ndarray) -> np.ndarray:
-    x = problem.model.x
-    return x.T.take(rows, axis=1).T if isinstance(x, np.ndarray) and x.flags.f_contiguous else x[rows]
+def _held_out_predictors(path: Path, x: Any, rows: np.ndarray, offset: np.ndarray | None) -> np.ndarray:
+    """The linear predictors of some rows, for which only the cells in the path's columns are gathered."""
+    if not isinstance(x, np.ndarray):
+        cells = x[:, path.columns][rows]
+    else:
+        cells = x.T[path.columns[:, None], rows].T if x.flags.f_contiguous else x[rows][:, path.columns]
+    return linear_predictors(replace(path, columns=np.arange(len(path.columns))), cells, offset)
 
 
-def _mean_squared_error(path: Path, held_out: Moments) -> np.ndarray:
+def _mean_squared_error(path: Path, lambdas: np.ndarray, held_out: Moments) -> np.ndarray:
     """From the held-out moments alone: the residuals' variance, a quadratic form, plus their squared mean."""
     points, responses, _ = path.coefficients.shape
     width = len(held_out.mean)
     if held_out.weight == 0:
-        return np.full(points, np.nan)
-    # Each row is the combination of [x y] that gives a residual, but for the intercept.
-    contrasts = np.zeros((points, responses, width))
-    contrasts[:, :, path.columns] = path.coefficients
-    contrasts[:, :, width - responses :] = -np.eye(responses)
-    flat = contrasts.reshape(-1, width)
-    variance = np.maximum(np.einsum("ij,ij->i", flat @ held_out.scatter, flat), 0.0) / held_out.weight
-    bias = flat @ held_out.mean + path.intercepts.ravel()
-    return np.asarray((variance + bias * bias).reshape(points, responses).sum(axis=1))
+        return np.full(len(lambdas), np.nan)
+    # Each row is the combination of [x y 1] that gives a residual.
+    table = np.zeros((points, responses, width + 1))
+    table[:, :, path.columns], table[:, :, width] = path.coefficients, path.intercepts
+    for k in range(responses):
+        table[:, k, width - responses + k] = -1.0
+    table = interpolated(table, path.lambdas, lambdas).reshape(-1, width + 1)
+    slopes = table[:, :width]
+    variance = np.maximum(np.vecdot(slopes @ held_out.scatter, slopes), 0.0) / held_out.weight
+    bias = slopes @ held_out.mean + table[:, width]
+    return np.asarray((variance + bias * bias).reshape(-1, responses).sum(axis=1))
 
 
 def _added_deviance(samples: FoldSamples, fold: int, path: Path) -> np.ndarray:
     """What the fold adds to Cox's deviance of the training rows (Verweij and van Houwelingen, 1993)."""
     problem, rows = samples.problem, samples.training_rows(fold)
     everyone, training = problem.row_sample().family, problem.row_sample(rows).family
-    predictors = linear_predictors(path, problem.model.x, problem.offset)[:, 0]
-    return np.array([everyone.deviance(eta) - training.deviance(eta[rows]) for eta in predictors])
+    steps, added = np.arange(len(path.lambdas)), []
+    batches = min(len(steps) * samples.n_rows // _BATCH_CELLS, len(steps) // _LEAST_BATCH) + 1
+    for batch in np.array_split(steps, batches):
+        etas = linear_predictors(at_steps(path, batch), problem.model.x, problem.offset)[:, 0]
+        added.append(everyone.deviances(etas) - training.deviances(etas.take(rows, axis=1)))
+    return np.concatenate(added)

@@ -58,13 +58,15 @@ def _less(total: Moments, part: Moments) -> Moments | None:
 
     A column that varies only within the part is such a case: its scatter must come out as exactly zero.
     """
+    from scipy.linalg.blas import dger
+
     weight = total.weight - part.weight
     if weight < _LEAST_SHARE_LEFT * total.weight:
         return None
     gap = total.mean - part.mean if part.rows else np.zeros(len(total.mean))
     scatter = np.subtract(total.scatter, part.scatter, out=part.scatter)
     scaled = gap * np.sqrt(part.weight * total.weight / weight)
-    scatter -= np.outer(scaled, scaled)
+    scatter = dger(-1.0, scaled, scaled, a=scatter.T, overwrite_a=True).T
     if (scatter.diagonal() < _LEAST_SHARE_LEFT * total.scatter.diagonal()).any():
         return None
     return Moments(total.rows - part.rows, weight, total.mean + gap * (part.weight / weight), scatter)

@@ -75,6 +75,7 @@ def _given(predictions: Any, newy: Any, family: Any) -> HeldOut:
     row_labels, classes, labels = getattr(predictions, "dimnames", None) or (labels_of(predictions), None, None)
     if isinstance(predictions, pd.DataFrame) and not several and not isinstance(predictions.columns, pd.RangeIndex):
         labels = predictions.columns
+    classes = None if classes is None or not several else tuple(map(str, classes))
     eta = values.reshape(len(values), values.shape[1] if several else 1, -1).T
     given = _in_order(_checked_response(newy, len(values), row_labels), classes or ())
     return HeldOut(kind, eta, code_response(given, kind, "newy", classes), labels, row_labels)

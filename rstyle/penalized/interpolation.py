@@ -13,22 +13,23 @@ _FINEST_SHARE = 1e-14
 
 def at_lambdas(path: Path, lambdas: np.ndarray) -> Path:
     """The path at other lambdas: linear in lambda between its points, and constant beyond its ends."""
-    known = path.lambdas
-    places = _places(known, lambdas)
-    left = places.astype(np.intp)
-    right = np.minimum(left + 1, len(known) - 1)
-    far = places - left
-    near = 1 - far
-    return Path(
-        lambdas,
-        near[:, None] * path.intercepts[left] + far[:, None] * path.intercepts[right],
-        path.columns,
-        near[:, None, None] * path.coefficients[left] + far[:, None, None] * path.coefficients[right],
-        near * path.dev_ratio[left] + far * path.dev_ratio[right],
-        path.null_deviance,
-        path.passes,
-        path.status,
+    table = np.concatenate([path.coefficients, path.intercepts[:, :, None]], axis=2)
+    values = interpolated(table, path.lambdas, lambdas)
+    dev_ratio = np.interp(-lambdas, -path.lambdas, path.dev_ratio)
+    return replace(
+        path, lambdas=lambdas, intercepts=values[:, :, -1], coefficients=values[:, :, :-1], dev_ratio=dev_ratio
     )
+
+
+def interpolated(values: np.ndarray, known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Values (lambdas, predictors, any) at the known lambdas, read at the wanted ones."""
+    places = _places(known, wanted)
+    left = places.astype(np.intp)
+    near, change = values.take(left, axis=0), values.take(left + 1, axis=0, mode="clip")
+    change -= near
+    change *= (places - left)[:, None, None]
+    near += change
+    return near
 
 
 def _places(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:

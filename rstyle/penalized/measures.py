@@ -30,8 +30,7 @@ def score(measure: str, family: PathFamily, y: Any, eta: np.ndarray, weights: np
     if measure == "C":
         return concordance(eta[:, 0].T, y.start, y.stop, y.status, weights)
     if family.name == "cox":
-        likelihood = y.likelihood(weights, family.ties)
-        return np.array([likelihood.deviance(column) for column in eta[:, 0]])
+        return np.asarray(y.likelihood(weights, family.ties).deviances(eta[:, 0]))
     totals, counted = np.zeros(len(eta)), np.zeros(len(eta))
     step = max(64, _BLOCK_CELLS // (eta.shape[0] * eta.shape[1]))
     for start in range(0, len(weights), step):

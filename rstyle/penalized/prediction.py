@@ -17,8 +17,8 @@ from rstyle.penalized.families import PathFamily
 from rstyle.penalized.interpolation import in_use
 from rstyle.penalized.problems import shaped_offset
 from rstyle.penalized.solver import Path
-from rstyle.penalized.values import LabelledArray, NamedList, SparseMatrix
-from rstyle.results import PlainVector, RMatrix
+from rstyle.penalized.values import NamedList, SparseMatrix
+from rstyle.results import PlainVector, RArray, RMatrix
 
 
 @functools.lru_cache(maxsize=64)
@@ -153,7 +153,7 @@ class Points:
             return RMatrix(names[classes].T, index=row_labels, columns=self.labels, dtype=object, copy=False)
         values = self.family.mean(eta) if kind == "response" else eta
         if self.family.has_several_predictors:
-            return LabelledArray.of(values.T, row_labels, self.predictor_names, self.labels)
+            return RArray.of(values.T, row_labels, self.predictor_names, self.labels)
         return RMatrix(values[:, 0].T, index=row_labels, columns=self.labels, copy=False)
 
 

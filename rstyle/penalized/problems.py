@@ -76,7 +76,10 @@ class Problem:
 
     @property
     def has_offset(self) -> bool:
-        return self.offset is not None or (self.model.design.from_formula and bool(self.model.design.terms.offsets))
+        if self.model.in_memory:
+            return self.offset is not None
+        design: Any = self.model.design
+        return bool(design.terms.offsets or design.offset_expression)
 
     @property
     def uses_moments(self) -> bool:

@@ -77,6 +77,11 @@ def _code_classes(given: Any, family: PathFamily, name: str, classes: tuple[str,
             return counts
         _require_two(counts.labels, name)
         return Response(counts.values[:, 1].copy(), counts.labels, counts.totals)
+    if classes is None and isinstance(given, np.ndarray):
+        distinct = len(pd.unique(given))
+        if distinct > max(len(given) / 2, _FEW_MEMBERS):
+            advice = "give classes, or a column of counts or proportions for each class"
+            raise InputError(f"{name!r} has {distinct} distinct numbers, too many for family={family.name!r}; {advice}")
     levels = given if isinstance(given, pd.Categorical) else pd.Categorical(factor(given))
     labels = classes or _level_names(levels)
     codes = _codes(levels, labels, name)
@@ -84,7 +89,7 @@ def _code_classes(given: Any, family: PathFamily, name: str, classes: tuple[str,
         _require_two(labels, name)
         return Response(codes.astype(float), labels, classes=codes)
     if classes is None:
-        # Before the indicators are built: a numeric response given by mistake has about as many classes as rows.
+        # Before the indicators are built: a column of names given by mistake has about as many classes as rows.
         require_members(codes, labels, repr(name))
     return Response((codes[:, None] == np.arange(len(labels))).astype(float), labels, classes=codes)
 

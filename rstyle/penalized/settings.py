@@ -95,10 +95,14 @@ def has_names(value: Any) -> bool:
 
 def _by_column(value: Any, name: str, names: Sequence[str], default: float) -> np.ndarray:
     """A value for each column: one for all, one each in order, or some by name."""
-    if has_names(value) and list(value.keys()) != list(names):
+    if isinstance(value, pd.DataFrame) and value.shape[1] == 1:
+        value = value.iloc[:, 0]
+    given = list(value.keys()) if has_names(value) else None
+    # A Series that has none of the columns' names, as when x is a bare array, goes by position.
+    if given and given != list(names) and (isinstance(value, Mapping) or not set(given).isdisjoint(names)):
         named = pd.Series(value)
         values = np.full(len(names), default)
-        values[positions(list(named.index), len(names), name, names)] = number_vector(named, name)
+        values[positions(given, len(names), name, names)] = number_vector(named, name)
         return values
     values = number_vector(pd.Series(value) if isinstance(value, Mapping) else value, name)
     if len(values) == 1 and name != "penalty_factor":

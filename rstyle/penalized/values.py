@@ -1,6 +1,5 @@
-"""Values that print as R's sparse matrices, lists and arrays do."""
+"""Values that print as R's sparse matrices, lists and tables do."""
 
-from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from rstyle.errors import listing
 from rstyle.results import Part, RMatrix
 from rstyle.rtext.identifiers import backticked
-from rstyle.rtext.layout import matrix_text, vector_text
+from rstyle.rtext.layout import vector_text
 from rstyle.rtext.numbers import format_number
 from rstyle.rtext.sparse import sparse_text
 from rstyle.runtime.arguments import python_name
@@ -95,36 +94,3 @@ class ConfusionTable(RMatrix):
 
 def _value_text(value: Any) -> str:
     return "NULL" if value is None else vector_text([value]) if isinstance(value, int | float | str) else repr(value)
-
-
-class LabelledArray(np.ndarray):
-    """An array (rows, classes or responses, lambdas). ``dimnames`` holds its labels; a slice has none."""
-
-    dimnames: tuple[Any, Sequence[str], Sequence[str] | None] | None = None
-
-    @classmethod
-    def of(cls, values: np.ndarray, *dimnames: Any) -> "LabelledArray":
-        array = values.view(cls)
-        array.dimnames = dimnames
-        return array
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array[()] if return_scalar else np.asarray(array)
-
-    def __getitem__(self, key: Any) -> Any:
-        return np.asarray(self)[key]
-
-    def __reduce__(self) -> Any:
-        plain = np.asarray(self)
-        return (LabelledArray.of, (plain, *self.dimnames)) if self.dimnames else plain.__reduce__()
-
-    def __repr__(self) -> str:
-        if self.dimnames is None:
-            return repr(np.asarray(self))
-        rows, columns, layers = self.dimnames
-        return "\n".join(
-            f", , {k + 1 if layers is None else layers[k]}\n\n{matrix_text(list(self[:, :, k].T), rows, columns)}\n"
-            for k in range(self.shape[2])
-        )
-
-    __str__ = __repr__

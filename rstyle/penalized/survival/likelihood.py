@@ -68,26 +68,27 @@ class CoxLikelihood:
 
     def deviance(self, eta: Floats) -> float:
         """Twice the saturated log likelihood less that at the linear predictor ``eta``, which includes any offset."""
-        return self._risk_sets(eta)[0]
+        return float(self.deviances(eta[None])[0])
+
+    def deviances(self, etas: Floats) -> Floats:
+        """The deviance at each row of ``etas``."""
+        return self._risk_sets(etas)[0]
 
     def evaluate(self, eta: Floats) -> tuple[float, Floats, Floats]:
         """The deviance, the log likelihood's gradient in ``eta``, and the diagonal of its Hessian, negated."""
-        deviance, risk, denominators = self._risk_sets(eta)
-        score, curvature = np.empty(len(risk)), np.empty(len(risk))
+        deviance, risk, denominators = self._risk_sets(eta[None])
+        score, curvature = np.empty(len(eta)), np.empty(len(eta))
         slots = self.entry, self.exit, self.slot_weights, self.slot_terms
-        fill_derivatives(risk, self.event_weights, *slots, denominators, score, curvature)
-        return deviance, score, curvature
+        fill_derivatives(risk[0], self.event_weights, *slots, denominators[0], score, curvature)
+        return deviance[0], score, curvature
 
-    def derivatives(self, eta: Floats) -> tuple[Floats, Floats]:
-        return self.evaluate(eta)[1:]
-
-    def _risk_sets(self, eta: Floats) -> tuple[float, Floats, Floats]:
+    def _risk_sets(self, etas: Floats) -> tuple[Floats, Floats, Floats]:
         # The exponentials and logarithms are left to numpy, whose own are vectorised.
-        risk, denominators = np.array(eta, dtype=float), np.empty(len(self.term_weights))
-        linear_part = shift_down(risk, self.strata, self.strata_count, self.event_weights)
+        risk, denominators = np.array(etas, dtype=float, order="C"), np.empty((len(etas), len(self.term_weights)))
+        gaps = shift_down(risk, self.strata, self.strata_count, self.event_weights, self.saturated)
         np.exp(risk, out=risk)
         fill_denominators(risk, self.weights, self.event_weights, self.entry, self.exit, self.slot_terms, denominators)
-        return 2 * (self.saturated - linear_part + self.term_weights.dot(np.log(denominators))), risk, denominators
+        return 2 * (gaps + np.log(denominators).dot(self.term_weights)), risk, denominators
 
 
 def risk_slots(

@@ -13,26 +13,29 @@ SMALLEST_RISK = 1e-140
 
 
 @kernel
-def shift_down(eta: Floats, strata: Integers, strata_count: int, event_weights: Floats) -> float:
-    """Take each stratum's largest value off `eta`, which changes no likelihood and prevents overflow.
+def shift_down(etas: Floats, strata: Integers, strata_count: int, event_weights: Floats, saturated: float) -> Floats:
+    """Take each stratum's largest value off each row of `etas`, which changes no likelihood and prevents overflow.
 
-    Gives the weighted sum of what is left on the events.
+    Gives for each the saturated log likelihood less the weighted sum of what is left on the events.
     """
-    largest, total = np.empty(strata_count), 0.0
-    for stratum in range(strata_count):
-        largest[stratum] = -np.inf
-    for i in range(len(eta)):
-        if eta[i] > largest[strata[i]]:
-            largest[strata[i]] = eta[i]
-    for i in range(len(eta)):
-        eta[i] -= largest[strata[i]]
-        total += event_weights[i] * eta[i]
-    return total
+    largest, gaps = np.empty(strata_count), np.empty(len(etas))
+    for m in range(len(etas)):
+        eta, total = etas[m], 0.0
+        for stratum in range(strata_count):
+            largest[stratum] = -np.inf
+        for i in range(len(eta)):
+            if eta[i] > largest[strata[i]]:
+                largest[strata[i]] = eta[i]
+        for i in range(len(eta)):
+            eta[i] -= largest[strata[i]]
+            total += event_weights[i] * eta[i]
+        gaps[m] = saturated - total
+    return gaps
 
 
 @kernel
 def fill_denominators(
-    risk: Floats,
+    risks: Floats,
     weights: Floats,
     event_weights: Floats,
     entry: Integers,
@@ -40,27 +43,24 @@ def fill_denominators(
     slot_terms: Integers,
     denominators: Floats,
 ) -> None:
-    """Multiply `risk` by the weights, and overwrite `denominators` with the total under each logarithm, by slot."""
-    joining, failing = np.zeros(len(slot_terms)), np.zeros(len(slot_terms))
-    for i in range(len(risk)):
-        risk[i] *= weights[i]
-        if entry[i] < exit[i]:
-            joining[exit[i]] += risk[i]
-            joining[entry[i]] -= risk[i]
-            if event_weights[i] > 0:
-                failing[exit[i]] += risk[i]
-    at_risk, end = 0.0, len(denominators)
-    for slot in range(len(slot_terms) - 1, -1, -1):
-        terms = slot_terms[slot]
-        if terms == 0:
-            at_risk = 0.0
-            continue
-        at_risk += joining[slot]
-        # Late entries are subtracted, and rounding must not leave less risk than the failing rows carry.
-        total = max(at_risk, failing[slot])
-        end -= terms
-        for k in range(terms):
-            denominators[end + k] = max(total - failing[slot] * k / terms, SMALLEST_RISK)
+    """Weight each row of `risks`, and overwrite that of `denominators` with the total under each logarithm."""
+    for m in range(len(risks)):
+        risk, joining, failing = risks[m], np.zeros(len(slot_terms)), np.zeros(len(slot_terms))
+        for i in range(len(risk)):
+            risk[i] *= weights[i]
+            if entry[i] < exit[i]:
+                joining[exit[i]] += risk[i]
+                joining[entry[i]] -= risk[i]
+                failing[exit[i]] += risk[i] if event_weights[i] > 0 else 0.0
+        at_risk, end = 0.0, denominators.shape[1]
+        for slot in range(len(slot_terms) - 1, -1, -1):
+            terms = slot_terms[slot]
+            at_risk = at_risk + joining[slot] if terms else 0.0
+            # Late entries are subtracted, and rounding must not leave less risk than the failing rows carry.
+            total = max(at_risk, failing[slot])
+            end -= terms
+            for k in range(terms):
+                denominators[m, end + k] = max(total - failing[slot] * k / terms, SMALLEST_RISK)
 
 
 @kernel
