@@ -7,7 +7,7 @@ import pandas as pd
 
 from rstyle.design.inputs.arguments import check_weights, given_vector
 from rstyle.errors import InputError
-from rstyle.penalized.held_out import HeldOut
+from rstyle.penalized.assessed_data import AssessedData
 from rstyle.penalized.measures import keeps_labels, score
 from rstyle.penalized.values import Assessment, ConfusionTable, NamedList
 from rstyle.results import PlainVector, RFrame, RVector
@@ -60,7 +60,7 @@ def assess_glmnet(
     >>> list(assess_glmnet(fit, newdata=cars.iloc[20:], s=0.5))
     ['mse', 'mae']
     """
-    test = HeldOut.read(locals(), family)
+    test = AssessedData.read(locals(), family)
     kind, rows = test.family, test.eta.shape[2]
     given = np.ones(rows) if weights is None else check_weights(given_vector(weights, rows, "weights", "newy"))
     shares = given if test.response.totals is None else given * test.response.totals
@@ -111,7 +111,7 @@ def confusion_glmnet(
     >>> confusion_glmnet(fit, newdata=cars, s=0.01).to_numpy().tolist()
     [[18, 1], [1, 12]]
     """
-    test = HeldOut.read(locals(), family)
+    test = AssessedData.read(locals(), family)
     if not test.family.has_classes:
         raise InputError(f'confusion_glmnet needs family="binomial" or "multinomial", not a {test.family.title} fit')
     names, counts = pd.Index(test.response.labels), _class_counts(test)
@@ -157,7 +157,7 @@ def roc_glmnet(
     >>> roc_glmnet(fit, newdata=cars, s=0.01).iloc[-1].to_dict()
     {'FPR': 1.0, 'TPR': 1.0}
     """
-    test = HeldOut.read(locals(), "binomial")
+    test = AssessedData.read(locals(), "binomial")
     if test.family.name != "binomial":
         raise InputError(f'roc_glmnet needs family="binomial", not a {test.family.title} fit')
     counts = _class_counts(test)
@@ -166,7 +166,7 @@ def roc_glmnet(
     return _one_or_all(test, [_roc_curve(eta, counts, test.row_labels) for eta in test.eta[:, 0]])
 
 
-def _class_counts(test: HeldOut) -> np.ndarray:
+def _class_counts(test: AssessedData) -> np.ndarray:
     """How many cases of each class each row stands for, as (classes, rows)."""
     y, totals = test.response.values, test.response.totals
     shares = np.stack([1 - y, y]) if y.ndim == 1 else y.T
@@ -185,5 +185,5 @@ def _roc_curve(eta: np.ndarray, counts: np.ndarray, row_labels: pd.Index | None)
     return RFrame((passed / passed[:, -1:]).T, index=index, columns=["FPR", "TPR"])
 
 
-def _one_or_all(test: HeldOut, items: list[Any]) -> Any:
+def _one_or_all(test: AssessedData, items: list[Any]) -> Any:
     return items[0] if len(items) == 1 else NamedList(zip(test.keys, items, strict=True))

@@ -10,10 +10,11 @@ from rstyle.results import Call
 
 def capture_call(function: Callable[..., Any], arguments: dict[str, Any]) -> Call:
     """The running call, with a formula and its data under those names."""
-    if not isinstance(arguments["x"], str):
+    formula = arguments["x"] if arguments["formula"] is None else arguments["formula"]
+    if not isinstance(formula, str):
         return Call.capture(function, arguments)
     data = arguments["data"] if arguments["y"] is None else arguments["y"]
-    return Call.capture(_formula_form(function), arguments | {"formula": arguments["x"], "data": data})
+    return Call.capture(_formula_form(function), arguments | {"formula": formula, "data": data})
 
 
 @functools.cache

@@ -9,7 +9,6 @@ import numpy as np
 from rstyle.errors import InputError, warn
 from rstyle.penalized.call_forms import capture_call
 from rstyle.penalized.cv_result import CvGlmnet, ErrorCurve
-from rstyle.penalized.fitting import draw_as_r_does
 from rstyle.penalized.fold_errors import FoldOutcome, Plan, run_folds
 from rstyle.penalized.fold_samples import FoldSamples
 from rstyle.penalized.measures import CONCORDANCES
@@ -17,6 +16,7 @@ from rstyle.penalized.problems import Problem
 from rstyle.penalized.responses import require_members
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.settings import number_vector
+from rstyle.penalized.solutions import draw_as_r_does
 from rstyle.resampling import choose_folds, pool_folds
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 from rstyle.runtime.threads import available_cores

@@ -9,10 +9,10 @@ import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.penalized.call_forms import capture_call
-from rstyle.penalized.fitting import solve_problem
 from rstyle.penalized.interpolation import at_steps
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.result import GlmnetFit
+from rstyle.penalized.solutions import solve_problem
 from rstyle.runtime.arguments import flag, public
 
 _UNPENALISED: dict[str, Any] = {

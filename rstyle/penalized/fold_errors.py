@@ -8,12 +8,12 @@ import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.numerics.moments import Moments
-from rstyle.penalized.fitting import Solution, solve_sample, work_of
 from rstyle.penalized.fold_samples import FoldSamples
 from rstyle.penalized.interpolation import at_lambdas, at_steps, blend, interpolated
 from rstyle.penalized.measures import row_losses, score
 from rstyle.penalized.prediction import linear_predictors
 from rstyle.penalized.problems import Problem
+from rstyle.penalized.solutions import Solution, solve_sample, work_of
 from rstyle.penalized.solver import Path
 from rstyle.runtime.progress import progress
 from rstyle.runtime.threads import check_interrupt, map_threads
@@ -136,10 +136,10 @@ def _mean_squared_error(path: Path, lambdas: np.ndarray, held_out: Moments) -> n
     table[:, :, path.columns], table[:, :, width] = path.coefficients, path.intercepts
     for k in range(responses):
         table[:, k, width - responses + k] = -1.0
-    table = interpolated(table, path.lambdas, lambdas).reshape(-1, width + 1)
-    slopes = table[:, :width]
+    flat = interpolated(table, path.lambdas, lambdas).reshape(-1, width + 1)
+    slopes = flat[:, :width]
     variance = np.maximum(np.vecdot(slopes @ held_out.scatter, slopes), 0.0) / held_out.weight
-    bias = slopes @ held_out.mean + table[:, width]
+    bias = slopes @ held_out.mean + flat[:, width]
     return np.asarray((variance + bias * bias).reshape(-1, responses).sum(axis=1))
 
 

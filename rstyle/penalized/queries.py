@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import ArgumentError, InputError, listing, warn
-from rstyle.penalized.fitting import solve_problem
 from rstyle.penalized.interpolation import at_lambdas, blend
 from rstyle.penalized.prediction import Points
 from rstyle.penalized.problems import Problem, read_model
 from rstyle.penalized.relaxation import Relaxation
 from rstyle.penalized.settings import column_options, has_names, number_vector
+from rstyle.penalized.solutions import solve_problem
 from rstyle.penalized.solver import Path
 from rstyle.results import Result
 from rstyle.rtext.numbers import format_numbers

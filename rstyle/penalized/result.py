@@ -12,11 +12,11 @@ from rstyle.design.base import INTERCEPT
 from rstyle.numerics.distributions import Family
 from rstyle.penalized import summaries, text, tidiers
 from rstyle.penalized.families import PathFamily
-from rstyle.penalized.fitting import Solution, error_code
 from rstyle.penalized.interpolation import blend, in_use
 from rstyle.penalized.prediction import Points, step_labels
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.queries import Predictor
+from rstyle.penalized.solutions import Solution, error_code
 from rstyle.penalized.solver import Path
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, public
@@ -166,6 +166,10 @@ class GlmnetFit(Predictor):
 
     def _tables(self) -> list[Part]:
         return [f"Call: {self.call}", text.path_table(self)]
+
+    def formula(self) -> str:
+        """The formula, with ``.`` expanded. In the (x, y) form each column is a term."""
+        return self.design.formula
 
     def deviance(self) -> PlainVector:
         """The deviance at each lambda."""

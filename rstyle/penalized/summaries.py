@@ -124,6 +124,7 @@ def summarise_cv(cv: "CvGlmnet") -> CvSummary:
 def _describe(fit: "GlmnetFit") -> str:
     alpha, family = fit._solution.options.alpha, fit._family
     penalty = {1: "Lasso", 0: "Ridge"}.get(alpha, f"Elastic net (alpha = {alpha:g})")  # type: ignore[call-overload]
+    penalty = penalty if fit._path.lambdas.any() else "No penalty"
     relaxed = ", relaxed" * (fit._solution.relaxed is not None)
     name = f"{family.glm.family} family with {family.glm.link} link" if family.glm else f"{family.title} family"
     return f"{penalty}{relaxed}; {name}; {fit.nobs} observations of {fit.dim[0]} variables"

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 import scipy.sparse as sp
 
-from rstyle import assess_glmnet, confusion_glmnet, cv_glmnet, glmnet, makeX, names
+from rstyle import assess_glmnet, confusion_glmnet, cv_glmnet, formula, glmnet, makeX, names
 
 
 def test_results_pickle_copy_and_report(d, family):
@@ -48,6 +48,7 @@ def test_a_formula_predicts_from_variables_or_columns(d):
     columns = pd.DataFrame({"gyes": frame["g"] == "yes", "a": frame["a"]})
     for new in (frame, columns, columns.iloc[:, ::-1].to_numpy(float)):
         np.testing.assert_allclose(fit.predict(new, 0.1), fit.predict(newdata=frame, s=0.1))
+    assert formula(fit) == "y ~ a + g"
     assert str(fit.call) == "glmnet(formula = y ~ a + g, data = frame)"
 
 

@@ -17,7 +17,7 @@ from rstyle.penalized.responses import Response, code_response
 
 
 @dataclass(frozen=True, eq=False)
-class HeldOut:
+class AssessedData:
     family: PathFamily
     eta: np.ndarray  # (lambdas, predictors, rows)
     response: Response
@@ -25,7 +25,7 @@ class HeldOut:
     row_labels: pd.Index | None
 
     @classmethod
-    def read(cls, arguments: Mapping[str, Any], family: Any) -> "HeldOut":
+    def read(cls, arguments: Mapping[str, Any], family: Any) -> "AssessedData":
         """From the arguments of an assessing function; ``family`` applies where they hold predictions."""
         source, newy = arguments["object"], without_counting_labels(arguments["newy"])
         held_out = _from_fit(source, newy, arguments) if isinstance(source, Predictor) else _given(source, newy, family)
@@ -43,7 +43,7 @@ class HeldOut:
         return [str(label) for label in (range(1, len(self.eta) + 1) if self.labels is None else self.labels)]
 
 
-def _from_fit(source: Predictor, newy: Any, arguments: Mapping[str, Any]) -> HeldOut:
+def _from_fit(source: Predictor, newy: Any, arguments: Mapping[str, Any]) -> AssessedData:
     fit, newx, newdata = source._fit, arguments["newx"], arguments["newdata"]
     points = source._choose(Query(arguments["s"], arguments["gamma"]))
     from_data = newy is None and fit.design.from_formula
@@ -54,7 +54,7 @@ def _from_fit(source: Predictor, newy: Any, arguments: Mapping[str, Any]) -> Hel
         given = _in_order(given, fit._predictor_names)
     response = code_response(given, fit._family, "newy", fit._predictor_names or None)
     eta = points.linear_predictors(rows, arguments["newoffset"])
-    return HeldOut(fit._family, eta, response, points.labels, row_labels)
+    return AssessedData(fit._family, eta, response, points.labels, row_labels)
 
 
 def _in_order(given: Any, names: tuple[str, ...]) -> Any:
@@ -63,7 +63,7 @@ def _in_order(given: Any, names: tuple[str, ...]) -> Any:
     return given[list(names)] if names and set(columns) == set(names) else given
 
 
-def _given(predictions: Any, newy: Any, family: Any) -> HeldOut:
+def _given(predictions: Any, newy: Any, family: Any) -> AssessedData:
     kind = PathFamily.of(family)
     try:
         values = np.asarray(predictions, dtype=float)
@@ -78,7 +78,7 @@ def _given(predictions: Any, newy: Any, family: Any) -> HeldOut:
     classes = None if classes is None or not several else tuple(map(str, classes))
     eta = values.reshape(len(values), values.shape[1] if several else 1, -1).T
     given = _in_order(_checked_response(newy, len(values), row_labels), classes or ())
-    return HeldOut(kind, eta, code_response(given, kind, "newy", classes), labels, row_labels)
+    return AssessedData(kind, eta, code_response(given, kind, "newy", classes), labels, row_labels)
 
 
 def _checked_response(newy: Any, rows: int, row_labels: pd.Index | None) -> Any:
