@@ -1,0 +1,108 @@
+"""The reference page, built from the docstrings."""
+
+import ast
+import importlib
+import inspect
+import re
+import textwrap
+
+import rstyle
+import rstyle.estimators
+
+AREAS = {
+    "datasets": "Data",
+    "design": "Formulas",
+    "rng": "Random numbers",
+    "linear": "Linear models",
+    "numerics": "Families",
+    "stepwise": "Stepwise selection",
+    "diagnostics": "Collinearity and ranking",
+    "subsets": "Best subsets",
+    "penalized": "The elastic net",
+    "components": "Dimension reduction",
+    "generics": "Generics",
+}
+RESULTS = [
+    "linear.LinearModel",
+    "linear.GeneralizedLinearModel",
+    "subsets.result.SubsetSelection",
+    "subsets.summaries.SubsetSummary",
+    "subsets.cv_result.CrossValidatedSubsets",
+    "penalized.result.GlmnetFit",
+    "penalized.cv_result.CvGlmnet",
+    "components.result.ComponentFit",
+]
+SHARED_METHODS = {"keys", "to_html", "to_latex", "to_markdown"}
+
+
+def signature(name, function):
+    """The call with its defaults, as the source spells them."""
+    source = textwrap.dedent(inspect.getsource(function.__init__ if inspect.isclass(function) else function))
+    arguments = ast.parse(source).body[0].args
+    arguments.args = [argument for argument in arguments.args if argument.arg != "self"]
+    for node in ast.walk(arguments):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    return "\n".join(textwrap.wrap(f"{name}({ast.unparse(arguments)})", 100, subsequent_indent="    "))
+
+
+def as_markdown(docstring):
+    introduction, *sections = re.split(r"\n\n(\w[\w ]*)\n-{3,}\n", docstring)
+    blocks = [introduction.replace("``", "`")]
+    for title, body in zip(sections[::2], sections[1::2], strict=True):
+        if title == "Examples":
+            blocks.append(f"```pycon\n{body.replace('<BLANKLINE>', '')}\n```")
+        elif title in ("Parameters", "Attributes", "Returns"):
+            entries = re.findall(r"^(\S.*)((?:\n +.*)*)", body.replace("``", "`"), re.MULTILINE)
+            items = [f"- `{head}` {' '.join(text.split())}".rstrip() for head, text in entries]
+            blocks.append("\n".join([f"{title}:", "", *items]))
+        else:
+            blocks.append(body.replace("``", "`"))
+    return "\n\n".join(blocks)
+
+
+def entry(name, function, level):
+    return f"{'#' * level} {name}\n\n```\n{signature(name, function)}\n```\n\n{as_markdown(inspect.getdoc(function))}"
+
+
+def result_entries(path, seen):
+    module, _, name = path.rpartition(".")
+    result = getattr(importlib.import_module(f"rstyle.{module}"), name)
+    yield f"### {name}\n\n{as_markdown(inspect.getdoc(result))}"
+    methods = {key: value for key, value in inspect.getmembers(result, inspect.isfunction) if value.__doc__}
+    inherited = {}
+    for key, method in methods.items():
+        generic = key.removeprefix("_") in rstyle.__all__
+        if key in SHARED_METHODS or (key.startswith("_") and not generic):
+            continue
+        if method in seen:
+            inherited.setdefault(seen[method], []).append(f"`{key.removeprefix('_')}`")
+        else:
+            seen[method] = name
+            yield entry(f"{key[1:]} (as a function only)" if key.startswith("_") else key, method, 4).replace(
+                " (as a function only)(", "("
+            )
+    for owner, keys in inherited.items():
+        yield f"As for {owner}: {', '.join(keys)}."
+
+
+def reference_text():
+    by_area = {area: [] for area in AREAS}
+    for name in sorted(rstyle.__all__, key=str.lower):
+        by_area[getattr(rstyle, name).__module__.split(".")[1]].append(name)
+    index = [
+        f"| {AREAS[area]} | {', '.join(f'[{n}](#{n.lower()})' for n in names)} |" for area, names in by_area.items()
+    ]
+    blocks = [
+        "# Reference",
+        "Built from the docstrings, which `help()` shows too. The methods of fits are under [Results](#results).",
+        "\n".join(["| Area | Names |", "|---|---|", *index]),
+    ]
+    for area, names in by_area.items():
+        blocks += [f"## {AREAS[area]}", *(entry(name, getattr(rstyle, name), 3) for name in names)]
+    blocks += ["## Estimators", "In `rstyle.estimators`."]
+    blocks += [entry(name, getattr(rstyle.estimators, name), 3) for name in rstyle.estimators.__all__]
+    seen = {}
+    blocks += ["## Results", "Each also has `to_markdown()`, `to_html()` and `to_latex()`."]
+    blocks += [block for path in RESULTS for block in result_entries(path, seen)]
+    return "\n\n".join(blocks) + "\n"
