@@ -9,6 +9,7 @@ from typing import Any, TypeVar, overload
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -25,7 +26,12 @@ class _SharedCache(FunctionCache):
     """numba's disk cache, made safe for several processes, which announces the first miss."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        compiled = super().load_overload(sig, target_context)
+        # numba would first import all that its compiler knows, a fifth of a second that compiled code has no use for.
+        # It needs only the allocator; a miss goes on to the compiler, which sets itself up.
+        rtsys.initialize(target_context)
+        compiled = None
+        with self._guard_against_spurious_io_errors():
+            compiled = self._load_overload(sig, target_context)
         if compiled is None:
             _announce()
         return compiled
