@@ -13,6 +13,7 @@ from rstyle.rtext.layout import columns_of, format_cells
 Part = str | pd.Series | pd.DataFrame
 
 REPORT_DIGITS = 4
+_FIXED_PREFERENCE = 3  # A table has room that a terminal lacks.
 _NOTEBOOK_ROWS, _NOTEBOOK_COLUMNS = 100, 60
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]|~#]")
 _LATEX_ESCAPES = str.maketrans(
@@ -37,7 +38,7 @@ def _escape_html(text: str) -> str:
 
 
 def _cells(column: Any, digits: int) -> tuple[list[str], bool]:
-    cells, is_text = format_cells(column, digits, quote=False, na="")
+    cells, is_text = format_cells(column, digits, quote=False, na="", scipen=_FIXED_PREFERENCE)
     return [str(item) if is_text and cell else cell for item, cell in zip(column, cells, strict=True)], is_text
 
 

@@ -38,16 +38,18 @@ def quoted(text: str) -> str:
     return '"' + text.translate(_ESCAPES).replace('"', '\\"') + '"'
 
 
-def format_cells(values: Any, digits: int = 7, quote: bool = True, na: str | None = None) -> tuple[list[str], bool]:
+def format_cells(
+    values: Any, digits: int = 7, quote: bool = True, na: str | None = None, scipen: int = 0
+) -> tuple[list[str], bool]:
     """A vector's entries as text, and whether they are strings (which R aligns on the left)."""
     array = np.asarray(values)
     if array.dtype.kind in "biuf":
-        return format_numbers(array, digits, na="NA" if na is None else na), False
+        return format_numbers(array, digits, na="NA" if na is None else na, scipen=scipen), False
     items = array.astype(str).tolist() if array.dtype.kind in "mM" else array.tolist()
     missing = pd.isna(array)
     kind = pd.api.types.infer_dtype(array[~missing])
     if kind in ("floating", "integer", "mixed-integer-float"):
-        return format_cells(np.where(missing, np.nan, array).astype(float), digits, quote, na)
+        return format_cells(np.where(missing, np.nan, array).astype(float), digits, quote, na, scipen)
     is_text = kind != "boolean"
     if na is None:
         na = "<NA>" if is_text and not quote else "NA"

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 
-def format_numbers(values: Any, digits: int = 7, nsmall: int = 0, na: str = "NA") -> list[str]:
+def format_numbers(values: Any, digits: int = 7, nsmall: int = 0, na: str = "NA", scipen: int = 0) -> list[str]:
     """R's ``format``: one notation and one width for all, with enough places to show each to ``digits`` figures.
 
-    Integers and logicals are written as such. NaN is written as ``na``.
+    Integers and logicals are written as such. NaN is written as ``na``. Fixed notation is used unless it is more
+    than ``scipen`` characters wider than scientific.
     """
     array = np.asarray(values)
     items = array.ravel().tolist()
@@ -19,7 +20,7 @@ def format_numbers(values: Any, digits: int = 7, nsmall: int = 0, na: str = "NA"
         width = max(map(len, cells), default=0)
         return [cell.rjust(width) for cell in cells]
     finite = [item for item in items if math.isfinite(item)]
-    width, style = _common_style(finite, digits, nsmall)
+    width, style = _common_style(finite, digits, nsmall, scipen)
     if len(finite) == len(items):
         # Adding zero turns -0.0 into 0.0.
         return list(map(f"%{width}{style}".__mod__, [item + 0.0 for item in items]))
@@ -29,8 +30,8 @@ def format_numbers(values: Any, digits: int = 7, nsmall: int = 0, na: str = "NA"
     return [cell.rjust(width) for cell in cells]
 
 
-def _common_style(values: list[float], digits: int, nsmall: int) -> tuple[int, str]:
-    """The width and the format, fixed unless scientific notation is narrower."""
+def _common_style(values: list[float], digits: int, nsmall: int, scipen: int) -> tuple[int, str]:
+    """The width and the format that all the values share."""
     if not values:
         return 0, ".0f"
     scientific, cut = f"%.{digits - 1}e", digits + (digits > 1)
@@ -43,7 +44,7 @@ def _common_style(values: list[float], digits: int, nsmall: int) -> tuple[int, s
     mantissa_decimals = max(figures for figures, _ in figures_and_powers) - 1
     exponent_width = 1 + max(len(power) for _, power in shapes)
     scientific_width = (lowest < 0) + 1 + _point_width(mantissa_decimals) + exponent_width
-    if whole_width + _point_width(decimals) > scientific_width:
+    if whole_width + _point_width(decimals) > scientific_width + scipen:
         return scientific_width, f".{mantissa_decimals}e"
     decimals = max(decimals, nsmall)
     return whole_width + _point_width(decimals), f".{decimals}f"
