@@ -38,6 +38,12 @@ def rows(x: Any, i: Any) -> Any:
     [10, 30]
     """
     labels = x.index if isinstance(x, pd.DataFrame | pd.Series) else None
+    if labels is not None and isinstance(i, pd.Index | pd.Series):
+        from rstyle.design.inputs.labels import refuse_labels_as_positions, require_same_labels
+
+        refuse_labels_as_positions(i, labels, "i")
+        if isinstance(i, pd.Series) and i.dtype.kind == "b" and len(i) == len(labels):
+            require_same_labels(i.index, labels, "i", "x")
     return _take(x, positions(i, _row_count(x, "x"), "i", labels))
 
 
@@ -116,7 +122,7 @@ def which_max(x: Any) -> int:
 
 
 def _first_extreme(x: Any, extreme: Callable[[np.ndarray], Any]) -> int:
-    values = np.asarray(x).ravel(order="F")
+    values = np.asarray(_unmasked(x)).ravel(order="F")
     if values.dtype.kind not in "biuf":
         try:
             values = np.where(pd.isna(values), np.nan, values.astype(object)).astype(float)
@@ -125,6 +131,10 @@ def _first_extreme(x: Any, extreme: Callable[[np.ndarray], Any]) -> int:
     if values.size == 0 or np.isnan(best := extreme(values)):
         raise InputError("x has no values that are not missing")
     return int(np.argmax(values == best)) + 1
+
+
+def _unmasked(x: Any) -> Any:
+    return np.where(np.ma.getmaskarray(x), np.nan, x.data) if isinstance(x, np.ma.MaskedArray) else x
 
 
 def _row_count(x: Any, name: str) -> int:
@@ -148,7 +158,12 @@ def _incomplete(x: Any) -> np.ndarray:
     if hasattr(x, "tocoo"):
         entries = x.tocoo()
         return np.bincount(entries.row[np.isnan(entries.data)], minlength=x.shape[0]) > 0
+    if not isinstance(x, pd.DataFrame) and hasattr(x, "columns"):
+        import narwhals as nw
+
+        columns = nw.from_native(x, eager_only=True).iter_columns()
+        return np.logical_or.reduce([np.zeros(len(x), bool), *(_incomplete(column.to_numpy()) for column in columns)])  # type: ignore[no-any-return]
     if not isinstance(x, pd.DataFrame | pd.Series | pd.Categorical | np.ndarray):
         x = np.array(x, dtype=object) if isinstance(x, list | tuple) else np.asarray(x)
-    missing = np.asarray(pd.isna(x))
+    missing = np.asarray(pd.isna(_unmasked(x)))
     return np.asarray(missing.any(axis=tuple(range(1, missing.ndim))))

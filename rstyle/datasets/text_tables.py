@@ -96,6 +96,10 @@ def _table(text: str, dialect: Dialect, request: Request) -> pd.DataFrame:
         raise InputError("no lines available in the file")
     if request.col_names is None:
         check_separator(text, first, dialect)
+    if type(request.header) is int and request.header == 0:
+        raise InputError(
+            "header=0 is pandas' way to say that there is a header, but R's that there is none; use True or False"
+        )
     width = max(map(len, first))
     header = len(first[0]) == width - 1 if request.header is None else flag(request.header, "header")
     names = _names(first, header, dialect, request)

@@ -188,17 +188,21 @@ def _combined(operator: str, left: TermSet, right: TermSet) -> TermSet:
 
 
 def _crossed(left: TermSet, right: TermSet) -> TermSet:
-    return dict.fromkeys([tuple(sorted({*first, *second})) for first in left for second in right])
+    return dict.fromkeys([_joined(first, second) for first in left for second in right])
+
+
+def _joined(first: Term, second: Term) -> Term:
+    return first + second if first and second and first[-1] < second[0] else tuple(sorted({*first, *second}))
 
 
 def _union(terms: TermSet) -> TermSet:
-    return {tuple({i for term in terms for i in term}): None}
+    return {tuple(sorted({i for term in terms for i in term})): None}
 
 
 def _raised(terms: TermSet, power: int) -> TermSet:
     if power == 2:  # Half of the pairs would only repeat earlier ones.
         listed = list(terms)
-        return {tuple(sorted({*first, *second})): None for i, first in enumerate(listed) for second in listed[i:]}
+        return dict.fromkeys([_joined(first, second) for i, first in enumerate(listed) for second in listed[i:]])
     result = terms
     for _ in range(1, min(power, len(terms) + 1)):
         result = _crossed(terms, result)

@@ -13,9 +13,10 @@ from rstyle.design.evaluation.scopes import Captured
 from rstyle.design.formula_design import FormulaDesign, total_offset
 from rstyle.design.frames import OFFSET, WEIGHTS, Frame, evaluate_frame
 from rstyle.design.inputs.arguments import as_response, check_weights
-from rstyle.design.model_data import ModelData
+from rstyle.design.model_data import InMatrix, ModelData
 from rstyle.design.selection import read_na_action
-from rstyle.design.values import Coded, Value, copied, take
+from rstyle.design.values import Coded, copied, take
+from rstyle.design.variables import Variables, outside
 from rstyle.errors import InputError, warn
 
 
@@ -101,12 +102,9 @@ def freeze(frame: Frame, contrasts: Any, drop_unused_levels: bool, offset: Any, 
     )
 
 
-def over_learnt_levels(frame: Frame, design: FormulaDesign) -> list[Value]:
-    values: list[Any] = list(frame.values)
-    for i, shape in design.shapes.items():
-        if isinstance(shape, FactorShape):
-            values[i] = values[i].with_levels(shape.levels)
-    return values
+def over_learnt_levels(frame: Frame, design: FormulaDesign) -> Variables:
+    factors = {i: shape for i, shape in design.shapes.items() if isinstance(shape, FactorShape)}
+    return frame.values.changed({i: frame.values[i].with_levels(shape.levels) for i, shape in factors.items()})
 
 
 def _refuse_infinite(frame: Frame) -> None:
@@ -115,9 +113,7 @@ def _refuse_infinite(frame: Frame) -> None:
         if isinstance(frame.values[i], Coded):
             continue
         infinite = np.nonzero(np.isinf(cells(take(frame.values[i], frame.selection.kept))))[0]
-        if len(infinite) and (
-            i in (*terms.predictors, *terms.offset_positions) or i < terms.has_response or i >= len(terms.variables)
-        ):
+        if len(infinite) and (i not in terms.unused or i < terms.has_response):
             label = frame.selection.kept_labels[infinite[0]]
             raise InputError(
                 f"{frame.names[i]!r} has an infinite value, first in row {str(label)!r}; "
@@ -127,14 +123,13 @@ def _refuse_infinite(frame: Frame) -> None:
 
 def _kept_values(frame: Frame, design: FormulaDesign) -> dict[str, Any]:
     """The frame's columns on the kept rows, safe from later edits. One that is a column of x is not stored twice."""
-    kept: list[Any] = [None] * len(frame.values)
-    for step in () if design.sparse else design.layout.steps:
-        if isinstance(step, Run):
-            for column, i in enumerate(step.variables, step.start):
-                kept[i] = column
+    runs = [step for step in design.layout.steps if isinstance(step, Run) and not (step.multipliers or design.sparse)]
+    kept: dict[int, Any] = {
+        run.variables.start: InMatrix(frame.names[run.variables.start : run.variables.stop], run.start) for run in runs
+    }
     rows = frame.selection.kept
     ours = {id(captured.value) for captured in design.variables.values() if isinstance(captured, Captured)}
-    for i in [i for i, column in enumerate(kept) if column is None]:
+    for i in outside(sorted((run.variables for run in runs), key=lambda span: span.start), len(frame.names)):
         value = frame.values[i]
         kept[i] = take(value, rows) if rows is not None or id(value) in ours else copied(value)
-    return dict(zip(frame.names, kept, strict=True))
+    return {frame.names[i]: kept[i] for i in sorted(kept)}

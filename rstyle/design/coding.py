@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain, product
+from itertools import chain, pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +15,7 @@ from rstyle.design.inputs.spoilt_numbers import spoilt_numbers
 from rstyle.design.memory import LABEL_BYTES, require_memory
 from rstyle.design.terms import Terms
 from rstyle.design.values import Coded, Matrix, Value, take
+from rstyle.design.variables import Variables
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
 
 
@@ -41,10 +40,12 @@ Shapes = Mapping[int, FactorShape | MatrixShape]
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Neighbouring terms that are each one numeric vector, to be copied as a block."""
+    """Neighbouring terms that are neighbouring numeric vectors, to be copied as a block."""
 
     start: int
-    variables: list[int]
+    variables: range
+    multipliers: tuple[int, ...] = ()
+    """In a dense matrix, numeric vectors that all the terms share, as ``a`` in ``a:b + a:c``."""
 
 
 class Product(NamedTuple):
@@ -53,8 +54,6 @@ class Product(NamedTuple):
     start: int
     width: int
     parts: tuple[tuple[int, LevelCoding | None], ...]
-    numeric: bool = False
-    """Whether all its variables are numeric vectors, so that it is their plain product."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +64,10 @@ class Layout:
 
 
 def learn_shapes(
-    terms: Terms, values: Sequence[Value], rows: np.ndarray | None, contrasts: Any, drop_unused_levels: bool
+    terms: Terms, values: Variables, rows: np.ndarray | None, contrasts: Any, drop_unused_levels: bool
 ) -> Shapes:
     """The levels and contrasts of the factors, from the kept rows, and the columns of the matrices."""
-    shaped = [i for i in terms.predictors if type(values[i]) is not np.ndarray]
+    shaped = sorted(values.shaped().keys() & terms.predictors)
     choices = {} if contrasts is None else _read_choices(contrasts, terms, values)
     shapes: dict[int, FactorShape | MatrixShape] = {}
     for i in shaped:
@@ -87,12 +86,10 @@ def learn_shapes(
     return shapes
 
 
-def _read_choices(contrasts: Any, terms: Terms, values: Sequence[Value]) -> dict[int, ContrastChoice]:
+def _read_choices(contrasts: Any, terms: Terms, values: Variables) -> dict[int, ContrastChoice]:
     if not isinstance(contrasts, Mapping):
         raise ArgumentError(f"contrasts must be a dict such as {{'g': 'contr.sum'}}, not {contrasts!r}")
-    factors = {
-        terms.frame_names[i]: i for i, value in enumerate(values[: len(terms.variables)]) if type(value) is Coded
-    }
+    factors = {terms.frame_names[i]: i for i, value in values.shaped().items() if type(value) is Coded}
     for name in contrasts:
         if name not in factors:
             hint = suggestion(name, factors) or f"; its factors are {listing(factors) or 'none'}"
@@ -127,13 +124,13 @@ def lay_out(terms: Terms, shapes: Shapes, dense_rows: int) -> Layout:
         for number, term in enumerate(terms.members if shaped else ())
         if not shaped.isdisjoint(term)
     }
-    widths = [1] * len(terms.members)
-    for number, parts in codings.items():
-        widths[number] = math.prod(len(_labels(shapes, *part)) for part in parts)
-    _require_room(dense_rows, sum(widths), terms.intercept)
-    steps = tuple(_steps(terms, codings, widths))
+    widths = {number: math.prod(len(_labels(shapes, *part)) for part in parts) for number, parts in codings.items()}
+    _require_room(dense_rows, len(terms.members) - len(widths) + sum(widths.values()), terms.intercept)
+    steps = tuple(_steps(terms, codings, widths, dense_rows > 0))
     names = tuple(chain.from_iterable(_names(step, terms, shapes) for step in steps))
-    return Layout(steps, names, np.arange(1, len(widths) + 1).repeat(np.array(widths, np.intp)))
+    counts = np.ones(len(terms.members), np.intp)
+    counts[list(widths)] = list(widths.values())
+    return Layout(steps, names, np.arange(1, len(counts) + 1).repeat(counts))
 
 
 def _require_room(dense_rows: int, width: int, intercept: bool) -> None:
@@ -142,22 +139,19 @@ def _require_room(dense_rows: int, width: int, intercept: bool) -> None:
     require_memory(width * (8 * dense_rows + LABEL_BYTES), f"{what} {width + intercept:,} columns", advice)
 
 
-def _steps(terms: Terms, codings: Mapping[int, Any], widths: list[int]) -> Iterator[Run | Product]:
-    members = terms.members
-    products = sorted({*codings, *range(bisect_right(members, 1, key=len), len(members))})
-    plain = cache(lambda variable: (variable, None))
-    start, done = 0, 0
-    for number in (*products, len(members)):
-        if number > done:
-            yield Run(start, [term[0] for term in members[done:number]])
-            start += number - done
-        if number in codings:
-            yield Product(start, widths[number], codings[number])
-        elif number < len(members):
-            yield Product(start, 1, tuple(map(plain, members[number])), True)
+def _steps(terms: Terms, codings: Mapping[int, Any], widths: Mapping[int, int], dense: bool) -> Iterator[Run | Product]:
+    members, start = terms.members, 0
+    bounds = sorted({*terms.stretch_starts, *codings, *(number + 1 for number in codings), len(members)})
+    for first, stop in pairwise(bounds):
+        term = members[first]
+        if first in codings:
+            yield Product(start, widths[first], codings[first])
+        elif dense or len(term) == 1:
+            yield Run(start, range(term[-1], term[-1] + stop - first), term[:-1])
         else:
-            return
-        start, done = start + widths[number], number + 1
+            for column, plain in enumerate(members[first:stop], start):
+                yield Product(column, 1, tuple([(i, None) for i in plain]))
+        start += widths.get(first, stop - first)
 
 
 def _labels(shapes: Shapes, variable: int, coding: LevelCoding | None) -> tuple[str, ...]:
@@ -165,11 +159,11 @@ def _labels(shapes: Shapes, variable: int, coding: LevelCoding | None) -> tuple[
     return coding.labels if coding else shape.labels if isinstance(shape, MatrixShape) else ("",)
 
 
-def _names(step: Run | Product, terms: Terms, shapes: Shapes) -> list[str]:
+def _names(step: Run | Product, terms: Terms, shapes: Shapes) -> Iterable[str]:
     if isinstance(step, Run):
-        return [terms.variables[i] for i in step.variables]
-    if step.numeric:
-        return [":".join([terms.variables[i] for i, _ in step.parts])]
+        own = terms.variables[step.variables.start : step.variables.stop]
+        shared = "".join([terms.variables[i] + ":" for i in step.multipliers])
+        return map(shared.__add__, own) if shared else own
     parts = [[terms.variables[i] + label for label in _labels(shapes, i, coding)] for i, coding in step.parts]
     return [":".join(reversed(cell)) for cell in product(*reversed(parts))]
 

@@ -2,40 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from functools import cache, reduce
+from collections.abc import Iterator
+from functools import reduce
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from rstyle.design.coding import Layout, Product, Run
-from rstyle.design.tiles import tiles
+from rstyle.design.tiles import parts_of, tiles
 from rstyle.design.values import Matrix, missing_rows, take
+from rstyle.design.variables import Variables
 
-Values = Mapping[int, Any] | list[Any]
-"""By position among the variables, on all rows; factors must be over the design's levels."""
 Entries = tuple[np.ndarray | None, Any, Any]
 """Rows, columns and values. With no rows, the values are one whole column."""
 
 
 def fill_dense(
-    layout: Layout, values: Values, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False
+    layout: Layout, values: Variables, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False
 ) -> np.ndarray:
-    """The n chosen `rows` in Fortran order. Unless they are known to be `complete`, a gap makes its term NaN."""
+    """The n chosen `rows` in Fortran order. Unless they are known to be `complete`, a gap makes its term NaN.
+
+    The `values` are on all rows, and the factors among them are over the design's levels.
+    """
     whole = np.zeros((len(layout.names) + intercept, n))
     whole[: int(intercept)] = 1
     columns = whole[int(intercept) :]
-    numbers = cache(lambda i: take(values[i], rows).astype(np.float64, copy=False))
     with np.errstate(invalid="ignore", over="ignore"):
         for step in layout.steps:
             if isinstance(step, Run):
-                target = columns[step.start : step.start + len(step.variables)]
-                _copy_run(target, [values[i] for i in step.variables], rows)
-            elif step.numeric:
-                partial = numbers(step.parts[0][0])
-                for i, _ in step.parts[1:]:
-                    partial = np.multiply(partial, numbers(i), columns[step.start])
+                _fill_run(columns[step.start : step.start + len(step.variables)], step, values, rows)
             else:
                 _place(columns, _entries(step, values, rows, complete))
     return whole.T
@@ -49,9 +45,22 @@ def _place(columns: np.ndarray, found: Iterator[Entries]) -> None:
             columns.reshape(-1)[column * columns.shape[1] + places] = entries
 
 
-def _copy_run(target: np.ndarray, columns: list[np.ndarray], rows: np.ndarray | None) -> None:
-    for height, span, parts in tiles(columns, rows):
-        tile = target[span, height]
+def _fill_run(target: np.ndarray, run: Run, values: Variables, rows: np.ndarray | None) -> None:
+    left = target
+    for piece in values.pieces(run.variables):
+        if isinstance(piece, list):
+            _copy_columns(left[: len(piece)], piece, rows)
+        else:
+            for height, picked, span in tiles(piece, rows):
+                left[: len(piece)][span, height] = piece[span, picked]
+        left = left[len(piece) :]
+    if run.multipliers:
+        target *= reduce(np.multiply, [take(values[i], rows).astype(np.float64, copy=False) for i in run.multipliers])
+
+
+def _copy_columns(target: np.ndarray, columns: list[np.ndarray], rows: np.ndarray | None) -> None:
+    for height, picked, span in tiles(columns, rows):
+        tile, parts = target[span, height], parts_of(columns[span], picked)
         if tile.flags.c_contiguous:
             np.concatenate(parts, out=tile.reshape(-1), casting="unsafe")
         else:
@@ -60,7 +69,7 @@ def _copy_run(target: np.ndarray, columns: list[np.ndarray], rows: np.ndarray | 
 
 
 def fill_sparse(
-    layout: Layout, values: Values, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False
+    layout: Layout, values: Variables, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False
 ) -> Any:
     """The same matrix as `fill_dense` gives, in CSC form."""
     from scipy.sparse import csc_array
@@ -84,7 +93,7 @@ def _nonzero(entries: Entries) -> Entries:
     return places[kept], columns[kept], values[kept]
 
 
-def _entries(term: Product, values: Values, rows: np.ndarray | None, complete: bool) -> Iterator[Entries]:
+def _entries(term: Product, values: Variables, rows: np.ndarray | None, complete: bool) -> Iterator[Entries]:
     """A term's entries: its indicators pick a column for each row, and its other variables give the values."""
     parts = [take(values[i], rows) for i, _ in term.parts]
     cell, present, stride = None, None, 1

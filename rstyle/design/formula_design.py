@@ -13,10 +13,11 @@ import pandas as pd
 from rstyle.design.base import Design, NewRows
 from rstyle.design.coding import FactorShape, Layout, MatrixShape, Shapes
 from rstyle.design.evaluation.coercion import cells, coded, describe, vector
-from rstyle.design.evaluation.evaluator import Evaluator, Learnt
+from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import Captured, ReplayScope
 from rstyle.design.filling import fill_dense, fill_sparse
 from rstyle.design.frames import evaluate_variables, recycled
+from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.inputs.arguments import as_response, read_rows
 from rstyle.design.inputs.numeric_matrices import columns_by_name
 from rstyle.design.inputs.tables import Table, is_table, read_table
@@ -25,6 +26,7 @@ from rstyle.design.syntax.nodes import Node, walk
 from rstyle.design.syntax.parsing import parse_expression
 from rstyle.design.terms import Terms
 from rstyle.design.values import Coded, Matrix, Value, missing_rows
+from rstyle.design.variables import Variables
 from rstyle.errors import ArgumentError, InputError, listing
 
 
@@ -33,10 +35,10 @@ class FormulaDesign(Design):
     terms: Terms
     shapes: Shapes
     layout: Layout
-    state: dict[str, Learnt]
+    state: dict[str, Any]
     """What each call such as ``poly(x, 2)``, ``mean(x)`` or ``factor(g)`` took from all the rows, by its text."""
     inputs: Mapping[str, Any]
-    """The type of each name that was read."""
+    """The type of each name that was read; a plain numeric column may be absent."""
     variables: Mapping[str, Any]
     data_rows: int
     """The training data's length, which tells the caller's per-row variables from constants."""
@@ -73,27 +75,30 @@ class FormulaDesign(Design):
 
     @cached_property
     def learnt(self) -> frozenset[str]:  # type: ignore[override]
-        calls = {text for text, learnt in self.state.items() if not learnt.mergeable}
-
         def learns(node: Node) -> bool:
-            return node.kind == "call" and (f"{node.value}()" in self.variables or deparse(node) in calls)
+            if node.kind == "call" and f"{node.value}()" in self.variables:
+                return True
+            is_step = node.kind in ("call", "index") and node.value.rpartition("::")[2] not in LEVEL_FINDERS
+            return is_step and deparse(node) in self.state
 
         pairs = zip(self.terms.variables, self.terms.expressions, strict=True)
         return frozenset(name for name, node in pairs if any(map(learns, walk(node))))
 
     def encode(self, newdata: Any, *, name: str = "newdata", response: bool = False) -> NewRows:
         if isinstance(newdata, pd.Series):
-            newdata = _series_as_frame(newdata, self.inputs)
+            newdata = _series_as_frame(newdata, self._types)
         table = read_table(newdata, name) if is_table(newdata) else None
         if not response and (ready := self._ready_columns(newdata, table, name)) is not None:
             return ready
         if table is None:
             raise ArgumentError(f"{name} must be a data frame or a dict of columns, not a {type(newdata).__name__}")
-        evaluator = Evaluator(ReplayScope(table, name, self.inputs, self._constants), self.state)
+        evaluator = Evaluator(ReplayScope(table, name, self._types, self._constants), self.state)
         terms = self.terms
-        wanted = sorted({*terms.predictors, *terms.offset_positions, *([0] if response and terms.has_response else [])})
-        found = dict(zip(wanted, evaluate_variables(terms, wanted, evaluator), strict=True))
-        values, labels = recycled(found, table, name)
+        unwanted = terms.unused - {0} if response and terms.has_response else terms.unused
+        found = evaluate_variables(terms, evaluator, unwanted)
+        wanted = {i: value for i, value in found.singles.items() if i not in unwanted or i in found.blocks}
+        singles, labels = recycled(wanted, table, name)
+        values = found.changed(singles)
         offsets = [values[i] for i in terms.offset_positions]
         if self.offset_expression is not None:
             offsets.append(read_rows(evaluator.evaluate(parse_expression(self.offset_expression)), "offset"))
@@ -101,8 +106,12 @@ class FormulaDesign(Design):
         x = self.fill(self.conformed(values), None, len(labels), complete=False)
         return NewRows(x, total_offset(offsets, len(labels)), labels, observed)
 
-    def fill(self, values: Any, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False) -> Any:
+    def fill(self, values: Variables, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False) -> Any:
         return (fill_sparse if self.sparse else fill_dense)(self.layout, values, rows, n, complete, intercept)
+
+    @cached_property
+    def _types(self) -> dict[str, Any]:
+        return dict.fromkeys(filter(None, self.terms.bare_names)) | dict(self.inputs)
 
     @cached_property
     def _constants(self) -> dict[str, Any]:
@@ -131,17 +140,15 @@ class FormulaDesign(Design):
             return NewRows(x, None, labels)
         return None
 
-    def conformed(self, values: dict[int, Value]) -> dict[int, Value]:
+    def conformed(self, values: Variables) -> Variables:
         """New values with the levels and matrix columns of training."""
-        conformed = dict(values)
-        for i in self.terms.predictors:
-            shape = self.shapes.get(i)
-            if shape is not None or type(values[i]) is not np.ndarray:
-                try:
-                    conformed[i] = _conformed(values[i], shape, self.terms.variables[i])
-                except InputError as error:
-                    raise self.terms.expressions[i].error(str(error)) from None
-        return conformed
+        conformed = {}
+        for i in sorted((values.shaped().keys() & self.terms.predictors) | self.shapes.keys()):
+            try:
+                conformed[i] = _conformed(values[i], self.shapes.get(i), self.terms.variables[i])
+            except InputError as error:
+                raise self.terms.expressions[i].error(str(error)) from None
+        return values.changed(conformed)
 
 
 def _series_as_frame(series: pd.Series, inputs: Mapping[str, Any]) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -10,15 +10,17 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design.evaluation.coercion import describe
-from rstyle.design.evaluation.evaluator import Evaluator, Learnt
+from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import Captured, TrainingScope
 from rstyle.design.inputs.arguments import as_numbers, as_offset, read_rows
-from rstyle.design.inputs.labels import common_labels, labels_of
+from rstyle.design.inputs.labels import common_labels, labels_of, refuse_labels_as_positions
 from rstyle.design.inputs.tables import Table, read_table
 from rstyle.design.selection import Selection, select_rows
+from rstyle.design.syntax.nodes import Node
 from rstyle.design.syntax.parsing import parse_expression
 from rstyle.design.terms import Terms, terms_of
 from rstyle.design.values import Coded, Matrix, Value, copied, take, to_pandas
+from rstyle.design.variables import Variables, outside, spans
 from rstyle.errors import InputError
 from rstyle.results import RFrame
 
@@ -33,12 +35,12 @@ class Frame:
     terms: Terms
     names: tuple[str, ...]
     """R's names for the frame's columns: the variables, then ``(weights)`` and ``(offset)`` if they were given."""
-    values: list[Value]
+    values: Variables
     selection: Selection
     suspects: list[int]
     """The positions of the values that may not be finite."""
     scope: TrainingScope
-    learnt: dict[str, Learnt]
+    learnt: dict[str, Any]
 
 
 def evaluate_frame(
@@ -62,35 +64,46 @@ def evaluate_frame(
 def frame_of(terms: Terms, evaluator: Evaluator, given: Mapping[str, Any], na_action: str, fitted: bool) -> Frame:
     """The frame from the evaluator's table. `given` has the subset, weights and offset; a `fitted` one needs rows."""
     scope: Any = evaluator.scope
-    values = evaluate_variables(terms, range(len(terms.variables)), evaluator)
+    values = evaluate_variables(terms, evaluator)
     n = _row_count(terms, values, scope.table)
     extras = {name: _argument(raw, name, evaluator) for name, raw in given.items() if raw is not None}
     names = terms.frame_names
-    if "weights" in extras:
-        names, values = (*names, WEIGHTS), [*values, as_numbers(extras["weights"], n, "weights", "the data")]
-    if "offset" in extras:
-        names, values = (*names, OFFSET), [*values, as_offset(extras["offset"], n, "the data")]
-    if isinstance(extras.get("subset"), np.ndarray):
-        given = {**given, "subset": None}  # Positions belong to no particular rows.
-    labels = _row_labels(n, scope, given)
+    for name, column, convert in (("weights", WEIGHTS, as_numbers), ("offset", OFFSET, as_offset)):
+        if name in extras:
+            names, values = (*names, column), values.changed({len(names): convert(extras[name], n, name, "the data")})
+    by_position = isinstance(extras.get("subset"), np.ndarray)
+    labels = _row_labels(n, scope, {**given, "subset": None} if by_position else given)
+    refuse_labels_as_positions(given.get("subset"), labels, "subset")
     selection, suspects = select_rows(labels, names, values, extras.get("subset"), na_action, fitted)
     return Frame(terms, names, values, selection, suspects, scope, evaluator.learnt)
 
 
-def evaluate_variables(terms: Terms, positions: Sequence[int], evaluator: Evaluator) -> list[Value]:
+def evaluate_variables(terms: Terms, evaluator: Evaluator, unwanted: Container[int] = ()) -> Variables:
     """Plain numeric columns are fetched together, since wide data has thousands; the rest are evaluated one by one."""
-    scope, names = evaluator.scope, terms.bare_names
-    values = scope.numeric_columns([names[i] for i in positions])
-    for place in [place for place, value in enumerate(values) if value is None]:
-        i, reads = positions[place], scope.reads
-        values[place] = _as_variable(evaluator.evaluate(terms.expressions[i]), terms, i)
-        if scope.reads == reads and not scope.training:
-            raise terms.expressions[i].error(f"{terms.variables[i]!r} uses no column of the new data")
-    return values
+    scope = evaluator.scope
+    plain, others = scope.numeric_columns(terms.bare_names), {}
+    for i in outside(spans(plain.blocks), len(terms.variables)):
+        if i not in plain.singles and i not in unwanted:
+            reads = scope.reads
+            others[i] = _as_variable(evaluator.evaluate(terms.expressions[i]), terms, i)
+            _refuse_random_effect(terms.expressions[i], evaluator)
+            if scope.reads == reads and not scope.training:
+                raise terms.expressions[i].error(f"{terms.variables[i]!r} uses no column of the new data")
+    return plain.changed(others)
+
+
+def _refuse_random_effect(node: Node, evaluator: Evaluator) -> None:
+    """``(x | subject)``, where the subjects are numbered, would be read as 'or'."""
+    if node.kind == "binary" and node.value == "|" and node.children[1].kind == "name" and evaluator.training:
+        groups = evaluator.evaluate(node.children[1])
+        if isinstance(groups, np.ndarray) and (np.abs(groups - 0.5) > 0.5).any():
+            raise node.error("random effects are not available; if 'or' is meant, write it inside I(...)")
 
 
 def _as_variable(value: Any, terms: Terms, position: int) -> Value:
-    if isinstance(value, np.ndarray | Coded | Matrix):
+    if isinstance(value, np.ndarray):
+        return np.asarray(value)
+    if isinstance(value, Coded | Matrix):
         return value
     node, name = terms.expressions[position], terms.variables[position]
     if not isinstance(value, Table):
@@ -101,21 +114,21 @@ def _as_variable(value: Any, terms: Terms, position: int) -> Value:
         raise node.error(str(error)) from None
 
 
-def _row_count(terms: Terms, values: list[Value], table: Table | None) -> int:
+def _row_count(terms: Terms, values: Variables, table: Table | None) -> int:
     labels = None if table is None else table.labels
-    if not values:
+    if not values.singles:
         if labels is None:
             raise InputError(f"the formula {terms.source!r} has no variables, so it needs a data frame as data=")
         return len(labels)
-    lengths = list(map(len, values))
-    if lengths.count(lengths[0]) < len(lengths):
-        n = len(labels) if labels is not None and len(labels) in lengths else lengths[0]
-        odd, usual = next(i for i, length in enumerate(lengths) if length != n), lengths.index(n)
+    lengths = set(map(len, values.singles.values()))
+    n = len(labels) if labels is not None and len(labels) in lengths else len(values[0])
+    if len(lengths) > 1:
+        odd, usual = (min(i for i in values.singles if (len(values[i]) == n) == fits) for fits in (False, True))
         raise terms.expressions[odd].error(
-            f"variable lengths differ: {terms.variables[odd]!r} has {lengths[odd]} values, "
+            f"variable lengths differ: {terms.variables[odd]!r} has {len(values[odd])} values, "
             f"but {terms.variables[usual]!r} has {n}"
         )
-    return lengths[0]
+    return n
 
 
 def _argument(raw: Any, name: str, evaluator: Evaluator) -> Value:

@@ -26,6 +26,7 @@ def model_matrix(
     contrasts_arg: Mapping[str, Any] | None = None,
     xlev: Mapping[str, Sequence[Any]] | None = None,
     *,
+    contrasts: Mapping[str, Any] | None = None,
     na_action: Any = "na.omit",
     sparse: bool = False,
 ) -> Any:
@@ -45,6 +46,8 @@ def model_matrix(
         ``"contr.poly"``, or a matrix with a row for each level.
     xlev : dict, optional
         For each factor, the levels to use, such as a fit's ``xlevels``.
+    contrasts : dict, optional
+        The same as ``contrasts_arg``, as R scripts shorten it.
     na_action : str
         ``"na.omit"`` drops incomplete rows, ``"na.pass"`` keeps them with NaN, and ``"na.fail"`` refuses them.
     sparse : bool
@@ -68,7 +71,7 @@ def model_matrix(
         return from_fit(object, "model_matrix")(*([] if data is None else [data]))
     action = read_na_action(na_action)
     frame = _with_levels(evaluate_frame(object, data, na_action=action), xlev, drop_unused=False)
-    design = freeze(frame, contrasts_arg, False, None, flag(sparse, "sparse"))
+    design = freeze(frame, contrasts if contrasts_arg is None else contrasts_arg, False, None, flag(sparse, "sparse"))
     rows = frame.selection
     x = design.fill(over_learnt_levels(frame, design), rows.kept, rows.count, action != "na.pass", design.intercept)
     if not sparse:
@@ -130,14 +133,14 @@ def model_frame(
     action = read_na_action(na_action)
     frame = evaluate_frame(formula, data, subset=subset, weights=weights, offset=offset, na_action=action)
     frame = _with_levels(frame, xlev, flag(drop_unused_levels, "drop_unused_levels"))
-    values = dict(zip(frame.names, frame.values, strict=True))
+    values = {name: frame.values[i] for i, name in enumerate(frame.names)}
     return frame_table(values, frame.selection.kept_labels, frame.selection.kept)
 
 
 def _with_levels(frame: Frame, xlev: Mapping[str, Sequence[Any]] | None, drop_unused: bool) -> Frame:
     """The frame with its factors over the levels that `xlev` gives, or over those that occur."""
-    values, rows = list(frame.values), frame.selection.kept
-    for i, value in enumerate(values if drop_unused else []):
+    values, rows = {}, frame.selection.kept
+    for i, value in frame.values.shaped().items() if drop_unused else ():
         if isinstance(value, Coded) and value.is_factor:
             values[i] = value.with_levels(take(value, rows).used_levels())
     for name, given in (xlev or {}).items():
@@ -147,4 +150,4 @@ def _with_levels(frame: Frame, xlev: Mapping[str, Sequence[Any]] | None, drop_un
         if unseen := take(coded(frame.values[i]), rows).outside(levels):
             raise InputError(f"factor {name} has new level {listing(unseen)}; xlev gives {listing(levels)}")
         values[i] = coded(frame.values[i]).with_levels(levels)
-    return replace(frame, values=values)
+    return replace(frame, values=frame.values.changed(values))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,13 @@ from rstyle.numerics.triangle import Triangle, fold_triangles, triangle_of
 
 Folds = Any
 """Each kept row's fold, from 1; where the rows are not in memory, it may be the name of the column that holds them."""
+
+
+class InMatrix(NamedTuple):
+    """Variables of the model frame that are neighbouring columns of x."""
+
+    names: tuple[str, ...]
+    start: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +56,8 @@ class ModelData:
     selection: Selection
     pads: bool = False
     """Whether ``na_action`` was ``"na.exclude"``."""
-    evaluated: Mapping[str, Value | int] = field(default_factory=dict)
-    """The columns of the model frame; an int stands for that column of x, which saves a copy."""
+    evaluated: Mapping[str, Value | InMatrix] = field(default_factory=dict)
+    """The columns of the model frame. Those that x holds are not copied, and stand under the name of their first."""
     source: Table | None = None
     """The caller's data, for `align` alone; it is not pickled."""
 
@@ -206,11 +213,15 @@ class ModelData:
             offset=None if self.offset is None else self.offset[rows],
             selection=Selection(self.selection.labels, self.positions[rows]),
             evaluated={
-                key: kept if isinstance(kept, int) else take(kept, rows) for key, kept in self.evaluated.items()
+                key: kept if isinstance(kept, InMatrix) else take(kept, rows) for key, kept in self.evaluated.items()
             },
         )
 
     def frame(self) -> pd.DataFrame:
         """R's ``model.frame``: the variables, then ``(weights)`` and ``(offset)``. A matrix gives several columns."""
-        values = {name: self.x[:, kept] if isinstance(kept, int) else kept for name, kept in self.evaluated.items()}
+        values: dict[str, Value] = {}
+        for name, kept in self.evaluated.items():
+            values.update(
+                zip(kept.names, self.x.T[kept.start :], strict=False) if isinstance(kept, InMatrix) else [(name, kept)]
+            )
         return frame_table(values, self.row_labels)

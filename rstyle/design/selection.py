@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design.evaluation.indexing import chosen
-from rstyle.design.tiles import tiles
-from rstyle.design.values import Coded, Matrix, Value, missing_rows
+from rstyle.design.tiles import parts_of, tiles
+from rstyle.design.values import Coded, Value, missing_rows
+from rstyle.design.variables import Variables
 from rstyle.errors import InputError, listing
 from rstyle.rtext.identifiers import make_unique
 from rstyle.runtime.arguments import match_option
@@ -65,11 +66,11 @@ def read_na_action(given: Any) -> str:
 
 
 def select_rows(
-    labels: pd.Index, names: Sequence[str], values: Sequence[Value], subset: Value | None, na_action: str, fitted: bool
+    labels: pd.Index, names: Sequence[str], values: Variables, subset: Value | None, na_action: str, fitted: bool
 ) -> tuple[Selection, list[int]]:
     """The rows, and the positions of the values that may not be finite. A model that is `fitted` needs some rows."""
     rows, incomplete = _subset_rows(subset, labels)
-    suspects = list(_suspects(values))
+    suspects = sorted(set(_suspects(values)))
     gaps = {} if na_action == "na.pass" else {i: missing_rows(values[i]) for i in suspects}
     for mask in gaps.values():
         incomplete = mask if incomplete is None else incomplete | mask
@@ -97,15 +98,17 @@ def _subset_rows(subset: Value | None, labels: pd.Index) -> tuple[np.ndarray | N
     return chosen(subset, len(labels), labels, "subset"), None
 
 
-def _suspects(values: Sequence[Value]) -> Iterator[int]:
+def _suspects(values: Variables) -> Iterator[int]:
     """The positions of the values that may hold NA or infinity, found without a mask for each."""
-    floats = [i for i, value in enumerate(values) if type(value) is np.ndarray and value.dtype.kind == "f"]
-    yield from (floats[j] for j in _not_finite([values[i] for i in floats]))
-    for i, value in enumerate(values):
-        if type(value) is Coded:
-            if value.codes.min(initial=0) < 0:
-                yield i
-        elif type(value) is Matrix and not np.isfinite(value.values).all():
+    floats = [i for i, value in values.singles.items() if type(value) is np.ndarray and value.dtype.kind == "f"]
+    yield from (floats[j] for j in _not_finite([values.singles[i] for i in floats]))
+    for start, block in values.blocks.items():
+        if block.dtype.kind == "f":
+            with np.errstate(all="ignore"):
+                totals = block @ np.ones(block.shape[1], block.dtype)
+            yield from (start + np.flatnonzero(~np.isfinite(totals))).tolist()
+    for i, value in values.shaped().items():
+        if value.codes.min(initial=0) < 0 if type(value) is Coded else not np.isfinite(value.values).all():
             yield i
 
 
@@ -116,6 +119,7 @@ def _not_finite(columns: list[Any]) -> list[int]:
         with np.errstate(all="ignore"):
             return [j for j, column in enumerate(columns) if not np.isfinite(column @ column)]
     finite = np.ones(len(columns), bool)
-    for _, span, parts in tiles(columns, None):
+    for _, picked, span in tiles(columns, None):
+        parts = parts_of(columns[span], picked)
         finite[span] &= np.isfinite(np.concatenate(parts)).reshape(len(parts), -1).all(axis=1)
     return np.flatnonzero(~finite).tolist()  # type: ignore[no-any-return]

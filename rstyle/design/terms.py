@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from rstyle.design.algebra import expand, refuse_long_sum
@@ -74,7 +75,18 @@ class Terms:
     @cached_property
     def predictors(self) -> tuple[int, ...]:
         """The positions of the variables that some term uses."""
-        return tuple(sorted({i for term in self.members for i in term}))
+        return tuple(sorted(set().union(*self.members)))
+
+    @cached_property
+    def unused(self) -> frozenset[int]:
+        """The positions of the variables that are in no term and are no offset, such as the response."""
+        return frozenset(range(len(self.variables))).difference(self.predictors, self.offset_positions)
+
+    @cached_property
+    def stretch_starts(self) -> tuple[int, ...]:
+        """The positions of the terms that are not the one before with its last variable moved on by one."""
+        pairs = enumerate(pairwise(((-2,), *self.members)))
+        return tuple([i for i, (last, term) in pairs if term[-1] != last[-1] + 1 or term[:-1] != last[:-1]])
 
     @cached_property
     def containing(self) -> tuple[tuple[int, ...], ...]:

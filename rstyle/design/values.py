@@ -14,6 +14,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from rstyle.design.dates import Dates
 from rstyle.rtext.collation import sort_levels
 from rstyle.rtext.numbers import as_character
 
@@ -69,6 +70,11 @@ class Matrix:
     values: np.ndarray
     """float64 (n, k)."""
     names: tuple[str, ...] | None = None
+
+    @classmethod
+    def numbered(cls, values: np.ndarray) -> Matrix:
+        """With the names 1, 2, ..., which stay with the columns when some are picked."""
+        return cls(values, cls(values).labels)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -155,7 +161,7 @@ def to_pandas(value: Value) -> Any:
     if isinstance(value, Matrix):
         return pd.DataFrame(value.values, columns=list(value.labels))
     if not isinstance(value, Coded):
-        return value
+        return value.times().array if isinstance(value, Dates) else value
     if value.is_factor:
         dtype = pd.CategoricalDtype(pd.Index(value.levels, dtype=str), ordered=value.kind == "ordered")
         return pd.Categorical.from_codes(value.codes, dtype=dtype, validate=False)  # type: ignore[call-arg]

@@ -14,6 +14,8 @@ _LONGEST_VECTOR = 2**52
 
 def draw_count(n: Any) -> int:
     """How many draws ``n`` asks for: a number, less its fraction, or the length of a vector."""
+    if isinstance(n, tuple) and len(n) > 1:
+        raise ArgumentError(f"n is a count, not a shape such as {n!r:.40}; draw them all, and .reshape(..., order='F')")
     return int(real_number(n, "n", 0, _LONGEST_VECTOR)) if np.size(n) == 1 else int(np.size(n))
 
 

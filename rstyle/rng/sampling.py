@@ -10,7 +10,7 @@ from rstyle.errors import ArgumentError, InputError
 from rstyle.rng.parameters import as_numbers
 from rstyle.rng.stream import current_stream
 from rstyle.rng.urns import draw_positions
-from rstyle.runtime.arguments import flag, public, real_number, whole_number
+from rstyle.runtime.arguments import flag, public, real_number
 
 # R's limit, below which doubles hold every whole number.
 _LARGEST_POPULATION = 4.5e15
@@ -25,7 +25,7 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any =
     Parameters
     ----------
     x : int or vector
-        The values to draw from, or a number ``n`` for the positions 1 to ``n``.
+        The values to draw from, or a number ``n`` for the positions 1 to ``n``; a fraction is dropped.
     size : int, optional
         How many to draw; a fraction is dropped. By default, as many as there are.
     replace : bool, default False
@@ -66,10 +66,10 @@ def _population(x: Any) -> Any:
     if isinstance(x, np.ndarray) and x.ndim == 0:
         x = x.item()
     if isinstance(x, numbers.Real) and not isinstance(x, bool) and float(x) >= 1:
-        return range(1, whole_number(x, "x", 1, _LARGEST_POPULATION) + 1)
+        return range(1, int(real_number(x, "x", 1, _LARGEST_POPULATION)) + 1)
     if isinstance(x, range | pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return x
-    if isinstance(x, pd.DataFrame):
+    if hasattr(x, "columns"):
         raise ArgumentError("x is a data frame; draw its rows with rows(x, sample(len(x), size))")
     values = np.asarray(x)
     if values.ndim == 0 and values.dtype == object:

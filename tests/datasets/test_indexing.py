@@ -48,3 +48,21 @@ def test_extremes_take_nullable_values_and_refuse_the_rest():
         which_min([np.nan])
     with pytest.raises(TypeError, match="numbers"):
         which_min(["a"])
+
+
+def test_labels_are_not_taken_for_positions():
+    frame = pd.DataFrame({"x": [5, 6, 7]})
+    with pytest.raises(ValueError, match="row labels"):
+        rows(frame, frame.index[1:])
+    with pytest.raises(ValueError, match="disagree"):
+        rows(frame, (frame.x > 5).iloc[::-1])
+
+
+def test_other_kinds_of_gaps():
+    masked = np.ma.array([3, 1, 2], mask=[0, 1, 0])
+    assert na_omit(masked).tolist() == [3, 2]
+    assert which_min(masked) == 3
+    frame = pl.DataFrame(
+        {"day": np.array(["2020-01-01", "NaT", "2020-01-03"], "M8[D]"), "x": [1, 2, np.nan]}, strict=False
+    )
+    assert na_omit(frame)["x"].to_list() == [1]

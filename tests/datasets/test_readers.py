@@ -55,6 +55,7 @@ def test_decimals_become_the_nearest_double(gap):
         (read_table, "a,b\nx y,2\nz,3", {}, "commas; use read_csv"),
         (read_csv, "Report\na,b,c\n1,2,3", {}, "skip="),
         (read_csv, "Report\na,b\n1,2", {}, "skip="),
+        (read_csv, "a,b\n1,2", {"header": 0}, "use True or False"),
         (read_csv, "Report,,\n,,\na,b,c\n1,2,3", {}, "skip="),
         (read_csv, "Size,,Cost\nw,h,usd\n1,2,3", {}, "skip="),
         (read_csv, "a,b\n1,2,\n3,4,", {}, "shift every column"),

@@ -57,7 +57,7 @@ DAYS = pd.to_datetime(["1970-01-02", None, "1970-01-04"])
 )
 def test_dates_count_days_and_gaps_are_missing(column):
     assert build_model("~ v", {"v": column}).x.ravel().tolist() == [1, 3]
-    assert build_model("~ v", {"v": column}, subset="v > '1970-01-02'").x.ravel().tolist() == [3]
+    assert build_model("~ v", {"v": column}, subset="v > 1").x.ravel().tolist() == [3]
 
 
 def test_categories_are_named_as_in_r():

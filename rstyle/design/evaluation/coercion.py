@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.design.dates import Dates
 from rstyle.design.inputs.columns import read_column
 from rstyle.design.inputs.spoilt_numbers import not_numbers
 from rstyle.design.inputs.tables import Table
@@ -19,7 +20,7 @@ def describe(value: Any) -> str:
         return {"logical": "logical", "text": "text"}.get(value.kind, "a factor")
     if isinstance(value, Matrix | Table):
         return "a matrix" if isinstance(value, Matrix) else "a data frame"
-    return "NULL" if value is None else "numeric"
+    return "NULL" if value is None else "a date" if isinstance(value, Dates) else "numeric"
 
 
 def vector(value: Any) -> np.ndarray | Coded:
@@ -31,11 +32,16 @@ def vector(value: Any) -> np.ndarray | Coded:
     return value
 
 
+def is_wide(value: Any) -> bool:
+    """Whether it has columns. Tests of such a value give a matrix of 0 and 1, as ``rowSums`` takes it."""
+    return isinstance(value, Table) or (isinstance(value, Matrix) and value.width != 1)
+
+
 def numbers(value: Any) -> np.ndarray:
     """A float64 vector, from numbers or logicals."""
     value = vector(value)
     if isinstance(value, np.ndarray):
-        return value.astype(np.float64, copy=False)
+        return np.asarray(value, np.float64)
     if value.kind == "logical":
         return value.spread([0.0, 1.0], np.nan)
     strays = not_numbers(value.levels)
@@ -68,8 +74,9 @@ def coded(value: Any) -> Coded:
     value = vector(value)
     if isinstance(value, Coded):
         return value
-    codes, distinct = pd.factorize(value.astype(np.float64) if value.dtype.char in "eg" else value, sort=True)
-    labelled = relabelled(codes, [label_of(number) for number in distinct])
+    codes, distinct = pd.factorize(np.asarray(value, np.float64 if value.dtype.char in "eg" else None), sort=True)
+    labels = Dates.of(distinct, value.zone).labels() if isinstance(value, Dates) else list(map(label_of, distinct))
+    labelled = relabelled(codes, labels)
     return Coded(labelled.codes, labelled.levels, "factor")
 
 
@@ -79,13 +86,20 @@ def strings(value: Any) -> list[str | None]:
     return [labelled.levels[code] if code >= 0 else None for code in labelled.codes.tolist()]
 
 
-def days(dates: Coded, format: str) -> np.ndarray:
-    """Dates written as text, as days since 1970."""
+def days(dates: Coded, format: str, zone: Any = None) -> Dates:
+    """Dates written as text, in the given time zone unless they state one."""
     try:
-        parsed = pd.to_datetime(list(dates.levels), format=format, utc=True)
+        parsed = pd.to_datetime(list(dates.levels), format=format)
+        parsed = parsed if parsed.tz else parsed.tz_localize(zone)
     except ValueError:
         raise InputError(f"{listing(dates.levels, 3)} cannot be read as dates in the format {format!r}") from None
-    return dates.spread(read_column(parsed, "the dates"), np.nan)
+    return Dates.of(dates.spread(read_column(parsed, "the dates"), np.nan), zone)
+
+
+def numbers_beside(value: Any, other: Any) -> np.ndarray:
+    """`numbers`, to be compared with `other`: 0.1 is rounded as it was when it went into a float32 column."""
+    is_narrow = isinstance(other, np.ndarray) and other.dtype.char in "ef"
+    return numbers(numbers(value).astype(other.dtype) if is_narrow else value)
 
 
 def common_length(*lengths: int) -> int:

@@ -3,40 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from rstyle.design.evaluation import indexing, operators
-from rstyle.design.evaluation.coercion import as_matrix, flag
+from rstyle.design.evaluation.coercion import flag
+from rstyle.design.evaluation.own_functions import Sample, call_own
 from rstyle.design.evaluation.scopes import Scope
 from rstyle.design.functions import find_function
 from rstyle.design.functions.categorical import crossed_factors
 from rstyle.design.functions.registry import Function
-from rstyle.design.inputs.tables import Table, read_value
 from rstyle.design.syntax.deparsing import deparse
-from rstyle.design.syntax.nodes import Node, Steps, unwind
-from rstyle.design.values import Coded, Matrix, copied, logical, text, to_pandas
+from rstyle.design.syntax.nodes import Node, Steps, unwind, walk
+from rstyle.design.values import Coded, Value, copied, logical, text
 from rstyle.errors import FormulaError, InputError
-from rstyle.runtime.arguments import python_name
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
-class Learnt:
-    """What one call took from all the training rows."""
+class _Summary(NamedTuple):
+    """The value of a call such as ``mean(x)``, which new data reuses."""
 
-    state: Any
-    mergeable: bool
-    """True for the levels of ``factor(x)`` and the like, which parts of the data can find apart and then pool."""
+    value: Value
 
 
 class Evaluator:
     """Evaluates expressions in a scope. In training it fills `learnt`; on new data it reads from it."""
 
-    def __init__(self, scope: Scope, learnt: dict[str, Learnt]) -> None:
+    def __init__(self, scope: Scope, learnt: dict[str, Any]) -> None:
         self.scope = scope
         self.learnt = learnt
         self.node: Node
@@ -58,16 +53,18 @@ class Evaluator:
     def training(self) -> bool:
         return self.scope.training
 
-    def learn(self, compute: Callable[[], T], mergeable: bool = False) -> T:
+    def learn(self, compute: Callable[[], T]) -> T:
         """What `compute` gave for this call in training. Functions call this at most once."""
         key = deparse(self.node)
         if self.training:
-            self.learnt[key] = Learnt(compute(), mergeable)
-        return self.learnt[key].state if key in self.learnt else compute()  # type: ignore[no-any-return]
+            self.learnt[key] = compute()
+        return self.learnt[key] if key in self.learnt else compute()  # type: ignore[no-any-return]
 
     def _value(self, node: Node, any_type: bool = False) -> Steps[Any]:
         if node.kind == "call":
             return (yield from self._call(node))
+        if node.kind == "index":
+            return (yield from self._index(node))
         parts = []
         for child in node.children:
             parts.append((yield self._value(child)))
@@ -85,24 +82,54 @@ class Evaluator:
                 return operators.binary(node.value, *parts)
             case "member":
                 return indexing.member(parts[0], node.value)
-            case "index":
-                return _indexed(node, parts)
         return _literal(node)
+
+    def _summary(self, node: Node) -> Any:
+        """On new data, the value that training kept for this node, if it was a summary of the rows."""
+        kept = None if self.training else self.learnt.get(deparse(node))
+        return kept.value if isinstance(kept, _Summary) else None
+
+    def _index(self, node: Node) -> Steps[Any]:
+        if (known := self._summary(node)) is not None:
+            return known
+        reads = self.scope.reads
+        parts = [(yield self._value(node.children[0]))]
+        of_rows = self.scope.reads > reads
+        for child in node.children[1:]:
+            parts.append((yield self._value(child)))
+        self.node = node
+        if of_rows and len(parts) == 2 and not self.training and self._counts_old_rows(node.children[1]):
+            raise InputError("this index counts the training rows, so it has no meaning for new ones")
+        result = _indexed(node, parts)
+        if of_rows and self.training and _reduces(parts[:1], result):
+            self.learnt[deparse(node)] = _Summary(copied(result))
+        return result
+
+    def _counts_old_rows(self, subscript: Node) -> bool:
+        counts = (part for part in walk(subscript) if part.kind == "call" and part.value in ("length", "nrow", "NROW"))
+        return any(self._summary(count) is not None for count in counts)
 
     def _call(self, node: Node) -> Steps[Any]:
         self.node = node
+        if (known := self._summary(node)) is not None:
+            return known
         own = self.scope.function(node.value)
         if own is None:
             return (yield from self._call_r(node, find_function(node.value)))
-        arguments = []
+        arguments, reads = [], self.scope.reads
         for child in node.children:
-            arguments.append(_for_python((yield self._value(child)), child))
+            arguments.append((yield self._value(child)))
         self.node = node
-        return _call_own(own, node, arguments)
+        result = call_own(own, node, arguments)
+        if not self.training:
+            if sample := self.learnt.get(deparse(node)):
+                sample.require_rowwise(own, node, result)
+        elif self.scope.reads > reads:
+            reduces = _reduces(arguments, result)
+            self.learnt[deparse(node)] = _Summary(copied(result)) if reduces else Sample.of(arguments, result)  # type: ignore[arg-type]
+        return result
 
     def _call_r(self, node: Node, function: Function) -> Steps[Any]:
-        if function.reach == "summary" and not self.training and (known := self.learnt.get(deparse(node))):
-            return known.state
         parameters, reads = function.bind(node), self.scope.reads
         arguments = []
         for child, parameter in zip(node.children, parameters, strict=True):
@@ -117,8 +144,15 @@ class Evaluator:
         if function.reach == "ranks" and not self.training:
             raise InputError(f"{node.value}() depends on all the training rows, so new rows have no value for it")
         if self.training:
-            self.learnt[deparse(node)] = Learnt(copied(result) if function.reach == "summary" else None, False)
+            is_summary = function.reach == "summary" or _reduces(arguments, result)
+            self.learnt[deparse(node)] = _Summary(copied(result)) if is_summary else None
         return result
+
+
+def _reduces(arguments: list[Any], result: Any) -> bool:
+    """Whether many values gave a single one, as in ``x[1]``."""
+    is_single = isinstance(result, np.ndarray | Coded) and len(result) == 1
+    return is_single and any(isinstance(part, Value) and len(part) > 1 for part in arguments)
 
 
 def _literal(node: Node) -> Any:
@@ -142,25 +176,3 @@ def _indexed(node: Node, parts: list[Any]) -> Any:
     subscripts = [part for part, name in zip(parts[1:], node.names[1:], strict=True) if name != "drop"]
     drop = flag(parts[node.names.index("drop")]) if "drop" in node.names else True
     return indexing.index(parts[0], node.value, subscripts, drop)
-
-
-def _for_python(value: Any, node: Node) -> Any:
-    """A copy of an argument for the caller's own function; a literal arrives as a Python scalar."""
-    if node.kind in ("number", "text"):
-        return int(node.value) if node.kind == "number" and node.value.is_integer() else node.value
-    if value is None:
-        return None
-    if isinstance(value, Matrix | Table):
-        return as_matrix(value).values.copy()
-    if node.kind == "constant" and node.value in ("TRUE", "FALSE"):
-        return node.value == "TRUE"
-    return value.astype(np.float64) if isinstance(value, np.ndarray) else to_pandas(copied(value))
-
-
-def _call_own(function: Callable[..., Any], node: Node, arguments: list[Any]) -> Any:
-    pairs = list(zip(node.names, arguments, strict=True))
-    named = {python_name(name): value for name, value in pairs if name}
-    result = function(*[value for name, value in pairs if not name], **named)
-    if result is None:
-        raise InputError(f"your own function {node.value}() was called, and returned None")
-    return read_value(result, f"{node.value}()")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from types import EllipsisType
 from typing import Any
 
@@ -37,11 +38,22 @@ def index(value: Any, bracket: str, subscripts: Sequence[Subscript], drop: bool)
         single = not isinstance(part, Table)
     else:
         elements = value.values.ravel("F") if isinstance(value, Matrix) else vector(value)
-        part = take(elements, chosen(subscripts[0], len(elements)))
+        part = _elements(elements, subscripts[0])
         single = len(part) == 1
     if bracket == "[[" and not single:
         raise InputError("[[ takes exactly one element")
     return part  # type: ignore[no-any-return]
+
+
+def _elements(elements: np.ndarray | Coded, subscript: Subscript) -> Any:
+    """As in R, a factor picks by its codes, as in ``as.numeric(levels(f))[f]``; so there must be one for each level."""
+    if not (isinstance(subscript, Coded) and subscript.is_factor):
+        return take(elements, chosen(subscript, len(elements)))
+    if len(elements) != len(subscript.levels):
+        raise InputError(f"a factor of {len(subscript.levels)} levels cannot pick among {len(elements)} values")
+    if isinstance(elements, Coded):
+        return replace(elements, codes=subscript.spread(elements.codes, -1))
+    return subscript.spread(elements, np.nan)
 
 
 def chosen(subscript: Subscript, size: int, labels: Any = None, name: str = "the index") -> np.ndarray:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from rstyle.design.dates import Dates
 from rstyle.design.evaluation.coercion import (
     as_matrix,
     cells,
@@ -15,8 +15,10 @@ from rstyle.design.evaluation.coercion import (
     common_length,
     conformable,
     days,
+    is_wide,
     number,
     numbers,
+    numbers_beside,
     shaped_like,
     vector,
 )
@@ -24,8 +26,6 @@ from rstyle.design.memory import require_memory
 from rstyle.design.values import Coded, Matrix, Value, level_positions, logical, missing_rows
 from rstyle.errors import InputError, listing
 from rstyle.rtext.collation import sort_levels
-
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def _power(base: np.ndarray, exponent: np.ndarray) -> np.ndarray:
@@ -53,6 +53,8 @@ _COMPARISONS = {
 
 
 def unary(operator: str, value: Any) -> Value:
+    if operator == "!" and is_wide(value):
+        return binary("==", value, np.zeros(1))
     if operator == "!":
         values = numbers(value)
         return logical(values == 0, np.isnan(values))
@@ -63,7 +65,14 @@ def unary(operator: str, value: Any) -> Value:
 
 def binary(operator: str, left: Any, right: Any) -> Value:
     if operator in _ARITHMETIC:
-        return shaped_like(_ARITHMETIC[operator](*conformable(cells(left), cells(right))), left, right)
+        result = shaped_like(_ARITHMETIC[operator](*conformable(cells(left), cells(right))), left, right)
+        dates = [side for side in (left, right) if isinstance(side, Dates)]
+        is_shifted = len(dates) == 1 and (operator == "+" or (operator == "-" and dates[0] is left))
+        return Dates.of(result, dates[0].zone) if is_shifted and isinstance(result, np.ndarray) else result
+    if operator in _COMPARISONS and (is_wide(left) or is_wide(right)):
+        first, second = conformable(cells(left), cells(right))
+        truth = np.where(np.isnan(first) | np.isnan(second), np.nan, _COMPARISONS[operator](first, second))
+        return shaped_like(truth, left, right)
     if operator in _COMPARISONS:
         return _compare(operator, vector(left), vector(right))
     match operator:
@@ -92,15 +101,13 @@ def _compare(operator: str, left: np.ndarray | Coded, right: np.ndarray | Coded)
     if _is_labelled(left) or _is_labelled(right):
         first, second = _ranks(operator, left, right)
     else:
-        first, second = numbers(left), numbers(right)
+        first, second = numbers_beside(left, right), numbers_beside(right, left)
     return logical(_COMPARISONS[operator](first, second), np.isnan(first) | np.isnan(second))
 
 
 def _dates_as_days(side: np.ndarray | Coded, other: np.ndarray | Coded) -> np.ndarray | Coded:
-    """Dates are held as days, so text such as '2020-03-01' that is compared with numbers is read as a date."""
-    if isinstance(other, np.ndarray) and isinstance(side, Coded) and all(map(_DATE.fullmatch, side.levels)):
-        return days(side, "ISO8601")
-    return side
+    """Text such as '2020-03-01' that is compared with dates is read as a date."""
+    return days(side, "ISO8601", other.zone) if isinstance(other, Dates) and _is_labelled(side) else side  # type: ignore[arg-type]
 
 
 def _ranks(operator: str, left: np.ndarray | Coded, right: np.ndarray | Coded) -> list[np.ndarray]:
@@ -134,13 +141,14 @@ def _connect(operator: str, left: np.ndarray, right: np.ndarray) -> Coded:
 def matches(x: Any, table: Any) -> np.ndarray:
     """R's ``match``, from 0 and with -1 for no match. NA matches NA."""
     x, table = vector(x), np.empty(0) if table is None else vector(table)
+    table = _dates_as_days(table, x)
     if _is_labelled(x) or _is_labelled(table):
         labels = coded(x)
         wanted = labels.codes.astype(float)
         known = coded(table).with_levels(labels.levels).codes.astype(float)
         known[(known < 0) & ~missing_rows(table)] = -2
     else:
-        wanted, known = numbers(x), numbers(table)
+        wanted, known = numbers(x), numbers_beside(table, x)
     distinct, first = np.unique(known, return_index=True)
     if not len(distinct):
         return np.full(len(wanted), -1)

@@ -5,26 +5,31 @@ from __future__ import annotations
 import math
 import string
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rstyle.design.dates import Dates
 from rstyle.design.evaluation.caller_names import ABSENT, caller_function, caller_variable, caller_variable_names
-from rstyle.design.evaluation.coercion import coded, describe, vector
+from rstyle.design.evaluation.coercion import coded, days, describe, vector
 from rstyle.design.inputs.labels import labels_of
 from rstyle.design.inputs.tables import Table, read_value
-from rstyle.design.values import Coded, Matrix, copied, logical, missing_rows, text
+from rstyle.design.values import Coded, Matrix, Value, copied, logical, missing_rows, text
+from rstyle.design.variables import Variables
 from rstyle.errors import InputError, listing, suggestion
 
+_MONTHS = "January February March April May June July August September October November December"
 _CONSTANTS: dict[str, Callable[[], Any]] = {
     "pi": lambda: np.array([math.pi]),
     "T": lambda: logical(np.array([True])),
     "F": lambda: logical(np.array([False])),
     "letters": lambda: text(string.ascii_lowercase),
     "LETTERS": lambda: text(string.ascii_uppercase),
+    "month.name": lambda: text(_MONTHS.split()),
+    "month.abb": lambda: text([month[:3] for month in _MONTHS.split()]),
 }
 _PYTHON_CONSTANTS = {"True": "TRUE", "False": "FALSE", "None": "NULL", "np.pi": "pi", "np.nan": "NA", "np.inf": "Inf"}
 _NO_ROWS = np.empty(0, np.intp)
@@ -55,8 +60,8 @@ class Scope(ABC):
         """The variable's value. With `any_type`, new data need not have the type that training had."""
 
     @abstractmethod
-    def numeric_columns(self, names: list[str | None]) -> list[Any]:
-        """What `lookup` would give for each name that is a plain numeric column, and None for any other."""
+    def numeric_columns(self, names: Sequence[str | None]) -> Variables:
+        """What `lookup` would give for those of the names that are plain numeric columns, by position."""
 
     @abstractmethod
     def function(self, name: str) -> Callable[..., Any] | None:
@@ -77,7 +82,7 @@ class TrainingScope(Scope):
         self.captured: dict[str, Any] = {}
         """`Captured` variables, and functions under ``name()``."""
         self.inputs: dict[str, Any] = {}
-        """Each name read, with its type as an empty value; None for numbers."""
+        """Each name that `lookup` read, with its type as an empty value; None for numbers."""
 
     def lookup(self, name: str, any_type: bool = False) -> Any:
         if self.table is not None and name in self.table.places:
@@ -89,17 +94,11 @@ class TrainingScope(Scope):
         else:
             raise self._not_found(name)
         self.reads += 1
-        self.inputs[name] = None if isinstance(value, np.ndarray) else _type_of(value)
+        self.inputs[name] = None if type(value) is np.ndarray else _type_of(value)
         return value
 
-    def numeric_columns(self, names: list[str | None]) -> list[Any]:
-        if self.table is None:
-            return [None] * len(names)
-        columns = self.table.numeric_columns(names)
-        self.inputs.update(
-            {name: None for name, column in zip(names, columns, strict=True) if name and column is not None}
-        )
-        return columns
+    def numeric_columns(self, names: Sequence[str | None]) -> Variables:
+        return Variables({}, {}) if self.table is None else self.table.numeric_columns(names)
 
     def defines(self, name: str) -> bool:
         return (self.table is not None and name in self.table.places) or self._capture(name) is not None
@@ -145,7 +144,7 @@ def _copy_of(raw: Any, name: str) -> Captured:
 def _type_of(value: Any) -> Any:
     if isinstance(value, Coded):
         return Coded(_NO_ROWS, value.levels if value.is_factor else (), value.kind)
-    return describe(value)
+    return value[:0].copy() if isinstance(value, Dates) else describe(value)
 
 
 class ReplayScope(Scope):
@@ -165,12 +164,14 @@ class ReplayScope(Scope):
         value = read_value(self.table.require(name, self.owner), name)
         self.reads += 1
         trained = self.inputs.get(name)
-        if any_type or (trained is None and isinstance(value, np.ndarray)) or name in self.constants:
+        if any_type or (trained is None and type(value) is np.ndarray) or name in self.constants:
             return value
         return self._conformed(value, trained, name)
 
-    def numeric_columns(self, names: list[str | None]) -> list[Any]:
-        return self.table.numeric_columns([name if name and self.inputs.get(name) is None else None for name in names])
+    def numeric_columns(self, names: Sequence[str | None]) -> Variables:
+        if others := {name for name, trained in self.inputs.items() if trained is not None}:
+            names = [None if name in others else name for name in names]
+        return self.table.numeric_columns(names)
 
     def defines(self, name: str) -> bool:
         return name in self.inputs
@@ -180,7 +181,12 @@ class ReplayScope(Scope):
 
     def _conformed(self, value: Any, trained: Any, name: str) -> Any:
         """The new column in the type that it had in training, where nothing is lost by converting it."""
-        if isinstance(trained, str):
+        if isinstance(trained, Dates):
+            if isinstance(value, Dates) or (isinstance(value, Coded) and value.kind != "logical"):
+                return value if isinstance(value, Dates) else days(value, "ISO8601", trained.zone)
+            if isinstance(value, Value) and missing_rows(value).all():
+                return Dates.of(np.full(len(value), np.nan))
+        elif isinstance(trained, str):
             if isinstance(value, Matrix | Table) or (trained == "a matrix" and isinstance(value, np.ndarray)):
                 return value
         elif isinstance(value, np.ndarray | Coded) or (isinstance(value, Matrix) and value.width == 1):

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.design.dates import Dates
 from rstyle.design.evaluation.coercion import as_matrix, cells, coded, numbers, vector
+from rstyle.design.evaluation.operators import matches
 from rstyle.design.functions.registry import Numbers, r_function
 from rstyle.design.inputs.tables import Table
 from rstyle.design.values import Coded, Matrix, Value, logical, take, text
@@ -32,10 +34,15 @@ def _summary(statistic: Callable[[np.ndarray], Any], x: Any, na_rm: bool, least:
     return np.atleast_1d(statistic(values) if len(values) >= least else np.nan).astype(np.float64)
 
 
+def _dated_like(result: np.ndarray, x: Any) -> np.ndarray:
+    return Dates.of(result, x.zone) if isinstance(x, Dates) else result
+
+
 def _enter_pooled(name: str, statistic: Callable[[np.ndarray], Any], least: int) -> None:
     @r_function(name, reach="summary")
     def pooled(*values: Any, na_rm: bool = False) -> Value:
-        return _summary(statistic, np.concatenate([[], *(cells(value).ravel() for value in values)]), na_rm, least)
+        result = _summary(statistic, np.concatenate([[], *(cells(value).ravel() for value in values)]), na_rm, least)
+        return _dated_like(result, values[0] if values else None)
 
 
 _enter_pooled("sum", np.sum, 0)
@@ -58,7 +65,7 @@ def _mean(x: Any, trim: float = 0, na_rm: bool = False) -> Value:
         cut = min(int(len(values) * min(trim, 0.5)), (len(values) - 1) // 2)
         return _precise_mean(np.sort(values)[cut : len(values) - cut])
 
-    return _summary(trimmed, x, na_rm)
+    return _dated_like(_summary(trimmed, x, na_rm), x)
 
 
 @r_function("weighted.mean", reach="summary")
@@ -71,7 +78,7 @@ def _weighted_mean(x: Numbers, w: Numbers, na_rm: bool = False) -> Value:
 
 @r_function("median", reach="summary")
 def _median(x: Any, na_rm: bool = False) -> Value:
-    return _summary(np.median, x, na_rm)
+    return _dated_like(_summary(np.median, x, na_rm), x)
 
 
 @r_function("var", reach="summary")
@@ -82,6 +89,28 @@ def _var(x: Numbers, *, na_rm: bool = False) -> np.ndarray:
 @r_function("sd", reach="summary")
 def _sd(x: Numbers, na_rm: bool = False) -> Value:
     return np.sqrt(_var(x, na_rm=na_rm))
+
+
+@r_function("cov", reach="summary")
+def _cov(x: Numbers, y: Numbers) -> np.ndarray:
+    if len(x) != len(y):
+        raise InputError(f"x has {len(x)} values, but y has {len(y)}")
+    return _summary(lambda values: np.cov(values, y)[0, 1], x, False, least=2)
+
+
+@r_function("cor", reach="summary")
+def _cor(x: Numbers, y: Numbers) -> Value:
+    return np.asarray(_cov(x, y) / np.sqrt(_var(x) * _var(y)))
+
+
+@r_function("which.min", reach="summary")
+def _which_min(x: Numbers) -> Value:
+    return np.flatnonzero(x == np.fmin.reduce(x, initial=np.inf))[:1] + 1
+
+
+@r_function("which.max", reach="summary")
+def _which_max(x: Numbers) -> Value:
+    return _which_min(-x)
 
 
 @r_function("mad", reach="summary")
@@ -167,3 +196,13 @@ def _level_count(x: Any) -> Value:
 def _unique(x: Any) -> Value:
     first = np.unique(coded(x).codes, return_index=True)[1]
     return take(vector(x), np.sort(first))  # type: ignore[no-any-return]
+
+
+@r_function("setdiff", reach="summary")
+def _setdiff(x: Any, y: Any) -> Value:
+    return _unique(take(vector(x), np.flatnonzero(matches(x, y) < 0)))
+
+
+@r_function("intersect", reach="summary")
+def _intersect(x: Any, y: Any) -> Value:
+    return _unique(take(vector(x), np.flatnonzero(matches(x, y) >= 0)))

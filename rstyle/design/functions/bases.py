@@ -61,7 +61,7 @@ def _poly(site: Site, x: Any, *more: Any, degree: int = 1, raw: bool = False, si
         if len(states) != len(columns):
             raise InputError(f"poly() was fitted on {len(states)} variables, but is given {len(columns)}")
         bases = [_orthogonal(column, degree, state) for column, state in zip(columns, states, strict=True)]
-    return Matrix(bases[0]) if len(bases) == 1 else _products(bases, degree)
+    return Matrix.numbered(bases[0]) if len(bases) == 1 else _products(bases, degree)
 
 
 def _orthogonal(x: np.ndarray, degree: int, state: dict[str, Any]) -> np.ndarray:

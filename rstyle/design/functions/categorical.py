@@ -17,13 +17,18 @@ from rstyle.design.memory import LABEL_BYTES, require_memory
 from rstyle.design.values import Coded, Matrix, Value, relabelled
 from rstyle.errors import InputError, listing, suggestion
 
+LEVEL_FINDERS = frozenset(
+    {"factor", "ordered", "as.factor", "as.ordered", "droplevels", "addNA", "relevel", "C", "interaction"}
+)
+"""These learn nothing but which values occur."""
+_NOT_OF_ONE_VECTOR = ("levels", "nlevels", "weighted.mean", "cov", "cor", "setdiff", "intersect")
 _NA = "NA"
 _ONLY_NA: Any = object()
 
 
-def learnt_levels(site: Site, x: Coded, find: Callable[[], tuple[str, ...]], mergeable: bool = True) -> Coded:
+def learnt_levels(site: Site, x: Coded, find: Callable[[], tuple[str, ...]]) -> Coded:
     """x over the levels that `find` gave in training; new data may have no others."""
-    levels = site.learn(find, mergeable)
+    levels = site.learn(find)
     if unseen := x.outside(levels):
         raise InputError(f"the factor has new level {listing(unseen)}; it was fitted on {listing(levels)}")
     return x.with_levels(levels)
@@ -134,7 +139,7 @@ def with_reference(x: Coded, ref: Any) -> Coded:
 def _by_group(site: Site, values: np.ndarray, groups: Coded, name: str) -> np.ndarray:
     """One number for each level, from the aggregate of that name."""
     function = FUNCTIONS.get(name)
-    if function is None or function.reach != "summary" or name in ("levels", "nlevels", "weighted.mean"):
+    if function is None or function.reach != "summary" or name in _NOT_OF_ONE_VECTOR:
         raise InputError(f"FUN must be a summary such as mean, median, sd or length, not {name!r}")
     if len(values) != len(groups):
         raise InputError(f"{site.node.value}() has {len(values)} values for groups of {len(groups)} in all")
@@ -153,7 +158,7 @@ def _reorder(site: Site, x: Any, X: Numbers, FUN: str = "mean", *, decreasing: b
         return tuple(value.levels[i] for i in np.argsort(-scores if decreasing else scores, kind="stable"))
 
     value = coded(x).with_levels(_all_levels(coded(x)))
-    return learnt_levels(site, value, ranked, mergeable=False)
+    return learnt_levels(site, value, ranked)
 
 
 @r_function("ave", words=("FUN",))

@@ -14,7 +14,7 @@ from rstyle.design.evaluation.coercion import (
     coded,
     common_length,
     conformable,
-    days,
+    is_wide,
     numbers,
     shaped_like,
     vector,
@@ -23,7 +23,7 @@ from rstyle.design.evaluation.indexing import chosen
 from rstyle.design.evaluation.operators import matches
 from rstyle.design.functions.categorical import learnt_levels
 from rstyle.design.functions.registry import Numbers, Site, r_function
-from rstyle.design.functions.vectors import combine
+from rstyle.design.functions.vectors import columns_of, combine
 from rstyle.design.inputs.spoilt_numbers import not_numbers
 from rstyle.design.values import Coded, Matrix, Value, logical, missing_rows, take
 from rstyle.errors import InputError, listing, warn
@@ -68,7 +68,7 @@ _enter("plogis", _special("expit"))
 _enter("qlogis", _special("logit"))
 
 
-@r_function("I", "identity")
+@r_function("I", "identity", "unname")
 def _identity(x: Any) -> Any:
     return x
 
@@ -98,6 +98,13 @@ def _signif(x: Any, digits: int = 6) -> Value:
 @r_function("atan2")
 def _atan2(y: Numbers, x: Numbers) -> Value:
     return np.asarray(np.arctan2(*conformable(y, x)))
+
+
+@r_function("choose")
+def _choose(n: Numbers, k: Numbers) -> Value:
+    from scipy.special import binom
+
+    return np.asarray(binom(*conformable(n, np.rint(k))))
 
 
 @r_function("pnorm")
@@ -150,6 +157,8 @@ def _xor(x: Numbers, y: Numbers) -> Value:
 
 @r_function("is.na", "is.nan", any_type=True)
 def _is_na(x: Any) -> Value:
+    if is_wide(x):
+        return Matrix(np.array([missing_rows(column) for column in columns_of(x)], np.float64).T)
     return logical(missing_rows(vector(x)))
 
 
@@ -210,12 +219,17 @@ def _match(x: Any, table: Any) -> Value:
     return np.where(places < 0, np.nan, places + 1)
 
 
+@r_function("is.element")
+def _is_element(el: Any, table: Any) -> Value:
+    return logical(matches(el, table) >= 0)
+
+
 @r_function("as.numeric", "as.double", "unclass")
 def as_numeric(site: Site, x: Any) -> np.ndarray:
     if isinstance(x, Matrix):
         return x.values.ravel("F")
     if isinstance(x, Coded) and x.is_factor:
-        return _codes(learnt_levels(site, x, lambda: x.levels, mergeable=False))
+        return _codes(learnt_levels(site, x, lambda: x.levels))
     if not (isinstance(x, Coded) and x.kind == "text"):
         return numbers(x)
     strays = set(not_numbers(x.levels))
@@ -245,13 +259,8 @@ def _as_character(x: Any) -> Value:
     return Coded(labelled.codes, labelled.levels, "text")
 
 
-@r_function("as.vector", "drop")
+@r_function("as.vector", "drop", "unlist")
 def _as_vector(x: Any) -> Value:
     if isinstance(x, Matrix):
         return x.values.ravel("F")
     return _as_character(x) if isinstance(x, Coded) and x.is_factor else vector(x)
-
-
-@r_function("as.Date")
-def _as_date(x: Any, format: str = "ISO8601") -> Value:
-    return np.floor(days(x, format) if isinstance(x, Coded) else numbers(x))

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.design.dates import Dates
+from rstyle.design.evaluation.coercion import numbers, numbers_beside, vector
 from rstyle.design.functions.categorical import level_labels
 from rstyle.design.functions.registry import Numbers, Site, r_function
 from rstyle.design.memory import LABEL_BYTES, require_memory
@@ -20,14 +22,17 @@ _MOST_DIGITS = 12
 @r_function("cut")
 def _cut(
     site: Site,
-    x: Numbers,
-    breaks: Numbers,
+    x: Any,
+    breaks: Any,
     labels: Any = None,
     include_lowest: bool = False,
     right: bool = True,
     dig_lab: int = 3,
     ordered_result: bool = False,
 ) -> Value:
+    if isinstance(x, Dates):
+        raise InputError("cut() does not take dates; use format(day, '%Y-%m') or quarters(day), or as.numeric(day)")
+    x, breaks = numbers(x), numbers(breaks) if len(vector(breaks)) == 1 else numbers_beside(breaks, x)
     edges = site.learn(lambda: _even_edges(x, breaks[0])) if len(breaks) == 1 else np.sort(breaks[~np.isnan(breaks)])
     if len(edges) < 2 or (edges[1:] == edges[:-1]).any():
         raise InputError("'breaks' are not unique: cut() needs two or more different ones; try unique(...)")
@@ -76,7 +81,12 @@ def _interval_names(edges: np.ndarray, right: bool, include_lowest: bool, least_
 
 
 @r_function("findInterval")
-def _find_interval(x: Numbers, vec: Numbers, *, left_open: bool = False) -> Value:
+def _find_interval(
+    x: Numbers, vec: Numbers, rightmost_closed: bool = False, all_inside: bool = False, left_open: bool = False
+) -> Value:
     if not (vec[1:] >= vec[:-1]).all():
         raise InputError("the edges of findInterval() must be in increasing order")
-    return np.where(np.isnan(x), np.nan, np.searchsorted(vec, x, side="left" if left_open else "right"))
+    places = np.searchsorted(vec, x, side="left" if left_open else "right")
+    if rightmost_closed and len(vec):
+        places[x == vec[0 if left_open else -1]] = 1 if left_open else len(vec) - 1
+    return np.where(np.isnan(x), np.nan, places.clip(1, len(vec) - 1) if all_inside else places)

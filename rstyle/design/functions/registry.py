@@ -35,8 +35,10 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
 }
 _PACKAGES = ("base", "stats", "splines", "survival", "glmnet", "utils")
 _PYTHON_PREFIXES = ("np.", "numpy.", "math.", "pd.", "scipy.", "sp.")
-_FROM_PATSY = {"Q": "`backticks`", "center": "scale(x, scale = FALSE)", "standardize": "scale()", "cr": "ns()"}
-_FROM_PATSY |= {"Treatment": "contr.treatment or relevel()", "Sum": "contr.sum", "Helmert": "contr.helmert"}
+_INSTEAD = {"Q": "`backticks`", "center": "scale(x, scale = FALSE)", "standardize": "scale()", "cr": "ns()"}
+_INSTEAD |= {"Treatment": "contr.treatment or relevel()", "Sum": "contr.sum", "Helmert": "contr.helmert"}
+_INSTEAD |= {"lag": "c(NA, head(x, -1)), since lag() does not shift a plain vector", "s": "ns() or bs() with lm"}
+_INSTEAD |= {"tapply": "ave(x, g, FUN = mean)", "table": "ave(x, g, FUN = length)", "apply": "rowSums() or pmax()"}
 _REST = "..."
 
 
@@ -48,7 +50,7 @@ class Site(Protocol):
     @property
     def training(self) -> bool: ...
 
-    def learn(self, compute: Callable[[], T], mergeable: bool = False) -> T: ...
+    def learn(self, compute: Callable[[], T]) -> T: ...
 
 
 @dataclass(frozen=True)
@@ -138,7 +140,7 @@ def find_function(name: str) -> Function:
     if name.startswith(_PYTHON_PREFIXES):
         hint = suggestion(name.rpartition(".")[2], FUNCTIONS)
         raise InputError(f"{name} is Python, but what stands inside a formula is R{hint}")
-    hint = f"; in R, use {_FROM_PATSY[name]}" if name in _FROM_PATSY else suggestion(bare, FUNCTIONS)
+    hint = f"; in R, use {_INSTEAD[name]}" if name in _INSTEAD else suggestion(bare, FUNCTIONS)
     hint = hint or "; a formula can call R's common functions, and those that your own module defines with def"
     raise InputError(f"could not find function {name!r}{hint}")
 

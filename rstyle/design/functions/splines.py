@@ -25,10 +25,12 @@ def _bs(
 ) -> Matrix:
     if not 1 <= degree <= _MOST_DEGREE:
         raise InputError(f"'degree' must be from 1 to {_MOST_DEGREE}, not {degree}")
-    sequence = _knot_sequence(site, x, df, degree + intercept, knots, Boundary_knots, degree)
+    sequence, before, after = _knot_sequence(site, x, df, degree + intercept, knots, Boundary_knots, degree)
     if ((x < sequence[0]) | (x > sequence[-1])).any():
         warn("some 'x' values beyond boundary knots may cause ill-conditioned bases")
-    return Matrix(_evaluate(x, sequence, np.eye(len(sequence) - degree - 1)[:, 1 - intercept :], degree))
+    # A knot on or beyond a boundary adds a spline that is zero throughout.
+    splines = np.pad(np.eye(len(sequence) - degree - 1), ((0, 0), (before, after)))
+    return Matrix.numbered(_evaluate(x, sequence, splines[:, 1 - intercept :], degree))
 
 
 @r_function("ns")
@@ -41,7 +43,9 @@ def _ns(
     Boundary_knots: Numbers | None = None,
 ) -> Matrix:
     """The cubic B-splines, rotated onto those with no curvature at either boundary, and linear beyond."""
-    sequence = _knot_sequence(site, x, df, 1 + intercept, knots, Boundary_knots, 3)
+    sequence, *strays = _knot_sequence(site, x, df, 1 + intercept, knots, Boundary_knots, 3)
+    if any(strays):
+        raise InputError(f"the knots must lie strictly between the boundary knots {sequence[0]:g} and {sequence[-1]:g}")
     ends, splines = sequence[[0, -1]], np.eye(len(sequence) - 4)[:, 1 - intercept :]
     curvature = _evaluate(ends, sequence, splines, 3, derivative=2)
     natural = splines @ np.linalg.qr(curvature.T, mode="complete")[0][:, 2:]
@@ -49,7 +53,7 @@ def _ns(
     values = _evaluate(inside, sequence, natural, 3)
     beyond = np.flatnonzero(x != inside)
     values[beyond] += (x - inside)[beyond, None] * _evaluate(inside[beyond], sequence, natural, 3, derivative=1)
-    return Matrix(values)
+    return Matrix.numbered(values)
 
 
 def _evaluate(x: np.ndarray, sequence: np.ndarray, weights: np.ndarray, degree: int, derivative: int = 0) -> np.ndarray:
@@ -66,15 +70,18 @@ def _knot_sequence(
     knots: np.ndarray | None,
     ends: np.ndarray | None,
     degree: int,
-) -> np.ndarray:
-    """All the knots, each boundary repeated. `least` is the df of a basis with no interior knots."""
+) -> tuple[np.ndarray, int, int]:
+    """The knots, each boundary repeated, and how many more lie on or beyond each boundary.
+
+    `least` is the df of a basis with no interior knots.
+    """
     count = 0 if df is None or knots is not None else df - least
     if count < 0:
         warn(f"'df' was too small; have used {least}")
     width = least + (max(count, 0) if knots is None else len(knots)) + degree
     require_memory(16 * width * (len(x) + width), f"a basis of {width:,} splines")
 
-    def place() -> np.ndarray:
+    def place() -> tuple[np.ndarray, int, int]:
         known = x[~np.isnan(x)]
         bounds = (
             np.sort(ends) if ends is not None else np.array([known.min(initial=np.inf), known.max(initial=-np.inf)])
@@ -82,9 +89,11 @@ def _knot_sequence(
         if len(bounds) != 2 or not np.isfinite(bounds).all() or bounds[0] >= bounds[1]:
             raise InputError("a spline needs two different, finite boundary knots; by default they are the range of x")
         interior = _spread_knots(known, count, *bounds) if knots is None else np.sort(knots)
-        if not ((bounds[0] < interior) & (interior < bounds[1])).all():
-            raise InputError(f"the knots must lie strictly between the boundary knots {bounds[0]:g} and {bounds[1]:g}")
-        return np.concatenate([bounds[:1].repeat(degree + 1), interior, bounds[1:].repeat(degree + 1)])
+        if np.isnan(interior).any():
+            raise InputError("the knots of a spline cannot be missing")
+        below, above = interior <= bounds[0], interior >= bounds[1]
+        sequence = [bounds[:1].repeat(degree + 1), interior[~below & ~above], bounds[1:].repeat(degree + 1)]
+        return np.concatenate(sequence), int(below.sum()), int(above.sum())
 
     return site.learn(place) if ends is None or count > 0 else place()
 

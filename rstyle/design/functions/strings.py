@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstyle.design.evaluation.coercion import coded, common_length
-from rstyle.design.functions.registry import Numbers, r_function
+from rstyle.design.functions.registry import r_function
 from rstyle.design.inputs.tables import Table
 from rstyle.design.values import Coded, Value, logical, relabelled, text
 from rstyle.errors import InputError
 
-_MOST_DAYS = 100_000
+_CLASSES = {"digit": "0-9", "lower": "a-z", "upper": "A-Z", "alpha": "a-zA-Z", "alnum": "a-zA-Z0-9", "blank": r" \t"}
+_CLASSES |= {"space": r"\s", "punct": re.escape(string.punctuation), "xdigit": "0-9a-fA-F"}
 
 
 def _edited(x: Any, edit: Callable[[str], str]) -> Coded:
@@ -93,31 +94,12 @@ _enter_replacing("gsub", 0)
 
 
 def _compiled(pattern: str, ignore_case: bool, fixed: bool) -> re.Pattern[str]:
-    if "[:" in pattern and not fixed:
-        raise InputError("classes such as [:digit:] are not available; write a range such as [0-9]")
+    if not fixed:
+        pattern = re.sub(rf"\[:({'|'.join(_CLASSES)}):\]", lambda found: _CLASSES[found[1]], pattern)
     try:
         return re.compile(re.escape(pattern) if fixed else pattern, re.IGNORECASE if ignore_case else 0)
     except re.error as error:
         raise InputError(f"invalid regular expression {pattern!r}: {error}") from None
-
-
-@r_function("format", "strftime")
-def _format(x: Numbers, format: str) -> Value:
-    """Only for dates, which are held as days since 1970."""
-    codes, days = pd.factorize(x)
-    if "%" not in format or not (np.abs(days) < _MOST_DAYS).all():
-        raise InputError("format() is available only for dates, as in format(day, '%Y')")
-    return relabelled(codes, list(pd.to_datetime(days * 86_400, unit="s").strftime(format)))
-
-
-@r_function("months")
-def _months(x: Numbers, abbreviate: bool = False) -> Value:
-    return _format(x, "%b" if abbreviate else "%B")
-
-
-@r_function("weekdays")
-def _weekdays(x: Numbers, abbreviate: bool = False) -> Value:
-    return _format(x, "%a" if abbreviate else "%A")
 
 
 @r_function("rownames", "row.names")

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.evaluation.coercion import as_matrix, coded, common_length, numbers, vector
-from rstyle.design.evaluation.operators import sequence
+from rstyle.design.dates import Dates
+from rstyle.design.evaluation.coercion import as_matrix, cells, coded, common_length, numbers, vector
+from rstyle.design.evaluation.operators import binary, matches, sequence
 from rstyle.design.functions.registry import Numbers, Site, r_function
 from rstyle.design.inputs.tables import Table, read_value
 from rstyle.design.memory import require_memory
@@ -27,7 +28,8 @@ def combine(*values: Any) -> np.ndarray | Coded:
     if kinds == {"logical"}:
         return Coded(np.concatenate([coded(part).codes for part in parts]), ("FALSE", "TRUE"), "logical")
     if kinds <= {"logical", "number"}:
-        return np.concatenate([np.empty(0), *map(numbers, parts)])
+        joined = np.concatenate([np.empty(0), *map(numbers, parts)])
+        return Dates.of(joined, parts[0].zone) if parts and isinstance(parts[0], Dates) else joined
     labelled = [coded(part) for part in parts]
     levels = tuple(dict.fromkeys(level for part in labelled for level in part.levels))
     codes = np.concatenate([part.with_levels(levels).codes for part in labelled])
@@ -102,6 +104,24 @@ def _as_matrix(x: Any) -> Value:
     return as_matrix(x)
 
 
+@r_function("matrix")
+def _matrix(data: Any, nrow: int | None = None, ncol: int | None = None, byrow: bool = False) -> Value:
+    values = cells(data).ravel("F")
+    shape = (-1 if nrow is None else nrow, (1 if nrow is None else -1) if ncol is None else ncol)
+    try:
+        return Matrix(values.reshape(shape, order="C" if byrow else "F"))
+    except ValueError:
+        raise InputError(f"{len(values)} values do not fill a matrix of that nrow and ncol") from None
+
+
+@r_function("outer")
+def _outer(X: Numbers, Y: Numbers, FUN: str = "*") -> Value:
+    if FUN not in ("+", "-", "*", "/", "^", "<", ">", "<=", ">=", "==", "!="):
+        raise InputError(f"FUN must be an operator in quotes, such as '^', not {FUN!r}")
+    require_memory(40 * len(X) * len(Y), f"a matrix of {len(X):,} by {len(Y):,}")
+    return binary(FUN, *(Matrix(part) for part in np.broadcast_arrays(X[:, None], Y)))
+
+
 @r_function("Surv")
 def _surv(time: Numbers, time2: Numbers | None = None, event: Numbers | None = None) -> Value:
     columns = [column for column in (time, time2, event) if column is not None]
@@ -127,21 +147,26 @@ def _stratify_surv(y: Any, strata: Any) -> Value:
 
 @r_function("complete.cases")
 def _complete_cases(x: Any, *more: Any) -> Value:
-    parts = [part for value in (x, *more) for part in _columns(value)]
+    parts = [part for value in (x, *more) for part in columns_of(value)]
     if len({len(part) for part in parts}) != 1:
         raise InputError("the arguments of complete.cases() differ in length")
     return logical(~np.logical_or.reduce([missing_rows(part) for part in parts]))
 
 
-def _columns(value: Any) -> list[Value]:
+def columns_of(value: Any) -> list[Value]:
     if not isinstance(value, Table):
-        return [value if isinstance(value, Matrix) else vector(value)]
-    return [part for j, name in enumerate(value.names) for part in _columns(read_value(value.fetch(j), name))]
+        return list(value.values.T) if isinstance(value, Matrix) else [vector(value)]
+    return [part for j, name in enumerate(value.names) for part in columns_of(read_value(value.fetch(j), name))]
 
 
 @r_function("which", reach="neighbours")
 def _which(x: Numbers) -> Value:
     return np.flatnonzero(np.abs(x) > 0) + 1
+
+
+@r_function("duplicated", reach="neighbours")
+def _duplicated(x: Any) -> Value:
+    return logical(matches(x, x) < np.arange(len(vector(x))))
 
 
 def _enter_running(name: str, operation: Callable[[np.ndarray], np.ndarray]) -> None:

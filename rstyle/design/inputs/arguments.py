@@ -33,7 +33,7 @@ def as_response(value: Value, drop_unused_levels: bool) -> Any:
             raise InputError("the response has no columns")
         return to_pandas(copied(value)) if value.width > 1 else value.values[:, 0].copy()
     if not isinstance(value, Coded):
-        return value.astype(np.float64)
+        return np.array(value, np.float64)
     if value.kind == "logical":
         return value.codes == 1 if value.codes.min(initial=0) == 0 else value.spread([0.0, 1.0], np.nan)
     levels = value.used_levels() if drop_unused_levels or value.kind == "text" else value.levels
@@ -47,14 +47,15 @@ def given_vector(raw: Any, n: int, name: str, beside: str) -> np.ndarray:
 
 def given_offset(raw: Any, n: int) -> np.ndarray:
     """The offset of the (x, y) form: a vector, or a matrix with a column for each class or response."""
-    return np.array(_cells(_complete(as_offset(read_rows(raw, "offset"), n, "x"), "offset")), dtype=np.float64)
+    offset = as_offset(read_rows(raw, "offset"), n, "offset", "x")
+    return np.array(_cells(_complete(offset, "offset")), dtype=np.float64)
 
 
-def as_offset(value: Value, n: int, beside: str) -> np.ndarray | Matrix:
+def as_offset(value: Value, n: int, name: str, beside: str) -> np.ndarray | Matrix:
     if isinstance(value, Matrix):
-        _require_length(len(value), n, "offset", beside)
+        _require_length(len(value), n, name, beside)
         return value
-    return as_numbers(value, n, "offset", beside)
+    return as_numbers(value, n, name, beside)
 
 
 def as_numbers(value: Value, n: int, name: str, beside: str) -> np.ndarray:
@@ -63,7 +64,7 @@ def as_numbers(value: Value, n: int, name: str, beside: str) -> np.ndarray:
     if not isinstance(value, np.ndarray):
         raise InputError(f"{name} must be a vector of numbers, one for each row")
     _require_length(len(value), n, name, beside)
-    return value
+    return np.asarray(value)
 
 
 def check_weights(weights: np.ndarray) -> np.ndarray:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Set, ValuesView
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rstyle.design.dates import Dates
 from rstyle.design.values import Coded, Matrix, Value, label_of, logical, relabelled
 from rstyle.errors import InputError
 
@@ -21,6 +23,8 @@ _DAY = np.timedelta64(1, "D")
 def read_column(raw: Any, name: str) -> Value:
     """A vector or matrix as a value, without a copy where the dtype allows. Dates and durations count days."""
     if type(raw) is np.ndarray and raw.ndim == 1 and raw.dtype.kind in "fiu":
+        return raw
+    if isinstance(raw, Dates):
         return raw
     if isinstance(raw, pd.Series | pd.Index):
         raw = raw.to_numpy() if isinstance(raw.dtype, np.dtype) else raw.array
@@ -45,7 +49,7 @@ def _as_array(raw: Any, name: str) -> np.ndarray:
     if isinstance(raw, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(raw), None, raw.data.astype(object))  # type: ignore[call-overload]
     try:
-        array = np.atleast_1d(np.asarray(list(raw) if isinstance(raw, set | frozenset) else raw))
+        array = np.atleast_1d(np.asarray(list(raw) if isinstance(raw, Set | ValuesView) else raw))
     except (ValueError, TypeError):
         raise InputError(f"{name!r} must be a vector or a matrix, but its parts differ in length") from None
     # numpy would turn a NaN among strings into the text "nan".
@@ -59,7 +63,7 @@ def _vector(array: np.ndarray, name: str) -> np.ndarray | Coded:
         case "b":
             return logical(array)
         case "M":
-            return np.asarray((array - np.datetime64("1970-01-01")) / _DAY)
+            return Dates.of((array - np.datetime64("1970-01-01")) / _DAY)
         case "m":
             return np.asarray(array / _DAY)
     return _objects(array.astype(object, copy=False), name)
@@ -77,7 +81,8 @@ def _objects(array: np.ndarray, name: str) -> np.ndarray | Coded:
     if held in _NUMBERS or missing.all():
         return np.asarray(np.where(missing, np.nan, array), dtype=np.float64)
     if held in _DATES:
-        return _vector(pd.to_datetime(array, utc=True).tz_localize(None).to_numpy(), name)
+        zone = getattr(array[~missing][0], "tzinfo", None)
+        return _extension(pd.to_datetime(array, utc=True).tz_convert(zone).array, name)  # type: ignore[return-value]
     if held in _DURATIONS:
         return _vector(pd.to_timedelta(array).to_numpy(), name)
     raise InputError(f"{name!r} holds {held} values; a model needs numbers, logicals, text, categories or dates")
@@ -97,7 +102,8 @@ def _factor(raw: pd.Categorical) -> Coded:
     labels = np.asarray(categories, dtype=object).tolist()
     if isinstance(categories.dtype, pd.StringDtype):
         return Coded(raw.codes, tuple(labels), "ordered" if raw.ordered else "factor")
-    value = relabelled(raw.codes, [label_of(label) for label in labels])
+    dates: Any = read_column(categories, "the levels") if isinstance(categories, pd.DatetimeIndex) else None
+    value = relabelled(raw.codes, list(map(label_of, labels)) if dates is None else dates.labels())
     return Coded(value.codes, value.levels, "ordered" if raw.ordered else "factor")
 
 
@@ -113,7 +119,7 @@ def _extension(raw: Any, name: str) -> Value:
     if isinstance(dtype, pd.PeriodDtype):
         raw = raw.to_timestamp()
     elif isinstance(dtype, pd.DatetimeTZDtype):
-        raw = raw.tz_convert(None)
+        return Dates.of(_vector(np.asarray(raw.tz_convert(None)), name), dtype.tz)  # type: ignore[arg-type]
     return _vector(np.asarray(raw), name)
 
 
@@ -128,7 +134,9 @@ def _foreign(raw: Any, name: str) -> Any:
     series = nw.from_native(raw, series_only=True, pass_through=True)
     if not isinstance(series, nw.Series):
         raise InputError(f"{name!r} must be a column, not a {type(raw).__name__}")
-    if series.dtype == nw.Decimal:
+    if series.dtype == nw.Datetime and (zone := series.dtype.time_zone):  # type: ignore[attr-defined]
+        return pd.to_datetime(series.dt.convert_time_zone("UTC").to_numpy(), utc=True).tz_convert(zone)
+    if series.dtype in (nw.Decimal, nw.Int128):
         return series.cast(nw.Float64).to_numpy()
     if series.dtype not in (nw.Categorical, nw.Enum):
         return series.to_numpy()

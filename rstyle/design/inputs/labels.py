@@ -40,6 +40,19 @@ def require_same_labels(labels: pd.Index, others: pd.Index, name: str, other_nam
             )
 
 
+def refuse_labels_as_positions(chosen: Any, labels: pd.Index, name: str) -> None:
+    """Refuse an Index of whole numbers, such as ``train.index``, if it means other rows as labels than as positions."""
+    if not (isinstance(chosen, pd.Index) and chosen.dtype.kind in "iu" and labels.dtype.kind in "iu"):
+        return
+    numbers = chosen.to_numpy()
+    are_positions = ((numbers > 0) & (numbers <= len(labels))).all()
+    if chosen.isin(labels).all() and not (are_positions and (labels.take(numbers - 1) == numbers).all()):
+        raise InputError(
+            f"{name} is an Index of row labels, but numbers are taken as positions from 1. For the rows with those "
+            "labels, give the mask data.index.isin(...); for positions, give an array"
+        )
+
+
 def _is_unlabelled(labels: pd.Index, others: pd.Index) -> bool:
     """Whether the labels only count the rows, from 0 or 1, and the others are not those numbers in another order."""
     if not (isinstance(labels, pd.RangeIndex) and labels.start in (0, 1) and labels.step == 1):

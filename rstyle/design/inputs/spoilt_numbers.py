@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from rstyle.errors import listing
 
 _CLEAN = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
-# Decimal commas, thousands marks, currency and percent signs. A leading zero marks a code such as 01234.
-_NUMBER_LIKE = re.compile(r"\s*[-+−$€£]{0,2}(?!0\d)(\d{1,3}([ ,.'’\u00a0\u202f]\d{3})+|\d*)([.,]\d+)?(?<=\d)"
-                          r"([eE][-+]?\d+)?\s*[%€]?\s*")  # fmt: skip
+# Decimal commas, thousands marks, currency and percent signs, detection limits, accountants' brackets.
+# A leading zero marks a code such as 01234.
+_NUMBER_LIKE = re.compile(r"\s*[-+−$€£<>(]{0,2} ?(?!0\d)(\d{1,3}(,\d\d)*([ ,.'’\u00a0\u202f]\d{3})+|\d*)([.,]\d+)?"
+                          r"(?<=\d)([eE][-+]?\d+)?\s*[%€)]?\s*")  # fmt: skip
 MANY = 10
 _MANY_WHOLE = 31
 """Months, hours and days of the month are often kept as text on purpose."""

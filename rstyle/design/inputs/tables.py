@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,26 +14,34 @@ import pandas as pd
 from rstyle.design.inputs.columns import read_column
 from rstyle.design.inputs.labels import common_labels, labels_of
 from rstyle.design.values import Coded, Matrix, Value, copied
+from rstyle.design.variables import Variables, outside, spans
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
 
 _REPEATED = -1
+_LEAST_BLOCK = 16
+
+
+@lru_cache(maxsize=8)
+def _placed(names: tuple[str, ...]) -> tuple[tuple[str, ...], Mapping[str, int]]:
+    """The names and where each is. Equal names come back as the same objects, which later compare at no cost."""
+    places = dict(zip(names, range(len(names)), strict=True))
+    if len(places) < len(names):
+        places.update({name: _REPEATED for name, count in Counter(names).items() if count > 1})
+    return names, places
 
 
 class Table:
     """A data frame or an R list. Columns are converted only when they are asked for."""
 
-    def __init__(self, names: Sequence[Any], fetch: Callable[[int], Any], labels: pd.Index | None) -> None:
-        self.names = tuple(map(str, names))
+    def __init__(self, names: tuple[str, ...], fetch: Callable[[int], Any], labels: pd.Index | None) -> None:
+        self.names, self.places = _placed(names)
         self.fetch = fetch
         self.labels = labels
         """None for a dict of unlabelled columns, whose lengths may differ."""
-        self.places = dict(zip(self.names, range(len(self.names)), strict=True))
-        if len(self.places) < len(self.names):
-            self.places.update({name: _REPEATED for name, count in Counter(self.names).items() if count > 1})
 
     @classmethod
     def of_columns(cls, names: Sequence[Any], columns: Sequence[Any], labels: pd.Index | None) -> Table:
-        return cls(names, list(columns).__getitem__, labels)
+        return cls(tuple(map(str, names)), list(columns).__getitem__, labels)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Table.of_columns, (self.names, [self.fetch(j) for j in range(len(self.names))], self.labels)
@@ -49,14 +59,20 @@ class Table:
     def value(self, name: str) -> Value | Table:
         return read_value(self.require(name), name)
 
-    def numeric_columns(self, names: Sequence[str | None]) -> list[Any]:
-        """Each of these columns that needs no conversion, and None for any other name."""
+    def numeric_columns(self, names: Sequence[str | None]) -> Variables:
+        """Those of the named columns that need no conversion, by their position among the names."""
+        blocks = self._numeric_blocks(names)
+        singles = {start: block[0] for start, block in blocks.items()}
         fetch, places = self.fetch, self.places
-        columns = [fetch(j) if (j := places.get(name, _REPEATED)) >= 0 else None for name in names]  # type: ignore[arg-type]
-        return [
-            part if type(part) is np.ndarray and part.ndim == 1 and part.dtype.kind in "fiu" else None
-            for part in columns
-        ]
+        for i in outside(spans(blocks), len(names)):
+            part = fetch(j) if (j := places.get(names[i], _REPEATED)) >= 0 else None  # type: ignore[arg-type]
+            if type(part) is np.ndarray and part.ndim == 1 and part.dtype.kind in "fiu":
+                singles[i] = part
+        return Variables(singles, blocks)
+
+    def _numeric_blocks(self, names: Sequence[str | None]) -> dict[int, np.ndarray]:
+        """Stretches of these names that are columns of one numeric array, each with a row a name, by its start."""
+        return {}
 
     def snapshot(self) -> Table:
         """A copy that later changes to the caller's data do not reach."""
@@ -80,6 +96,32 @@ class Table:
         return Matrix(np.array(cells, dtype=np.float64).T, self.names)
 
 
+class _PandasTable(Table):
+    """Read through pandas' private parts: ``data[name]`` builds a Series, which costs more than a short column."""
+
+    def __init__(self, data: Any) -> None:
+        names = np.asarray(data.columns, dtype=object).tolist()
+        is_text = data.columns.inferred_type == "string" and not data.columns.hasnans
+        super().__init__(tuple(names if is_text else map(str, names)), data._get_column_array, data.index)
+        self._data = data
+
+    def _numeric_blocks(self, names: Sequence[str | None]) -> dict[int, np.ndarray]:
+        if min(len(names), len(self.names)) < _LEAST_BLOCK:
+            return {}
+        manager = self._data._mgr
+        places = np.fromiter(map(self.places.get, names, repeat(_REPEATED)), np.intp, len(names))  # type: ignore[arg-type]
+        holders, lines = manager.blknos[places], manager.blklocs[places]
+        follows = (np.diff(holders) == 0) & (np.diff(lines) == 1) & (places[1:] >= 0) & (places[:-1] >= 0)
+        starts = np.flatnonzero(np.append(True, ~follows))
+        counts = np.diff(starts, append=len(names))
+        blocks = {}
+        for start, count in np.column_stack([starts, counts])[counts >= _LEAST_BLOCK].tolist():
+            array = manager.blocks[holders[start]].values
+            if type(array) is np.ndarray and array.dtype.kind in "fiu":
+                blocks[start] = array[lines[start] : lines[start] + count]
+        return blocks
+
+
 def _snapshot(column: Any) -> Any:
     if isinstance(column, Coded | Matrix):
         return copied(column)
@@ -98,18 +140,29 @@ def read_value(raw: Any, name: str) -> Value | Table:
 def is_table(raw: Any) -> bool:
     if isinstance(raw, np.ndarray):
         return raw.dtype.names is not None
-    return isinstance(raw, Mapping | Table) or (hasattr(type(raw), "columns") and not hasattr(raw, "tocsc"))
+    is_frame = hasattr(type(raw), "columns") and not hasattr(raw, "tocsc")
+    return is_frame or isinstance(raw, Mapping | Table) or _is_records(raw)
+
+
+def _is_records(raw: Any) -> bool:
+    """Whether it is as ``DataFrame.to_dict`` gives it: a list of dicts, or a dict of dicts, of single values."""
+    if not isinstance(raw, Mapping | list) or not raw:
+        return False
+    parts = raw.values() if isinstance(raw, Mapping) else raw
+    return all(isinstance(part, Mapping) and all(map(pd.api.types.is_scalar, part.values())) for part in parts)
 
 
 def read_table(data: Any, name: str) -> Table:
-    """A pandas, polars or pyarrow frame, a dict of columns or a structured array."""
+    """A pandas, polars or pyarrow frame, a dict of columns, a list of rows as dicts, or a structured array."""
     if isinstance(data, pd.DataFrame):
-        # The public data[name] builds a Series, which costs as much as all else that is done with a short column.
-        fetch: Any = data._get_column_array
-        return Table(np.asarray(data.columns, dtype=object).tolist(), fetch, data.index)
+        return _PandasTable(data)
     if isinstance(data, Table):
         return data
+    if _is_records(data):
+        return _PandasTable(pd.DataFrame(data))
     if isinstance(data, Mapping):
+        if unordered := [key for key, part in data.items() if isinstance(part, set | frozenset)]:
+            raise InputError(f"{name}[{unordered[0]!r}] is a set, whose values are in no order; give a list")
         labelled = {f"{name}[{key!r}]": found for key, part in data.items() if (found := labels_of(part)) is not None}
         return Table.of_columns(list(data), list(data.values()), common_labels(labelled))
     if isinstance(data, np.ndarray) and data.dtype.names:

@@ -28,6 +28,7 @@ _KEYWORDS = frozenset({"if", "else", "repeat", "while", "function", "for", "in",
 _DEPTH = {"(": 1, "[": 1, "[[": 2, ")": -1, "]": -1}
 _ADVICE = {
     "<-": "a formula cannot assign; to compare with a negative number, write '< -'",
+    "|>": "the pipe is not available in a formula; write f(x)",
     "//": "'//' is Python; R's integer division is %/%",
     "%": "'%' alone is Python; R's remainder is %%",
     "{": "braces are not allowed in a formula; protect arithmetic with I(...)",

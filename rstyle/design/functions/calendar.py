@@ -1,0 +1,51 @@
+"""Reading dates, and taking them apart."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.dates import Dates
+from rstyle.design.evaluation.coercion import days, describe, numbers
+from rstyle.design.functions.registry import r_function
+from rstyle.design.inputs.columns import read_column
+from rstyle.design.values import Coded, Value, relabelled
+from rstyle.errors import InputError
+
+
+@r_function("as.Date")
+def _as_date(x: Any, format: str = "ISO8601") -> Value:
+    """A time gives its day in its own time zone."""
+    if isinstance(x, Dates):
+        x = read_column(x.times().tz_localize(None), "the dates")
+    return Dates.of(np.floor(days(x, format) if isinstance(x, Coded) else numbers(x)))
+
+
+def _written(x: Any, write: Callable[[pd.DatetimeIndex], Any]) -> Value:
+    if not isinstance(x, Dates):
+        raise InputError(f"dates are needed here, but this is {describe(x)}; convert text with as.Date()")
+    codes, distinct = pd.factorize(numbers(x))
+    return relabelled(codes, list(write(Dates.of(distinct, x.zone).times())))
+
+
+@r_function("format", "strftime")
+def _format(x: Any, format: str = "%Y-%m-%d") -> Value:
+    return _written(x, lambda times: times.strftime(format))
+
+
+@r_function("months")
+def _months(x: Any, abbreviate: bool = False) -> Value:
+    return _format(x, "%b" if abbreviate else "%B")
+
+
+@r_function("weekdays")
+def _weekdays(x: Any, abbreviate: bool = False) -> Value:
+    return _format(x, "%a" if abbreviate else "%A")
+
+
+@r_function("quarters")
+def _quarters(x: Any) -> Value:
+    return _written(x, lambda times: [f"Q{quarter}" for quarter in times.quarter])
