@@ -36,7 +36,3 @@ def choose_folds(model: ModelData, nfolds: Any, foldid: Any) -> tuple[Folds, np.
     if len(sizes) < FEWEST_FOLDS:
         raise InputError(f"foldid must give at least {FEWEST_FOLDS} folds, not {len(sizes)}")
     return folds, sizes
-
-
-def given_folds(foldid: Any, rows: int) -> np.ndarray:
-    return fold_numbers(np.asarray(foldid), rows)

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from rstyle.errors import InputError
 
 _PANEL_INCHES = (5.2, 4.0)
+_DIGITS_ALONG_TOP = 44
 
 
 def literal(text: object) -> str:
@@ -36,9 +37,10 @@ def panels(ax: Any, count: int) -> np.ndarray:
     return np.array([figure.add_subplot(rows, columns, place + 1) for place in range(count)], dtype=object)
 
 
-def counts_on_top(ax: Axes, places: np.ndarray, counts: np.ndarray, most: int = 14) -> None:
-    """Write the models' sizes along the top, at up to ``most`` of their places, spaced so that none overlap."""
+def counts_on_top(ax: Axes, places: np.ndarray, counts: np.ndarray) -> None:
+    """Write the models' sizes along the top, at some of their places, spaced so that none overlap."""
     places, counts = np.asarray(places, dtype=float), np.asarray(counts)
+    most = min(14, _DIGITS_ALONG_TOP // (len(str(counts.max(initial=0))) + 1))
     gap = np.ptp(places) / most if len(places) else 0.0
     chosen: list[int] = []
     for index in np.argsort(places, kind="stable"):

@@ -37,8 +37,8 @@ def refuse_unknown(owner: str, given: Iterable[str], known: Iterable[str]) -> No
     choices = sorted(known)
     for name in given:
         if name not in choices:
-            completions = [choice for choice in choices if choice.startswith(name)]
-            hint = f"; did you mean {completions[0]!r}?" if len(completions) == 1 else suggestion(name, choices)
+            completions = [choice for choice in choices if choice.startswith(python_name(name))]
+            hint = suggestion(completions[0] if completions else name, choices)
             raise ArgumentError(f"{owner}() has no argument {name!r}{hint}")
 
 

@@ -46,6 +46,8 @@ def test_an_unknown_argument_offers_the_nearest():
     assert fit(alpha=0) == 0
     with pytest.raises(TypeError, match="no argument 'alpah'; did you mean 'alpha'"):
         fit(alpah=0)
+    with pytest.raises(TypeError, match="did you mean 'lambda_'"):
+        fit(**{"lambda": 1})
 
 
 def test_numbers_and_flags():
