@@ -8,19 +8,28 @@ from numpy.testing import assert_allclose
 from rstyle import regsubsets
 from rstyle.errors import RWarning
 from rstyle.numerics.triangle import triangle_of
-from rstyle.subsets.search import Regressions, exhaustive, walks
+from rstyle.subsets.search import Regressions, exhaustive, roots, walks
 from rstyle.subsets.search.problem import best_of_each_size
 from tests.subsets.problems import brute_force, chosen, conditioned, regression, rss_of
 
 
-def rss_by(search, x, y, largest, nbest):
+def rss_by(tree, x, y, largest, nbest, bar=None):
+    """The answer of one tree alone."""
     regressions = Regressions(triangle_of(x, y), True)
-    found = [regressions.problem.score(columns) for columns in search(regressions.problem, largest, nbest)]
+    problem = regressions.problem
+    walk = tree(problem, np.full((largest + 1, nbest), np.inf))
+    walk.finish(Bar() if bar is None else bar, 1.0)
+    outermost = roots.outermost(problem, largest, nbest) if tree is roots.gram_walk else []
+    found = [problem.score(columns) for columns in walk.found() + outermost]
     assert len(set(found)) == len(found)
     return np.array([subset.rss for subset in best_of_each_size(found, nbest)]) * regressions.null_rss
 
 
-@pytest.mark.parametrize("search", [exhaustive.givens_search, exhaustive.gram_search])
+class Bar(list):
+    advance = list.append
+
+
+@pytest.mark.parametrize("search", [roots.givens_walk, roots.gram_walk])
 @pytest.mark.parametrize(("p", "largest", "nbest"), [(4, 4, 9), (5, 3, 1), (9, 9, 1), (9, 8, 4), (10, 4, 30)])
 def test_both_trees_agree_with_brute_force(search, p, largest, nbest):
     for seed in range(3):
@@ -33,7 +42,7 @@ def test_both_trees_agree_with_brute_force(search, p, largest, nbest):
 def test_the_dual_bound_loses_no_subset(correlation, noise):
     for seed, (largest, nbest) in enumerate([(28, 1), (6, 1), (28, 3), (9, 20)]):
         x, y = regression(seed, n=45 + 100 * (seed % 2), p=28, correlation=correlation, noise=noise)
-        fast, stable = (rss_by(s, x, y, largest, nbest) for s in (exhaustive.gram_search, exhaustive.givens_search))
+        fast, stable = (rss_by(s, x, y, largest, nbest) for s in (roots.gram_walk, roots.givens_walk))
         assert_allclose(fast, stable, 1e-10)
 
 
@@ -51,7 +60,7 @@ def test_exact_on_ill_conditioned_data(condition, nbest):
 @pytest.mark.parametrize("condition", [1e3, 5e4, 1e6, 1e8])
 def test_exact_on_either_side_of_the_switch_between_trees(condition):
     x, y = conditioned(1, condition, n=80, p=26)
-    assert_allclose(regsubsets(x, y, nvmax=None).summary().rss, rss_by(exhaustive.givens_search, x, y, 26, 1), 1e-9)
+    assert_allclose(regsubsets(x, y, nvmax=None).summary().rss, rss_by(roots.givens_walk, x, y, 26, 1), 1e-9)
     assert_allclose(regsubsets(x, y, nvmax=3).summary().rss, brute_force(x, y, [1, 2, 3]), 1e-7)
 
 
@@ -109,32 +118,45 @@ def test_all_subsets_can_be_kept():
     assert_allclose(regsubsets(x, y, nbest=10**9).summary().rss, brute_force(x, y, range(1, 9), 99), 1e-10)
 
 
-@pytest.mark.parametrize("search", [exhaustive.givens_search, exhaustive.gram_search])
+@pytest.mark.parametrize("search", [roots.givens_walk, roots.gram_walk])
 def test_slices_and_forecasts_change_nothing_and_move_the_bar(search, monkeypatch):
     x, y = regression(3, p=30, correlation=0.9, noise=5)
-    whole, gains = rss_by(search, x, y, 12, 2), []
-
-    class Bar:
-        advance = gains.append
-
+    whole, gains = rss_by(search, x, y, 12, 2), Bar()
     monkeypatch.setattr(walks, "_SLICE_WORK", 100_000)
     monkeypatch.setattr(walks, "DELAY_SECONDS", 0)
-    monkeypatch.setattr(walks, "progress", lambda *_: contextlib.nullcontext(Bar))
-    assert_allclose(rss_by(search, x, y, 12, 2), whole, 1e-12)
-    assert min(gains) >= 0
-    assert 0 < sum(gains) < 1
+    assert_allclose(rss_by(search, x, y, 12, 2, gains), whole, 1e-12)
+    assert len(gains) > 3
+    assert min(gains) > 0
+    assert sum(gains) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("search", [exhaustive.givens_search, exhaustive.gram_search])
-def test_the_forecast_is_near_the_work_that_remains(search, monkeypatch):
-    started = []
-    monkeypatch.setattr(walks.Walk, "finish", lambda walk: started.append(walk) or [])
+@pytest.mark.parametrize("search", [roots.givens_walk, roots.gram_walk])
+def test_the_forecast_is_near_the_work_that_remains(search):
     x, y = regression(3, p=32, correlation=0.9, noise=5)
-    search(Regressions(triangle_of(x, y), True).problem, 32, 1)
-    walk = started[0]
+    walk = search(Regressions(triangle_of(x, y), True).problem, np.full((33, 1), np.inf))
     walk.advance(500)
     before, forecast, steps = copy.deepcopy(walk.nodes), walk.forecast(30, np.inf), 0
     assert (walk.nodes == before).all()
     while walk.advance(100):
         steps += 100
     assert steps / 3 < forecast < steps * 3
+
+
+@pytest.mark.filterwarnings("ignore:.*linear dependencies")
+@pytest.mark.parametrize("nbest", [1, 4])
+@pytest.mark.parametrize("flaw", ["1e6", "1e8", "dependent", "near duplicate", "close fit"])
+def test_branches_that_are_handed_back_lose_no_subset(flaw, nbest, monkeypatch):
+    x, y = conditioned(5, float(flaw), p=11) if flaw[0] == "1" else regression(5, p=11, noise=3)
+    if flaw in ("dependent", "near duplicate"):
+        x[:, 9] = x[:, 2] + (x[:, 4] if flaw == "dependent" else 1e-7 * x[:, 9])
+    if flaw == "close fit":
+        y = x[:, :6].sum(axis=1) + 1e-7 * y
+    bar = Bar()
+    for name, value in {"_MOST_FOR_GIVENS": 4, "_TRIAL_STEPS": 3, "_MOST_KEPT": 16}.items():
+        monkeypatch.setattr(exhaustive, name, value)
+    monkeypatch.setattr(exhaustive, "progress", lambda *_: contextlib.nullcontext(bar))
+    fit = regsubsets(x, y, nvmax=None, nbest=nbest)
+    assert_allclose([rss_of(x, y, columns) for columns in chosen(fit)], brute_force(x, y, range(1, 12), nbest), 1e-9)
+    assert len(set(chosen(fit))) == len(fit.subsets)
+    assert len(bar) > 5
+    assert sum(bar) == pytest.approx(1)

@@ -1,17 +1,34 @@
-"""The exact search: choosing a tree and setting up its root."""
+"""The exact search: sharing the work out between the two trees.
+
+A well-conditioned problem goes to the fast Gram tree whole. Any other starts on the Givens tree, which after a short
+while hands back its large open branches as problems of their own. Each is put in a better order, and since fixing
+columns in or out lowers the condition number, most soon suit the Gram tree.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from rstyle.subsets.search import kernels
+from rstyle.runtime.progress import Progress, progress
+from rstyle.subsets.search import roots
 from rstyle.subsets.search.problem import DEPENDENCE, Problem, Subset, column_squares
 from rstyle.subsets.search.walks import Walk
 
-# Up to this many columns the Givens tree takes about a millisecond, so the Gram tree is not worth compiling.
-_MOST_FOR_GIVENS = 25
-# Of the scaled [x y]. Against brute force, the Gram tree first errs at about fifty times this.
-_MOST_CONDITION = 1e5
+# Up to this many columns the Givens tree takes a few milliseconds at most, so the Gram tree is not worth compiling.
+_MOST_FOR_GIVENS = 20
+# Setting up a branch takes about half a millisecond. The Givens tree first takes this many steps, which end an easy
+# search, and it keeps the branches with no more subsets than this.
+_TRIAL_STEPS, _MOST_KEPT = 4000, 1_000_000
+
+
+class _Branch(NamedTuple):
+    """The subsets made of all the fixed columns and from one to ``largest`` free ones; and their share of the work."""
+
+    fixed: list[int]
+    free: list[int]
+    largest: int
+    share: float
 
 
 def exhaustive(problem: Problem, largest: int, nbest: int) -> list[Subset]:
@@ -21,70 +38,64 @@ def exhaustive(problem: Problem, largest: int, nbest: int) -> list[Subset]:
     if largest == 0:
         return []
     nbest = min(nbest, math.comb(problem.count, min(largest, problem.count // 2)))
-    search = gram_search if _suits_grams(problem, largest) else givens_search
-    found = search(problem, largest, nbest)
+    with progress(1.0, "Exhaustive search") as bar:
+        search = _Search(problem, largest, nbest, bar)
+        branches = [_Branch([], list(range(problem.count)), largest, 1.0)]
+        while branches:
+            branches += search.explore(branches.pop())
+    found = [subset for subsets in search.leaders for subset in subsets]
     if nbest == 1 and rank < problem.count:
-        found = [_earliest_equivalent(problem, columns) for columns in found]
-    return [problem.score(columns) for columns in found]
+        return [problem.score(_earliest_equivalent(problem, list(subset.columns))) for subset in found]
+    return found
 
 
-def givens_search(problem: Problem, largest: int, nbest: int) -> list[list[int]]:
-    """The best subsets' columns, by the tree that is accurate on any data."""
-    order = _by_importance(problem)
-    solution = problem.on(order).solution
-    factors = np.zeros((largest + 1, problem.count + 1, problem.count + 1))
-    factors[0, solution.kept, :-1], factors[0, solution.kept, -1] = solution.factor, solution.effects
-    factors[0, -1, -1] = np.sqrt(solution.rss)
-    walk = Walk.start(kernels.search_factors, (factors, DEPENDENCE), problem.count, range(1, largest + 1), nbest)
-    return [order[columns].tolist() for columns in walk.finish()]
+class _Search:
+    """The best subsets so far: by size, ``leaders`` has them best first, and ``rivals`` their RSS worst first."""
+
+    def __init__(self, problem: Problem, largest: int, nbest: int, bar: Progress) -> None:
+        self.problem, self.nbest, self.bar = problem, nbest, bar
+        self.leaders: list[list[Subset]] = [[] for _ in range(largest + 1)]
+        self.rivals = np.full((largest + 1, nbest), np.inf)
+
+    def explore(self, branch: _Branch) -> list[_Branch]:
+        """Search the branch, except for the smaller branches that are returned."""
+        fixed, free, largest, share = branch
+        problem = self.problem if len(free) == self.problem.count else self.problem.given(fixed, free)
+        rivals = self.rivals[len(fixed) :]
+        while largest and problem.solution.rss >= rivals[largest, 0]:
+            largest -= 1
+        rivals, rest, found = rivals[: largest + 1], [], []
+        # With too few rows every large subset fits perfectly, in any order.
+        worth_care = len(problem.matrix) > problem.count and self.problem.count > _MOST_FOR_GIVENS and largest > 2
+        if worth_care and roots.is_well_conditioned(problem):
+            walk, found = roots.gram_walk(problem, rivals), roots.outermost(problem, largest, self.nbest)
+        else:
+            walk = roots.givens_walk(problem, rivals)
+            if worth_care and walk.advance(_TRIAL_STEPS):
+                rest = _hand_back(walk, branch)
+        walk.finish(self.bar, 0.0 if rest else share)
+        self._enter([self.problem.score(fixed + [free[place] for place in places]) for places in found + walk.found()])
+        return rest
+
+    def _enter(self, subsets: list[Subset]) -> None:
+        for subset in subsets:
+            self.leaders[len(subset.columns)].append(subset)
+        for size in {len(subset.columns) for subset in subsets}:
+            self.leaders[size] = kept = sorted(self.leaders[size])[: self.nbest]
+            self.rivals[size, -len(kept) :] = [subset.rss for subset in reversed(kept)]
 
 
-def gram_search(problem: Problem, largest: int, nbest: int) -> list[list[int]]:
-    """The best subsets' columns, by the fast tree. It needs four or more well-conditioned columns."""
-    count, solution = problem.count, problem.solution
-    levels = min(largest, count - 2) + 1
-    # Dividing the columns by these leaves no eigenvalue of B above 1, and so none of A below: the dual bound's premise.
-    inverse = solution.covariance()
-    scale = 1 / np.sqrt(inverse.diagonal())
-    scale /= np.sqrt(1.001 * np.linalg.eigvalsh(inverse * np.outer(scale, scale))[-1])
-    factor, response = solution.factor / scale, problem.matrix[:, -1]
-
-    grams, inverses = np.zeros((2, levels, count + 1, count))
-    grams[0, :-1], grams[0, -1] = factor.T @ factor, solution.effects @ factor
-    inverses[0, :-1], inverses[0, -1] = inverse * np.outer(scale, scale), solution.estimates * scale
-    duals, sums = np.zeros((levels, 2, count)), np.zeros((levels, 3))
-    duals[0, 1] = grams[0, -1]
-    sums[0] = response @ response, solution.rss, np.abs(inverses[0, -1]).mean()
-    labels = np.tile(np.arange(count), (levels, 1))
-    state = (grams, inverses, duals, labels, sums, np.zeros((2, count + 1)))
-    walk = Walk.start(kernels.search_grams, state, count, range(2, levels), nbest)
-    return walk.finish() + _outermost(problem, largest, nbest)
-
-
-def _suits_grams(problem: Problem, largest: int) -> bool:
-    if problem.count <= _MOST_FOR_GIVENS or largest < 3 or len(problem.matrix) <= problem.count:
-        return False
-    if problem.solution.rank < problem.count or problem.solution.rss == 0:
-        return False
-    values = np.linalg.svd(problem.matrix / np.sqrt(column_squares(problem.matrix)), compute_uv=False)
-    return bool(values[0] < _MOST_CONDITION * values[-1])
-
-
-def _by_importance(problem: Problem) -> np.ndarray:
-    """The columns by their cost to leave out, dependent ones last; in this order the largest subtrees die soonest."""
-    solution = problem.solution
-    costs = np.full(problem.count, -1.0)
-    costs[solution.kept] = solution.estimates**2 / solution.variances()
-    return np.argsort(-costs, kind="stable")
-
-
-def _outermost(problem: Problem, largest: int, nbest: int) -> list[list[int]]:
-    """The best single columns, and the best subsets that leave out at most one."""
-    x, y = problem.matrix[:, :-1], problem.matrix[:, -1]
-    found = [[column] for column in np.argsort(-((y @ x) ** 2) / column_squares(x))[:nbest].tolist()]
-    order = _by_importance(problem)
-    found += [np.delete(order, place).tolist() for place in range(problem.count)[-nbest:]] + [order.tolist()]
-    return [columns for columns in found if len(columns) <= largest]
+def _hand_back(walk: Walk, branch: _Branch) -> list[_Branch]:
+    """Take the large open branches out of a walk of the Givens tree, those nearest the root first."""
+    taken, columns = [], np.array(branch.free)
+    for depth in range(walk.depth + 1):
+        fixed, free, largest = walk.open_branch(depth)
+        subsets = sum(math.comb(len(free), size) for size in range(largest + 1))
+        if largest > 2 and subsets > _MOST_KEPT:
+            walk.close(depth)
+            taken.append((branch.fixed + columns[fixed].tolist(), columns[free].tolist(), largest, subsets))
+    total = sum(subsets for *_, subsets in taken)
+    return [_Branch(fixed, free, largest, branch.share * (count / total)) for fixed, free, largest, count in taken]
 
 
 def _earliest_equivalent(problem: Problem, columns: list[int]) -> list[int]:

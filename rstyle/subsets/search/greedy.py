@@ -1,35 +1,70 @@
-"""Forward selection, backward elimination and sequential replacement.
+"""Forward selection and backward elimination.
 
-All three work on the columns themselves, never on their Gram matrix, so they are accurate on ill-conditioned data and
-need no more memory than a wide matrix does. Each gives the subsets that it met; the caller keeps the best.
+Both work on the columns themselves, never on their Gram matrix, so they are accurate on ill-conditioned data and need
+no more memory than a wide matrix does. Each gives the subsets that it met; the caller keeps the best.
 """
 
-from collections.abc import Iterator
+import math
 
 import numpy as np
+from scipy.linalg.blas import dger
+from scipy.linalg.lapack import dtpqrt
 
-from rstyle.runtime.progress import progress
-from rstyle.runtime.threads import check_interrupt
-from rstyle.subsets.search.problem import DEPENDENCE, Problem, Subset, column_squares
+from rstyle.numerics.triangle import triangularise
+from rstyle.subsets.search.problem import Problem, Subset, column_squares, with_column
+from rstyle.subsets.search.steps import TIE, first_best, gains_of, highest, rounds
 
-# Gains that differ by less than this share are tied, and the earlier column is preferred.
-_TIE = 1e-11
+# A sum of squares that subtraction has brought below this share of itself has lost digits, and is computed afresh.
+_LEAST_REMAINDER = 1e-3
+
+
+class _Residuals:
+    """Columns from which others are projected out one by one, by Householder reflections.
+
+    ``squares`` has their squared lengths, and ``products`` their products with the last column.
+    """
+
+    def __init__(self, matrix: np.ndarray) -> None:
+        self._rows = np.array(matrix, order="C")
+        self._measure()
+
+    def project_out(self, column: int) -> None:
+        """Make every column orthogonal to the given one, which becomes zero."""
+        rows = self._rows
+        normal = rows[:, column].copy()
+        length = math.copysign(math.sqrt(normal.dot(normal)), normal.item(0))
+        normal[0] += length
+        dger(-1 / (length * normal.item(0)), normal.dot(rows), normal, a=rows.T, overwrite_a=True)
+        removed, self._rows = rows[0], rows[1:]
+        self.squares -= removed * removed
+        self.products -= removed.item(-1) * removed
+        self._rows[:, column] = self.squares[column] = self.products[column] = self._floor[column] = 0.0
+        if np.count_nonzero(self.squares < self._floor):
+            self._measure()
+
+    def _measure(self) -> None:
+        self.squares, self.products = column_squares(self._rows), self._rows[:, -1] @ self._rows
+        self._floor = _LEAST_REMAINDER * self.squares
 
 
 def forward(problem: Problem, largest: int, extensions: int) -> list[Subset]:
     """The greedy path, and that many of the best ways to extend it at each size."""
-    residuals = np.array(problem.matrix, order="F")
-    path: list[int] = []
-    others = []
-    for _ in _rounds(largest, "Forward selection"):
-        gains = _gains(residuals[:, -1] @ residuals[:, :-1], column_squares(residuals)[:-1])
-        if gains.max() < 0:
+    residuals = _Residuals(problem.matrix)
+    held: tuple[int, ...] = ()
+    found = []
+    for _ in rounds(largest, "Forward selection"):
+        gains, before = gains_of(residuals.products[:-1], residuals.squares[:-1]), residuals.squares.item(-1)
+        best = first_best(gains)
+        if gains.item(best) < 0:
             break
-        if extensions:
-            others += [_extended(residuals, path, column) for column in _highest(gains, extensions)]
-        path.append(_first_best(gains))
-        _project_out(residuals, path[-1])
-    return problem.prefixes(path) + others
+        for column in highest(gains, extensions) if extensions else ():
+            if column != best:
+                rss, columns = before - gains.item(column), with_column(held, column)
+                found.append(Subset(rss, columns) if rss > _LEAST_REMAINDER * before else problem.score(columns))
+        residuals.project_out(best)
+        held = with_column(held, best)
+        found.append(Subset(residuals.squares.item(-1), held))
+    return found
 
 
 def backward(problem: Problem, largest: int, extras: int) -> list[Subset]:
@@ -40,113 +75,42 @@ def backward(problem: Problem, largest: int, extras: int) -> list[Subset]:
     solution = problem.solution
     # The rows of the inverse factor are the dual basis: each is orthogonal to all the columns but one. Removing a
     # column projects its dual vector out of the others, just as forward selection does with the columns.
-    duals = np.asfortranarray(np.column_stack([solution.inverse.T, solution.effects]))
-    survivors, removed = solution.kept.tolist(), []
-    runs: list[list[int]] = []
-    run_rss = np.full((len(survivors) if extras else 0, largest), np.inf)
-    for _ in _rounds(len(survivors), "Backward elimination"):
-        costs = (duals[:, -1] @ duals[:, :-1]) ** 2 / column_squares(duals)[:-1]
-        place = int(np.flatnonzero(costs <= costs.min() * (1 + _TIE))[-1])
-        _project_out(duals, place)
-        duals[:, place:-1] = duals[:, place + 1 :]
-        duals = duals[:, :-1]
-        removed.append(survivors.pop(place))
-        if extras and place < len(run := survivors[:largest]):
-            run_rss[len(runs), place : len(run)] = problem.prefix_rss(run)[place:]
-            runs.append(run)
-    others = [
-        Subset(float(values[row]), tuple(runs[row][:size]))
-        for size, values in enumerate(run_rss.T, 1)
-        for row in _highest(-values, extras)
+    duals = _Residuals(np.column_stack([solution.inverse.T, solution.effects]))
+    gone, removed = np.zeros(solution.rank), []
+    for _ in rounds(solution.rank, "Backward elimination"):
+        costs = duals.products[:-1] ** 2 / np.maximum(duals.squares[:-1], 1e-300) + gone
+        place = int((costs <= costs.item(costs.argmin()) * (1 + TIE)).nonzero()[0][-1])
+        duals.project_out(place)
+        gone[place] = np.inf
+        removed.append(solution.kept.item(place))
+    path = problem.prefixes(removed[::-1][:largest])
+    return path + _leading_runs(problem, removed, largest, extras) if extras else path
+
+
+def _leading_runs(problem: Problem, removed: list[int], largest: int, count: int) -> list[Subset]:
+    """For each size, the best few of the first survivors as they stood after each removal from among them."""
+    survivors = sorted(removed)
+    factor = triangularise(problem.on(survivors).matrix, len(survivors) + 1)
+    effects, changed = np.zeros((len(removed), len(factor))), np.zeros((len(removed), largest), bool)
+    runs = []
+    for number, column in enumerate(removed):
+        place = survivors.index(column)
+        del survivors[place]
+        factor = _without_column(factor, place)
+        effects[number, : len(factor)], changed[number, place : len(survivors)] = factor[:, -1], True
+        runs.append(tuple(survivors[:largest]))
+    rss = np.cumsum(effects[:, :0:-1] ** 2, axis=1)[:, ::-1][:, :largest]
+    sizes = rss.shape[1]
+    return [
+        Subset(-values.item(number), runs[number][:size])
+        for size, values in enumerate(np.where(changed[:, :sizes], -rss, -np.inf).T, 1)
+        for number in highest(values, count)
     ]
-    return problem.prefixes(removed[::-1][:largest]) + others
 
 
-def sequential_replacement(problem: Problem, largest: int, nbest: int) -> list[Subset]:
-    """At each size add the best column, then make the best exchange until none helps; with the nearest runners-up."""
-    found, current = [], Subset(np.inf, ())
-    changes = _gains(problem.matrix[:, -1] @ problem.matrix[:, :-1], column_squares(problem.matrix)[:-1])[None]
-    for _ in _rounds(largest, "Sequential replacement"):
-        if changes[-1].max() == -np.inf:
-            break
-        if nbest > 1:
-            found += [problem.score([*current.columns, column]) for column in _highest(changes[-1], nbest)]
-        current, changes = _improved(problem, problem.score([*current.columns, _first_best(changes[-1])]))
-        found.append(current)
-        if nbest > 1:
-            found += [_exchanged(problem, current, place) for place in _highest(changes[:-1].ravel(), nbest)]
-    return found
-
-
-def _extended(residuals: np.ndarray, path: list[int], column: int) -> Subset:
-    x, y = residuals[:, column], residuals[:, -1]
-    rest = y - (x @ y) / (x @ x) * x
-    return Subset(float(rest @ rest), tuple(sorted([*path, column])))
-
-
-def _improved(problem: Problem, subset: Subset) -> tuple[Subset, np.ndarray]:
-    """The subset after all the exchanges that help, and its `_neighbours`."""
-    while True:
-        changes = _neighbours(problem, subset.columns)
-        if changes[:-1].max() <= 0:
-            return subset, changes
-        # The predicted fall may be rounding alone; a fresh RSS decides, so the exchanges cannot cycle.
-        better = _exchanged(problem, subset, _first_best(changes[:-1].ravel()))
-        if better.rss >= subset.rss * (1 - _TIE):
-            return subset, changes
-        subset = better
-
-
-def _exchanged(problem: Problem, subset: Subset, place: int) -> Subset:
-    leaving, entering = divmod(place, problem.count)
-    return problem.score([*subset.columns[:leaving], *subset.columns[leaving + 1 :], entering])
-
-
-def _neighbours(problem: Problem, columns: tuple[int, ...]) -> np.ndarray:
-    """The fall in RSS from exchanging each of the columns (row) for each candidate; the last row is for adding it."""
-    from scipy.linalg.lapack import dgeqrf, dormqr, dtrtrs
-
-    size = len(columns)
-    factor, reflectors, *_ = dgeqrf(problem.matrix.take(columns, axis=1), overwrite_a=True)
-    rotated = dormqr("L", "T", factor, reflectors, problem.matrix, 32 * (problem.count + 1))[0]
-    inside, residuals = rotated[:size], rotated[size:]
-    # Removing a column frees one direction, its dual vector, along which every residual regains a component.
-    regained = np.zeros((size + 1, problem.count + 1))
-    duals = dtrtrs(factor[:size], np.eye(size))[0]
-    regained[:-1] = duals / np.sqrt(column_squares(duals.T))[:, None] @ inside
-    x, y = regained[:, :-1], regained[:, -1:]
-    changes = _gains(residuals[:, -1] @ residuals[:, :-1] + x * y, column_squares(residuals)[:-1] + x * x) - y * y
-    changes[:, list(columns)] = -np.inf
-    return changes
-
-
-def _gains(products: np.ndarray, squares: np.ndarray) -> np.ndarray:
-    """The fall in RSS from adding columns with these residual products with the response; -inf for dependent ones."""
-    return np.divide(products**2, squares, out=np.full(squares.shape, -np.inf), where=squares > DEPENDENCE**2)
-
-
-def _first_best(gains: np.ndarray) -> int:
-    return int(np.argmax(gains >= gains.max() * (1 - _TIE)))
-
-
-def _highest(gains: np.ndarray, count: int) -> list[int]:
-    """The places of the highest gains that are possible at all."""
-    places = np.argpartition(-gains, count)[:count] if count < len(gains) else np.arange(len(gains))
-    return [place for place in places.tolist() if gains[place] > -np.inf]
-
-
-def _project_out(matrix: np.ndarray, column: int) -> None:
-    """Make every column of a Fortran-ordered matrix orthogonal to the given one, which becomes zero."""
-    from scipy.linalg.blas import dger
-
-    direction = matrix[:, column].copy()
-    dger(-1 / (direction @ direction), direction, direction @ matrix, a=matrix, overwrite_a=True)
-    matrix[:, column] = 0.0
-
-
-def _rounds(count: int, label: str) -> Iterator[None]:
-    with progress(count, label) as bar:
-        for _ in range(count):
-            yield
-            check_interrupt()
-            bar.advance()
+def _without_column(factor: np.ndarray, place: int) -> np.ndarray:
+    """The square triangular factor of all the columns but one, in the given one's memory."""
+    after = slice(place + 1, None)
+    tail = dtpqrt(0, min(8, len(factor) - place - 1), factor[after, after], factor[place : place + 1, after])[0]
+    factor[:place, place:-1], factor[place:-1, place:-1] = factor[:place, after], tail
+    return factor[:-1, :-1]

@@ -17,10 +17,14 @@ from rstyle.runtime.compilation import kernel
 
 Board = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
-# The columns of ``nodes``: how many columns are free, the live sizes, and where the node's matrix is stored.
-FREE, LARGEST, SLOT, SMALLEST = range(4)
+# The columns of ``nodes``: how many columns are free, the live sizes, where the node's matrix is stored, and whether
+# its pairs have been screened.
+FREE, LARGEST, SLOT, SMALLEST, SCREENED = range(5)
 # The columns of ``sums``: the RSS of the fixed columns, that of the fixed and free ones, and the dual's threshold.
 FIXED_RSS, FULL_RSS, THRESHOLD = range(3)
+
+# A gain within rounding is none. Otherwise every superset of a perfect fit would have to be visited.
+LEAST_RELATIVE_GAIN, LEAST_GAIN = 1e-14, 1e-28
 
 _FEWEST_FOR_DUAL = 12
 _DUAL_PASSES = 4
@@ -51,8 +55,7 @@ def _offer(board: Board, size: int, value: float) -> None:
     rss[size, place] = value
     for i in range(size):
         members[size, place, i] = chosen[i]
-    # A gain within rounding is none. Otherwise every superset of a perfect fit would have to be visited.
-    cutoff[size] = rss[size, 0] * (1 - 1e-14) - 1e-28
+    cutoff[size] = rss[size, 0] * (1 - LEAST_RELATIVE_GAIN) - LEAST_GAIN
 
 
 # The search on triangular factors: accurate at any conditioning. A factor holds the free columns and, last, the
@@ -101,9 +104,36 @@ def _offer_singles(factors: np.ndarray, slot: int, first: int, depth: int, toler
                 _offer(board, depth + 1, rss)
 
 
+@_callee
+def _pair_may_win(factors: np.ndarray, slot: int, first: int, cutoff: float, scratch: np.ndarray) -> bool:
+    """Whether adding two free columns might beat the cutoff. Overwrites ``scratch``.
+
+    Cross-products answer this far sooner than rotations. The test has no division, so one margin covers its rounding;
+    nearly collinear pairs always pass.
+    """
+    last = factors.shape[1] - 1
+    for i in range(last, first - 1, -1):
+        for j in range(np.uint64(i), np.uint64(last + 1)):
+            scratch[0, j] = 0.0
+        for k in range(first, i + 1):
+            entry = factors[slot, k, i]
+            for j in range(np.uint64(i), np.uint64(last + 1)):
+                scratch[0, j] += entry * factors[slot, k, j]
+        square, product = scratch[0, i], scratch[0, last]
+        scratch[1, i], scratch[2, i] = square, product
+        total, hits = scratch[1, last], 0
+        for j in range(np.uint64(i + 1), np.uint64(last)):
+            cross, both, other = scratch[0, j], square * scratch[1, j], scratch[2, j]
+            gain = product * (product * scratch[1, j] - 2 * other * cross) + other * other * square
+            hits += gain + 1e-12 * total * both > (total - cutoff) * (both - cross * cross)
+        if hits:
+            return True
+    return False
+
+
 @_entry
 def search_factors(
-    factors: np.ndarray, tolerance: float, nodes: np.ndarray, board: Board, depth: int, steps: int
+    factors: np.ndarray, scratch: np.ndarray, tolerance: float, nodes: np.ndarray, board: Board, depth: int, steps: int
 ) -> int:
     """Search by Givens rotations, branching on the columns in order and bounding by the RSS of all a node's columns.
 
@@ -119,9 +149,12 @@ def search_factors(
             largest = depth + free
         while largest > depth and factors[slot, last, last] * factors[slot, last, last] >= cutoff[largest]:
             largest -= 1
+        if largest == depth + 2 and not nodes[depth, SCREENED] and cutoff[largest] < np.inf:
+            nodes[depth, SCREENED] = 1
+            largest -= not _pair_may_win(factors, slot, first, cutoff[largest], scratch)
         if largest > depth + 1:
             nodes[depth, FREE], nodes[depth, LARGEST] = free - 1, largest
-            if factors[slot, first, first] != 0:
+            if abs(factors[slot, first, first]) > tolerance:
                 chosen[depth] = first
                 depth += 1
                 rss = 0.0
@@ -130,6 +163,7 @@ def search_factors(
                 if rss < cutoff[depth]:
                     _offer(board, depth, rss)
                 nodes[depth, FREE], nodes[depth, LARGEST], nodes[depth, SLOT] = free - 1, largest, slot
+                nodes[depth, SCREENED] = 0
                 continue
         else:
             if largest > depth:

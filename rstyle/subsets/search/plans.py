@@ -8,6 +8,7 @@ from rstyle.errors import InputError, listing, warn
 from rstyle.subsets.search import greedy
 from rstyle.subsets.search.problem import Problem, Subset, best_of_each_size
 from rstyle.subsets.search.regressions import Regressions
+from rstyle.subsets.search.replacement import sequential_replacement
 
 METHODS = ("exhaustive", "backward", "forward", "seqrep")
 
@@ -34,7 +35,7 @@ class Plan:
         free, problem = self.free, regressions.problem
         self._check(regressions)
         if len(free) < problem.count:
-            problem = problem.on([*self.forced_in, *free]).without_leading(len(self.forced_in))
+            problem = problem.given(self.forced_in, free)
         found = self._search(problem, min(len(free), self.nvmax - len(self.forced_in)))
         if len(free) < len(self.names):
             found = [Subset(rss, (*self.forced_in, *[free[place] for place in places])) for rss, places in found]
@@ -55,20 +56,18 @@ class Plan:
         if self.method == "exhaustive":
             from rstyle.subsets.search.exhaustive import exhaustive
 
-            return best_of_each_size(exhaustive(problem, largest, self.nbest), self.nbest)
+            return exhaustive(problem, largest, self.nbest)
         if self.method == "seqrep":
-            return best_of_each_size(greedy.sequential_replacement(problem, largest, self.nbest), self.nbest)
+            return best_of_each_size(sequential_replacement(problem, largest, self.nbest), self.nbest)
         search = greedy.forward if self.method == "forward" else greedy.backward
-        found = search(problem, largest, 0 if self.nested else self.nbest)
-        if not self.nested:
-            found += self._leading(problem, largest, found)
-        return best_of_each_size(found, self.nbest)
+        found = best_of_each_size(search(problem, largest, 0 if self.nested else self.nbest), self.nbest)
+        return found if self.nested else self._with_leading(problem, largest, found)
 
-    def _leading(self, problem: Problem, largest: int, found: list[Subset]) -> list[Subset]:
-        """The first one, two, ... columns, which leaps lets compete with a greedy search that is not nested."""
+    def _with_leading(self, problem: Problem, largest: int, found: list[Subset]) -> list[Subset]:
+        """Let the first one, two, ... columns compete, as leaps does with a greedy search that is not nested."""
         leading = problem.prefixes(problem.solution.kept[:largest].tolist())
-        for first, best in zip(leading, best_of_each_size(found, 1), strict=False):
-            if self.method == "forward" and first.rss < best.rss and first.columns != best.columns:
-                size = len(first.columns) + len(self.forced_in)
-                warn(f"model with initial ({size}) variables was better, and is reported")
-        return leading
+        best = {len(subset.columns): subset for subset in reversed(found)}
+        for size, first in enumerate(leading if self.method == "forward" else [], 1):
+            if size in best and first.rss < best[size].rss and first.columns != best[size].columns:
+                warn(f"model with initial ({size + len(self.forced_in)}) variables was better, and is reported")
+        return best_of_each_size(found + leading, self.nbest)

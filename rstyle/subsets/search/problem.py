@@ -1,8 +1,10 @@
 """What a search works on: the free columns and the response, in a few rows that have the data's cross-products."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +45,9 @@ class Problem:
         """The same problem with only these candidates, in this order."""
         return Problem(self.matrix.take([*columns, -1], axis=1))
 
-    def without_leading(self, count: int) -> "Problem":
-        """The problem that is left once the first few candidates, which must be independent, are in every model."""
-        rest = triangularise(self.matrix, len(self.matrix))[count:, count:].copy()
+    def given(self, fixed: list[int], free: list[int]) -> "Problem":
+        """The choice among the ``free`` candidates once the ``fixed`` (independent ones) are in every model."""
+        rest = triangularise(self.on(fixed + free).matrix, len(self.matrix))[len(fixed) :, len(fixed) :].copy()
         rest[:, :-1] *= column_squares(rest[:, :-1]) > DEPENDENCE**2
         return Problem(rest if len(rest) else np.zeros((1, rest.shape[1])))
 
@@ -56,12 +58,8 @@ class Problem:
 
     def prefixes(self, order: Sequence[int]) -> list[Subset]:
         """The subsets made of the first one, two, ... of these independent columns."""
-        values = self.prefix_rss(order).tolist()
-        return [Subset(rss, tuple(sorted(order[:size]))) for size, rss in enumerate(values, 1)]
-
-    def prefix_rss(self, order: Sequence[int]) -> np.ndarray:
-        """The RSS of each of the `prefixes`."""
-        return np.append(np.cumsum(self._effects(order)[:0:-1])[::-1], 0.0)[: len(order)]
+        values = np.append(np.cumsum(self._effects(order)[:0:-1])[::-1], 0.0)[: len(order)].tolist()
+        return list(map(Subset, values, list(accumulate(order, with_column, initial=()))[1:]))
 
     def _effects(self, order: Sequence[int]) -> np.ndarray:
         """The sum of squares that each column explains in turn, then what is left (if the rows leave any)."""
@@ -78,6 +76,12 @@ def best_of_each_size(subsets: Iterable[Subset], nbest: int) -> list[Subset]:
         if len(kept) < nbest:
             kept.setdefault(subset.columns, subset)
     return [subset for size in sorted(by_size) for subset in by_size[size].values()]
+
+
+def with_column(columns: tuple[int, ...], column: int) -> tuple[int, ...]:
+    """The sorted columns with one more."""
+    place = bisect(columns, column)
+    return columns[:place] + (column,) + columns[place:]  # noqa: RUF005 - twice as fast as unpacking
 
 
 def column_squares(matrix: np.ndarray) -> np.ndarray:

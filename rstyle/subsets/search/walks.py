@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rstyle.runtime.progress import DELAY_SECONDS, progress
+from rstyle.runtime.progress import DELAY_SECONDS, Progress
 from rstyle.runtime.threads import check_interrupt
-from rstyle.subsets.search.kernels import FREE, LARGEST, SLOT, SMALLEST, Board
+from rstyle.subsets.search.kernels import FREE, LARGEST, LEAST_GAIN, LEAST_RELATIVE_GAIN, SLOT, SMALLEST, Board
 
 # Steps times squared columns in one slice: about a tenth of a second.
 _SLICE_WORK = 100_000_000
@@ -23,56 +23,80 @@ _LEAST_QUOTA, _MOST_QUOTA = 3, 30
 
 @dataclass
 class Walk:
-    """A search in progress: a kernel, the arguments that are its own, and those that all trees share."""
+    """A search in progress: a kernel, the arguments that are its own, and those that both trees share."""
 
     kernel: Callable[..., int]
     state: tuple[np.ndarray | float, ...]
-    count: int
+    order: np.ndarray  # the problem's column for each of the kernel's
     nodes: np.ndarray
     board: Board
     depth: int = 0
 
     @classmethod
     def start(
-        cls, kernel: Callable[..., int], state: tuple[np.ndarray | float, ...], count: int, sizes: range, nbest: int
+        cls,
+        kernel: Callable[..., int],
+        state: tuple[np.ndarray | float, ...],
+        order: np.ndarray,
+        smallest: int,
+        rivals: np.ndarray,
     ) -> "Walk":
-        """The walk at its root, where all ``count`` columns are free."""
-        levels = sizes.stop
-        nodes = np.zeros((levels, 4), np.int64)
+        """The walk at its root, where all the columns are free. ``rivals`` holds the RSS to beat, by size."""
+        levels, nbest = rivals.shape
+        nodes = np.zeros((levels, 5), np.int64)
         nodes[:, SLOT] = np.arange(levels)
-        nodes[0, [FREE, SMALLEST, LARGEST]] = count, sizes[0], sizes[-1]
-        rss, members = np.full((levels, nbest), np.inf), np.zeros((levels, nbest, levels), np.int64)
-        return cls(kernel, state, count, nodes, (np.full(levels, np.inf), rss, members, np.zeros(levels, np.int64)))
+        nodes[0, [FREE, SMALLEST, LARGEST]] = len(order), smallest, levels - 1
+        cutoff = rivals[:, 0] * (1 - LEAST_RELATIVE_GAIN) - LEAST_GAIN
+        members = np.full((levels, nbest, levels), -1, np.int64)
+        return cls(kernel, state, order, nodes, (cutoff, rivals.copy(), members, np.zeros(levels, np.int64)))
 
     def advance(self, steps: int) -> bool:
         """Take up to so many steps, and tell whether more remain."""
-        self.depth = self.kernel(*self.state, self.nodes, self.board, self.depth, steps)
+        if self.depth >= 0:
+            self.depth = self.kernel(*self.state, self.nodes, self.board, self.depth, steps)
         check_interrupt()
         return self.depth >= 0
 
-    def finish(self) -> list[list[int]]:
-        """Walk to the end, and give the columns of the best subsets."""
-        steps = 1 + _SLICE_WORK // max(self.count, 20) ** 2
-        if self.advance(steps):
-            self._continue_with_bar(steps)
-        _, rss, members, _ = self.board
-        return [members[size, rank, :size].tolist() for size, rank in np.argwhere(rss < np.inf)]
+    def finish(self, bar: Progress, share: float) -> None:
+        """Walk to the end, moving the bar by ``share`` in all."""
+        steps = 1 + _SLICE_WORK // max(len(self.order), 20) ** 2
+        done, due, total, started = 0, 0.0, np.inf, time.monotonic()
+        while self.advance(steps):
+            if done == 0:
+                started = time.monotonic()  # the first slice may have been spent compiling
+            done += steps
+            seconds = time.monotonic() - started
+            if done >= due and seconds >= DELAY_SECONDS / 2:
+                quota = min(_LEAST_QUOTA + seconds, _MOST_QUOTA)
+                total = done + self.forecast(quota, _FORECAST_SECONDS + _FORECAST_SHARE * seconds)
+                due = min(done * _FORECAST_SPACING, max(total, done * 1.1))
+            # What is left of the bar is spread over what is left of the work, so that a forecast that proves too low
+            # slows the bar but never stops it.
+            left = max(total - done, done / 4) if total < np.inf else self._rough_forecast(done)
+            gain = share * steps / (steps + left)
+            bar.advance(gain)
+            share -= gain
+        bar.advance(share)
 
-    def _continue_with_bar(self, steps: int) -> None:
-        started, done, due, total, shown = time.monotonic(), steps, 0.0, np.inf, 0.0
-        with progress(1.0, "Exhaustive search") as bar:
-            while self.advance(steps):
-                done += steps
-                seconds = time.monotonic() - started
-                if done >= due and seconds >= DELAY_SECONDS / 2:
-                    quota = min(_LEAST_QUOTA + seconds, _MOST_QUOTA)
-                    total = done + self.forecast(quota, _FORECAST_SECONDS + _FORECAST_SHARE * seconds)
-                    due = min(done * _FORECAST_SPACING, max(total, done * 1.1))
-                # With very many columns no forecast is affordable; the work then lies near the root, and is cubic.
-                share = done / total if total < np.inf else 1 - (self.nodes[0, FREE] / self.count) ** 3
-                gain = max(min(share, 0.99) - shown, 0.0)
-                bar.advance(gain)
-                shown += gain
+    def found(self) -> list[list[int]]:
+        """The columns of the subsets that took a rival's place."""
+        members = self.board[2]
+        places = np.argwhere(members[:, :, 0] >= 0).tolist()
+        return [self.order[members[size, rank, :size]].tolist() for size, rank in places]
+
+    def open_branch(self, depth: int) -> tuple[np.ndarray, np.ndarray, int]:
+        """What is left at a depth of the Givens tree: the fixed columns, the free ones, and how many may be added."""
+        free, largest = self.nodes[depth, [FREE, LARGEST]].tolist()
+        return self.order[self.board[3][:depth]], self.order[len(self.order) - free :], min(largest - depth, free)
+
+    def close(self, depth: int) -> None:
+        """Give up what is left at a depth."""
+        self.nodes[depth, LARGEST] = 0
+
+    def _rough_forecast(self, done: int) -> float:
+        """With very many columns no forecast is affordable; the work then lies near the root, and is about cubic."""
+        left = (self.nodes.item(0, FREE) / (len(self.order) + 0.5)) ** 3
+        return done * left / (1 - left)
 
     def forecast(self, quota: float, seconds: float) -> float:
         """An estimate of the steps that remain; infinite if it takes more than the given time.
@@ -93,7 +117,7 @@ class Walk:
             chance = min(1.0, quota * weights[depth] / met[shape])
             weights[depth] /= chance
             if draw() >= chance:
-                walk.nodes[depth, LARGEST] = 0
+                walk.close(depth)
             walk.advance(1)
             if walk.depth > depth:
                 weights[walk.depth] = weights[depth]
