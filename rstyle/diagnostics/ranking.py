@@ -69,7 +69,13 @@ def rank_predictors(
     total = float(np.sum(response.factor**2))
     if total == 0:
         raise InputError(f"the response {model.response_name!r} does not vary, so no term can explain it")
-    estimate, df, explained, unexplained = _regressions(model, total)
+    results, terms, factors = _regressions(model, total), model.design.terms, set(model.design.contrasts)
+    # Beside its margins an interaction's factors are coded by contrasts, which by themselves span too little.
+    for number in [i for i, term in enumerate(terms.variable_sets) if len(term) > 1 and term & factors]:
+        alone = terms.formula_of([terms.labels[number]])
+        own = build_model(alone, data, subset=model.as_subset(), weights=weights, variables=model.design.variables)
+        results[:, number] = _regression(own.x, own)
+    estimate, df, explained, unexplained = results
     residual_df = response.rows - 1 - df
     with np.errstate(divide="ignore", invalid="ignore"):
         ratio = np.where(residual_df > 0, (explained / df) / (unexplained / residual_df), np.nan)
@@ -91,16 +97,16 @@ def _regressions(model: ModelData, total: float) -> np.ndarray:
     explained = np.nan_to_num(slope * products)
     results = np.array([slope, squares > 0, explained, total - explained])
     for term in np.flatnonzero((np.diff(bounds) > 1) | (total - explained < _LEAST_UNEXPLAINED * total)):
-        columns = model.x[:, bounds[term] : bounds[term + 1]]
-        solution = least_squares(triangle_of(columns, model.y_less_offset, model.weights), True)
-        effects = solution.effects[1:]
-        results[:, term] = (
-            slope[term] if columns.shape[1] == 1 else np.nan,
-            len(effects),
-            effects @ effects,
-            solution.rss,
-        )
+        results[:, term] = _regression(model.x[:, bounds[term] : bounds[term + 1]], model)
     return results
+
+
+def _regression(columns: np.ndarray, model: ModelData) -> tuple[float, int, float, float]:
+    """The same four measures for one term, from its own factorisation."""
+    solution = least_squares(triangle_of(columns, model.y_less_offset, model.weights), True)
+    effects = solution.effects[1:]
+    slope = solution.estimates[1] if columns.shape[1] == len(effects) == 1 else np.nan
+    return slope, len(effects), effects @ effects, solution.rss
 
 
 def _scatter_with_response(model: ModelData) -> np.ndarray:

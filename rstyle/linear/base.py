@@ -14,6 +14,7 @@ import pandas as pd
 
 from rstyle.design import ModelData, Terms, updated_formula
 from rstyle.errors import ArgumentError
+from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited_variables
 from rstyle.numerics.least_squares import LeastSquares
 from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, positions, public, real_number
@@ -41,7 +42,7 @@ def _index(names: tuple[str, ...]) -> pd.Index:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Regression(Result, ABC):
+class Regression(KeepsArguments, Result, ABC):
     """A fitted ``lm`` or ``glm``. Whatever has a value for each row is computed when it is first asked for."""
 
     model_data: ModelData
@@ -77,11 +78,16 @@ class Regression(Result, ABC):
         """The deviance, pearson, working or response residuals."""
 
     @abstractmethod
-    def _refit(self, call: Call, arguments: Mapping[str, Any]) -> Self: ...
+    def _observed_responses(self) -> np.ndarray:
+        """The response on the rows of positive weight."""
+
+    @abstractmethod
+    def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> Self: ...
 
     def keys(self) -> list[str]:
         model = self.model_data
         present = {
+            "model": self.arguments.get("model", True),
             "x": self.arguments.get("x"),
             "y": self.arguments.get("y", self.call.name == "glm"),
             "contrasts": model.design.contrasts,
@@ -253,6 +259,7 @@ class Regression(Result, ABC):
         offset: Any = UNCHANGED,
         contrasts: Mapping[str, Any] | None = UNCHANGED,
         singular_ok: bool = UNCHANGED,
+        model: bool = UNCHANGED,
         x: bool = UNCHANGED,
         y: bool = UNCHANGED,
         tol: float = UNCHANGED,
@@ -265,13 +272,16 @@ class Regression(Result, ABC):
         maxit: int | None = UNCHANGED,
         trace: bool | None = UNCHANGED,
     ) -> Self:
-        """Fit the model again with some changes. The data is as it was at the first fit, unless it is given anew.
+        """Fit the model again with some changes.
+
+        The data is as it was at the first fit, unless it is given anew. So are the caller's variables, other than
+        those that the changes mention.
 
         Parameters
         ----------
         formula_, formula : str, optional
             The new formula, in which a ``.`` stands for the old one's side: ``"~ . - age"``.
-        data, subset, weights, na_action, offset, contrasts, singular_ok, x, y : optional
+        data, subset, weights, na_action, offset, contrasts, singular_ok, model, x, y : optional
             As in ``lm`` and ``glm``. None removes a subset, weights or an offset.
         tol : optional
             As in ``lm``.
@@ -288,7 +298,9 @@ class Regression(Result, ABC):
         written = Call.capture(Regression.update, given).arguments if changes else {}
         texts = {name: None if value is None else written[name] for name, value in changes.items()}
         # The formula with its dot expanded keeps the same terms on data with more columns.
-        changes["formula"] = self._formula()
-        if (new := formula if formula_ is None else formula_) is not None:
-            texts["formula"] = changes["formula"] = updated_formula(self._formula(), new)
-        return self._refit(self.call.replace(**texts), {**self.arguments, **fit.snapshot(changes)})
+        text, new = self._formula(), formula if formula_ is None else formula_
+        if new is not None:
+            texts["formula"] = text = updated_formula(text, new)
+        variables = inherited_variables(self.model_data.design.variables, {**changes, "formula": new})
+        arguments = changed_arguments(self.arguments, {**changes, "formula": text})
+        return self._refit(self.call.replace(**texts), arguments, variables)

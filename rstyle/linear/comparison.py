@@ -14,6 +14,7 @@ from rstyle.design import formula_lines
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.linear.anova_table import AnovaTable
 from rstyle.linear.base import Regression
+from rstyle.numerics.batches import fit_subsets
 from rstyle.numerics.irls import irls, rao_score
 from rstyle.numerics.tails import upper_chi_squared, upper_f
 from rstyle.runtime.arguments import match_option
@@ -88,20 +89,25 @@ def _lm_terms(fit: LinearModel) -> AnovaTable:
 
 
 def _glm_terms(fit: GeneralizedLinearModel, with_scores: bool) -> Columns:
-    # R starts these fits from the proportions and their weights, not from a two-column response's totals.
-    model, problem = fit.model_data, replace(fit.problem, trials=None)
+    model = fit.model_data
     ends = np.searchsorted(model.design.assign, np.arange(len(fit.terms.labels) + 1), side="right")
-    nested = [irls(model.x[:, :end], model.intercept, problem) for end in ends[1:-1]]
-    nested += [fit.iteration] if len(ends) > 1 else []
-    df = np.array([fit.df_null, *(each.step.df_residual for each in nested)], dtype=float)
-    deviance = np.array([fit.null_deviance, *(each.deviance for each in nested)])
-    columns = {"Df": _fall(df), "Deviance": np.maximum(_fall(deviance), 0), "Resid. Df": df, "Resid. Dev": deviance}
+    masks = [np.arange(ends[-1]) < end for end in ends[1:-1]]
+    nested = [(int(model.intercept), fit.null_deviance), *fit_subsets(model.x, model.intercept, fit.problem, masks)]
+    ranks, deviance = np.array([*nested, (fit.rank, fit.deviance)][: len(ends)]).T
+    df = fit.nobs() - ranks
+    # A term that adds no column changes nothing, whatever the rounding of its own fit.
+    fall = np.where(_fall(df) == 0, 0.0, np.maximum(_fall(deviance), 0))
+    columns = {"Df": _fall(df), "Deviance": fall, "Resid. Df": df, "Resid. Dev": deviance}
     if with_scores:
-        smaller = [irls(model.x[:, :0], model.intercept, problem), *nested]
-        pairs = zip(ends[1:], smaller, strict=False)
-        scores = [rao_score(model.x[:, :end], model.intercept, problem, each) for end, each in pairs]
-        columns["Rao"] = np.array([np.nan, *scores])
+        columns["Rao"] = np.array([np.nan, *(_term_score(fit, *pair) for pair in pairwise(ends))])
     return columns
+
+
+def _term_score(fit: GeneralizedLinearModel, start: int, end: int) -> float:
+    """Rao's score for the columns from ``start`` to ``end``, after those before them."""
+    # R starts this fit from the proportions and their weights, not from a two-column response's totals.
+    model, problem = fit.model_data, replace(fit.problem, trials=None)
+    return rao_score(model.x[:, :end], model.intercept, problem, irls(model.x[:, :start], model.intercept, problem))
 
 
 def _glm_models(fits: Sequence[GeneralizedLinearModel], with_scores: bool) -> Columns:
@@ -171,4 +177,15 @@ def _comparable(fits: Sequence[Fit]) -> list[Fit]:
             f"models were not all fitted to the same size of dataset: they have {listing(fit.nobs() for fit in same)} "
             "rows; drop the incomplete rows before fitting"
         )
+    if all(fit.model_data.in_memory for fit in same) and not all(_same_responses(first, fit) for fit in same[1:]):
+        raise InputError(
+            f"models were not all fitted to the same rows: their values of {first.terms.response!r} differ; fit all "
+            "to one data frame without incomplete rows (see na_omit)"
+        )
     return same
+
+
+def _same_responses(first: Regression, second: Regression) -> bool:
+    """Whether the observations have the same responses, in any order and to single precision."""
+    one, other = (fit._observed_responses() for fit in (first, second))
+    return np.array_equal(one, other) or np.allclose(np.sort(one), np.sort(other), rtol=1e-6, atol=0)

@@ -10,7 +10,7 @@ from typing import Any
 from rstyle.errors import ArgumentError, warn
 from rstyle.linear.base import Regression
 from rstyle.results import RMatrix
-from rstyle.results.calls import variable_names as variable_names
+from rstyle.results.calls import variable_names
 from rstyle.rtext.numbers import format_number
 from rstyle.runtime.arguments import public, real_number
 from rstyle.runtime.callers import caller_frame

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from rstyle.datasets import rows as take_rows
-from rstyle.design import Design, ModelData
+from rstyle.design import Design, ModelData, as_frame
+from rstyle.design.syntax.nodes import names_in
 from rstyle.errors import ArgumentError, InputError, listing, warn
-from rstyle.linear.fit import model_from
+from rstyle.linear.arguments import changed_arguments, model_from
 from rstyle.linear.glm_inputs import glm_problem
 from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.linear.result import LinearModel
@@ -99,7 +100,7 @@ def cv_glm(data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = Non
     if same_columns and is_linear and count == model.n_rows and glmfit._hat.max() < _MOST_LEVERAGE:
         held_out, overall = _without_refitting(glmfit, problem.y, cost)
     else:
-        predictions = _refitted(glmfit, problem, folds, None if same_columns else data)
+        predictions = _refitted(glmfit, problem, folds, None if same_columns else _fitted_rows(model, data))
         held_out, overall = _average_costs(predictions, problem.y, cost or _squared_error, count)
     apparent = _cost_of(cost or _squared_error, problem.y, glmfit._mu)
     return CrossValidatedError(call, count, PlainVector.of([held_out, held_out + apparent - overall]))
@@ -114,7 +115,9 @@ def _cost_of(cost: Cost, y: np.ndarray, predicted: np.ndarray) -> float:
 
 
 def _require_same_data(fit: Fit, data: Any, problem: GlmProblem) -> None:
-    model, again = fit.model_data, model_from({**fit.arguments, "data": data}, fit.model_data.design.variables)
+    model = fit.model_data
+    arguments = changed_arguments(fit.arguments, {"data": data, "formula": model.design.formula})
+    again = model_from(arguments, model.design.variables)
     y = glm_problem(again, problem.family, problem.control).y
     if not (np.array_equal(again.x, model.x) and np.array_equal(y, problem.y)):
         raise InputError("data is not the data that glmfit was fitted to; fit the model to it first")
@@ -170,15 +173,28 @@ def _average_costs(
     return held_out, overall
 
 
-def _refitted(fit: Fit, problem: GlmProblem, folds: np.ndarray, data: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _fitted_rows(model: ModelData, data: Any) -> pd.DataFrame:
+    """The rows from which each fold learns its bases. Variables outside the data cannot be split with them."""
+    design, count = model.design, len(model.selection.labels)
+    used = {name for expression in design.terms.expressions for name in names_in(expression)}
+    if outside := [name for name, kept in design.variables.items() if name in used and kept.length == count]:
+        raise InputError(
+            f"{listing(sorted(design.learnt))} must be learnt again in each fold, so the model's variables must be "
+            f"columns of data; fit it with {listing(outside)} in data="
+        )
+    return as_frame(data, "data").iloc[model.positions]
+
+
+def _refitted(
+    fit: Fit, problem: GlmProblem, folds: np.ndarray, data: pd.DataFrame | None
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Each fold's rows, and the means of all rows from a fit without them. With ``data``, bases are learnt anew."""
     model = fit.model_data
     start = fit.arguments.get("start")
     start = None if start is None else np.asarray(start, dtype=float)
-    fitted_rows = None if data is None else take_rows(data, model.positions + 1)
     for number in np.unique(folds):
         fold, others = np.flatnonzero(folds == number), np.flatnonzero(folds != number)
-        x = model.x if data is None else _relearnt(fit, fitted_rows, others).design.encode(fitted_rows).x
+        x = model.x if data is None else _relearnt(fit, data, others)
         step = irls(x.T.take(others, axis=1).T, model.intercept, problem.take(others), start).step
         unknown = step.inestimable(x[fold])
         if unknown.any():
@@ -191,11 +207,14 @@ def _refitted(fit: Fit, problem: GlmProblem, folds: np.ndarray, data: Any) -> It
         yield fold, predicted
 
 
-def _relearnt(fit: Fit, data: Any, rows: np.ndarray) -> ModelData:
+def _relearnt(fit: Fit, data: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
+    """The columns of all the data, under bases that are learnt from some of its rows."""
     design = fit.model_data.design
-    arguments = {
-        "formula": design.formula,
-        "data": take_rows(data, rows + 1),
-        "contrasts": fit.arguments.get("contrasts"),
-    }
-    return model_from(arguments, design.variables)
+    arguments = {"formula": design.formula, "data": data.iloc[rows], "contrasts": fit.arguments.get("contrasts")}
+    x: np.ndarray = model_from(arguments, design.variables).design.encode(data, name="data").x
+    if (beyond := np.isnan(x).any(axis=1)).any():
+        raise InputError(
+            f"rows {listing(data.index[beyond])} lie outside {listing(sorted(design.learnt))} as the other folds learn "
+            "it; give fixed breaks that cover all rows"
+        )
+    return x

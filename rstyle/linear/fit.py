@@ -1,15 +1,14 @@
 """``lm`` and ``glm``: from a formula and data to a fitted model."""
 
-import copy
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from rstyle.design import ModelData, build_model
+from rstyle.design import ModelData
 from rstyle.design import formula as written_formula
 from rstyle.errors import InputError, listing
+from rstyle.linear.arguments import model_from, snapshot
 from rstyle.linear.glm_inputs import glm_control, glm_problem, starting_point
 from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.linear.result import LinearModel
@@ -20,8 +19,6 @@ from rstyle.numerics.refinement import refine
 from rstyle.results import Call
 from rstyle.runtime.arguments import flag, public, real_number
 
-_MODEL_ARGUMENTS = ("subset", "weights", "offset", "na_action", "contrasts")
-
 
 @public
 def lm(
@@ -31,6 +28,7 @@ def lm(
     weights: Any = None,
     na_action: str = "na.omit",
     *,
+    model: bool = True,
     x: bool = False,
     y: bool = False,
     singular_ok: bool = True,
@@ -54,8 +52,8 @@ def lm(
         The rows' weights, or an R expression for them. A row of weight zero is no observation.
     na_action : {"na.omit", "na.exclude", "na.fail"}
         What to do with incomplete rows. ``"na.exclude"`` gives them NaN in residuals and fitted values.
-    x, y : bool
-        Whether the model matrix and the response are listed among the components.
+    model, x, y : bool
+        Whether the model frame, the model matrix and the response are listed among the components.
     singular_ok : bool
         Whether a column that depends on earlier ones gets a NaN coefficient, or is an error.
     contrasts : dict, optional
@@ -94,6 +92,7 @@ def glm(
     offset: Any = None,
     control: Mapping[str, Any] | None = None,
     *,
+    model: bool = True,
     x: bool = False,
     y: bool = True,
     singular_ok: bool = True,
@@ -127,8 +126,8 @@ def glm(
         A known part of the linear predictor, added to any ``offset()`` in the formula.
     control : dict, optional
         Any of ``epsilon``, ``maxit`` and ``trace``.
-    x, y : bool
-        Whether the model matrix and the response are listed among the components.
+    model, x, y : bool
+        Whether the model frame, the model matrix and the response are listed among the components.
     singular_ok : bool
         Whether a column that depends on earlier ones gets a NaN coefficient, or is an error.
     contrasts : dict, optional
@@ -188,30 +187,10 @@ def glm_from(
     return fit_glm(model_from(arguments, variables), call, arguments)
 
 
-def model_from(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None = None) -> ModelData:
-    """The model data that the arguments of `lm` or `glm` describe."""
-    options = {name: arguments[name] for name in _MODEL_ARGUMENTS if name in arguments}
-    return build_model(arguments["formula"], arguments.get("data"), variables=variables, **options)
-
-
-def snapshot(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments as they are now, so that refitting does not see the caller's later edits."""
-    return {name: _frozen(value) for name, value in arguments.items()}
-
-
 def _call(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Call:
     """The running call, with its formula spaced as R spaces it."""
     text = arguments["formula"]
     return Call.capture(function, {**arguments, "formula": written_formula(text) if isinstance(text, str) else text})
-
-
-def _frozen(value: Any) -> Any:
-    if isinstance(value, pd.DataFrame):
-        # pandas copies the columns only once either side writes to them.
-        return value.copy(deep=False)
-    if isinstance(value, dict):
-        return snapshot(value)
-    return copy.copy(value) if isinstance(value, np.ndarray | pd.Series | list) else value
 
 
 def _require_rows(count: int) -> None:
@@ -220,7 +199,7 @@ def _require_rows(count: int) -> None:
 
 
 def _check_options(solution: LeastSquares, model: ModelData, arguments: Mapping[str, Any]) -> None:
-    for name in ("x", "y"):
+    for name in ("model", "x", "y"):
         flag(arguments.get(name, False), name)
     if not flag(arguments.get("singular_ok", True), "singular_ok") and solution.aliased.any():
         aliased = np.array(model.design.coefficient_names)[solution.aliased]

@@ -12,6 +12,7 @@ import pandas as pd
 
 from rstyle.linear import comparison, prediction, text, tidiers
 from rstyle.linear.anova_table import AnovaTable
+from rstyle.linear.arguments import frozen
 from rstyle.linear.criteria import CriteriaMethods, LogLikelihood
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.linear.intervals import confidence_level, limits_table
@@ -101,7 +102,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
 
     @property
     def data(self) -> Any:
-        return self.arguments.get("data")
+        return frozen(self.arguments.get("data"))
 
     @property
     def control(self) -> dict[str, Any]:
@@ -142,10 +143,13 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         shares = self.family.dev_resids(problem.y, mu, problem.weights) if self.df_residual else 0.0
         return np.copysign(np.sqrt(np.maximum(shares, 0.0)), errors)
 
-    def _refit(self, call: Call, arguments: Mapping[str, Any]) -> GeneralizedLinearModel:
+    def _observed_responses(self) -> np.ndarray:
+        return self.problem.y[self.problem.weights > 0]
+
+    def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> GeneralizedLinearModel:
         from rstyle.linear.fit import glm_from
 
-        return glm_from(call, arguments, self.model_data.design.variables)
+        return glm_from(call, arguments, variables)
 
     def _text(self) -> str:
         return text.glm_text(self)
@@ -212,10 +216,10 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         limits = np.full((len(chosen), 2), np.nan)
         profiler = Profiler(self.model_data.x, self.problem, self.iteration, self.dispersion)
         places = self.solution.spread(np.arange(self.rank), -1)[chosen]
-        with progress(len(chosen), "Profiling") as bar:
-            for row, place in enumerate(places):
-                if place >= 0 and self.dispersion > 0:
-                    limits[row] = profiler.limits(place, level)
+        rows = np.flatnonzero((places >= 0) & (self.dispersion > 0))
+        with progress(len(rows), "Profiling") as bar:
+            for row, pair in zip(rows, profiler.limits(places[rows].tolist(), level), strict=True):
+                limits[row] = pair
                 bar.advance()
         return limits
 

@@ -17,7 +17,7 @@ from rstyle.errors import InputError, listing, warn
 from rstyle.linear import markings
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.results.plotting import literal, panels
-from rstyle.runtime.arguments import flag, whole_number
+from rstyle.runtime.arguments import flag, real_number, whole_number
 
 CAPTIONS = (
     "Residuals vs Fitted",
@@ -45,7 +45,9 @@ class Style:
         return cls(
             whole_number(id_n or 0, "id_n", 0),
             flag(qqline, "qqline"),
-            () if cook_levels is None else tuple(np.atleast_1d(cook_levels).astype(float)),
+            ()
+            if cook_levels is None
+            else tuple(real_number(each, "cook_levels", 0) for each in np.ravel(cook_levels).tolist()),
             iterations if flag(add_smooth, "add_smooth") else None,
         )
 

@@ -28,6 +28,10 @@ _INTERVAL_HEADS = ("fit", "lwr", "upr")
 class TermsMatrix(RMatrix):
     """Each term's contribution to each row. ``attrs["constant"]`` is what is left to make up the prediction."""
 
+    @property
+    def _constructor(self) -> Any:
+        return RMatrix  # As in R, a part of the matrix is printed without the constant.
+
     def __repr__(self) -> str:
         constant = [f'attr(,"constant")\n{vector_text([self.attrs["constant"]])}'] if "constant" in self.attrs else []
         return "\n".join([super().__repr__(), *constant])

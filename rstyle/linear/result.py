@@ -94,10 +94,14 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         weights = self.model_data.weights
         return residuals if weights is None or kind in ("working", "response") else np.sqrt(weights) * residuals
 
-    def _refit(self, call: Call, arguments: Mapping[str, Any]) -> LinearModel:
+    def _observed_responses(self) -> np.ndarray:
+        model = self.model_data
+        return model.y if model.weights is None else model.y[model.weights > 0]
+
+    def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> LinearModel:
         from rstyle.linear.fit import lm_from
 
-        return lm_from(call, arguments, self.model_data.design.variables)
+        return lm_from(call, arguments, variables)
 
     def formula(self) -> str:
         """The formula, with ``.`` expanded."""

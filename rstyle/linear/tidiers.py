@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import as_frame
+from rstyle.design.inputs.labels import require_same_labels
 from rstyle.errors import FormulaError, InputError
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.results import RFrame
@@ -120,6 +121,8 @@ def _beside_fitted(fit: InfluenceMethods, data: Any, columns: Columns) -> RFrame
         frame = frame if rows is None else frame.iloc[rows]
     if len(frame) != count:
         raise InputError(f"data has {len(frame)} rows, but the model was fitted to {count}; for new rows use newdata=")
+    if frame.index.is_unique and frame.index.isin(model.padded_labels).all():
+        require_same_labels(frame.index, model.padded_labels, "data", "the fit")
     return _beside(frame, columns)
 
 

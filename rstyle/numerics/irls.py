@@ -4,9 +4,8 @@ The standard errors come from the weights of the last least-squares step, which 
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +13,7 @@ from rstyle.errors import InputError, warn
 from rstyle.numerics.distributions import Binomial, Family, Gaussian, Poisson
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares, least_squares
 from rstyle.numerics.links import EPSILON
-from rstyle.numerics.triangle import triangle_of
-
-# From a working response and its weights to coefficients, with zeros for the aliased ones.
-Solver = Callable[[np.ndarray, np.ndarray], np.ndarray]
-
-# Below this ratio of their Cholesky factor's pivots, the normal equations lose more than six digits.
-_LEAST_PIVOT_RATIO = 1e-3
+from rstyle.numerics.triangle import MOST_CONDITION, SMALL_CELLS, triangle_of
 
 
 @dataclass(frozen=True)
@@ -35,6 +28,10 @@ class Control:
     def tolerance(self) -> float:
         """For aliasing. It is tighter than least squares' own, since working weights can span many magnitudes."""
         return min(TOLERANCE, self.epsilon / 1000)
+
+    def has_converged(self, before: Any, after: Any) -> Any:
+        """From the deviances on either side of a step, of one fit or of an array of them."""
+        return abs(after - before) / (abs(after) + 0.1) < self.epsilon
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,41 +88,10 @@ def irls(
     The iteration begins at the linear predictor ``etastart``, or else at the coefficients ``start``, or else at the
     family's own guess.
     """
-    steps: list[LeastSquares] = []
-
-    def solve(response: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        steps[:] = [_weighted_fit(x, intercept, response, weights, problem.control)]
-        return steps[0].spread(steps[0].estimates, 0.0)
-
     with np.errstate(all="ignore"):
         if x.shape[1] == 0 and not intercept:
             return _empty_model(x, problem)
-        coefficients, state = _iterate(x, problem, solve, start, etastart)
-    return GlmSolution(replace(steps[0], estimates=coefficients[steps[0].kept]), *state)
-
-
-def refit_nearby(basis: np.ndarray, problem: GlmProblem, etastart: np.ndarray) -> tuple[np.ndarray, float]:
-    """The linear predictor and the deviance of a fit on columns that are nearly orthonormal under its weights.
-
-    It takes the same steps as `irls`, but on such columns the normal equations are accurate, and much cheaper.
-    """
-    from scipy.linalg.lapack import dposv
-
-    def solve(response: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        roots = np.sqrt(weights)
-        scaled = basis.T * roots
-        factor, coefficients, failed = dposv(scaled @ scaled.T, scaled @ (roots * response))
-        pivots = factor.diagonal().tolist()
-        if not failed and min(pivots) > _LEAST_PIVOT_RATIO * max(pivots):
-            return np.asarray(coefficients)
-        step = _weighted_fit(basis, False, response, weights, problem.control)
-        return step.spread(step.estimates, 0.0)
-
-    with np.errstate(all="ignore"):
-        if basis.shape[1] == 0:
-            return problem.offset, _empty_model(basis, problem).deviance
-        _, state = _iterate(basis, problem, solve, None, etastart)
-    return state.eta, state.deviance
+        return _iterate(x, intercept, problem, start, etastart)
 
 
 def rao_score(x: np.ndarray, intercept: bool, problem: GlmProblem, smaller: GlmSolution) -> float:
@@ -135,21 +101,9 @@ def rao_score(x: np.ndarray, intercept: bool, problem: GlmProblem, smaller: GlmS
     return float(effects @ effects)
 
 
-class _State(NamedTuple):
-    """The fields of `GlmSolution` after ``step``."""
-
-    eta: np.ndarray
-    mu: np.ndarray
-    working_weights: np.ndarray
-    deviance: float
-    iterations: int
-    converged: bool
-    boundary: bool
-
-
 def _iterate(
-    x: np.ndarray, problem: GlmProblem, solve: Solver, start: np.ndarray | None, eta: np.ndarray | None
-) -> tuple[np.ndarray, _State]:
+    x: np.ndarray, intercept: bool, problem: GlmProblem, start: np.ndarray | None, eta: np.ndarray | None
+) -> GlmSolution:
     family, control = problem.family, problem.control
     if eta is None and start is not None:
         eta = _linear_predictor(x, start, problem)
@@ -162,23 +116,26 @@ def _iterate(
         raise InputError(f"cannot find valid starting values for the {family.link} link: give some as start=")
     # With a constant variance and the identity link, every step solves the same problem.
     is_linear = isinstance(family, Gaussian) and family.link == "identity"
-    previous, boundary = start, False
+    previous, boundary, collinear = start, False, False
     for iteration in range(1, control.maxit + 1):
         if iteration == 1 or not is_linear:
-            response, weights = _working_problem(problem, eta, mu)
-            proposed = solve(response, weights)
+            response, weights = working_problem(problem, eta, mu)
+            step = _weighted_fit(x, intercept, response, weights, control, collinear)
+            proposed = step.spread(step.estimates, 0.0)
+            if iteration == 1 and x.size > SMALL_CELLS:
+                collinear = bool(step.aliased.any()) or step.inflation(int(intercept)) > MOST_CONDITION
         before = deviance
         coefficients, eta, mu, deviance = _valid_step(x, problem, proposed, previous)
         boundary |= coefficients is not proposed
         if control.trace:
             print(f"Deviance = {deviance:.7g} Iterations - {iteration}")
-        converged = abs(deviance - before) / (abs(deviance) + 0.1) < control.epsilon
+        converged = control.has_converged(before, deviance)
         if converged:
             break
         previous = coefficients
-    state = _State(eta, mu, weights, deviance, iteration, converged, boundary)
-    _warn_of_trouble(state, family)
-    return coefficients, state
+    warn_of_trouble(family, mu, converged, boundary)
+    step = replace(step, estimates=coefficients[step.kept])
+    return GlmSolution(step, eta, mu, weights, deviance, iteration, converged, boundary)
 
 
 def _valid_step(
@@ -211,16 +168,16 @@ def _evaluate(eta: np.ndarray, problem: GlmProblem) -> tuple[np.ndarray, float]:
     return mu, problem.deviance(mu) if family.valideta(eta) and family.validmu(mu) else np.nan
 
 
-def _working_problem(problem: GlmProblem, eta: np.ndarray, mu: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def working_problem(problem: GlmProblem, eta: np.ndarray, mu: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The response and the weights of the next least-squares step."""
     slope = problem.family.mu_eta(eta)
     return eta - problem.offset + (problem.y - mu) / slope, problem.weights * slope**2 / problem.family.variance(mu)
 
 
 def _weighted_fit(
-    x: np.ndarray, intercept: bool, response: np.ndarray, weights: np.ndarray, control: Control
+    x: np.ndarray, intercept: bool, response: np.ndarray, weights: np.ndarray, control: Control, collinear: bool = False
 ) -> LeastSquares:
-    triangle = triangle_of(x, response, weights)
+    triangle = triangle_of(x, response, weights, collinear=collinear)
     if triangle.rows == 0 or not np.isfinite(triangle.factor).all():
         raise InputError("the iteration diverged, leaving no usable working weights: give starting values as start=")
     return least_squares(triangle, intercept, control.tolerance)
@@ -231,18 +188,19 @@ def _empty_model(x: np.ndarray, problem: GlmProblem) -> GlmSolution:
     mu, deviance = _evaluate(eta, problem)
     if not np.isfinite(deviance):
         raise InputError(f"a model without terms has no valid means under the {problem.family.link} link")
-    response, weights = _working_problem(problem, eta, mu)
+    response, weights = working_problem(problem, eta, mu)
     step = _weighted_fit(x, False, response, weights, problem.control)
     return GlmSolution(step, eta, mu, weights, deviance, 0, True, True)
 
 
-def _warn_of_trouble(solution: _State, family: Family) -> None:
-    if not solution.converged:
+def warn_of_trouble(family: Family, mu: np.ndarray, converged: bool, boundary: bool) -> None:
+    """R's warnings at the end of an iteration."""
+    if not converged:
         warn("glm.fit: algorithm did not converge")
-    if solution.boundary:
+    if boundary:
         warn("glm.fit: algorithm stopped at boundary value")
     edge = 10 * EPSILON
-    if family.family == Binomial.family and (solution.mu.min() < edge or solution.mu.max() > 1 - edge):
+    if family.family == Binomial.family and (mu.min() < edge or mu.max() > 1 - edge):
         warn("glm.fit: fitted probabilities numerically 0 or 1 occurred")
-    if family.family == Poisson.family and solution.mu.min() < edge:
+    if family.family == Poisson.family and mu.min() < edge:
         warn("glm.fit: fitted rates numerically 0 occurred")

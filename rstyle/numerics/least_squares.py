@@ -58,6 +58,11 @@ class LeastSquares:
         """The diagonal of the covariance."""
         return np.einsum("ij,ij->i", self.inverse, self.inverse)
 
+    def inflation(self, skip: int) -> float:
+        """An estimate of the condition number of the columns scaled to unit length; centred, if ``skip`` is 1."""
+        lengths = np.einsum("ij,ij->j", self.factor[skip:], self.factor[skip:])[self.kept]
+        return float((lengths * self.variances()).max(initial=1.0) ** 0.5)
+
     def dependence(self) -> np.ndarray:
         """Each aliased column as a combination of the kept ones: (rank, aliased)."""
         return self.inverse @ self.factor[:, self.aliased]

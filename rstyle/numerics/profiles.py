@@ -5,17 +5,37 @@ deviance is interpolated to the normal quantiles (Venables and Ripley, Modern Ap
 The grid and the interpolation are R's, since its limits are a few digits short of the exact roots.
 """
 
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from rstyle.errors import InputError
-from rstyle.numerics.irls import GlmProblem, GlmSolution, refit_nearby
+from rstyle.numerics.batches import fit_batch, in_batches
+from rstyle.numerics.irls import GlmProblem, GlmSolution, irls
 from rstyle.numerics.tails import t_quantile
+from rstyle.numerics.triangle import triangularise
 
 _STEPS_TO_REACH, _MOST_STEPS = 5, 9
 # A profile may dip this far below the fit's own deviance through rounding alone.
 _ROUNDING_DIP = 1e-3
+
+
+@dataclass(eq=False)
+class _Walk:
+    """A coefficient on its way out from its estimate, to one side."""
+
+    held: np.ndarray  # its column
+    others: np.ndarray  # a basis (k, n) for the other columns
+    estimate: float
+    stride: float
+    eta: np.ndarray  # of the last fit, from which the next starts
+    points: list[tuple[float, float]] = field(default_factory=list)  # its values so far, each with its signed root
+
+    @property
+    def next_value(self) -> float:
+        return self.estimate + (len(self.points) + 1) * self.stride
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,56 +47,64 @@ class Profiler:
     solution: GlmSolution
     dispersion: float
 
-    def limits(self, place: int, level: float) -> np.ndarray:
-        """The two limits for the kept column at ``place``; NaN where the profile does not rise far enough."""
+    def limits(self, places: Sequence[int], level: float) -> Iterator[np.ndarray]:
+        """The two limits for each of those kept columns; NaN where the profile does not rise far enough."""
         step, tail = self.solution.step, (1 - level) / 2
         # R sets the grid's reach by a count that includes aliased columns and rows of weight zero.
         df = max(len(self.x) - len(step.aliased), 1) if np.isnan(self.problem.family.dispersion) else np.inf
         reach = t_quantile(1 - tail / 4, df)
-        stride = reach / _STEPS_TO_REACH * np.sqrt(self.dispersion * step.variances()[place])
-        held, others = self._split(place)
-        estimate = step.estimates[place]
-        points = [(estimate, 0.0)]
-        for signed_stride in (-stride, stride):
-            points += self._walk(others, held, estimate, signed_stride, reach)
-        if len(points) < 3:
-            return np.full(2, np.nan)
-        values, roots = np.array(sorted(points)).T
-        grid = np.linspace(values[0], values[-1], 3 * len(values))
-        curve = _spline(values, roots, grid)
-        order = np.argsort(curve)
-        cutoffs = t_quantile(np.array([tail, 1 - tail]), np.inf)
-        return np.asarray(np.interp(cutoffs, curve[order], grid[order], left=np.nan, right=np.nan))
+        strides = reach / _STEPS_TO_REACH * np.sqrt(self.dispersion * step.variances())
+        cutoffs, cells = t_quantile(np.array([tail, 1 - tail]), np.inf), len(self.x) * step.rank
+        for batch in in_batches(places, 2 * cells):
+            pairs = [self._walks(place, strides[place]) for place in batch]
+            for walks in in_batches([walk for pair in pairs for walk in pair], cells):
+                for _ in range(_MOST_STEPS):
+                    walks = walks and self._advance(walks, reach)
+            for down, up in pairs:
+                yield _crossings([*down.points[::-1], (up.estimate, 0.0), *up.points], cutoffs)
 
-    def _split(self, place: int) -> tuple[np.ndarray, np.ndarray]:
-        """One kept column, and a basis for the others that is orthonormal under the fit's working weights."""
+    def _walks(self, place: int, stride: float) -> list[_Walk]:
+        """Down and up from one estimate. The other columns are made orthonormal under the fit's working weights."""
         step = self.solution.step
         mixture = np.eye(step.rank)[:, [place, *range(place), *range(place + 1, step.rank)]]
-        triangle = np.linalg.qr(step.factor[:, np.delete(step.kept, place)], mode="r")
-        mixture[:, 1:] = mixture[:, 1:] @ np.linalg.inv(triangle)
-        columns = np.asfortranarray(step.combine(self.x, mixture))
-        return columns[:, 0], columns[:, 1:]
+        mixture[:, 1:] = mixture[:, 1:] @ np.linalg.inv(triangularise(step.factor[:, np.delete(step.kept, place)]))
+        columns = np.ascontiguousarray(step.combine(self.x, mixture).T)
+        return [
+            _Walk(columns[0], columns[1:], step.estimates[place], side, self.solution.eta) for side in (-stride, stride)
+        ]
 
-    def _walk(
-        self, others: np.ndarray, held: np.ndarray, estimate: float, stride: float, reach: float
-    ) -> list[tuple[float, float]]:
-        """Values of the coefficient on one side of its estimate, each with its signed root, until that is in reach."""
-        points, eta = [], self.solution.eta
-        for count in range(1, _MOST_STEPS + 1):
-            value = estimate + count * stride
-            problem = replace(self.problem, offset=self.problem.offset + value * held)
-            try:
-                eta, deviance = refit_nearby(others, problem, eta)
-            except InputError:
-                break  # The means have left the family's range, so the profile ends here.
+    def _advance(self, walks: Sequence[_Walk], reach: float) -> list[_Walk]:
+        """Take each walk's next step, and give those whose signed root is still short of the reach."""
+        offsets = self.problem.offset + np.array([walk.next_value * walk.held for walk in walks])
+        starts = np.array([walk.eta for walk in walks])
+        fits = fit_batch([walk.others for walk in walks], self.problem, offsets, starts)
+        going = []
+        for walk, offset, eta, deviance in zip(walks, offsets, *fits, strict=True):
+            if math.isnan(deviance):
+                try:
+                    solution = irls(walk.others.T, False, replace(self.problem, offset=offset), etastart=walk.eta)
+                except InputError:
+                    continue  # The means have left the family's range, so the profile ends here.
+                eta, deviance = solution.eta, solution.deviance
             rise = (deviance - self.solution.deviance) / self.dispersion
             if rise < -_ROUNDING_DIP:
                 raise InputError("profiling found a better fit, so the model had not converged: refit with more maxit")
-            root = np.sqrt(max(rise, 0.0))
-            points.append((value, np.copysign(root, stride)))
-            if root >= reach:
-                break
-        return points
+            root, walk.eta = math.sqrt(max(rise, 0.0)), eta
+            walk.points.append((walk.next_value, math.copysign(root, walk.stride)))
+            if root < reach:
+                going.append(walk)
+        return going
+
+
+def _crossings(points: list[tuple[float, float]], cutoffs: np.ndarray) -> np.ndarray:
+    """Where the curve through a coefficient's values and their signed roots passes the cutoffs."""
+    if len(points) < 3:
+        return np.full(2, np.nan)
+    values, roots = np.array(points).T
+    grid = np.linspace(values[0], values[-1], 3 * len(values))
+    curve = _spline(values, roots, grid)
+    order = np.argsort(curve)
+    return np.asarray(np.interp(cutoffs, curve[order], grid[order], left=np.nan, right=np.nan))
 
 
 def _spline(x: np.ndarray, y: np.ndarray, at: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rstyle.numerics.least_squares import LeastSquares
+from rstyle.numerics.triangle import MOST_CONDITION
 
 # Heads are multiples of 2^-25 of their vector's length, so by Cauchy-Schwarz an inner product of two fits in 53 bits.
 _HEAD_BITS = 25
@@ -22,8 +23,6 @@ _SMALL_CELLS = 100_000
 _HARMLESS_INFLATION = 8.0
 # A step shrinks the error by about the condition number times the machine epsilon, so one is nearly always enough.
 _ONE_STEP_INFLATION = 1e5
-# Past this the triangle never comes from the moments.
-_MOMENTS_INFLATION = 100.0
 # Past this the factor has too few correct digits to be mended.
 _HOPELESS_INFLATION = 1e13
 
@@ -33,7 +32,7 @@ def refine(solution: LeastSquares, x: np.ndarray, y: np.ndarray, weights: np.nda
     if solution.rank == 0:
         return solution
     with np.errstate(all="ignore"):
-        inflation = _inflation(solution, 0)
+        inflation = solution.inflation(0)
         if not inflation < _HOPELESS_INFLATION or (x.size > _SMALL_CELLS and inflation < _HARMLESS_INFLATION):
             return solution
         if inflation > _HARMLESS_INFLATION:
@@ -49,12 +48,6 @@ def refine(solution: LeastSquares, x: np.ndarray, y: np.ndarray, weights: np.nda
         # The squares of the data overflow, which the QR decomposition itself avoids.
         return solution
     return replace(solution, estimates=estimates, rss=rss if solution.df_residual else 0.0)
-
-
-def _inflation(solution: LeastSquares, skip: int) -> float:
-    """An estimate of the condition number of the columns scaled to unit length; centred, if ``skip`` is 1."""
-    lengths = np.einsum("ij,ij->j", solution.factor[skip:], solution.factor[skip:])[solution.kept]
-    return float((lengths * solution.variances()).max() ** 0.5)
 
 
 class _Block(NamedTuple):
@@ -92,8 +85,8 @@ def _refined_inverse(solution: LeastSquares, x: np.ndarray, weights: np.ndarray 
     On a small problem the product is made exactly, which gives nearly every digit. On a large one that would cost more
     than the fit, so only a factor that may come from the moments is mended, to the accuracy of a QR decomposition.
     """
-    collinearity, is_small = _inflation(solution, int(solution.intercept)), x.size <= _SMALL_CELLS
-    if collinearity <= _HARMLESS_INFLATION or not (is_small or collinearity <= _MOMENTS_INFLATION):
+    collinearity, is_small = solution.inflation(int(solution.intercept)), x.size <= _SMALL_CELLS
+    if collinearity <= _HARMLESS_INFLATION or not (is_small or collinearity <= MOST_CONDITION):
         return solution.inverse
     if is_small:
         inverse = solution.spread(solution.inverse, 0.0)

@@ -10,9 +10,11 @@ from rstyle.numerics.moments import Moments, pooled_mean, row_moments
 
 # Going through the moments squares the condition number. Up to this one (of the columns scaled to unit length, the
 # response among them), that leaves some 12 digits.
-_MOST_CONDITION = 100.0
+MOST_CONDITION = 100.0
 # Below this many cells a QR decomposition costs no more than the moments and the test of their conditioning.
-_SMALL_CELLS = 20_000
+SMALL_CELLS = 20_000
+# LAPACK's panel for folding a block into the triangle is quickest at about a twelfth of the columns, within these.
+_PANEL_WIDTHS = (8, 32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,14 +47,20 @@ class Triangle:
 
 def triangularise(matrix: np.ndarray, rows: int | None = None) -> np.ndarray:
     """The R of an unpivoted QR decomposition, with rows of zeros added if it has fewer than min(rows, columns)."""
-    factor = np.linalg.qr(matrix, mode="r")
+    factor = np.asarray(np.linalg.qr(matrix, mode="r"))
     missing = min(rows or 0, matrix.shape[1]) - len(factor)
     return np.vstack([factor, np.zeros((missing, matrix.shape[1]))]) if missing > 0 else factor
 
 
-def triangle_of(x: np.ndarray, y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Triangle:
-    """The triangle of [x y], for a dense x (n, p) of any order and real dtype and a y that is (n,), (n, k) or absent."""
-    return row_triangle(Rows.of(x, y, weights))
+def triangle_of(
+    x: np.ndarray, y: np.ndarray | None = None, weights: np.ndarray | None = None, *, collinear: bool = False
+) -> Triangle:
+    """The triangle of [x y], for a dense x (n, p) of any order and real dtype and a y that is (n,), (n, k) or absent.
+
+    A caller who knows the columns to be ``collinear`` saves the attempt through their moments.
+    """
+    rows = Rows.of(x, y, weights)
+    return _by_householder(rows) if collinear and rows.count else row_triangle(rows)
 
 
 def fold_triangles(
@@ -66,14 +74,11 @@ def row_triangle(rows: Rows) -> Triangle:
     """The triangle of the given rows, by the quickest route that is accurate for them."""
     if rows.count == 0:
         return Triangle(0, 0.0, np.zeros(rows.width), np.zeros((0, rows.width)))
-    if rows.count <= 2 * rows.width or rows.count * rows.width <= _SMALL_CELLS:
+    if rows.count <= 2 * rows.width or rows.count * rows.width <= SMALL_CELLS:
         return _by_householder(rows)
     moments = row_moments(rows)
     factor = _cholesky(moments.scatter)
-    if factor is None:
-        return _by_householder(rows)
-    condition = _condition(factor)
-    if condition > _MOST_CONDITION:
+    if factor is None or _condition(factor) > MOST_CONDITION:
         return _by_householder(rows)
     return Triangle(moments.rows, moments.weight, moments.mean, factor)
 
@@ -107,13 +112,24 @@ def _by_householder(rows: Rows) -> Triangle:
     """QR of [1 x y], block by block; eliminating the column of ones centres the others."""
     shift = rows.typical()
     with np.errstate(invalid="ignore", over="ignore"):
-        factor = None
-        for block in rows.blocks(shift):
-            factor = np.linalg.qr(block if factor is None else np.vstack([factor, block]), mode="r")
-        assert factor is not None
+        factor = _accumulated(rows, shift)
         mean = shift + factor[0, 1:] / factor[0, 0]
     chosen = slice(None) if rows.chosen is None else rows.chosen
     weight = float(rows.count if rows.weights is None else rows.weights[chosen].sum())
     centred = np.zeros((min(rows.count, rows.width), rows.width))
     centred[: len(factor) - 1] = factor[1:, 1:]
     return Triangle(rows.count, weight, mean, centred)
+
+
+def _accumulated(rows: Rows, shift: np.ndarray) -> np.ndarray:
+    """The R of the rows' blocks, each folded into the triangle of those before it."""
+    from scipy.linalg.lapack import dtpqrt
+
+    width = rows.width + 1
+    if rows.count <= width:
+        return triangularise(np.vstack([block.copy() for block in rows.blocks(shift)]))
+    panel = min(width, max(_PANEL_WIDTHS[0], min(width // 12, _PANEL_WIDTHS[1])))
+    factor = np.zeros((width, width), order="F")
+    for block in rows.blocks(shift):
+        factor = dtpqrt(0, panel, factor, block, overwrite_a=True, overwrite_b=True)[0]
+    return factor

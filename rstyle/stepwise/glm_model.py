@@ -6,16 +6,12 @@ import numpy as np
 
 from rstyle.design import ModelData, Terms
 from rstyle.linear import GeneralizedLinearModel
-from rstyle.numerics.irls import GlmProblem, GlmSolution, irls, rao_score, refit_nearby
-from rstyle.numerics.least_squares import model_factor
-from rstyle.numerics.triangle import triangle_of, triangularise
+from rstyle.numerics.batches import fit_subsets
+from rstyle.numerics.irls import GlmSolution, irls, rao_score
 from rstyle.runtime.progress import progress
 from rstyle.stepwise.current_model import CurrentModel, Neighbours
 from rstyle.stepwise.refitting import model_on_same_rows, refit
 from rstyle.stepwise.scopes import Term, with_terms
-
-# A basis is formed only if each column has at least this share of its length outside the span of those before it.
-_LEAST_INDEPENDENCE = 1e-4
 
 
 class GlmModel(CurrentModel):
@@ -58,50 +54,20 @@ class GlmModel(CurrentModel):
         with_scores: bool,
     ) -> Neighbours:
         problem, measures = self.fit.problem, [(base.step.rank, base.deviance, np.nan)]
-        fitter = _SubsetFitter(model, problem)
+        x, intercept = model.x, model.intercept
+        fits = fit_subsets(x, intercept, problem, masks)
         with progress(len(masks), "Fitting candidates") as bar:
             for mask in masks:
-                score = np.nan
                 if with_scores and not are_larger:
-                    smaller = irls(model.x[:, mask], model.intercept, problem)
+                    smaller = irls(x[:, mask], intercept, problem)
                     rank, deviance = smaller.step.rank, smaller.deviance
-                    score = rao_score(model.x, model.intercept, problem, smaller)
+                    score = rao_score(x, intercept, problem, smaller)
                 else:
-                    rank, deviance = fitter.rank_and_deviance(mask)
-                    if with_scores:
-                        score = rao_score(model.x[:, mask], model.intercept, problem, base)
+                    rank, deviance = next(fits)
+                    score = rao_score(x[:, mask], intercept, problem, base) if with_scores else np.nan
                 measures.append((rank, base.deviance, 0.0) if rank == base.step.rank else (rank, deviance, score))
                 bar.advance()
         return Neighbours(terms, are_larger, *np.array(measures).T)
-
-
-class _SubsetFitter:
-    """Fits subsets of a model's columns, on an orthonormal basis of each where that is accurate.
-
-    The iteration takes the same steps on any basis, and on such a one each step is several times cheaper.
-    """
-
-    def __init__(self, model: ModelData, problem: GlmProblem) -> None:
-        self._model, self._problem = model, problem
-        self._start = problem.family.linkfun(problem.family.initialize(problem.y, problem.weights))
-        self._factor = model_factor(triangle_of(model.x, None, problem.weights), model.intercept)
-        self._least = _LEAST_INDEPENDENCE * np.linalg.norm(self._factor, axis=0)
-
-    def rank_and_deviance(self, mask: np.ndarray) -> tuple[int, float]:
-        from scipy.linalg.lapack import dtrtri
-
-        x, intercept = self._model.x, self._model.intercept
-        columns = np.flatnonzero(np.append(np.ones(int(intercept), bool), mask))
-        if 0 < len(columns) <= len(self._factor):
-            triangle = triangularise(self._factor[:, columns])
-            if (np.abs(triangle.diagonal()) > self._least[columns]).all():
-                inverse = dtrtri(triangle)[0]
-                basis = (inverse[int(intercept) :].T @ x.T[mask]).T
-                if intercept:
-                    basis += inverse[0]
-                return len(columns), refit_nearby(basis, self._problem, self._start)[1]
-        solution = irls(x[:, mask], intercept, self._problem)
-        return solution.step.rank, solution.deviance
 
 
 def _columns_of(model: ModelData, terms: Sequence[frozenset[str]]) -> np.ndarray:

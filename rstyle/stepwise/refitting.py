@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast
 from rstyle.design import ModelData, Terms, terms_of
 from rstyle.errors import InputError, listing
 from rstyle.linear import LinearModel, fit_glm, fit_lm
+from rstyle.linear.arguments import model_from
 from rstyle.linear.base import Regression
-from rstyle.linear.fit import model_from
 
 Fit = TypeVar("Fit", bound=Regression)
 

@@ -46,3 +46,12 @@ def test_wide_data_with_awkward_columns():
 def test_refusals(formula, words):
     with pytest.raises(ValueError, match=words):
         rank_predictors(formula, data("iris"))
+
+
+def test_an_interaction_is_ranked_as_if_it_stood_alone():
+    cars = data("mtcars").assign(g=lambda d: d.cyl.astype(int).astype(str), manual=lambda d: d.am > 0)
+    cars.loc["Valiant", "hp"] = None
+    table = rank_predictors("mpg ~ hp + g * manual + wt * g + wt:qsec + offset(vs)", cars, weights="carb")
+    for term in table.index:
+        alone = lm(f"I(mpg - vs) ~ {term}", cars.dropna(), weights="carb").summary()
+        assert table.loc[term, ["r.squared", "p.value"]].tolist() == pytest.approx([alone.r_squared, alone.f_p_value])

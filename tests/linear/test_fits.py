@@ -31,7 +31,7 @@ def test_every_listed_component_is_there(fit):
 def test_results_pickle_and_copy(fit, cars):
     for result in (fit, summary(fit), anova(fit), fit.logLik(), fit.alias(), cv_glm(cars, fit, K=8)):
         assert repr(pickle.loads(pickle.dumps(result))) == repr(copy.deepcopy(result)) == repr(result)
-    assert "hp" in update(pickle.loads(pickle.dumps(fit)), "~ . + hp").coefficients
+    assert "hp" in update(pickle.loads(pickle.dumps(fit)), "~ . + hp", data=cars).coefficients
 
 
 def test_reports_escape_names(cars):
