@@ -203,9 +203,9 @@ def main(count=300, first=0):
     for seed in range(first, first + count):
         mix = draw_mix(seed)
         ours, theirs = outcome(in_python, ValueError, mix), outcome(in_r, RuntimeError, r_side, mix)
-        if isinstance(ours, str) and "there is no fit" in ours and not theirs[5].any():
-            continue
         refusals = [side for side in (ours, theirs) if isinstance(side, str)]
+        if isinstance(ours, str) and "no fit" in ours and (isinstance(theirs, str) or not theirs[5].any()):
+            continue
         found = differences(mix, ours, theirs) if not refusals else refusals if len(refusals) == 1 else []
         if found:
             differing += 1

@@ -46,7 +46,8 @@ def follow_path(
             if tally.done or tally.points % len(trail.batch) == 0:
                 break
             continue
-        if settings.screened and tally.passes > tally.pass_limit:  # R's covariance updates check within cycles only
+        # R's covariance updates check maxit within cycles only.
+        if tally.passes > tally.pass_limit and settings.screened and not tally.active_first:
             tally.status = _MAXIT
         elif x is None:
             tally.work += tally.slots * cycle(x, data, model, gram, group, plain_int(0), plain_bool(True))

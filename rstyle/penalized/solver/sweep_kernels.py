@@ -8,7 +8,7 @@ unless a column's K coefficients move together; numba then compiles only what is
 from .column_kernels import add_weighted, advance_pair, dot, finish_pair
 from .compilation import expanded, inlined, inner, plain_int
 from .records import Floats, Indices, Status
-from .state import MULTINOMIAL, Columns, Gram, Model, Observations
+from .state import GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
 from .update_kernels import move, move_group
 
 _MAXIT, _PMAX = int(Status.MAXIT), int(Status.PMAX)
@@ -25,6 +25,7 @@ def cycle(
     tally, settings = model.tally, model.settings
     full, visits = not tally.active_first, 0
     tally.active_first = False
+    naive = settings.screened and settings.loss == GAUSSIAN  # for which R checks maxit before every full sweep
     while True:
         order = model.strong[: tally.strong] if full else model.active[: tally.active]
         tally.largest = 0.0
@@ -39,7 +40,7 @@ def cycle(
         full_before, full = full, tally.largest < tally.tolerance
         if tally.active > settings.pmax:
             tally.status = _PMAX
-        elif not full and tally.passes > tally.pass_limit:
+        elif tally.passes > tally.pass_limit and (not full or (naive and not full_before)):
             tally.status = _MAXIT
         if tally.status or (full and full_before):
             return visits
