@@ -7,7 +7,7 @@ are held to the optimum, so R gets a tight threshold. What R gets wrong is not d
 
 - it misses the optimum when limits bind on a group of coefficients, and for the Gamma family without an intercept;
 - for family objects it ignores dfmax, and finds the first lambda only roughly when a column is unpenalised;
-- without an intercept, its multi-response null deviance is about the means, and it scales a sparse fit's y wrongly;
+- without an intercept, its multi-response null deviance is about the means, and a constant sparse column spoils the fit;
 - it may fail outright on a multinomial fit with both limits and an unpenalised column;
 - it gives the first lambda as 9.9e35 when a path has under three points, or an empty fit where we refuse.
 """
@@ -141,8 +141,8 @@ def draw_mix(seed):
         mix.arguments.pop("lower_limits", None)
     if family == "multinomial" and mix.arguments.keys() & {"lower_limits", "upper_limits"}:
         mix.arguments.pop("penalty_factor", None)
-    if sp.issparse(x) and "intercept" in mix.arguments:
-        mix.arguments.pop("standardize_response", None)
+    if family == "mgaussian" and sp.issparse(x) and np.ptp(x[:, -1].toarray()) == 0:
+        mix.arguments.pop("intercept", None)
     return mix
 
 

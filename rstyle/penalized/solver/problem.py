@@ -82,7 +82,7 @@ def new_model(loss: int, family: str, scales: Scales, options: Options) -> Model
     """The model with no column in it."""
     p, classes = len(scales.centre), len(scales.y_scale)
     settings = _settings(loss, family, p, options)
-    factor, usable = _penalty_factors(scales.multiplier > 0, options)
+    factor, usable = _penalty_factors(scales.multiplier > 0, options, exclude_constant=family.endswith("()"))
     candidates = usable.nonzero()[0]
     if len(candidates) == 0:
         raise InputError("all used predictors have zero variance: every column of x is constant or excluded")
@@ -136,12 +136,15 @@ def _settings(loss: int, family: str, p: int, options: Options) -> Settings:
     )
 
 
-def _penalty_factors(usable: np.ndarray, options: Options) -> tuple[Floats, np.ndarray]:
-    """The factors, scaled to sum to p with 1 for each excluded column, and the columns that are left to use."""
+def _penalty_factors(usable: np.ndarray, options: Options, exclude_constant: bool) -> tuple[Floats, np.ndarray]:
+    """The factors, scaled to sum to p with 1 for each excluded column, and the columns that are left to use.
+
+    A constant column keeps its factor in that sum, except that for family objects R counts it as excluded.
+    """
     if options.penalty_factor is None and options.exclude is None:
         return np.ones(len(usable)), usable
     factor = np.ones(len(usable)) if options.penalty_factor is None else np.maximum(options.penalty_factor, 0.0)
-    excluded = np.isinf(factor)
+    excluded = np.isinf(factor) | (exclude_constant & ~usable)
     if options.exclude is not None:
         excluded[options.exclude] = True
     factor[excluded] = 1.0
