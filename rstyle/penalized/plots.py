@@ -61,7 +61,7 @@ def _draw_curves(ax: Axes, places: np.ndarray, curves: np.ndarray, names: list[s
         line.set(label=literal(names[j]), linestyle=_DASHES[number % len(_DASHES)])
     if len(entered) == 0:
         ax.plot(places, np.zeros(len(places)), color="black", linewidth=1.2)
-    counts_on_top(ax, places, np.count_nonzero(curves, axis=1), most=10)
+    counts_on_top(ax, places, np.count_nonzero(curves, axis=1))
     if label and lines:
         label_curves(ax, lines, on_right=places[-1] >= places[0])
 
