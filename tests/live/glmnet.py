@@ -7,7 +7,7 @@ are held to the optimum, so R gets a tight threshold. What R gets wrong is not d
 
 - it misses the optimum when limits bind on a group of coefficients, and for the Gamma family without an intercept;
 - for family objects it ignores dfmax, and finds the first lambda only roughly when a column is unpenalised;
-- without an intercept, its multi-response null deviance is about the means, and a constant sparse column spoils the fit;
+- without an intercept, its multi-response null deviance is about the means, and a constant sparse column spoils fits;
 - it may fail outright on a multinomial fit with both limits and an unpenalised column;
 - it gives the first lambda as 9.9e35 when a path has under three points, or an empty fit where we refuse.
 """
