@@ -22,7 +22,6 @@ _BROOM_NAMES = {
     "Resid. Dev": "residual.deviance",
     "F": "statistic",
     "F value": "statistic",
-    "F Value": "statistic",
 }
 
 

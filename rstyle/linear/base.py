@@ -21,6 +21,7 @@ from rstyle.runtime.arguments import flag, positions, public, real_number
 
 if TYPE_CHECKING:
     from rstyle.linear.aliasing import Aliasing
+    from rstyle.linear.summaries import RegressionSummary
 
 
 class _Unchanged:
@@ -83,6 +84,9 @@ class Regression(KeepsArguments, Result, ABC):
 
     @abstractmethod
     def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> Self: ...
+
+    @abstractmethod
+    def summary(self) -> RegressionSummary: ...
 
     def keys(self) -> list[str]:
         model = self.model_data
@@ -221,6 +225,21 @@ class Regression(KeepsArguments, Result, ABC):
         if flag(complete, "complete"):
             return RMatrix(solution.spread(solution.spread(matrix).T), index=names, columns=names)
         return RMatrix(matrix, index=names[solution.kept], columns=names[solution.kept])
+
+    @public
+    def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> RFrame:
+        """The coefficient table, with broom's columns.
+
+        Parameters
+        ----------
+        conf_int : bool
+            Whether to add confidence limits; for a ``glm``, from the profile likelihood.
+        conf_level : float
+            Their level.
+        exponentiate : bool
+            Whether to exponentiate the estimates and the limits, as for odds ratios.
+        """
+        return self.summary().tidy(conf_int, conf_level, exponentiate)
 
     def _chosen(self, parm: Any) -> np.ndarray:
         names = self._names

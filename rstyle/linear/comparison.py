@@ -29,6 +29,7 @@ Columns = dict[str, np.ndarray]
 _TESTS = ("Rao", "LRT", "Chisq", "F", "Cp")
 # R doubts the F tests once the residuals are below this share of the fitted values' sum of squares.
 _NEARLY_PERFECT = 1e-10
+_ROUNDING = 1e-13
 
 
 def test_name(test: Any) -> str | None:
@@ -41,7 +42,7 @@ def lm_anova(fits: Sequence[LinearModel], scale: float, test: str | None) -> Ano
         return _lm_terms(fits[0])
     df, rss = np.array([[fit.df_residual, fit.deviance] for fit in fits]).T
     largest = fits[int(df.argmin())]
-    columns = {"Res.Df": df, "RSS": rss, "Df": _fall(df), "Sum of Sq": _fall(rss)}
+    columns = {"Res.Df": df, "RSS": rss, "Df": _fall(df), "Sum of Sq": _gain(rss)}
     tests = _test_columns(test, df, rss, columns["Sum of Sq"], largest, scale or largest.dispersion, df.min())
     return _side_by_side(columns | tests, fits, "Variance")
 
@@ -95,9 +96,7 @@ def _glm_terms(fit: GeneralizedLinearModel, with_scores: bool) -> Columns:
     nested = [(int(model.intercept), fit.null_deviance), *fit_subsets(model.x, model.intercept, fit.problem, masks)]
     ranks, deviance = np.array([*nested, (fit.rank, fit.deviance)][: len(ends)]).T
     df = fit.nobs() - ranks
-    # A term that adds no column changes nothing, whatever the rounding of its own fit.
-    fall = np.where(_fall(df) == 0, 0.0, np.maximum(_fall(deviance), 0))
-    columns = {"Df": _fall(df), "Deviance": fall, "Resid. Df": df, "Resid. Dev": deviance}
+    columns = {"Df": _fall(df), "Deviance": np.maximum(_gain(deviance), 0), "Resid. Df": df, "Resid. Dev": deviance}
     if with_scores:
         columns["Rao"] = np.array([np.nan, *(_term_score(fit, *pair) for pair in pairwise(ends))])
     return columns
@@ -112,7 +111,7 @@ def _term_score(fit: GeneralizedLinearModel, start: int, end: int) -> float:
 
 def _glm_models(fits: Sequence[GeneralizedLinearModel], with_scores: bool) -> Columns:
     df, deviance = np.array([[fit.df_residual, fit.deviance] for fit in fits]).T
-    columns = {"Resid. Df": df, "Resid. Dev": deviance, "Df": _fall(df), "Deviance": _fall(deviance)}
+    columns = {"Resid. Df": df, "Resid. Dev": deviance, "Df": _fall(df), "Deviance": _gain(deviance)}
     if with_scores:
         columns["Rao"] = np.array([np.nan, *(_signed_score(before, after) for before, after in pairwise(fits))])
     return columns
@@ -158,6 +157,12 @@ def _side_by_side(columns: Columns, fits: Sequence[Regression], subject: str) ->
 
 def _fall(values: np.ndarray) -> np.ndarray:
     return np.append(np.nan, values[:-1] - values[1:])
+
+
+def _gain(deviances: np.ndarray) -> np.ndarray:
+    """The fall from each row to the next; exactly zero between equivalent models, which differ by rounding alone."""
+    fall = _fall(deviances)
+    return np.where(np.abs(fall) < _ROUNDING * deviances, 0.0, fall)
 
 
 def _comparable(fits: Sequence[Fit]) -> list[Fit]:

@@ -286,21 +286,6 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         variance = (_dispersion(dispersion) or self.dispersion) if flag(se_fit, "se_fit") else None
         return prediction.glm_prediction(self, targets, kind, terms, variance)
 
-    @public
-    def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> RFrame:
-        """The coefficient table, with broom's columns.
-
-        Parameters
-        ----------
-        conf_int : bool
-            Whether to add confidence limits from the profile likelihood.
-        conf_level : float
-            Their level.
-        exponentiate : bool
-            Whether to exponentiate the estimates and the limits, as for odds ratios.
-        """
-        return self.summary().tidy(conf_int, conf_level, exponentiate)
-
     def glance(self) -> RFrame:
         """One row of measures of the whole fit, with broom's columns."""
         return tidiers.glance_glm(self)

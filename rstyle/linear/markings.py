@@ -52,7 +52,7 @@ def label_points(ax: Axes, x: np.ndarray, y: np.ndarray, labels: Iterable[Any]) 
     line = 1.3 * _FONT_POINTS
     taken = [(across - 2, across + 2, up) for across, up in places]
     for point, (across, up), label in zip(zip(x, y, strict=True), places, map(str, labels), strict=True):
-        text = label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+        text = _shortened(label)
         side = 1 if across < width / 2 else -1
         start, end = sorted([across + 5 * side, across + (5 + 0.65 * _FONT_POINTS * len(text)) * side])
         shifts = [step * sign * line for step in range(len(places) + 1) for sign in (1, -1)]
@@ -78,6 +78,12 @@ def label_points(ax: Axes, x: np.ndarray, y: np.ndarray, labels: Iterable[Any]) 
             arrowprops=leader if shift else None,
             bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5},
         )
+
+
+def _shortened(label: str) -> str:
+    """A long label loses its middle, since rows are as often told apart by the end as by the start."""
+    half = _LONGEST_LABEL // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[:half]}…{label[1 - half :]}"
 
 
 def cook_contours(ax: Axes, levels: Sequence[float], rank: int) -> None:

@@ -249,21 +249,6 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
             return prediction.lm_terms(self, targets, terms, flag(se_fit, "se_fit"), spread)
         return prediction.lm_response(self, targets, flag(se_fit, "se_fit"), spread)
 
-    @public
-    def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> RFrame:
-        """The coefficient table, with broom's columns.
-
-        Parameters
-        ----------
-        conf_int : bool
-            Whether to add confidence limits.
-        conf_level : float
-            Their level.
-        exponentiate : bool
-            Whether to exponentiate the estimates and the limits.
-        """
-        return self.summary().tidy(conf_int, conf_level, exponentiate)
-
     def glance(self) -> RFrame:
         """One row of measures of the whole fit, with broom's columns."""
         return tidiers.glance_lm(self)

@@ -13,6 +13,8 @@ from rstyle.numerics.moments import Moments, pooled_mean, row_moments
 MOST_CONDITION = 100.0
 # Below this many cells a QR decomposition costs no more than the moments and the test of their conditioning.
 SMALL_CELLS = 20_000
+# The squares of a column whose mean is this small may underflow, which would pass it off as constant.
+_LEAST_SIZE = 1e-140
 # LAPACK's panel for folding a block into the triangle is quickest at about a twelfth of the columns, within these.
 _PANEL_WIDTHS = (8, 32)
 
@@ -77,7 +79,8 @@ def row_triangle(rows: Rows) -> Triangle:
     if rows.count <= 2 * rows.width or rows.count * rows.width <= SMALL_CELLS:
         return _by_householder(rows)
     moments = row_moments(rows)
-    factor = _cholesky(moments.scatter)
+    underflows = ((moments.mean != 0) & (np.abs(moments.mean) < _LEAST_SIZE)).any()
+    factor = None if underflows else _cholesky(moments.scatter)
     if factor is None or _condition(factor) > MOST_CONDITION:
         return _by_householder(rows)
     return Triangle(moments.rows, moments.weight, moments.mean, factor)

@@ -74,3 +74,10 @@ def test_rows_of_leverage_one_are_left_out():
 def test_an_unknown_panel_is_refused(fit):
     with pytest.raises(ValueError, match="which"):
         plot(fit, which=7)
+
+
+def test_long_row_labels_stay_distinct():
+    cars = data("mtcars").set_axis([f"A car with a very long description, number {i}" for i in range(32)])
+    labels = {text.get_text() for text in plot(lm("mpg ~ wt", cars), which=1).texts}
+    assert len(labels) == 3
+    assert max(map(len, labels)) < 30

@@ -74,3 +74,9 @@ def test_a_value_that_is_not_finite_shows_in_its_column_mean(bad):
     x, y, _ = problem(50, 3)
     x[7, 1] = bad
     assert np.isfinite(moments_of(x, y).mean).tolist() == [True, False, True, True]
+
+
+def test_a_column_whose_squares_underflow_is_not_taken_for_constant():
+    x = np.random.default_rng(0).normal(size=(8000, 3))
+    scales = np.array([1, 1e-200, 1])
+    np.testing.assert_allclose(np.abs(triangle_of(x * scales).factor / scales), np.abs(triangle_of(x).factor))
