@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ import pandas as pd
 from rstyle.datasets.columns import narrowed
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import public
+
+_GZIP = b"\x1f\x8b"
 
 
 @public
@@ -69,13 +72,17 @@ def load(file: str | PathLike[str]) -> dict[str, Any]:
 
 def _read(file: Any, several: bool) -> Any:
     import rdata
+    from isal import igzip, isal_zlib
 
+    content = Path(file).read_bytes()
     with warnings.catch_warnings():
         # rdata remarks on each class that it gives as plain parts, and on each file name that it did not expect.
         warnings.filterwarnings("ignore", "Missing constructor|Unknown file type|Wrong extension")
         try:
-            parsed = rdata.parser.parse_file(file, extension=".rda" if several else ".rds")
-        except (NotImplementedError, EOFError, ValueError) as error:
+            # Inflating is most of the work, and rdata's own takes twice as long.
+            content = igzip.decompress(content) if content.startswith(_GZIP) else content
+            parsed = rdata.parser.parse_data(content, extension=".rda" if several else ".rds")
+        except (NotImplementedError, EOFError, ValueError, OSError, isal_zlib.error) as error:  # type: ignore[misc]
             raise InputError(f"{file} cannot be read as a file from R's save or saveRDS: {error}") from None
         # save writes a pairlist of the objects.
         if (parsed.object.info.type is rdata.parser.RObjectType.LIST) != several:
@@ -105,13 +112,17 @@ def _labelled(array: Any) -> Any:
     """An xarray as a Series or DataFrame; an axis without names counts from 1."""
     values = _native(array.to_numpy(), scalars=False)
     axes = [
-        pd.Index(array.coords[axis].to_numpy().tolist()) if axis in array.coords else pd.RangeIndex(1, size + 1)
+        _index(array.coords[axis].to_numpy()) if axis in array.coords else pd.RangeIndex(1, size + 1)
         for axis, size in array.sizes.items()
     ]
     return values if len(axes) > 2 else (pd.Series if len(axes) == 1 else pd.DataFrame)(values, *axes)
 
 
 def _frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> pd.DataFrame:
+    if len(columns) < len(attributes.get("names", ())):
+        raise InputError(
+            "the data frame has columns that share a name; save it again after R's make.unique(names(...))"
+        )
     flat: dict[str, Any] = {}
     for name, column in columns.items():
         if getattr(column, "ndim", 1) == 2:
@@ -125,8 +136,12 @@ def _frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> pd.Data
             flat[str(name)] = _native(column.to_numpy() if hasattr(column, "coords") else column, scalars=False)
     labels = attributes["row.names"]
     # R stores the labels 1, ..., n as the pair NA, -n.
-    index = pd.RangeIndex(1, abs(labels[1]) + 1) if np.ma.is_masked(labels) else pd.Index(np.asarray(labels).tolist())
-    return pd.DataFrame(flat, index=index)
+    index = pd.RangeIndex(1, abs(labels[1]) + 1) if np.ma.is_masked(labels) else _index(np.asarray(labels))
+    return pd.DataFrame(flat, index=index, copy=False)
+
+
+def _index(labels: np.ndarray) -> pd.Index:
+    return pd.Index(labels.astype(np.int64) if labels.dtype.kind == "i" else labels.tolist())
 
 
 def _factor(numbers: Any, attributes: Mapping[str, Any]) -> pd.Categorical:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rstyle.design.syntax.deparsing import deparse
-from rstyle.design.syntax.dots import substitute, sum_of
 from rstyle.design.syntax.nodes import Node, Steps, error_at, names_in, unwind, walk
 from rstyle.design.syntax.parsing import Formula
 
@@ -21,7 +20,6 @@ TermSet = dict[Term, None]
 
 @dataclass(frozen=True)
 class Expansion:
-    tree: Node
     variables: tuple[str, ...]
     expressions: tuple[Node, ...]
     members: tuple[Term, ...]
@@ -38,7 +36,7 @@ def refuse_long_sum(source: object) -> None:
 
 def expand(formula: Formula, columns: tuple[str, ...] | None) -> Expansion:
     """Expand a formula into its terms, after counting them."""
-    expander = _Expander(_dot_meaning(formula, columns))
+    expander = _Expander(dot_meaning(formula, columns))
     count = unwind(expander.count(formula.right))
     if count > TERM_LIMIT:
         size = f"{count:,}" if count < _COUNTLESS else f"more than {_COUNTLESS:.0e}"
@@ -50,13 +48,7 @@ def expand(formula: Formula, columns: tuple[str, ...] | None) -> Expansion:
     if response_dropped:
         del terms[0,]
     offsets = {i for i, node in enumerate(expander.expressions) if _is_offset(node)}
-    tree = formula.tree
-    if columns is not None:
-        nothing = Node("constant", "NULL", tree.source, tree.start, tree.end)
-        right = substitute(formula.right, sum_of(expander.dot, expander.dot[0]) if expander.dot else nothing)
-        tree = replace(tree, children=(*tree.children[:-1], right))
     return Expansion(
-        tree=tree,
         variables=tuple(expander.numbers),
         expressions=tuple(expander.expressions),
         members=tuple(sorted(filter(offsets.isdisjoint, terms), key=len)),
@@ -66,7 +58,8 @@ def expand(formula: Formula, columns: tuple[str, ...] | None) -> Expansion:
     )
 
 
-def _dot_meaning(formula: Formula, columns: tuple[str, ...] | None) -> list[Node]:
+def dot_meaning(formula: Formula, columns: tuple[str, ...] | None) -> list[Node]:
+    """The names that the formula's ``.`` stands for."""
     dot = next((node for node in walk(formula.right) if node.is_dot), None) if formula.has_dot else None
     if dot is None:
         return []
@@ -196,14 +189,26 @@ def _joined(first: Term, second: Term) -> Term:
 
 
 def _union(terms: TermSet) -> TermSet:
-    return {tuple(sorted({i for term in terms for i in term})): None}
+    return {tuple(sorted(set().union(*terms))): None}
 
 
 def _raised(terms: TermSet, power: int) -> TermSet:
     if power == 2:  # Half of the pairs would only repeat earlier ones.
         listed = list(terms)
         return dict.fromkeys([_joined(first, second) for i, first in enumerate(listed) for second in listed[i:]])
-    result = terms
+    # A high power joins millions of pairs, which is quick with a bit for each variable.
+    (variables,) = _union(terms)
+    bits = {variable: 1 << place for place, variable in enumerate(variables)}
+    masks = [sum(map(bits.__getitem__, term)) for term in terms]
+    result = dict.fromkeys(masks)
     for _ in range(1, min(power, len(terms) + 1)):
-        result = _crossed(terms, result)
-    return result
+        result = dict.fromkeys([first | second for first in masks for second in result])
+    return dict.fromkeys([_marked(variables, mask) for mask in result])
+
+
+def _marked(variables: Term, mask: int) -> Term:
+    found = []
+    while mask:
+        found.append(variables[(mask & -mask).bit_length() - 1])
+        mask &= mask - 1
+    return tuple(found)

@@ -84,6 +84,10 @@ def updated_formula(old: str, new: str) -> str:
 def from_fit(fit: Any, name: str) -> Callable[..., Any]:
     """The fit's own method of that name, which has a leading ``_`` where a component has the name."""
     method = getattr(fit, f"_{name}", None) or getattr(fit, name, None)
-    if not callable(method) or not hasattr(fit, "summary"):
+    if not hasattr(fit, "summary"):
         raise ArgumentError(f"{name}() takes a formula string or a model fitted with one, not a {type(fit).__name__}")
+    if not callable(method):
+        raise ArgumentError(
+            f"{name}() is not available for a {type(fit).__name__}; start again from its formula and data"
+        )
     return method  # type: ignore[no-any-return]

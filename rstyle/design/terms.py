@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
-from rstyle.design.algebra import expand, refuse_long_sum
+from rstyle.design.algebra import dot_meaning, expand, refuse_long_sum
 from rstyle.design.syntax.deparsing import deparse, deparse_lines, operand_text
+from rstyle.design.syntax.dots import substitute, sum_of
 from rstyle.design.syntax.nodes import Node, names_in
 from rstyle.design.syntax.parsing import parse_formula
 
@@ -21,8 +22,6 @@ class Terms:
     source: str
     columns: tuple[str, ...] | None = field(repr=False)
     """The data's columns, if the formula has a ``.`` that stands for them."""
-    formula: str
-    """The formula as written, deparsed as R does, with ``.`` expanded."""
     variables: tuple[str, ...]
     """Every variable in order of first mention, such as ``log(x)``; the response, if any, is the first."""
     expressions: tuple[Node, ...] = field(repr=False)
@@ -36,6 +35,17 @@ class Terms:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return terms_of, (self.source, self.columns)
+
+    @cached_property
+    def formula(self) -> str:
+        """The formula as written, deparsed as R does, with ``.`` expanded."""
+        parsed = parse_formula(self.source)
+        tree = parsed.tree
+        if self.columns is not None:
+            dot = dot_meaning(parsed, self.columns)
+            filling = sum_of(dot, dot[0]) if dot else Node("constant", "NULL", tree.source, tree.start, tree.end)
+            tree = replace(tree, children=(*tree.children[:-1], substitute(parsed.right, filling)))
+        return deparse(tree, keep_integers=True)
 
     @property
     def response(self) -> str | None:
@@ -138,7 +148,6 @@ def _terms_of(formula: str, columns: tuple[str, ...] | None) -> Terms:
     return Terms(
         source=formula,
         columns=columns,
-        formula=deparse(found.tree, keep_integers=True),
         variables=found.variables,
         expressions=found.expressions,
         members=found.members,

@@ -69,9 +69,18 @@ def _by_rounding(stream: Stream, population: int, size: int) -> np.ndarray:
 def _by_redrawing(stream: Stream, population: int, size: int) -> np.ndarray:
     drawn = np.zeros(0, np.int64)
     while len(drawn) < size:
-        fresh = pd.unique(_with_replacement(stream, population, size - len(drawn)))
-        drawn = np.concatenate([drawn, fresh[~pd.Index(fresh).isin(drawn[pd.Index(drawn).isin(fresh)])]])
+        fresh = _first_occurrences(_with_replacement(stream, population, size - len(drawn)))
+        if len(drawn):
+            fresh = fresh[~pd.Index(fresh).isin(drawn[pd.Index(drawn).isin(fresh)])]
+        drawn = np.concatenate([drawn, fresh])
     return drawn
+
+
+def _first_occurrences(values: np.ndarray) -> np.ndarray:
+    """Sorting finds the few repeats sooner than a hash table of all the values, which outgrows the cache."""
+    ordered = np.sort(values)
+    suspects = np.flatnonzero(pd.Index(values).isin(ordered[1:][ordered[1:] == ordered[:-1]]))
+    return np.delete(values, suspects[pd.Index(values[suspects]).duplicated()])
 
 
 def _from_pool(stream: Stream, population: int, size: int) -> np.ndarray:

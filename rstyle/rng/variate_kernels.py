@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros
 
 from rstyle.runtime.compilation import kernel
 
@@ -40,6 +41,7 @@ _GAMMA_SERIES = (0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062, -0.250
 _POISSON_SERIES = (0.125006, -0.1384794, 0.1421878, -0.1661269, 0.2000118, -0.2500068, 0.3333333, -0.5)
 
 _LOG_2 = math.log(2)
+_LOG_2_MULTIPLES = np.append(0, np.full(32, _LOG_2).cumsum())
 _INVERSE_ROOT_2_PI = 1 / math.sqrt(2 * math.pi)
 
 
@@ -49,9 +51,13 @@ def _polynomial(c: tuple[float, ...], x: float) -> float:
 
 
 @inlined
-def _uniform(word: Word, state: int) -> float:
-    bits = word(state)
+def _as_uniform(bits: int) -> float:
     return bits * 2.0**-32 if bits else 0.5 * 2.328306437080797e-10
+
+
+@inlined
+def _uniform(word: Word, state: int) -> float:
+    return _as_uniform(word(state))
 
 
 @exact
@@ -72,11 +78,10 @@ def _normal(word: Word, state: int) -> float:
 @inlined
 def _exponential(word: Word, state: int) -> float:
     """Ahrens and Dieter (1972), algorithm SA."""
-    whole, u = 0.0, 2 * _uniform(word, state)
-    while u <= 1:
-        whole += _LOG_2
-        u += u
-    u -= 1
+    # Counting the doublings that take the uniform above 1 spares a loop whose end the processor cannot foresee.
+    bits = word(state)
+    doublings: int = leading_zeros(np.uint32(max(bits, 1) - 1))  # type: ignore[call-arg]
+    whole, u = _LOG_2_MULTIPLES[doublings], _as_uniform(bits) * (2 << doublings) - 1
     if u <= _LOG_2:
         return whole + u
     smallest, term, total, terms = _uniform(word, state), _LOG_2, _LOG_2, 1

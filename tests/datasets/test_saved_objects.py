@@ -32,7 +32,12 @@ def test_other_objects():
 
 @pytest.mark.parametrize(
     ("reader", "name", "words"),
-    [(load, "iris.rds", "with readRDS"), (readRDS, "objects.RData", "with load"), (load, "export.R", "cannot be read")],
+    [
+        (load, "iris.rds", "with readRDS"),
+        (readRDS, "objects.RData", "with load"),
+        (load, "export.R", "cannot be read"),
+        (readRDS, "repeated.rds", "share a name"),
+    ],
 )
 def test_the_wrong_kind_of_file_is_named(reader, name, words):
     with pytest.raises(ValueError, match=words):

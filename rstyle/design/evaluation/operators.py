@@ -171,4 +171,5 @@ def sequence(start: float, stop: float, step: float | None = None) -> np.ndarray
 def _matrix_product(left: Matrix, right: Matrix) -> Matrix:
     if left.width != len(right):
         raise InputError(f"non-conformable arguments: {left.width} columns against {len(right)} rows")
+    require_memory(8 * len(left) * right.width, f"a matrix of {len(left):,} by {right.width:,}")
     return Matrix(left.values @ right.values, right.names)

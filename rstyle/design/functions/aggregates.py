@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rstyle.design.dates import Dates
-from rstyle.design.evaluation.coercion import as_matrix, cells, coded, numbers, vector
+from rstyle.design.evaluation.coercion import as_matrix, cells, numbers, vector
 from rstyle.design.evaluation.operators import matches
 from rstyle.design.functions.registry import Numbers, r_function
 from rstyle.design.inputs.tables import Table
@@ -194,8 +194,9 @@ def _level_count(x: Any) -> Value:
 
 @r_function("unique", reach="summary")
 def _unique(x: Any) -> Value:
-    first = np.unique(coded(x).codes, return_index=True)[1]
-    return take(vector(x), np.sort(first))  # type: ignore[no-any-return]
+    x = vector(x)
+    first = np.unique(x.codes if isinstance(x, Coded) else numbers(x), return_index=True)[1]
+    return take(x, np.sort(first))  # type: ignore[no-any-return]
 
 
 @r_function("setdiff", reach="summary")

@@ -59,6 +59,7 @@ WORKLOADS = [
     matrix_row("y ~ . on 500 columns, parsed anew", partial(numbers, 200, 500), "y ~ .", fresh=True),
     matrix_row("y ~ . on 5,000 columns, parsed anew", partial(numbers, 200, 5000), "y ~ .", goal=5, fresh=True),
     matrix_row("y ~ . on 5,000 columns", partial(numbers, 200, 5000), "y ~ .", goal=5),
+    matrix_row("y ~ .^3 on 40 columns, parsed anew", partial(numbers, 200, 40), "y ~ .^3", fresh=True),
     matrix_row("200 written terms, parsed anew", partial(numbers, 200, 200), written_out(200), fresh=True),
     matrix_row("2,000 written terms, parsed anew", partial(numbers, 200, 2000), written_out(2000), fresh=True),
     matrix_row("y ~ .^2 on 100 columns, parsed anew", partial(numbers, 200, 100), "y ~ .^2", fresh=True),
