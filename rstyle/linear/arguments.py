@@ -104,9 +104,9 @@ def _narrowed(arguments: Mapping[str, Any], formula: str) -> dict[str, Any]:
 
 def _with_columns(data: Any, wanted: Collection[str]) -> tuple[Any, list[Any]]:
     """The data with only the wanted columns, and the names of its others."""
-    if isinstance(data, pd.DataFrame):
-        kept = np.array([str(name) in wanted for name in data.columns], bool)
-        return data.loc[:, kept], list(data.columns[~kept])
+    if hasattr(data, "loc"):  # pandas or Dask
+        others = [name for name in data.columns if str(name) not in wanted]
+        return data.drop(columns=others), others
     if isinstance(data, np.ndarray):
         data = {name: data[name] for name in data.dtype.names or ()}
     if isinstance(data, Mapping):
