@@ -70,6 +70,8 @@ def _given(predictions: Any, newy: Any, family: Any) -> AssessedData:
     except (TypeError, ValueError):
         raise ArgumentError("object must be a fit of glmnet or cv_glmnet, or its linear predictors") from None
     several = kind.has_several_predictors
+    if kind.has_classes and values.size and isinstance(np.asarray(predictions).flat[0], str):
+        raise InputError('object holds predicted classes; give the fit, or its predictions of type="link"')
     if values.ndim - several not in (1, 2):
         raise InputError(f"predictions of shape {values.shape} do not suit the {kind.title} family; set family=")
     row_labels, classes, labels = getattr(predictions, "dimnames", None) or (labels_of(predictions), None, None)
@@ -77,6 +79,7 @@ def _given(predictions: Any, newy: Any, family: Any) -> AssessedData:
         labels = predictions.columns
     classes = None if classes is None or not several else tuple(map(str, classes))
     eta = values.reshape(len(values), values.shape[1] if several else 1, -1).T
+    eta = kind.link(eta) if getattr(predictions, "_holds_means", False) else eta
     given = _in_order(_checked_response(newy, len(values), row_labels), classes or ())
     return AssessedData(kind, eta, code_response(given, kind, "newy", classes), labels, row_labels)
 
@@ -84,6 +87,8 @@ def _given(predictions: Any, newy: Any, family: Any) -> AssessedData:
 def _checked_response(newy: Any, rows: int, row_labels: pd.Index | None) -> Any:
     if newy is None:
         raise ArgumentError("newy is missing; give the response of the new rows")
+    if rows == 0:
+        raise InputError("there are no new rows to assess")
     if np.ndim(newy) == 0 or np.shape(newy)[0] != rows:
         raise InputError(f"newy must have a value for each of the {rows} new rows, but its shape is {np.shape(newy)}")
     if row_labels is not None and (labels := labels_of(newy)) is not None:

@@ -8,9 +8,10 @@ import pandas as pd
 from rstyle.design.inputs.arguments import check_weights, given_vector
 from rstyle.errors import InputError
 from rstyle.penalized.assessed_data import AssessedData
+from rstyle.penalized.lists import Assessment, StepList
+from rstyle.penalized.matrices import ConfusionTable, RocCurve
 from rstyle.penalized.measures import keeps_labels, score
-from rstyle.penalized.values import Assessment, ConfusionTable, NamedList
-from rstyle.results import PlainVector, RFrame, RVector
+from rstyle.penalized.steps import along_path
 from rstyle.rtext.numbers import as_character
 from rstyle.runtime.arguments import public
 
@@ -35,7 +36,8 @@ def assess_glmnet(
     Parameters
     ----------
     object : GlmnetFit, CvGlmnet or array_like
-        A fit, or its linear predictors for the test rows, such as ``fit_preval``.
+        A fit, or its linear predictors for the test rows, such as ``fit_preval``. What ``predict`` gives for
+        ``type="response"`` also serves, as long as it is passed unchanged.
     newx : array, DataFrame or scipy.sparse matrix, optional
         The test rows, if ``object`` is a fit.
     newy : array_like
@@ -68,10 +70,8 @@ def assess_glmnet(
     assessment.titles = kind.measures
     for measure in ("mse", "mae") if kind.is_least_squares else kind.measures:
         values = score(measure, kind, test.response.values, test.eta, shares / shares.mean())
-        if test.labels is None or not keeps_labels(measure, kind):
-            assessment[measure] = PlainVector.of(values) if len(values) > 1 else float(values[0])
-        else:
-            assessment[measure] = RVector(values, index=test.labels)
+        labels = test.labels if keeps_labels(measure, kind) else None
+        assessment[measure] = float(values[0]) if labels is None and len(values) == 1 else along_path(values, labels)
     return assessment
 
 
@@ -100,7 +100,7 @@ def confusion_glmnet(
 
     Returns
     -------
-    DataFrame, or for several lambdas a dict of them
+    DataFrame, or for several lambdas a dict of them, which also takes a position from 1
         A row for each class that was predicted. It prints with its totals and the share that is right.
 
     Examples
@@ -146,7 +146,7 @@ def roc_glmnet(
 
     Returns
     -------
-    DataFrame, or for several lambdas a dict of them
+    DataFrame, or for several lambdas a dict of them, which also takes a position from 1
         The false and true positive rates, ``FPR`` and ``TPR``, as the threshold falls past each prediction.
 
     Examples
@@ -173,7 +173,7 @@ def _class_counts(test: AssessedData) -> np.ndarray:
     return shares if totals is None else (shares * totals).round(9)
 
 
-def _roc_curve(eta: np.ndarray, counts: np.ndarray, row_labels: pd.Index | None) -> RFrame:
+def _roc_curve(eta: np.ndarray, counts: np.ndarray, row_labels: pd.Index | None) -> RocCurve:
     order = np.argsort(-eta)
     ends = np.flatnonzero(np.diff(eta[order], append=-np.inf))
     passed = counts[:, order].cumsum(axis=1)[:, ends]
@@ -182,8 +182,8 @@ def _roc_curve(eta: np.ndarray, counts: np.ndarray, row_labels: pd.Index | None)
         index: pd.Index = pd.Index([as_character(value) for value in eta[order[ends]]])
     else:
         index = pd.RangeIndex(1, len(eta) + 1) if row_labels is None else row_labels[order]
-    return RFrame((passed / passed[:, -1:]).T, index=index, columns=["FPR", "TPR"])
+    return RocCurve((passed / passed[:, -1:]).T, index=index, columns=["FPR", "TPR"])
 
 
 def _one_or_all(test: AssessedData, items: list[Any]) -> Any:
-    return items[0] if len(items) == 1 else NamedList(zip(test.keys, items, strict=True))
+    return items[0] if len(items) == 1 else StepList(zip(test.keys, items, strict=True))

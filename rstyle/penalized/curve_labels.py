@@ -5,18 +5,21 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
+from matplotlib.ticker import MaxNLocator
 from scipy.optimize import isotonic_regression
 
 _LARGEST_POINTS, _SMALLEST_POINTS = 9.0, 6.0
 _LINE_SPACING = 1.2
 _LEADER_POINTS = 22.0
 _MOST_CHARACTERS = 40
+_POINTS_PER_TICK = 32.0
 
 
-def label_curves(ax: Axes, lines: list[Line2D], on_right: bool) -> None:
+def label_curves(ax: Axes, lines: list[Line2D], on_right: bool) -> float:
     """Write each line's label beside its last point, inside the Axes, with a thin line between the two.
 
-    Where the names cannot all fit at a legible size, the curves that end farthest from zero are named.
+    Where the names cannot all fit at a legible size, the curves that end farthest from zero are named. Returns the
+    width, in points, that is left to the curves.
     """
     width, height = _size_in_points(ax)
     size = float(np.clip(height / (_LINE_SPACING * len(lines)), _SMALLEST_POINTS, _LARGEST_POINTS))
@@ -27,7 +30,7 @@ def label_curves(ax: Axes, lines: list[Line2D], on_right: bool) -> None:
     font = FontProperties(size=size)
     longest = max(text_to_path.get_text_width_height_descent(name, font, False)[0] for name in names)
     margin = min(0.6, (1.1 * longest + _LEADER_POINTS + 4) / width)
-    _widen(ax, _end(lines[0])[0], margin, on_right)
+    _widen(ax, _end(lines[0])[0], margin, on_right, (1 - margin) * width)
     bottom, top = ax.get_ylim()
     wanted = np.array([(_end(line)[1] - bottom) / (top - bottom) for line in lines])
     start = 1 - margin + _LEADER_POINTS / width
@@ -43,6 +46,7 @@ def label_curves(ax: Axes, lines: list[Line2D], on_right: bool) -> None:
             fontsize=size,
             arrowprops=leader | {"relpos": (0 if on_right else 1, 0.5)},
         ).set_in_layout(False)
+    return (1 - margin) * width
 
 
 def _end(line: Line2D) -> tuple[float, float]:
@@ -62,11 +66,11 @@ def _size_in_points(ax: Axes) -> tuple[float, float]:
     return 0.95 * box.width * 72 / ax.figure.dpi, 0.95 * box.height * 72 / ax.figure.dpi
 
 
-def _widen(ax: Axes, end: float, margin: float, on_right: bool) -> None:
+def _widen(ax: Axes, end: float, margin: float, on_right: bool, points_left: float) -> None:
     """Leave this share of the width free beyond the ends of the curves, with no ticks under it."""
     left, right = ax.get_xlim()
-    ticks = [tick for tick in ax.get_xticks() if left <= tick <= right]
-    ax.set_xticks(ticks)
+    locator = MaxNLocator(max(2, int(points_left / _POINTS_PER_TICK)), steps=[1, 2, 5, 10])
+    ax.set_xticks([tick for tick in locator.tick_values(left, right) if left <= tick <= right])
     if on_right:
         ax.set_xlim(left, max(right, left + (end - left) / (1 - margin)))
     else:

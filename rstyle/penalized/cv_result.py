@@ -10,11 +10,12 @@ import pandas as pd
 from rstyle.errors import InputError
 from rstyle.penalized import summaries, text
 from rstyle.penalized.interpolation import in_use
+from rstyle.penalized.lists import NamedList
 from rstyle.penalized.measures import CONCORDANCES
-from rstyle.penalized.prediction import Points, step_labels
+from rstyle.penalized.prediction import Points
 from rstyle.penalized.queries import Predictor, Query, choose_points
 from rstyle.penalized.result import GlmnetFit
-from rstyle.penalized.values import ComponentList, NamedList
+from rstyle.penalized.steps import along_path, step_labels
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
 from rstyle.rtext.numbers import as_character, round_decimals
@@ -125,23 +126,23 @@ class CvGlmnet(Predictor):
         return self._choices_among(self._gammas) if self._gammas else self._plain_choices
 
     @property
-    def lambda_(self) -> PlainVector:
-        return PlainVector.of(self._lambdas.copy())
+    def lambda_(self) -> RVector:
+        return along_path(self._lambdas)
 
     @property
     def _step_labels(self) -> pd.Index:
         return step_labels(self._fit.dim[1])[self._steps]
 
     def _errors(self, values: np.ndarray) -> RVector:
-        return RVector(values, index=self._step_labels) if self._named_errors else PlainVector.of(values)
+        return along_path(values, self._step_labels if self._named_errors else None)
 
     @property
     def cvm(self) -> RVector:
-        return self._errors(self._curves[1].mean.copy())
+        return self._errors(self._curves[1].mean)
 
     @property
     def cvsd(self) -> RVector:
-        return self._errors(self._curves[1].standard_error.copy())
+        return self._errors(self._curves[1].standard_error)
 
     @property
     def cvup(self) -> RVector:
@@ -153,7 +154,7 @@ class CvGlmnet(Predictor):
 
     @property
     def nzero(self) -> RVector:
-        return RVector(self._nonzero.copy(), index=self._step_labels)
+        return along_path(self._nonzero, self._step_labels)
 
     @property
     def name(self) -> RVector:
@@ -184,12 +185,12 @@ class CvGlmnet(Predictor):
         return NamedList({_gamma_label(gamma): fit for gamma, fit in fits.items()}) if self._gammas else fits[1]
 
     @cached_property
-    def relaxed(self) -> ComponentList | None:
+    def relaxed(self) -> NamedList | None:
         if not self._gammas:
             return None
         choices = self._choices
         places = [(choice.place + 1, self._gammas.index(choice.gamma) + 1) for choice in choices.values()]
-        return ComponentList(
+        return NamedList(
             statlist=NamedList({_gamma_label(gamma): self._statistics(gamma) for gamma in self._gammas}),
             gamma=PlainVector.of(np.array(self._gammas)),
             **{f"lambda.{rule}": choice.lambda_ for rule, choice in choices.items()},
@@ -198,9 +199,9 @@ class CvGlmnet(Predictor):
             index=RMatrix(places, index=list(RULES), columns=["Lambda", "Gamma"]),
         )
 
-    def _statistics(self, gamma: float) -> ComponentList:
+    def _statistics(self, gamma: float) -> NamedList:
         mixed = replace(self, _curves={1.0: self._curves[gamma]})
-        return ComponentList({name: mixed[name] for name in ("lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero")})
+        return NamedList({name: mixed[name] for name in ("lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero")})
 
     def _choose(self, query: Query) -> Points:
         s, gamma, rule = query.s, query.gamma, "1se"

@@ -12,6 +12,7 @@ from rstyle.runtime.arguments import match_option
 
 BUILT_IN = ("gaussian", "binomial", "poisson", "multinomial", "cox", "mgaussian")
 
+_TINY = 1e-300
 _ERRORS = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error"}
 _SQUARES = {"mse": _ERRORS["mse"], "deviance": "Mean-squared Error", "mae": _ERRORS["mae"]}
 _CLASS = {"class": "Misclassification Error"}
@@ -83,6 +84,15 @@ class PathFamily:
                 odds = np.exp(eta - eta.max(axis=1, keepdims=True))
                 return odds / odds.sum(axis=1, keepdims=True)
             return np.exp(eta)
+
+    def link(self, mean: np.ndarray) -> np.ndarray:
+        """Linear predictors that have these means, kept finite."""
+        if self.is_least_squares:
+            return mean
+        if self.glm is not None:
+            return self.glm.linkfun(mean.ravel()).reshape(mean.shape)
+        eta = np.log(np.maximum(mean, _TINY))
+        return np.asarray(eta - np.log(np.maximum(1 - mean, _TINY)) if self.name == "binomial" else eta)
 
     def predicted_class(self, eta: np.ndarray) -> np.ndarray:
         """The likeliest class (lambdas, rows), counted from 0; a tie goes to the first."""

@@ -48,10 +48,12 @@ def score(measure: str, family: PathFamily, y: Any, eta: np.ndarray, weights: np
 def row_losses(measure: str, family: PathFamily, y: np.ndarray, eta: np.ndarray) -> np.ndarray:
     """Each row's loss (lambdas, rows)."""
     observed = y.T if y.ndim == 2 else y[None]
-    if measure == "class":
-        shares = np.stack([1 - y, y]) if family.name == "binomial" else observed
-        return np.asarray(1 - shares[family.predicted_class(eta), np.arange(len(y))])
+    if measure == "class" and family.name == "multinomial":
+        return np.asarray(1 - observed[family.predicted_class(eta), np.arange(len(y))])
     mean = family.mean(eta)
+    if measure == "class":
+        # By the probability, as in R: the null model of two equal classes has an intercept of rounding error.
+        return np.where(mean[:, 0] > 0.5, 1 - y, y)
     with np.errstate(all="ignore"):
         if measure == "deviance" and not family.is_least_squares:
             return _unit_deviance(family, observed, eta, mean)

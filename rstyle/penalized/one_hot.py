@@ -10,7 +10,7 @@ from rstyle.design.inputs.tables import Table, read_table
 from rstyle.design.memory import require_memory
 from rstyle.design.values import Coded, Matrix
 from rstyle.errors import InputError, listing, warn
-from rstyle.penalized.values import NamedList
+from rstyle.penalized.lists import NamedList
 from rstyle.results import RMatrix
 from rstyle.rtext.collation import sort_levels
 from rstyle.runtime.arguments import flag, public

@@ -8,12 +8,11 @@ from matplotlib.axes import Axes
 
 from rstyle.errors import InputError
 from rstyle.penalized.curve_labels import label_curves
-from rstyle.penalized.interpolation import in_use
 from rstyle.penalized.queries import checked_gamma
 from rstyle.penalized.solver import Path
 from rstyle.resampling.plots import plot_error_curve
 from rstyle.results.plotting import axes_for, counts_on_top, literal, panels
-from rstyle.runtime.arguments import match_option
+from rstyle.runtime.arguments import match_option, real_number
 
 if TYPE_CHECKING:
     from rstyle.penalized.cv_result import CvGlmnet
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
 # Curves differ in both colour and dash, so that they can be told apart in grey.
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)), (0, (2, 2)))
 _INCHES_PER_LABEL = 0.125
+_POINTS_PER_DIGIT = 9.0
 
 
 def plot_path(
@@ -33,11 +33,11 @@ def plot_path(
     shown = np.isfinite(places)
     if not shown.any():
         raise InputError('a lambda of 0 has no logarithm to plot against; use xvar="norm" or "dev"')
-    if len(drawn) > 1:
-        axes = panels(ax, len(drawn))
-    else:
-        height = np.clip(1.2 + _INCHES_PER_LABEL * in_use(path).any(axis=0).sum(), 4.8, 9)
-        axes = panels(axes_for(ax, (7.5, height) if label else None), 1)
+    axes = panels(ax, len(drawn))
+    if label and ax is None:
+        most = max(curves.any(axis=0).sum() for curves in drawn.values())
+        rows, columns = axes[0].get_gridspec().get_geometry()
+        axes[0].figure.set_size_inches(7.5 * columns, np.clip(1.2 + _INCHES_PER_LABEL * most, 4.8, 9) * rows)
     for panel, (ylabel, curves) in zip(axes, drawn.items(), strict=True):
         panel.set(xlabel=xlabel, ylabel=literal(ylabel))
         names = [fit.design.column_names[j] for j in path.columns]
@@ -61,9 +61,20 @@ def _draw_curves(ax: Axes, places: np.ndarray, curves: np.ndarray, names: list[s
         line.set(label=literal(names[j]), linestyle=_DASHES[number % len(_DASHES)])
     if len(entered) == 0:
         ax.plot(places, np.zeros(len(places)), color="black", linewidth=1.2)
-    counts_on_top(ax, places, np.count_nonzero(curves, axis=1))
+    counts, counted = np.count_nonzero(curves, axis=1), np.arange(len(places))
     if label and lines:
-        label_curves(ax, lines, on_right=places[-1] >= places[0])
+        points = label_curves(ax, lines, on_right=places[-1] >= places[0])
+        counted = _spaced(places, _POINTS_PER_DIGIT * (len(str(counts.max())) + 1) / points)
+    counts_on_top(ax, places[counted], counts[counted])
+
+
+def _spaced(places: np.ndarray, share: float) -> np.ndarray:
+    """The positions of some of the places, which lie at least this share of their range apart."""
+    gap, chosen = share * np.ptp(places), [int(places.argmin())]
+    for index in np.argsort(places):
+        if places[index] - places[chosen[-1]] > gap:
+            chosen.append(index)
+    return np.array(chosen)
 
 
 def _horizontal(path: Path, xvar: str, sign_lambda: Any) -> tuple[np.ndarray, str]:
@@ -75,7 +86,7 @@ def _horizontal(path: Path, xvar: str, sign_lambda: Any) -> tuple[np.ndarray, st
 
 
 def _log_scale(lambdas: np.ndarray, sign_lambda: Any) -> tuple[np.ndarray, str]:
-    if sign_lambda not in (-1, 1):
+    if real_number(sign_lambda, "sign_lambda") not in (-1, 1):
         raise InputError(f"sign_lambda must be -1 or 1, not {sign_lambda!r}")
     with np.errstate(divide="ignore"):
         return sign_lambda * np.log(lambdas), "−Log(λ)" if sign_lambda < 0 else "Log(λ)"

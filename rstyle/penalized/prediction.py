@@ -1,6 +1,5 @@
 """Coefficients and predictions at the points of a path, under R's labels."""
 
-import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,22 +12,14 @@ from rstyle.design.inputs.arguments import read_rows
 from rstyle.design.inputs.labels import labels_of, require_same_labels
 from rstyle.design.values import Coded, Matrix
 from rstyle.errors import ArgumentError, InputError
+from rstyle.penalized.class_labels import class_labels
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.interpolation import in_use
+from rstyle.penalized.lists import NamedList, StepList
+from rstyle.penalized.matrices import Predictions, SparseMatrix
 from rstyle.penalized.problems import shaped_offset
 from rstyle.penalized.solver import Path
-from rstyle.penalized.values import NamedList, SparseMatrix
-from rstyle.results import PlainVector, RArray, RMatrix
-
-
-@functools.lru_cache(maxsize=64)
-def _step_labels(count: int) -> pd.Index:
-    return pd.Index([f"s{step}" for step in range(count)])
-
-
-def step_labels(count: int) -> pd.Index:
-    """s0, s1, ...: R's labels for the points of a path."""
-    return _step_labels(count).view()
+from rstyle.results import PlainVector, RArray
 
 
 def linear_predictors(path: Path, x: Any, offset: np.ndarray | None) -> np.ndarray:
@@ -102,7 +93,7 @@ class Points:
 
         def listed(used: np.ndarray) -> NamedList:
             found = [PlainVector.of(path.columns[row] + 1) if row.any() else None for row in used]
-            return NamedList(zip(keys, found, strict=True))
+            return StepList(zip(keys, found, strict=True))
 
         if together:
             return listed(in_use(path))
@@ -148,13 +139,18 @@ class Points:
     def predictions(self, eta: np.ndarray, kind: str, row_labels: pd.Index | None) -> Any:
         """Linear predictors as R's "link", "response" or "class"."""
         if kind == "class":
-            names = np.array([*self.predictor_names, np.nan], dtype=object)
+            names = np.array([*class_labels(self.predictor_names), np.nan], dtype=object)
             classes = np.where(np.isnan(eta).any(axis=1), -1, self.family.predicted_class(eta))
-            return RMatrix(names[classes].T, index=row_labels, columns=self.labels, dtype=object, copy=False)
+            return Predictions(names[classes].T, index=row_labels, columns=self.labels, dtype=object, copy=False)
         values = self.family.mean(eta) if kind == "response" else eta
+        predicted: Any
         if self.family.has_several_predictors:
-            return RArray.of(values.T, row_labels, self.predictor_names, self.labels)
-        return RMatrix(values[:, 0].T, index=row_labels, columns=self.labels, copy=False)
+            predicted = RArray.of(values.T, row_labels, self.predictor_names, self.labels)
+        else:
+            predicted = Predictions(values[:, 0].T, index=row_labels, columns=self.labels, copy=False)
+        # For `assess_glmnet` and its kin. Nothing computed from the predictions inherits the mark.
+        predicted._holds_means = kind == "response"
+        return predicted
 
 
 def _read_newoffset(newoffset: Any, rows: NewRows) -> np.ndarray:

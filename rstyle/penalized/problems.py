@@ -15,10 +15,10 @@ from rstyle.penalized.families import PathFamily
 from rstyle.penalized.relaxation import Relaxation
 from rstyle.penalized.responses import Response, check_class_sizes, code_response
 from rstyle.penalized.samples import MomentSample, RowSample, Sample
-from rstyle.penalized.settings import excluded_columns, read_options
+from rstyle.penalized.settings import count_limit, excluded_columns, read_options
 from rstyle.penalized.solver import Options, column_major, prefers_moments
 from rstyle.penalized.survival.times import SurvivalFrame
-from rstyle.runtime.arguments import flag, whole_number
+from rstyle.runtime.arguments import flag
 
 _FORMULA_ONLY = ("data", "subset", "contrasts")
 
@@ -43,8 +43,8 @@ class Problem:
         options = read_options(arguments, model.column_names, intercept and model.intercept and family.name != "cox")
         relaxation = None
         if flag(arguments["relax"], "relax"):
-            maxp = arguments["maxp"]
-            relaxation = Relaxation(maxp and whole_number(maxp, "maxp", 0), flag(arguments["path"], "path"))
+            maxp = None if arguments["maxp"] is None else count_limit(arguments["maxp"], "maxp", 0)
+            relaxation = Relaxation(maxp, flag(arguments["path"], "path"))
         return cls.of(model, family, options, relaxation, arguments["exclude"])
 
     @classmethod

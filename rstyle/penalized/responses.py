@@ -12,6 +12,7 @@ from rstyle.penalized.families import PathFamily
 from rstyle.penalized.survival.times import LAYOUTS, Times
 
 _FEW_MEMBERS = 8
+_BINARY_CODINGS = (("0", "1"), ("FALSE", "TRUE"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +104,8 @@ def _codes(levels: pd.Categorical, labels: tuple[str, ...], name: str) -> np.nda
     codes = np.array(levels.codes, np.intp)
     if own == labels:
         return codes
+    if labels in _BINARY_CODINGS:  # either of which may stand for the other
+        labels = next((pair for pair in _BINARY_CODINGS if set(own) <= set(pair)), labels)
     places = pd.Index(labels).get_indexer(pd.Index(own))[codes]
     if places.min() < 0:
         strangers = [own[code] for code in np.unique(codes[places < 0])]

@@ -13,12 +13,13 @@ from rstyle.numerics.distributions import Family
 from rstyle.penalized import summaries, text, tidiers
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.interpolation import blend, in_use
-from rstyle.penalized.prediction import Points, step_labels
+from rstyle.penalized.prediction import Points
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.queries import Predictor
 from rstyle.penalized.solutions import Solution, error_code
 from rstyle.penalized.solver import Path
-from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
+from rstyle.penalized.steps import along_path, step_labels
+from rstyle.results import Call, Part, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, public
 
 
@@ -101,8 +102,7 @@ class GlmnetFit(Predictor):
             return None
         if self._family.has_several_predictors:
             return self._by_predictor(self._path.intercepts)
-        intercepts = self._path.intercepts[:, 0].copy()
-        return RVector(intercepts, index=self._step_labels) if self._named_steps else PlainVector.of(intercepts)
+        return along_path(self._path.intercepts[:, 0], self._step_labels)
 
     @property
     def beta(self) -> Any:
@@ -114,20 +114,20 @@ class GlmnetFit(Predictor):
         return self._by_predictor(np.count_nonzero(self._path.coefficients, axis=2)) if several else None
 
     @cached_property
-    def df(self) -> PlainVector:
-        return PlainVector.of(in_use(self._path).sum(axis=1))
+    def df(self) -> RVector:
+        return along_path(in_use(self._path).sum(axis=1))
 
     @property
     def dim(self) -> tuple[int, int]:
         return len(self.design.column_names), len(self._path.lambdas)
 
     @cached_property
-    def lambda_(self) -> PlainVector:
-        return PlainVector.of(self._path.lambdas.copy())
+    def lambda_(self) -> RVector:
+        return along_path(self._path.lambdas)
 
     @cached_property
-    def dev_ratio(self) -> PlainVector:
-        return PlainVector.of(self._path.dev_ratio.copy())
+    def dev_ratio(self) -> RVector:
+        return along_path(self._path.dev_ratio)
 
     @property
     def nulldev(self) -> float:
@@ -171,9 +171,9 @@ class GlmnetFit(Predictor):
         """The formula, with ``.`` expanded. In the (x, y) form each column is a term."""
         return self.design.formula
 
-    def deviance(self) -> PlainVector:
+    def deviance(self) -> RVector:
         """The deviance at each lambda."""
-        return PlainVector.of((1 - self._path.dev_ratio) * self.nulldev)
+        return along_path((1 - self._path.dev_ratio) * self.nulldev)
 
     @public
     def summary(self, s: Any = None, *, gamma: float | None = None) -> summaries.PathSummary:

@@ -16,7 +16,7 @@ _share = partial(real_number, low=0, high=1)
 _size = partial(real_number, low=0)
 
 
-def _count(value: Any, name: str, low: int = 1) -> int:
+def count_limit(value: Any, name: str, low: int = 1) -> int:
     """A limit on a count; infinity and the like are cut to what a compiled integer holds."""
     return whole_number(min(real_number(value, name, low), 2**31 - 1), name)
 
@@ -24,11 +24,12 @@ def _count(value: Any, name: str, low: int = 1) -> int:
 _CONTROLS: dict[str, Callable[[Any, str], float]] = {
     **dict.fromkeys(("thresh", "fdev", "big", "exmx", "epsnr"), _size),
     **dict.fromkeys(("devmax", "eps", "pmin"), _share),
-    **dict.fromkeys(("maxit", "pmax", "mnlam"), _count),
-    "dfmax": partial(_count, low=0),
+    **dict.fromkeys(("maxit", "pmax", "mnlam"), count_limit),
+    "dfmax": partial(count_limit, low=0),
 }
 # R's progress flags, and the budgets of inner loops that here always converge, change no result here.
 _IDLE_CONTROLS = ("trace_it", "itrace", "prec", "mxit", "mxitnr")
+_GAUSSIAN_TYPES = ("covariance", "naive")
 _DIRECT_CONTROLS = ("thresh", "maxit", "dfmax", "pmax")
 
 
@@ -36,7 +37,7 @@ def read_options(arguments: Mapping[str, Any], names: Sequence[str], intercept: 
     """The options for columns of these names. An ``exclude`` that is a function is left for the caller to apply."""
     exclude, gaussian = arguments["exclude"], arguments["type_gaussian"]
     kinds: dict[str, Any] = {
-        "type_gaussian": gaussian and match_option(gaussian, ("covariance", "naive"), "type_gaussian"),
+        "type_gaussian": None if gaussian is None else match_option(gaussian, _GAUSSIAN_TYPES, "type_gaussian"),
         "type_logistic": match_option(arguments["type_logistic"], ("Newton", "modified.Newton"), "type_logistic"),
     }
     grouping = match_option(arguments["type_multinomial"], ("ungrouped", "grouped"), "type_multinomial")
@@ -99,10 +100,10 @@ def _by_column(value: Any, name: str, names: Sequence[str], default: float) -> n
         value = value.iloc[:, 0]
     given = list(value.keys()) if has_names(value) else None
     # A Series that has none of the columns' names, as when x is a bare array, goes by position.
-    if given and given != list(names) and (isinstance(value, Mapping) or not set(given).isdisjoint(names)):
-        named = pd.Series(value)
+    if given is not None and given != list(names) and (isinstance(value, Mapping) or not set(given).isdisjoint(names)):
         values = np.full(len(names), default)
-        values[positions(given, len(names), name, names)] = number_vector(named, name)
+        if given:
+            values[positions(given, len(names), name, names)] = number_vector(pd.Series(value), name)
         return values
     values = number_vector(pd.Series(value) if isinstance(value, Mapping) else value, name)
     if len(values) == 1 and name != "penalty_factor":
@@ -137,7 +138,7 @@ def _lambda_min_ratio(value: Any) -> float | None:
 
 def _controls(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The settings in ``control``, over which those given directly prevail, as in R."""
-    control = arguments["control"] or {}
+    control = {} if arguments["control"] is None else arguments["control"]
     if not isinstance(control, Mapping):
         raise ArgumentError(f"control must be a dict, such as dict(thresh=1e-10), not a {type(control).__name__}")
     given = {str(key).replace(".", "_"): value for key, value in control.items()}

@@ -25,8 +25,8 @@ def path_table(fit: "GlmnetFit") -> RFrame:
 
 
 def path_text(fit: "GlmnetFit") -> str:
-    heading = "Relaxed\n\n" * (fit._solution.relaxed is not None)
-    return f"{call_text(fit.call)}{heading}{table_text(path_table(fit), 5)}"
+    heading = "" if fit._solution.relaxed is None else "Relaxed\n"
+    return f"{call_text(fit.call, heading)}{table_text(path_table(fit), 5)}"
 
 
 def choice_table(cv: "CvGlmnet") -> RFrame:
@@ -41,9 +41,9 @@ def cv_text(cv: "CvGlmnet") -> str:
     return f"{call_text(cv.call)}Measure: {cv._label} \n\n{table_text(choice_table(cv), 4)}"
 
 
-def call_text(call: Call) -> str:
+def call_text(call: Call, heading: str = "") -> str:
     one_line = str(call).replace("\n", " ")
-    return f"\nCall:  {one_line} \n\n"
+    return f"\nCall:  {one_line} \n{heading}\n"
 
 
 def table_text(table: pd.DataFrame, digits: int) -> str:

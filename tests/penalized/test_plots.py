@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -7,12 +7,6 @@ import pytest
 from matplotlib.text import Text
 
 from rstyle import cv_glmnet, glmnet
-
-
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
 
 
 def top_counts(ax):
@@ -63,3 +57,14 @@ def test_the_error_curve_marks_both_choices(d, relax):
     assert ax.get_ylabel() == "Mean-Squared Error"
     assert top_counts(ax)[0] == 0
     assert ax.collections
+
+
+def test_ticks_stay_apart_where_long_names_squeeze_the_curves(d):
+    x = pd.DataFrame(d.rng.normal(size=(120, 30))).add_prefix("a_rather_long_name_for_a_predictor_")
+    ax = plt.subplots(figsize=(5, 4))[1]
+    glmnet(x, d.y).plot(label=True, ax=ax)
+    ax.figure.canvas.draw()
+    for axes in (ax, *ax.child_axes):
+        boxes = sorted(tuple(label.get_window_extent().intervalx) for label in axes.get_xticklabels())
+        assert len(boxes) > 1
+        assert all(left[1] < right[0] for left, right in pairwise(boxes))

@@ -1,17 +1,13 @@
-"""Values that print as R's sparse matrices, lists and tables do."""
+"""The DataFrames that glmnet's functions give, each with the printout or the habits that it has in R."""
 
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
-from rstyle.errors import listing
-from rstyle.results import Part, RMatrix
-from rstyle.rtext.identifiers import backticked
-from rstyle.rtext.layout import vector_text
+from rstyle.results import Part, PlainVector, RFrame, RMatrix
 from rstyle.rtext.numbers import format_number
 from rstyle.rtext.sparse import sparse_text
-from rstyle.runtime.arguments import python_name
 
 
 class SparseMatrix(RMatrix):
@@ -19,6 +15,15 @@ class SparseMatrix(RMatrix):
 
     _metadata: ClassVar[list[str]] = ["_stored_row"]  # type: ignore[misc]
     _stored_row: str | None = None  # When no variable enters, R still stores the first one's zeros, and prints them.
+
+    def __getitem__(self, key: Any) -> Any:
+        """As in R, ``b[b != 0]`` is a vector of the chosen cells, column by column; it is indexed by their rows."""
+        if not (isinstance(key, pd.DataFrame) and key.index.equals(self.index) and key.columns.equals(self.columns)):
+            return super().__getitem__(key)
+        if set(key.dtypes) != {np.dtype(bool)}:
+            return super().__getitem__(key)
+        columns, rows = np.nonzero(key.to_numpy().T)
+        return PlainVector(self.to_numpy()[rows, columns], index=self.index[rows])
 
     def __repr__(self) -> str:
         if self.empty or any(dtype != np.float64 for dtype in set(self.dtypes)):
@@ -29,41 +34,29 @@ class SparseMatrix(RMatrix):
         return sparse_text(self.to_numpy(), rows, columns, stored)
 
 
-class NamedList(dict[str, Any]):
-    """A dict that prints as R's list."""
+class Predictions(RMatrix):
+    """A row for each case and a column for each lambda."""
 
-    def __repr__(self) -> str:
-        return self._text("")
-
-    def _text(self, prefix: str) -> str:
-        blocks = []
-        for key, value in self.items():
-            tag = f"{prefix}${backticked(str(key))}"
-            text = value._text(tag) if isinstance(value, NamedList) else _value_text(value)
-            blocks.append(f"{tag}\n{text}\n")
-        return "\n".join(blocks)
+    def _down_the_rows(self, other: Any) -> Any:
+        # A response belongs to the rows, even when there happen to be as many lambdas.
+        if not isinstance(other, pd.Series | pd.DataFrame) and np.shape(other) == (len(self),):
+            return np.broadcast_to(np.asarray(other)[:, None], self.shape)
+        return super()._down_the_rows(other)
 
 
-class ComponentList(NamedList):
-    """A list with fixed names, which may also be read as attributes: ``x["lambda.min"]`` is ``x.lambda_min``."""
+class RocCurve(RFrame):
+    """False and true positive rates."""
 
-    def __getattr__(self, name: str) -> Any:
-        for key, value in self.items():
-            if python_name(key) == name:
-                return value
-        raise AttributeError(f"this list has no component {name!r}; it has {listing(self, len(self))}")
+    @property
+    def _constructor(self) -> Any:
+        return RFrame
 
+    def plot(self, ax: Any = None, **options: Any) -> Any:  # type: ignore[override]
+        """Draw ``TPR`` against ``FPR`` and return the Axes. The options are those of ``DataFrame.plot``."""
+        from rstyle.results.plotting import axes_for
 
-class Assessment(NamedList):
-    """Measures by name; each prints with its title, as R prints an attribute."""
-
-    titles: dict[str, str]
-
-    def _text(self, prefix: str) -> str:
-        return "\n".join(
-            f'${key}\n{_value_text(value)}\nattr(,"measure")\n{_value_text(self.titles.get(key, key))}\n'
-            for key, value in self.items()
-        )
+        curve: dict[str, Any] = {"x": "FPR", "y": "TPR", "ylabel": "TPR", "legend": False}
+        return pd.DataFrame(self).plot(ax=axes_for(ax), **(curve | options))
 
 
 class ConfusionTable(RMatrix):
@@ -90,7 +83,3 @@ class ConfusionTable(RMatrix):
 
     def _tables(self) -> list[Part]:
         return [self._with_totals(), self._verdict()]
-
-
-def _value_text(value: Any) -> str:
-    return "NULL" if value is None else vector_text([value]) if isinstance(value, int | float | str) else repr(value)
