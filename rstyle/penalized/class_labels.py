@@ -13,7 +13,7 @@ _NAMED_PRECISION = 1e-14  # R names a number by its first 15 digits
 class NumberLabel(str):
     """The name of a class that was given as a number or a logical value.
 
-    R predicts such a class as text, and finds ``"1" == 1``. So does this text, whatever container it is moved to;
+    R predicts such a class as text, and finds ``"1" == 1``. So does this text, in any slice or array of objects;
     otherwise ``np.mean(predicted == y)`` would be 0 for every fit.
     """
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.errors import InputError
 from rstyle.results import PlainVector, RVector
 from rstyle.runtime.arguments import positions
 
@@ -31,6 +32,8 @@ class _AlongPath(RVector):
         return other.to_numpy() if is_other_kind and len(other) == len(self) else other
 
     def __getitem__(self, key: Any) -> Any:
+        if pd.api.types.is_integer(key) and key < 1 and key not in self.index:
+            raise InputError(f"the steps of a path count from 1, as in R; for Python's position, write .iloc[{key}]")
         return super().__getitem__(self._paired(key) if pd.api.types.is_bool_dtype(key) else key)
 
     # pandas sends every operator through these three hooks.
@@ -52,10 +55,10 @@ class NamedSteps(_AlongPath):
     """Values under R's labels. A whole number picks by position from 1, as it does from `CountedSteps`."""
 
     def __getitem__(self, key: Any) -> Any:
-        if np.asarray(key).dtype.kind not in "iu" or self.index.dtype.kind in "iu":
+        if np.asarray(key).dtype.kind not in "iu" or self.index.dtype.kind in "iu" or (np.ndim(key) == 0 and key < 1):
             return super().__getitem__(key)
         places = positions(key, len(self), "the index")
-        return self.iloc[places[0] if np.ndim(key) == 0 and key > 0 else places]
+        return self.iloc[places if np.ndim(key) else places[0]]
 
 
 def along_path(values: np.ndarray, labels: pd.Index | None = None) -> RVector:

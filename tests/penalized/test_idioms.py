@@ -37,8 +37,10 @@ def test_positions_along_the_path_count_from_one(d):
     cv = cv_glmnet(d.x, d.y, foldid=d.fold)
     assert cv.nzero[1] == cv.nzero["s0"] == 0
     assert cv.nzero[:2].index.tolist() == ["s0", "s1"]
-    with pytest.raises(ValueError, match="0"):
-        cv.nzero[0]
+    for vector in (cv.nzero, cv.lambda_):
+        for position in (0, -1):
+            with pytest.raises(ValueError, match="count from 1"):
+                vector[position]
 
 
 def test_lists_take_positions_only_along_the_path(d):
