@@ -13,6 +13,7 @@ from rstyle.results import Part, PlainVector, RMatrix
 from rstyle.results.reports import Reportable
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.subsets.fit import regsubsets
+from rstyle.subsets.inputs import labels_of
 
 # Each method's component of a regsubsets summary.
 _CRITERIA = {"Cp": "cp", "adjr2": "adjr2", "r2": "rsq"}
@@ -102,7 +103,7 @@ def leaps(
 
 def _labels(x: Any, names: Sequence[str] | None, compatible: bool) -> list[str] | None:
     """The columns' labels; None if they keep the names that `regsubsets` gives them."""
-    shape = np.shape(x)
+    shape = x.shape if hasattr(x, "shape") else np.array(x, dtype=object).shape
     if len(shape) != 2:
         raise ArgumentError("x must be a matrix or a data frame of predictors; for a formula, use regsubsets()")
     count = shape[1]
@@ -112,6 +113,4 @@ def _labels(x: Any, names: Sequence[str] | None, compatible: bool) -> list[str] 
         )
     if names is None:
         return list(_LABELS[:count]) if compatible else None
-    if len(names) != count:
-        raise InputError(f"names has {len(names)} values, but x has {count} columns")
-    return [str(name) for name in names]
+    return labels_of(names, "names", count, "the columns of x")

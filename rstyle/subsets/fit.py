@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from rstyle.design import ModelData
 from rstyle.errors import InputError, listing, warn
-from rstyle.linear.fit import snapshot
+from rstyle.linear import snapshot
 from rstyle.numerics.triangle import Triangle
 from rstyle.results import Call
 from rstyle.runtime.arguments import public
 from rstyle.subsets.inputs import formula_data, has_intercept, model_of, plan_of
 from rstyle.subsets.result import SubsetSelection
 from rstyle.subsets.search import Plan, Regressions
+
+_LEAST_LENGTH = 1e-140
 
 
 @public
@@ -96,6 +96,8 @@ def select(
     if triangle.rows == 0:
         raise InputError("there is nothing to fit: no row has a positive weight")
     regressions = Regressions(triangle, has_intercept(model, arguments))
+    if regressions.lengths[-1] and not _LEAST_LENGTH < regressions.lengths[-1] < 1 / _LEAST_LENGTH:
+        raise InputError(f"the response {model.response_name!r} is too large or too small to square; rescale it")
     if regressions.null_rss == 0:
         raise InputError(f"the response {model.response_name!r} is constant, so no subset is better than another")
     _warn_of_dependence(regressions, plan)
@@ -113,7 +115,6 @@ def _warn_of_dependence(regressions: Regressions, plan: Plan) -> None:
     # With too few rows some columns are bound to depend on the others, which is no news.
     if len(plan.names) + regressions.intercept > regressions.triangle.rows:
         return
-    dependent = np.flatnonzero(regressions.problem.solution.aliased)
-    if len(dependent):
+    if len(dependent := regressions.dependent):
         names = listing(plan.names[column] for column in dependent)
         warn(f"{len(dependent)} linear dependencies found: {names} (constant, or made from earlier columns)")

@@ -18,6 +18,8 @@ from rstyle.subsets.search import METHODS, Plan
 _MOST_UNCONFIRMED = 50
 # The most subsets that a search may be asked to keep, over all sizes.
 _MOST_SUBSETS = 1_000_000
+# An exhaustive search holds one or two square matrices of the free columns for each size.
+_MOST_CELLS = 500_000_000
 
 
 def formula_data(arguments: Mapping[str, Any]) -> Any:
@@ -67,8 +69,16 @@ def plan_of(model: ModelData, arguments: Mapping[str, Any]) -> Plan:
     nbest = whole_number(arguments.get("nbest", 1), "nbest", 1)
     nested = nbest == 1 if arguments.get("nested") is None else flag(arguments["nested"], "nested")
     if method == "exhaustive":
-        _check_subset_count(free, min(free, nvmax - len(forced_in)), nbest)
+        _check_memory(free, min(free, nvmax - len(forced_in)), nbest)
     return Plan(names, forced_in, forced_out, method, nbest, nvmax, nested)
+
+
+def labels_of(value: Any, name: str, count: int, meaning: str) -> list[str]:
+    """The argument as so many texts; ``meaning`` says what each one labels."""
+    labels = [str(label) for label in value] if np.iterable(value) and not isinstance(value, str) else [str(value)]
+    if len(labels) != count:
+        raise InputError(f"{name} must have {count} values, one for each of {meaning}, not {len(labels)}")
+    return labels
 
 
 def _default_names(count: int) -> tuple[str, ...]:
@@ -90,7 +100,12 @@ def _largest_size(nvmax: Any, forced: int) -> int:
     return size
 
 
-def _check_subset_count(free: int, largest: int, nbest: int) -> None:
+def _check_memory(free: int, largest: int, nbest: int) -> None:
+    if (cells := (largest + 1) * free**2) > _MOST_CELLS:
+        raise InputError(
+            f"an exhaustive search for {largest} of {free:,} columns needs {8e-9 * cells:.0f} GB of memory or more; "
+            "lower nvmax, drop columns, or use method='forward'"
+        )
     if nbest * largest > _MOST_SUBSETS:
         count = sum(min(nbest, math.comb(free, size)) for size in range(1, largest + 1))
         if count > _MOST_SUBSETS:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import ListedColormap, is_color_like
 from matplotlib.ticker import MaxNLocator
 
 from rstyle.errors import InputError
@@ -14,6 +14,7 @@ from rstyle.results.plotting import axes_for, literal, panels
 from rstyle.rtext.numbers import as_character, signif
 from rstyle.runtime.arguments import match_option
 from rstyle.subsets.cv_result import CrossValidatedSubsets
+from rstyle.subsets.inputs import labels_of
 from rstyle.subsets.summaries import SubsetSummary
 
 # Each scale's component of the summary, and the sign that makes less of it better.
@@ -37,8 +38,8 @@ def plot_subsets(
         raise InputError(f"scale={scale!r} needs an error variance, and these rows leave none; use another scale")
     order = known[np.argsort(-sign * values[known], kind="stable")]
     held, names = _shown_columns(summary, labels)
+    colours = _colour_map(_GREYS if col is None else col)
     ax = axes_for(ax, _figure_size(len(order), names))
-    colours = ListedColormap(_GREYS if col is None else [col] if isinstance(col, str) else list(col))
     shades = np.where(held[order], _shades(sign * values[order])[:, None], np.nan)
     ax.imshow(shades, cmap=colours, vmin=0, vmax=1, aspect="auto", origin="lower", interpolation="nearest")
     ax.set_xticks(range(len(names)), [literal(name) for name in names], rotation=90)
@@ -83,11 +84,16 @@ def _tick_whole_sizes(ax: Axes) -> None:
 def _shown_columns(summary: SubsetSummary, labels: Sequence[str] | None) -> tuple[np.ndarray, list[str]]:
     """Which subset holds which column, and the columns' labels. Of very many, those in no subset are left out."""
     held = summary.which.to_numpy()
-    names = summary.obj.xnames if labels is None else [str(label) for label in labels]
-    if len(names) != held.shape[1]:
-        raise InputError(f"labels must have {held.shape[1]} values, one for each of xnames, not {len(names)}")
+    names = summary.obj.xnames if labels is None else labels_of(labels, "labels", held.shape[1], "xnames")
     shown = np.flatnonzero(held.any(axis=0) | (len(names) <= _MOST_COLUMNS))
     return held[:, shown], [names[column] for column in shown]
+
+
+def _colour_map(col: Any) -> ListedColormap:
+    colours = list(col) if np.iterable(col) and not isinstance(col, str) else [col]
+    if not colours or not all(map(is_color_like, colours)):
+        raise InputError(f"col must be one or more of matplotlib's colours, such as 'red' or '0.5', not {col!r}")
+    return ListedColormap(colours)
 
 
 def _figure_size(rows: int, names: list[str]) -> tuple[float, float]:

@@ -13,7 +13,7 @@ import pandas as pd
 
 from rstyle.design import Design, ModelData, NewRows, Terms, build_model, updated_formula
 from rstyle.design.inputs.tables import is_table, read_table
-from rstyle.linear import LinearModel, fit_lm
+from rstyle.linear import LinearModel, fit_lm, model_from
 from rstyle.results import Call
 from rstyle.rtext.identifiers import backticked, make_unique
 
@@ -71,16 +71,11 @@ def _formula_of_terms(design: Design, columns: list[int], intercept: bool) -> st
 
 def _on_same_rows(model: ModelData, arguments: dict[str, Any]) -> ModelData:
     """The model that the arguments describe. Rows that only an unused variable left incomplete join their subset."""
-
-    def build() -> ModelData:
-        options = {name: arguments[name] for name in ("subset", "weights", "na_action")}
-        return build_model(arguments["formula"], arguments["data"], variables=model.design.variables, **options)
-
-    narrowed = build()
+    narrowed = model_from(arguments, model.design.variables)
     if narrowed.n_rows == model.n_rows:
         return narrowed
-    arguments["subset"] = model.positions + 1
-    return build()
+    arguments["subset"] = model.as_subset()
+    return model_from(arguments, model.design.variables)
 
 
 def _places_in(narrowed: ModelData, model: ModelData, columns: list[int]) -> list[int] | None:

@@ -13,10 +13,11 @@ import pandas as pd
 from rstyle.design import ModelData
 from rstyle.design.base import INTERCEPT
 from rstyle.errors import ArgumentError, InputError
-from rstyle.linear import LinearModel
+from rstyle.linear import KeepsArguments, LinearModel
 from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, positions, public, real_number
 from rstyle.subsets import text
+from rstyle.subsets.estimates import Estimates
 from rstyle.subsets.prediction import predictions
 from rstyle.subsets.refitting import linear_model
 from rstyle.subsets.search import Plan, Regressions, Subset
@@ -26,37 +27,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Estimates(RVector):
-    """Coefficients with their covariance matrix, ``vcov``, which R attaches as an attribute."""
-
-    vcov: RMatrix
-    _metadata = ["_name", "vcov"]  # noqa: RUF012 - pandas' own declaration
-
-    @property
-    def _constructor(self) -> Any:
-        return RVector
-
-    @classmethod
-    def of(cls, coefficients: RVector, vcov: RMatrix) -> Estimates:
-        estimates = cls(coefficients)
-        estimates.vcov = vcov
-        return estimates
-
-    def copy(self, deep: bool = True) -> Estimates:  # type: ignore[misc]
-        """A copy, which unlike a slice keeps the covariance."""
-        return self.of(super().copy(deep), self.vcov.copy(deep))
-
-    def __repr__(self) -> str:
-        return f'{super().__repr__()}\nattr(,"vcov")\n{self.vcov!r}'
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class SubsetSelection(Result):
+class SubsetSelection(KeepsArguments, Result):
     """The best subsets of each size. An ``id`` is a row of the summary, from 1: the size, if ``nbest`` is 1."""
 
     model_data: ModelData
     call: Call
-    source: Mapping[str, Any]  # the formula form's data, weights, subset and na_action, for refitting
+    arguments: Mapping[str, Any]  # the formula form's data, weights, subset and na_action, for refitting
     plan: Plan
     regressions: Regressions
     subsets: list[Subset]
@@ -103,7 +80,7 @@ class SubsetSelection(Result):
     @property
     def lindep(self) -> RVector:
         """Whether each column is constant or depends on earlier ones."""
-        return self._flags(np.flatnonzero(self.regressions.problem.solution.aliased))
+        return self._flags(self.regressions.dependent)
 
     @property
     def sserr(self) -> float:
@@ -176,7 +153,7 @@ class SubsetSelection(Result):
         Parameters
         ----------
         newdata : DataFrame, dict or array, optional
-            The new rows; by default those that were fitted. Only values in the subset's columns need be present.
+            The new rows; by default those that were fitted. They may have NaN in columns outside the subset.
         id : int or list of int
             Rows of the summary, from 1. Several give a table with a column for each.
         newx : array or DataFrame, optional
@@ -202,7 +179,7 @@ class SubsetSelection(Result):
         if len(places) != 1:
             raise InputError(f"refit() takes one id, not {len(places)}")
         columns = sorted(self.subsets[places[0]].columns)
-        return linear_model(self.model_data, columns, self.intercept, self.source, self.call)
+        return linear_model(self.model_data, columns, self.intercept, self.arguments, self.call)
 
     def tidy(self) -> RFrame:
         """A row for each subset: its columns, ``r.squared``, ``adj.r.squared``, ``BIC`` and ``mallows_cp``."""

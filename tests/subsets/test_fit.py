@@ -126,7 +126,7 @@ X, Y = regression(0, p=4)
         (lambda: regsubsets(X, Y).predict(X, 0), "count from 1"),
         (lambda: regsubsets(X, Y).refit([1, 2]), "one id"),
         (lambda: leaps(*regression(0, p=32)), "strictly_compatible"),
-        (lambda: leaps(X, Y, names=["a"]), "names has 1"),
+        (lambda: leaps(X, Y, names=["a"]), "names must have 4"),
         (lambda: leaps("mpg ~ .", data("mtcars")), "regsubsets"),
     ],
 )
@@ -134,3 +134,36 @@ X, Y = regression(0, p=4)
 def test_bad_input_is_named(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.parametrize(("rows", "scale"), [(60, 1e-200), (60, 1e200), (5000, 1e-145), (5000, 1e200)])
+@pytest.mark.parametrize("method", METHODS)
+def test_the_units_of_a_column_do_not_matter(method, rows, scale):
+    x, y = regression(0, n=rows)
+    units = np.where(np.arange(9) % 2, scale, 1.0)
+    fit, expected = regsubsets(x * units, y, method=method, nvmax=9), regsubsets(x, y, method=method, nvmax=9)
+    assert chosen(fit) == chosen(expected)
+    assert_allclose(coef(fit, 9).iloc[1:] * units, coef(expected, 9).iloc[1:], 1e-9)
+    with pytest.raises(ValueError, match="rescale"):
+        regsubsets(x, y * scale, method=method)
+
+
+def test_a_search_that_would_fill_the_memory_is_refused():
+    with pytest.raises(ValueError, match="2 of 20,000 columns needs 10 GB"):
+        regsubsets(*regression(0, n=5, p=20_000, correlation=0), nvmax=2, really_big=True)
+
+
+@pytest.mark.parametrize(
+    ("x", "names", "message"), [([[1, 2], [3]], None, "must be a matrix"), (np.eye(2), 3, "names must have 2")]
+)
+def test_leaps_names_the_bad_argument(x, names, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        leaps(x, [1, 2], names=names)
+
+
+def test_a_pickled_search_refits_without_the_unused_columns():
+    frame = data("airquality").assign(note="a secret")
+    fit = regsubsets("Temp ~ Ozone + Wind", frame, weights="Day", subset="Month > 5")
+    stored = pickle.dumps(fit)
+    assert b"a secret" not in stored
+    assert str(pickle.loads(stored).refit(1).summary()) == str(fit.refit(1).summary())

@@ -59,7 +59,8 @@ class Problem:
     def prefixes(self, order: Sequence[int]) -> list[Subset]:
         """The subsets made of the first one, two, ... of these independent columns."""
         values = np.append(np.cumsum(self._effects(order)[:0:-1])[::-1], 0.0)[: len(order)].tolist()
-        return list(map(Subset, values, list(accumulate(order, with_column, initial=()))[1:]))
+        empty: tuple[int, ...] = ()
+        return list(map(Subset, values, list(accumulate(order, with_column, initial=empty))[1:]))
 
     def _effects(self, order: Sequence[int]) -> np.ndarray:
         """The sum of squares that each column explains in turn, then what is left (if the rows leave any)."""

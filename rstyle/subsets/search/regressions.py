@@ -8,7 +8,7 @@ import numpy as np
 
 from rstyle.numerics.least_squares import least_squares
 from rstyle.numerics.triangle import Triangle, triangularise
-from rstyle.subsets.search.problem import Problem, column_squares
+from rstyle.subsets.search.problem import DEPENDENCE, Problem, column_squares
 
 # A column whose spread is no more than this share of its mean varies by rounding alone.
 _ROUNDING = 1e-14
@@ -26,7 +26,12 @@ class Regressions:
         if not self.intercept:
             return self.triangle.uncentred()
         factor, mean = self.triangle.factor, self.triangle.mean
-        return factor * (column_squares(factor) > self.triangle.weight * (_ROUNDING * mean) ** 2)
+        return factor * (_lengths(factor) > np.sqrt(self.triangle.weight) * _ROUNDING * np.abs(mean))
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """Of the columns and, last, the response; about their means if there is an intercept."""
+        return _lengths(self._factor)
 
     @cached_property
     def null_rss(self) -> float:
@@ -36,8 +41,15 @@ class Regressions:
     @cached_property
     def problem(self) -> Problem:
         """The search among all the columns, scaled with the response to unit length: an RSS is a share of the total."""
-        lengths = np.sqrt(column_squares(self._factor))
-        return Problem(self._factor / np.where(lengths > 0, lengths, 1.0))
+        return Problem(self._factor / np.where(self.lengths > 0, self.lengths, 1.0))
+
+    @cached_property
+    def dependent(self) -> np.ndarray:
+        """The columns that are constant or depend on earlier ones."""
+        pivots = np.abs(self.problem.matrix.diagonal()[: self.problem.count])
+        if len(pivots) == self.problem.count and pivots.min() > DEPENDENCE:
+            return np.zeros(0, np.intp)
+        return np.flatnonzero(self.problem.solution.aliased)
 
     def estimates(self, columns: Sequence[int]) -> np.ndarray:
         """The coefficients of these independent columns, after the intercept if there is one."""
@@ -63,3 +75,12 @@ class Regressions:
         spread = self.triangle.factor @ contrast
         bias = self.triangle.mean @ contrast + (estimates[0] if self.intercept else 0.0)
         return float(spread @ spread + self.triangle.weight * bias**2)
+
+
+def _lengths(matrix: np.ndarray) -> np.ndarray:
+    """The columns' lengths, also where their squares overflow or vanish."""
+    lengths = np.sqrt(column_squares(matrix))
+    extreme = (lengths < 1e-140) | (lengths == np.inf)
+    if extreme.any():
+        lengths[extreme] = np.hypot.reduce(matrix[:, extreme], axis=0)
+    return lengths

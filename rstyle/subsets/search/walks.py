@@ -47,7 +47,7 @@ class Walk:
         nodes[:, SLOT] = np.arange(levels)
         nodes[0, [FREE, SMALLEST, LARGEST]] = len(order), smallest, levels - 1
         cutoff = rivals[:, 0] * (1 - LEAST_RELATIVE_GAIN) - LEAST_GAIN
-        members = np.full((levels, nbest, levels), -1, np.int64)
+        members = np.full((levels, nbest, levels), -1, np.int16)
         return cls(kernel, state, order, nodes, (cutoff, rivals.copy(), members, np.zeros(levels, np.int64)))
 
     def advance(self, steps: int) -> bool:

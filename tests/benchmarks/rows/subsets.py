@@ -19,11 +19,33 @@ def simulated(n, p, correlation, signal=True, seed=0):
 
     def make():
         rng = np.random.default_rng([seed, p])
-        x = correlated(rng, n, p, correlation)
-        slopes = rng.standard_normal(p) * (rng.permutation(p) < p // 2) * signal
-        return {"d": pd.DataFrame(x).add_prefix("x").assign(y=x @ slopes + 3 * rng.standard_normal(n))}
+        return with_response(rng, correlated(rng, n, p, correlation), signal)
 
     return make
+
+
+def awkward(kind, n=60, p=40):
+    """A maker of few rows of columns on which the bounds are weak."""
+
+    def make():
+        rng = np.random.default_rng(1)
+        x = rng.standard_normal((n, p))
+        if kind == "equicorrelated":
+            x = np.sqrt(0.05) * x + np.sqrt(0.95) * rng.standard_normal((n, 1))
+        elif kind == "four factors":
+            x = 0.3 * x + rng.standard_normal((n, 4)) @ rng.standard_normal((4, p))
+        else:
+            spectrum = np.geomspace(1, 1 / float(kind.split()[1]), p)
+            x = np.linalg.qr(x)[0] * spectrum @ np.linalg.qr(rng.standard_normal((p, p)))[0]
+        return with_response(rng, x / x.std(axis=0))
+
+    return make
+
+
+def with_response(rng, x, signal=True):
+    n, p = x.shape
+    slopes = rng.standard_normal(p) * (rng.permutation(p) < p // 2) * signal
+    return {"d": pd.DataFrame(x).add_prefix("x").assign(y=x @ slopes + 3 * rng.standard_normal(n))}
 
 
 def search(name, data, r_options, py_options, goal=2.0, rtol=1e-9):
@@ -100,15 +122,19 @@ WORKLOADS = [
     exhaustive(60, 8, 0.7, True, 4, 100),
     exhaustive(60, 8, 0, True, 5, 100),
     search("Exhaustive, p = 30, nbest = 20", simulated(1000, 30, 0.7), "nbest = 20", "nbest=20"),
-    # Here leaps' RSS is off in its seventh digit; ours is lm's.
+    # On ill-conditioned columns leaps' RSS is off from about its seventh digit; ours is lm's.
     search("Exhaustive, p = 35, nearly collinear", simulated(1000, 35, 1 - 1e-9), "nvmax = 8", "nvmax=8", rtol=1e-5),
+    *(
+        search(f"Exhaustive, 60 × 40, {kind}", awkward(kind), "nvmax = 8", "nvmax=8", rtol=1e-5)
+        for kind in ("equicorrelated", "four factors", "condition 1e4", "condition 1e6", "condition 1e8")
+    ),
     greedy("forward", 20_000, 300, 8, 10),
     greedy("forward", 20_000, 300, 50, 10),
-    greedy("forward", 20_000, 300, 300),
+    greedy("forward", 20_000, 300, 300, 10),
     greedy("forward", 100, 2000, 20),
     greedy("backward", 1000, 200, 200),
     *(
-        search(f"{method.capitalize()}, 1,000 × 100, nbest = 3", simulated(1000, 100, 0.7), options, options, 1)
+        search(f"{method.capitalize()}, 1,000 × 100, nbest = 3", simulated(1000, 100, 0.7), options, options)
         for method in ("forward", "backward")
         for options in [f"nvmax=100, nbest=3, method='{method}'"]
     ),

@@ -1,0 +1,31 @@
+"""What ``coef(fit, id, vcov=True)`` returns."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rstyle.results import RMatrix, RVector
+
+
+class Estimates(RVector):
+    """Coefficients with their covariance matrix, ``vcov``, which R attaches as an attribute."""
+
+    vcov: RMatrix
+    _metadata = ["_name", "vcov"]  # noqa: RUF012 - pandas' own declaration
+
+    @property
+    def _constructor(self) -> Any:
+        return RVector
+
+    @classmethod
+    def of(cls, coefficients: RVector, vcov: RMatrix) -> Estimates:
+        estimates = cls(coefficients)
+        estimates.vcov = vcov
+        return estimates
+
+    def copy(self, deep: bool = True) -> Estimates:  # type: ignore[misc]
+        """A copy, which unlike a slice keeps the covariance."""
+        return self.of(super().copy(deep), self.vcov.copy(deep))
+
+    def __repr__(self) -> str:
+        return f'{super().__repr__()}\nattr(,"vcov")\n{self.vcov!r}'
