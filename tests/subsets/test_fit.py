@@ -136,7 +136,7 @@ def test_bad_input_is_named(call, message):
         call()
 
 
-@pytest.mark.parametrize(("rows", "scale"), [(60, 1e-200), (60, 1e200), (5000, 1e-145), (5000, 1e200)])
+@pytest.mark.parametrize(("rows", "scale"), [(60, 1e-200), (60, 1e200), (5000, 1e-200), (5000, 1e200)])
 @pytest.mark.parametrize("method", METHODS)
 def test_the_units_of_a_column_do_not_matter(method, rows, scale):
     x, y = regression(0, n=rows)
