@@ -95,8 +95,9 @@ class _Site:
         if not isinstance(node, ast.Call) or ast.unparse(node.func).rpartition(".")[2] != self.function:
             return {}
         starred = any(isinstance(argument, ast.Starred) for argument in node.args)
-        positional = {} if starred else dict(zip(self.parameters, node.args, strict=False))
-        return positional | {word.arg: word.value for word in node.keywords if word.arg}
+        named = {word.arg: word.value for word in node.keywords if word.arg}
+        free = [name for name in self.parameters if name not in named]
+        return named if starred else dict(zip(free, node.args, strict=False)) | named
 
 
 @functools.cache

@@ -61,6 +61,12 @@ class RVector(_Labelled, pd.Series):
     def _constructor_expanddim(self) -> Any:
         return RFrame
 
+    def __getitem__(self, key: Any) -> Any:
+        # pandas 2 would take it for a position from 0, which is one off for a line ported from R.
+        if isinstance(key, int | np.integer) and key not in self.index:
+            raise KeyError(f"no label {key}; for a position use rows(x, i), which counts from 1 as R does, or .iloc")
+        return super().__getitem__(key)
+
     def __repr__(self) -> str:
         return vector_text(self.to_numpy(), self.index)
 

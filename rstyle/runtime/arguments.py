@@ -17,16 +17,25 @@ T = TypeVar("T")
 
 
 def public(function: Callable[P, T]) -> Callable[P, T]:
-    """Make an unknown keyword argument an error that offers the nearest known one."""
+    """Match arguments as R does, by name first, and make an unknown name an error that offers the nearest known one.
+
+    So in ``glm("y ~ x", frame, family=binomial)`` the frame fills ``data``, the first place that is still free.
+    """
     code = inspect.unwrap(function).__code__
     if code.co_flags & inspect.CO_VARKEYWORDS:
         return function
     known = frozenset(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+    in_order = () if code.co_flags & inspect.CO_VARARGS else code.co_varnames[: code.co_argcount]
+    in_order = in_order[inspect.ismethod(function) :]
 
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> T:
         if not known.issuperset(kwargs):
             refuse_unknown(function.__name__.lstrip("_"), kwargs, known - {"self"})
+        if kwargs and not kwargs.keys().isdisjoint(in_order[: len(args)]):
+            free = [name for name in in_order if name not in kwargs]
+            if len(args) <= len(free):
+                return function(**dict(zip(free, args, strict=False)), **kwargs)  # type: ignore[call-arg, arg-type]
         return function(*args, **kwargs)
 
     return checked

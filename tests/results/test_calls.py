@@ -32,3 +32,9 @@ def test_an_indirect_call_claims_no_name():
 def test_the_name_survives_update_and_pickling():
     fit = pickle.loads(pickle.dumps(lm("mpg ~ weight", Auto)))
     assert str(update(fit, ". ~ . + year").call) == "lm(formula = mpg ~ weight + year, data = Auto)"
+
+
+def test_named_arguments_are_matched_first_as_in_r():
+    fit = glm("I(mpg > 23) ~ year", Auto, family=binomial)
+    assert str(fit.call) == "glm(formula = I(mpg > 23) ~ year, family = binomial, data = Auto)"
+    assert fit.coef().equals(glm("I(mpg > 23) ~ year", binomial, Auto).coef())

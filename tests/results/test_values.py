@@ -42,3 +42,8 @@ def test_the_quick_order_of_ascii_text_is_the_general_one():
     marks = [*"aAbB01 _-~", *map(chr, range(128))]
     words = ["".join(rng.choice(marks[: rng.choice([10, 138])], rng.integers(4))) for _ in range(2000)]
     assert sort_levels(words) == sorted(words, key=collation_key)
+
+
+def test_a_number_is_a_label_never_a_position():
+    with pytest.raises(KeyError, match="counts from 1"):
+        PREDICTED["s=1"][2]
