@@ -1,6 +1,7 @@
 """R's own binary files, read by the rdata library and given the types that the rest of rstyle uses."""
 
 import warnings
+from collections import Counter
 from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.datasets.columns import narrowed
-from rstyle.errors import InputError
+from rstyle.errors import InputError, listing
 from rstyle.runtime.arguments import public
 
 _GZIP = b"\x1f\x8b"
@@ -89,7 +90,25 @@ def _read(file: Any, several: bool) -> Any:
             writer, reader = ("saveRDS", "readRDS") if several else ("save", "load")
             raise InputError(f"{file} was written by R's {writer}; read it with {reader}")
         constructors: Any = {**rdata.conversion.DEFAULT_CLASS_MAP, **_CONSTRUCTORS}
-        return _native(rdata.conversion.convert(parsed, constructor_dict=constructors, default_encoding="utf-8"))
+        converter = rdata.conversion.SimpleConverter(constructors, default_encoding="utf-8")
+        _refuse_repeated_names(parsed.object, converter.convert)
+        return _native(converter.convert(parsed))
+
+
+def _refuse_repeated_names(root: Any, convert: Callable[[Any], Any]) -> None:
+    """rdata makes a dict of a list with names, which would keep only the last of the items that share one."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.info.type.name in ("LIST", "VEC"):
+            pending += node.value
+        if node.info.type.name == "VEC" and node.attributes is not None:
+            counts = Counter(convert(node.attributes).get("names", ()))
+            if repeated := [name for name, count in counts.items() if count > 1]:
+                raise InputError(
+                    f"a list or data frame has items that share a name: {listing(repeated)}; "
+                    "save it again after R's make.unique(names(...))"
+                )
 
 
 def _native(value: Any, scalars: bool = True) -> Any:
@@ -119,10 +138,6 @@ def _labelled(array: Any) -> Any:
 
 
 def _frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> pd.DataFrame:
-    if len(columns) < len(attributes.get("names", ())):
-        raise InputError(
-            "the data frame has columns that share a name; save it again after R's make.unique(names(...))"
-        )
     flat: dict[str, Any] = {}
     for name, column in columns.items():
         if getattr(column, "ndim", 1) == 2:

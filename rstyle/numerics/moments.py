@@ -7,6 +7,8 @@ import numpy as np
 
 from rstyle.numerics.blocks import Rows, rows_by_fold
 
+_STACKED_CELLS = 10_000
+
 
 @dataclass(frozen=True, eq=False)
 class Moments:
@@ -53,7 +55,33 @@ def moments_of(x: np.ndarray, y: np.ndarray | None = None, weights: np.ndarray |
 
 def fold_moments(x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Moments]:
     """The moments of each fold's own rows, for ``folds`` numbered from 1."""
+    everyone, sizes = Rows.of(x, y, weights), np.bincount(folds)[1:]
+    if everyone.chosen is None and sizes.all() and len(sizes) * sizes.max() * everyone.width <= _STACKED_CELLS:
+        return _stacked_moments(everyone, folds, sizes)
     return [row_moments(rows) for rows in rows_by_fold(x, y, weights, folds)]
+
+
+def _stacked_moments(rows: Rows, folds: np.ndarray, sizes: np.ndarray) -> list[Moments]:
+    """Small folds in one product, since a pass for each would be all overhead. Short ones get rows of weight zero."""
+    places = np.arange(sizes.max())
+    real = places < sizes[:, None]
+    chosen = np.argsort(folds, kind="stable")[(sizes.cumsum() - sizes)[:, None] + places * real]
+    values = np.column_stack([np.zeros(rows.count), rows.x, rows.y])[chosen]
+    shift = values[:, :1].copy()
+    with np.errstate(invalid="ignore", over="ignore"):
+        values -= shift
+        values[:, :, 0] = 1.0
+        values *= np.sqrt(real if rows.weights is None else real * rows.weights[chosen], dtype=float)[:, :, None]
+        parts = _centred(values.mT @ values, shift[:, 0, 1:])
+    return [Moments(int(size), float(weight), *rest) for size, weight, *rest in zip(sizes, *parts, strict=True)]
+
+
+def _centred(products: np.ndarray, shift: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The weight, mean and scatter from the cross-products of [1, z - shift], or from a stack of them."""
+    weight, sums = products[..., 0, :1], products[..., 0, 1:]
+    scaled = sums / np.sqrt(weight)
+    scatter = scaled[..., :, None] * scaled[..., None, :]
+    return weight[..., 0], shift + sums / weight, np.subtract(products[..., 1:, 1:], scatter, out=scatter)
 
 
 def row_moments(rows: Rows) -> Moments:
@@ -65,6 +93,5 @@ def row_moments(rows: Rows) -> Moments:
         products = np.zeros((rows.width + 1, rows.width + 1))
         for block in rows.blocks(shift):
             products += block.T @ block
-        weight, sums = float(products[0, 0]), products[0, 1:]
-        scaled = sums / np.sqrt(weight)
-        return Moments(rows.count, weight, shift + sums / weight, products[1:, 1:] - np.outer(scaled, scaled))
+        weight, mean, scatter = _centred(products, shift)
+    return Moments(rows.count, float(weight), mean, scatter)

@@ -37,6 +37,7 @@ def test_other_objects():
         (readRDS, "objects.RData", "with load"),
         (load, "export.R", "cannot be read"),
         (readRDS, "repeated.rds", "share a name"),
+        (readRDS, "repeated_in_list.rds", "share a name: 'a'"),
     ],
 )
 def test_the_wrong_kind_of_file_is_named(reader, name, words):
