@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from rstyle.design.syntax.deparsing import deparse
-from rstyle.design.syntax.nodes import Node, Steps, error_at, names_in, unwind, walk
-from rstyle.design.syntax.parsing import Formula
+from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.nodes import Node, Steps, error_at, names_in, unwind, walk
+from rstyle.syntax.parsing import Formula
 
 TERM_LIMIT = 250_000
 _COUNTLESS = 10**18

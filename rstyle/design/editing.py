@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from rstyle.design.syntax.deparsing import deparse
-from rstyle.design.syntax.dots import substitute
-from rstyle.design.syntax.parsing import parse_formula
 from rstyle.design.terms import terms_of
 from rstyle.errors import ArgumentError
 from rstyle.runtime.arguments import public
+from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.dots import substitute
+from rstyle.syntax.parsing import parse_formula
 
 
 @public

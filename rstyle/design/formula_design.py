@@ -21,13 +21,13 @@ from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.inputs.arguments import as_response, read_rows
 from rstyle.design.inputs.numeric_matrices import columns_by_name
 from rstyle.design.inputs.tables import Table, is_table, read_table
-from rstyle.design.syntax.deparsing import deparse
-from rstyle.design.syntax.nodes import Node, walk
-from rstyle.design.syntax.parsing import parse_expression
 from rstyle.design.terms import Terms
 from rstyle.design.values import Coded, Matrix, Value, missing_rows
 from rstyle.design.variables import Variables
 from rstyle.errors import ArgumentError, InputError, listing
+from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.nodes import Node, walk
+from rstyle.syntax.parsing import parse_expression
 
 
 @dataclass(frozen=True, eq=False)

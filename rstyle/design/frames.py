@@ -16,13 +16,13 @@ from rstyle.design.inputs.arguments import as_numbers, as_offset, read_rows
 from rstyle.design.inputs.labels import common_labels, labels_of, refuse_labels_as_positions
 from rstyle.design.inputs.tables import Table, read_table
 from rstyle.design.selection import Selection, select_rows
-from rstyle.design.syntax.nodes import Node
-from rstyle.design.syntax.parsing import parse_expression
 from rstyle.design.terms import Terms, terms_of
 from rstyle.design.values import Coded, Matrix, Value, copied, take, to_pandas
 from rstyle.design.variables import Variables, outside, spans
 from rstyle.errors import InputError
 from rstyle.results import RFrame
+from rstyle.syntax.nodes import Node
+from rstyle.syntax.parsing import parse_expression
 
 K = TypeVar("K")
 WEIGHTS, OFFSET = "(weights)", "(offset)"

@@ -9,10 +9,10 @@ from itertools import pairwise
 from typing import Any
 
 from rstyle.design.algebra import dot_meaning, expand, refuse_long_sum
-from rstyle.design.syntax.deparsing import deparse, deparse_lines, operand_text
-from rstyle.design.syntax.dots import substitute, sum_of
-from rstyle.design.syntax.nodes import Node, names_in
-from rstyle.design.syntax.parsing import parse_formula
+from rstyle.syntax.deparsing import deparse, deparse_lines, operand_text
+from rstyle.syntax.dots import substitute, sum_of
+from rstyle.syntax.nodes import Node, names_in
+from rstyle.syntax.parsing import parse_formula
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rstyle.design import Design, Terms
-from rstyle.design.syntax.nodes import names_in
+from rstyle.syntax.nodes import names_in
 
 _CONSTANTS = {"T", "F", "pi"}
 

@@ -10,9 +10,9 @@ import pandas as pd
 
 from rstyle.design import ModelData, build_model
 from rstyle.design.evaluation.caller_names import ABSENT, caller_variable
-from rstyle.design.syntax.nodes import names_in
-from rstyle.design.syntax.parsing import parse_expression, parse_formula
 from rstyle.errors import FormulaError, InputError, listing
+from rstyle.syntax.nodes import names_in
+from rstyle.syntax.parsing import parse_expression, parse_formula
 
 _MODEL_ARGUMENTS = ("subset", "weights", "offset", "na_action", "contrasts")
 _EXPRESSIONS, _COLUMN_NAMES = ("subset", "weights", "offset"), ("etastart", "mustart")

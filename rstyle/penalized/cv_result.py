@@ -10,7 +10,6 @@ import pandas as pd
 from rstyle.errors import InputError
 from rstyle.penalized import summaries, text
 from rstyle.penalized.interpolation import in_use
-from rstyle.penalized.lists import NamedList
 from rstyle.penalized.measures import CONCORDANCES
 from rstyle.penalized.prediction import Points
 from rstyle.penalized.queries import Predictor, Query, choose_points
@@ -18,6 +17,7 @@ from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.steps import along_path, step_labels
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
+from rstyle.results.lists import NamedList
 from rstyle.rtext.numbers import as_character, round_decimals
 from rstyle.runtime.arguments import flag, match_option, public
 

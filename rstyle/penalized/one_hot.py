@@ -10,8 +10,8 @@ from rstyle.design.inputs.tables import Table, read_table
 from rstyle.design.memory import require_memory
 from rstyle.design.values import Coded, Matrix
 from rstyle.errors import InputError, listing, warn
-from rstyle.penalized.lists import NamedList
 from rstyle.results import RMatrix
+from rstyle.results.lists import NamedList
 from rstyle.rtext.collation import sort_levels
 from rstyle.runtime.arguments import flag, public
 

@@ -15,11 +15,12 @@ from rstyle.errors import ArgumentError, InputError
 from rstyle.penalized.class_labels import class_labels
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.interpolation import in_use
-from rstyle.penalized.lists import NamedList, StepList
+from rstyle.penalized.lists import StepList
 from rstyle.penalized.matrices import Predictions, SparseMatrix
 from rstyle.penalized.problems import shaped_offset
 from rstyle.penalized.solver import Path
 from rstyle.results import PlainVector, RArray
+from rstyle.results.lists import NamedList
 
 
 def linear_predictors(path: Path, x: Any, offset: np.ndarray | None) -> np.ndarray:

@@ -12,9 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.errors import FormulaError
 from rstyle.rtext.layout import quoted
 from rstyle.rtext.numbers import as_character
 from rstyle.runtime.callers import caller_frame
+from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.parsing import parse_expression
 
 _BREAK_AFTER = 60
 _MOST_ITEMS = 10
@@ -78,7 +81,8 @@ class _Site:
         """The arguments, with the source's own words for data, and with the defaults that it spells out."""
         written = self._written()
         from_source = {key for key in written if key in self.opaque or key not in arguments}
-        texts = arguments | {key: _deparse(written[key]) for key in from_source}
+        as_r_spaces = {key: _respaced(text) for key, text in arguments.items() if key not in self.opaque}
+        texts = arguments | as_r_spaces | {key: _deparse(written[key]) for key in from_source}
         return {key: texts[key] for key in self.parameters if key in texts}
 
     def _written(self) -> dict[str, ast.expr]:
@@ -120,6 +124,13 @@ def _constant(key: str, value: Any) -> str | None:
     if isinstance(value, int | float | np.integer):
         return as_character(float(value))
     return None
+
+
+def _respaced(code: str) -> str:
+    try:
+        return deparse(parse_expression(code), keep_integers=True)
+    except FormulaError:
+        return code
 
 
 def variable_names(frame: FrameType, values: Mapping[str, Any]) -> dict[str, str]:

@@ -10,6 +10,7 @@ import pandas as pd
 from rstyle.design.base import INTERCEPT
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results import Part, PlainVector, RMatrix
+from rstyle.results.lists import NamedList
 from rstyle.results.reports import Reportable
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.subsets.fit import regsubsets
@@ -21,16 +22,8 @@ _LABELS = string.digits[1:] + string.ascii_uppercase
 _MOST_COMPATIBLE = 31
 
 
-class AllSubsets(Reportable, dict[str, Any]):
+class AllSubsets(Reportable, NamedList):
     """R's list of ``which``, ``label``, ``size`` and the criterion; each is a key and an attribute."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in self:
-            raise AttributeError(f"this result of leaps has no component {name!r}")
-        return self[name]
-
-    def __repr__(self) -> str:
-        return "\n".join(f"${name}\n{value!r}\n" for name, value in self.items())
 
     def _tables(self) -> list[Part]:
         numbers = pd.DataFrame({name: self[name].to_numpy() for name in list(self)[2:]})

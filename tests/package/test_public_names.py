@@ -35,7 +35,7 @@ def test_an_unknown_argument_is_our_own_error(name):
         arguments = [rstyle.lm("mpg ~ wt", rstyle.data("mtcars"))]
     else:
         arguments = []
-    with pytest.raises(TypeError, match="no argument 'colour'|no further arguments"):
+    with pytest.raises(TypeError, match=r"no argument 'colour'|no further arguments"):
         function(*arguments, colour=1)
 
 

@@ -6,7 +6,7 @@ Auto = data("Auto")
 
 
 def test_the_call_has_the_datas_name():
-    assert str(lm("mpg ~ weight", Auto).call) == "lm(formula = mpg ~ weight, data = Auto)"
+    assert str(lm("mpg~weight", Auto).call) == "lm(formula = mpg ~ weight, data = Auto)"
 
 
 def test_arguments_are_in_rs_order_and_spelling():
@@ -31,7 +31,7 @@ def test_an_indirect_call_claims_no_name():
 
 def test_the_name_survives_update_and_pickling():
     fit = pickle.loads(pickle.dumps(lm("mpg ~ weight", Auto)))
-    assert str(update(fit, ". ~ . + year").call) == "lm(formula = mpg ~ weight + year, data = Auto)"
+    assert str(update(fit, "log(.) ~ .").call) == "lm(formula = log(mpg) ~ weight, data = Auto)"
 
 
 def test_named_arguments_are_matched_first_as_in_r():

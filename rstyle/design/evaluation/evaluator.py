@@ -14,10 +14,10 @@ from rstyle.design.evaluation.scopes import Scope
 from rstyle.design.functions import find_function
 from rstyle.design.functions.categorical import crossed_factors
 from rstyle.design.functions.registry import Function
-from rstyle.design.syntax.deparsing import deparse
-from rstyle.design.syntax.nodes import Node, Steps, unwind, walk
 from rstyle.design.values import Coded, Value, copied, logical, text
 from rstyle.errors import FormulaError, InputError
+from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.nodes import Node, Steps, unwind, walk
 
 T = TypeVar("T")
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from rstyle.design.evaluation.coercion import as_matrix, cells, strings
 from rstyle.design.inputs.tables import Table, read_value
-from rstyle.design.syntax.nodes import Node
 from rstyle.design.values import Coded, Matrix, Value, copied, take, to_pandas
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import python_name
+from rstyle.syntax.nodes import Node
 
 _SAMPLE_ROWS = np.arange(8)
 

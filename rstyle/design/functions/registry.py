@@ -15,9 +15,9 @@ from typing import Any, Literal, Protocol, TypeVar
 import numpy as np
 
 from rstyle.design.evaluation import coercion
-from rstyle.design.syntax.nodes import Node
 from rstyle.errors import InputError, listing, suggestion
 from rstyle.runtime.arguments import python_name
+from rstyle.syntax.nodes import Node
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")

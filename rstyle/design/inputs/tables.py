@@ -140,8 +140,9 @@ def read_value(raw: Any, name: str) -> Value | Table:
 def is_table(raw: Any) -> bool:
     if isinstance(raw, np.ndarray):
         return raw.dtype.names is not None
-    is_frame = hasattr(type(raw), "columns") and not hasattr(raw, "tocsc")
-    return is_frame or isinstance(raw, Mapping | Table) or _is_records(raw)
+    if hasattr(raw, "tocsc"):  # A sparse matrix may have columns, or be a dict.
+        return False
+    return hasattr(type(raw), "columns") or isinstance(raw, Mapping | Table) or _is_records(raw)
 
 
 def _is_records(raw: Any) -> bool:

@@ -12,20 +12,17 @@ from rstyle.design.evaluation.caller_names import caller_function
 from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import Captured, TrainingScope
 from rstyle.design.frames import Frame, frame_of
+from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.functions.registry import FUNCTIONS
 from rstyle.design.inputs.tables import read_table
-from rstyle.design.syntax.deparsing import deparse
-from rstyle.design.syntax.nodes import Node, walk
-from rstyle.design.syntax.parsing import parse_expression
 from rstyle.design.terms import Terms
 from rstyle.errors import FormulaError
+from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.nodes import Node, walk
+from rstyle.syntax.parsing import parse_expression
 
 T = TypeVar("T")
 
-# These learn nothing but which values occur, and a row for each value teaches them as much as all the rows.
-LEVEL_FINDERS = frozenset(
-    {"factor", "ordered", "as.factor", "as.ordered", "droplevels", "addNA", "relevel", "C", "interaction"}
-)
 _REARRANGERS = frozenset({"c", "rep", "rep_len", "seq", "seq_len"})
 _LOOKUPS = frozenset({"%in%", "match", "is.element"})
 
@@ -48,10 +45,10 @@ class _PartitionScope(TrainingScope):
 
 
 class _RowwiseEvaluator(Evaluator):
-    def learn(self, compute: Callable[[], T], *args: Any, **options: Any) -> T:
+    def learn(self, compute: Callable[[], T]) -> T:
         if self.node.value.rpartition("::")[2] not in LEVEL_FINDERS:
             raise _needs_all_rows(self.node)
-        return super().learn(compute, *args, **options)
+        return super().learn(compute)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,16 +20,17 @@ from rstyle.design.coding import refuse_spoilt_numbers
 from rstyle.design.evaluation.coercion import coded
 from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import TrainingScope
+from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.inputs.tables import read_table
 from rstyle.design.partitioned.model import PartitionedModel
 from rstyle.design.partitioned.passes import reduce_partitions
-from rstyle.design.partitioned.rowwise import LEVEL_FINDERS, Recipe
-from rstyle.design.syntax.deparsing import deparse
-from rstyle.design.syntax.nodes import Node, walk
-from rstyle.design.syntax.parsing import parse_expression
+from rstyle.design.partitioned.rowwise import Recipe
 from rstyle.design.terms import terms_of
 from rstyle.design.values import Coded
 from rstyle.errors import ArgumentError, InputError
+from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.nodes import Node, walk
+from rstyle.syntax.parsing import parse_expression
 
 # The moments of this many dummies take 800 MB, for each partition in hand.
 MOST_LEVELS = 10_000
@@ -46,15 +47,16 @@ def partitioned_model(
 ) -> PartitionedModel:
     """What `build_model` gives for a Dask DataFrame. Plain numeric columns need no pass here; others one or two."""
     recipe = _recipe(formula, data, given, na_action, variables)
-    seen = kept = pd.DataFrame(1.0, index=[1], columns=[name for name in data.columns if str(name) in recipe.names()])
-    if not _is_plain(recipe, data):
-        seen = _witnesses(data, recipe, _of_values) if any(map(_finds_levels, recipe.expressions)) else None
-        if seen is not None:
-            recipe = replace(recipe, learnt=recipe.frame(seen).learnt)
+    seen = []
+    if any(map(_finds_levels, recipe.expressions)):
+        seen.append(_witnesses(data, recipe, _of_values))
+        recipe = replace(recipe, learnt=recipe.frame(seen[0]).learnt)
+    if _is_plain(recipe, data):
+        kept = pd.DataFrame(1.0, index=[0], columns=data.columns)
+    else:
         kept = _witnesses(data, recipe, _of_kept_levels)
-        seen = kept if seen is None else _stacked([kept, seen])
     # The columns that were not read still belong in the frame, for the sake of `.` and of messages.
-    rows = seen.reset_index(drop=True).reindex(columns=data.columns)
+    rows = _stacked([kept, *seen]).reset_index(drop=True).reindex(columns=data.columns)
     options = {"contrasts": contrasts, "drop_unused_levels": drop_unused_levels, "variables": recipe.variables}
     chosen = np.arange(len(rows)) < len(kept)
     plain_options = {"weights": given["weights"], "offset": given["offset"]}

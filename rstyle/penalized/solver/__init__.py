@@ -1,8 +1,8 @@
 """The elastic-net path on arrays, for every family. Importing this package does not load numba."""
 
-from .observations import column_major
-from .paths import path_from_moments, path_from_rows, prefers_moments
-from .records import FamilyName, Likelihood, Options, Path, Status
+from rstyle.penalized.solver.observations import column_major
+from rstyle.penalized.solver.paths import path_from_moments, path_from_rows, prefers_moments
+from rstyle.penalized.solver.records import FamilyName, Likelihood, Options, Path, Status
 
 __all__ = [
     "FamilyName",

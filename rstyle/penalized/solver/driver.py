@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from rstyle.penalized.solver.problem import Scales
+from rstyle.penalized.solver.records import Advance, Floats, Path, Status
+from rstyle.penalized.solver.state import MULTINOMIAL, Columns, Gram, Model, Observations, Trail
 from rstyle.runtime.threads import check_interrupt
-
-from .problem import Scales
-from .records import Advance, Floats, Path, Status
-from .state import MULTINOMIAL, Columns, Gram, Model, Observations, Trail
 
 
 def run_path(
@@ -22,7 +21,7 @@ def run_path(
     steps: Callable[[], None] | None = None,
 ) -> Floats:
     """The standardised coefficients of the active columns, (L, K, A). `steps` fits an external loss."""
-    from .path_kernels import follow_path
+    from rstyle.penalized.solver.path_kernels import follow_path
 
     tally, classes, size = model.tally, len(model.beta), len(trail.batch)
     group = np.empty(classes) if grouped else None

@@ -6,10 +6,9 @@ import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.numerics.distributions import Family
+from rstyle.penalized.solver.records import Floats, Indices, Likelihood
+from rstyle.penalized.solver.state import SEARCH, RowState, Secants
 from rstyle.runtime.threads import check_interrupt
-
-from .records import Floats, Indices, Likelihood
-from .state import SEARCH, RowState, Secants
 
 _PAIRS = 8
 _ROUNDING = 1e-12  # of a deviance, relative
@@ -68,7 +67,7 @@ class ExternalSteps:
     """Takes the kernel's quasi-Newton steps to convergence on the strong set, evaluating the loss after each."""
 
     def __init__(self, loss: ExternalLoss, weight: float, fit: RowState, epsnr: float) -> None:
-        from .secant_kernels import quasi_newton
+        from rstyle.penalized.solver.secant_kernels import quasi_newton
 
         self.quasi_newton = quasi_newton
         self.likelihood, self.rows, self.weight, self.fit = loss.likelihood, loss.rows, weight, fit

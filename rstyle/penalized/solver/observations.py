@@ -6,10 +6,9 @@ import numpy as np
 from scipy.special import softmax, xlogy
 
 from rstyle.errors import InputError
-
-from . import state
-from .records import Floats
-from .state import Columns, Gram, Model, Observations
+from rstyle.penalized.solver import state
+from rstyle.penalized.solver.records import Floats
+from rstyle.penalized.solver.state import Columns, Gram, Model, Observations
 
 _SLAB_ROWS = 256
 _MOST_SLOTS = 2048
@@ -35,7 +34,7 @@ def column_major(x: Any) -> Any:
 
 def columns_of(x: Any, weights: Floats) -> tuple[Columns, Floats]:
     """The columns with their means, and their variances. Their multipliers and norms are left to fill in."""
-    from .column_kernels import describe_columns
+    from rstyle.penalized.solver.column_kernels import describe_columns
 
     x = column_major(x)
     n, p = x.shape

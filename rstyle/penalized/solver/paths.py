@@ -7,14 +7,13 @@ import numpy as np
 
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.moments import Moments
-
-from . import state
-from .driver import finish_path, run_path
-from .likelihoods import ExternalLoss, ExternalSteps, FamilyLikelihood
-from .observations import columns_of, new_gram, new_observations, null_intercepts
-from .problem import Scales, new_model, new_trail, response_scales, scales_of
-from .records import Advance, FamilyName, Floats, Indices, Likelihood, Options, Path
-from .state import Columns, Gram
+from rstyle.penalized.solver import state
+from rstyle.penalized.solver.driver import finish_path, run_path
+from rstyle.penalized.solver.likelihoods import ExternalLoss, ExternalSteps, FamilyLikelihood
+from rstyle.penalized.solver.observations import columns_of, new_gram, new_observations, null_intercepts
+from rstyle.penalized.solver.problem import Scales, new_model, new_trail, response_scales, scales_of
+from rstyle.penalized.solver.records import Advance, FamilyName, Floats, Indices, Likelihood, Options, Path
+from rstyle.penalized.solver.state import Columns, Gram
 
 _LOSSES = {
     "gaussian": state.GAUSSIAN,

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rstyle.errors import InputError
-
-from . import state
-from .records import Floats, Options
-from .state import Model, Settings, StoppingRule, Trail
+from rstyle.penalized.solver import state
+from rstyle.penalized.solver.records import Floats, Options
+from rstyle.penalized.solver.state import Model, Settings, StoppingRule, Trail
 
 _ROUNDING = 1e-12  # by which a deviance ratio that stands still may seem to fall
 _BATCH_CELLS = 1 << 16

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from rstyle.design.syntax.nodes import error_at
 from rstyle.rtext.identifiers import RESERVED
+from rstyle.syntax.nodes import error_at
 
 NESTING_LIMIT = 200
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rstyle.design.syntax.nodes import Node, Steps, unwind
+from rstyle.syntax.nodes import Node, Steps, unwind
 
 
 def substitute(tree: Node, filling: Node) -> Node:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rstyle.design.syntax.nodes import COMPARISONS, PREFIX, Node, Steps, binding_power, error_at, unwind, walk
-from rstyle.design.syntax.tokens import Token, tokenize
 from rstyle.errors import ArgumentError, FormulaError
+from rstyle.syntax.nodes import COMPARISONS, PREFIX, Node, Steps, binding_power, error_at, unwind, walk
+from rstyle.syntax.tokens import Token, tokenize
 
 _ATOMS = ("name", "number", "text", "constant")
 _PYTHON_WORDS = {"and": "&", "or": "|", "not": "!"}

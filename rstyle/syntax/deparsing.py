@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from rstyle.design.syntax.nodes import Node, binding_power
 from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.numbers import as_character
+from rstyle.syntax.nodes import Node, binding_power
 
 _UNSPACED = frozenset({"/", "^", ":", "%%", "%/%"})
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"})

@@ -1,0 +1,33 @@
+"""Dicts that print, and are read, as R's lists."""
+
+from typing import Any
+
+from rstyle.errors import listing
+from rstyle.rtext.identifiers import backticked
+from rstyle.rtext.layout import vector_text
+from rstyle.runtime.arguments import python_name
+
+
+class NamedList(dict[str, Any]):
+    """A dict that prints as R's list. Its items are also attributes: ``x["lambda.min"]`` is ``x.lambda_min``."""
+
+    def __getattr__(self, name: str) -> Any:
+        for key, value in self.items():
+            if python_name(str(key)) == name:
+                return value
+        raise AttributeError(f"this list has no component {name!r}; it has {listing(self)}")
+
+    def __repr__(self) -> str:
+        return self._text("")
+
+    def _text(self, prefix: str) -> str:
+        blocks = []
+        for key, value in self.items():
+            tag = f"{prefix}${backticked(str(key))}"
+            text = value._text(tag) if isinstance(value, NamedList) else value_text(value)
+            blocks.append(f"{tag}\n{text}\n")
+        return "\n".join(blocks)
+
+
+def value_text(value: Any) -> str:
+    return "NULL" if value is None else vector_text([value]) if isinstance(value, int | float | str) else repr(value)
