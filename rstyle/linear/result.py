@@ -19,6 +19,7 @@ from rstyle.linear.intervals import confidence_level, limits_table, wald_limits
 from rstyle.linear.summaries import LinearSummary
 from rstyle.linear.targets import targets_for
 from rstyle.numerics.distributions import normal_log_likelihood
+from rstyle.numerics.lapack import dgeqrf, dormqr
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 
@@ -63,8 +64,6 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
     @property
     def effects(self) -> RVector:
         """Q'y in full. Its signs and its last n - rank values are those of a Householder QR of the whole matrix."""
-        from scipy.linalg.lapack import dgeqrf, dormqr
-
         kept, used = self.solution.kept, self._working_weights > 0
         roots = np.sqrt(self._working_weights[used])
         rotated = roots * self.model_data.y_less_offset[used]

@@ -11,6 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from rstyle.numerics.irls import GlmProblem, irls, warn_of_trouble, working_problem
+from rstyle.numerics.lapack import dtrtri
 from rstyle.numerics.least_squares import model_factor
 from rstyle.numerics.triangle import triangle_of, triangularise
 
@@ -86,8 +87,6 @@ def fit_subsets(
 
 def _basis(x: np.ndarray, intercept: bool, factor: np.ndarray, mask: np.ndarray) -> np.ndarray | None:
     """Orthonormal rows that span the intercept and the chosen columns; None if those are nearly dependent."""
-    from scipy.linalg.lapack import dtrtri
-
     columns = factor[:, np.append(True, mask) if intercept else mask]
     if not 0 < columns.shape[1] <= len(factor):
         return None

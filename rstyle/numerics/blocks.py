@@ -48,11 +48,11 @@ class Rows:
         values.sort(axis=0)
         return values[_SAMPLE_ROWS // 2]
 
-    def blocks(self, shift: np.ndarray) -> Iterator[np.ndarray]:
+    def blocks(self, shift: np.ndarray, cells: int = _BLOCK_CELLS) -> Iterator[np.ndarray]:
         """Blocks of sqrt(w) * [1, x - shift, y - shift], each overwriting the last."""
         p, width = self.x.shape[1], self.width + 1
         # A block has many more rows than columns, so that its product outweighs adding that product to the total.
-        step = min(self.count, max(_BLOCK_CELLS // width, min(4 * width, 2048)))
+        step = min(self.count, max(cells // width, min(4 * width, 1536)))
         by_column = self.x.flags.f_contiguous
         buffer = np.empty((step, width), order="F" if by_column else "C")
         for start in range(0, self.count, step):

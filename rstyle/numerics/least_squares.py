@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rstyle.numerics.lapack import dtrtri, dtrtrs
 from rstyle.numerics.triangle import Triangle
 
 TOLERANCE = 1e-7
@@ -106,8 +107,6 @@ class LeastSquares:
 
 def least_squares(triangle: Triangle, intercept: bool, tolerance: float = TOLERANCE) -> LeastSquares:
     """Regress the triangle's last column on the others."""
-    from scipy.linalg.lapack import dtrtri, dtrtrs
-
     factor = model_factor(triangle, intercept)
     kept = _set_aside(factor, tolerance)
     rank = len(kept)

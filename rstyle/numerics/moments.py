@@ -8,6 +8,7 @@ import numpy as np
 from rstyle.numerics.blocks import Rows, rows_by_fold
 
 _STACKED_CELLS = 10_000
+_PRODUCT_CELLS = 1 << 18  # A block's product is shared among threads, so larger blocks pay.
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,7 @@ def row_moments(rows: Rows) -> Moments:
     shift = rows.typical()
     with np.errstate(invalid="ignore", over="ignore"):
         products = np.zeros((rows.width + 1, rows.width + 1))
-        for block in rows.blocks(shift):
+        for block in rows.blocks(shift, _PRODUCT_CELLS):
             products += block.T @ block
         weight, mean, scatter = _centred(products, shift)
     return Moments(rows.count, float(weight), mean, scatter)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rstyle.numerics.blocks import Rows, rows_by_fold
+from rstyle.numerics.lapack import dtpqrt, dtrtri
 from rstyle.numerics.moments import Moments, pooled_mean, row_moments
 
 # Going through the moments squares the condition number. Up to this one (of the columns scaled to unit length, the
@@ -101,8 +102,6 @@ def _cholesky(scatter: np.ndarray) -> np.ndarray | None:
 
 def _condition(factor: np.ndarray) -> float:
     """How far rounding in the moments is magnified: the root of the largest variance inflation factor."""
-    from scipy.linalg.lapack import dtrtri
-
     varying = np.flatnonzero(factor.diagonal())
     if len(varying) == 0:
         return 1.0
@@ -126,8 +125,6 @@ def _by_householder(rows: Rows) -> Triangle:
 
 def _accumulated(rows: Rows, shift: np.ndarray) -> np.ndarray:
     """The R of the rows' blocks, each folded into the triangle of those before it."""
-    from scipy.linalg.lapack import dtpqrt
-
     width = rows.width + 1
     if rows.count <= width:
         return triangularise(np.vstack([block.copy() for block in rows.blocks(shift)]))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rstyle.numerics.blocks import Rows
+from rstyle.numerics.lapack import dger
 from rstyle.numerics.moments import Moments, row_moments
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.samples import Sample
@@ -58,8 +59,6 @@ def _less(total: Moments, part: Moments) -> Moments | None:
 
     A column that varies only within the part is such a case: its scatter must come out as exactly zero.
     """
-    from scipy.linalg.blas import dger
-
     weight = total.weight - part.weight
     if weight < _LEAST_SHARE_LEFT * total.weight:
         return None

@@ -1,9 +1,10 @@
 """Running independent pieces of work in threads, so that Ctrl-C still stops them."""
 
+import contextlib
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -11,6 +12,9 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _worker = threading.local()
+_holding = threading.Lock()
+_holders: list[None] = []
+_restore: list[tuple[Any, int]] = []
 
 
 def available_cores() -> int:
@@ -30,8 +34,27 @@ def map_threads(
     if hasattr(_worker, "cancelled"):
         return [function(item) for item in work]
     threads = min(threads or available_cores(), len(work))
-    with _blas_controller().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         return [function(item) for item in work] if threads <= 1 else _run_pool(function, work, threads)
+
+
+@contextlib.contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Hold every BLAS to one thread. The setting is the whole process's, so the last holder to leave restores it."""
+    with _holding:
+        if not _holders:
+            _restore.extend((pool, pool.get_num_threads()) for pool in _blas_pools())
+            for pool, _ in _restore:
+                pool.set_num_threads(1)
+        _holders.append(None)
+    try:
+        yield
+    finally:
+        with _holding:
+            _holders.pop()
+            while _restore and not _holders:
+                pool, threads = _restore.pop()
+                pool.set_num_threads(threads)
 
 
 def check_interrupt() -> None:
@@ -52,9 +75,9 @@ def _run_pool(function: Callable[[Item], Outcome], work: list[Item], threads: in
 
 
 @functools.cache
-def _blas_controller() -> Any:
+def _blas_pools() -> Any:
     # The controller sees only the libraries that are loaded when it is made, and SciPy has a BLAS of its own.
     import scipy.linalg  # noqa: F401
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas").lib_controllers

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rstyle.numerics.lapack import dgeqrf, dormqr, dtrtri
 from rstyle.numerics.triangle import triangularise
 
 
@@ -69,8 +70,6 @@ class WorkingFactor:
         The rows of the inverse triangle that belong to a group span the directions that are lost with it. Aliased
         columns that stay may bring some of them back.
         """
-        from scipy.linalg.lapack import dtrtri
-
         top = self._matrix[: self.rank]
         inverse = dtrtri(top[:, self._kept])[0] if self.rank else np.zeros((0, 0))
         inverse /= np.linalg.norm(inverse, axis=1, keepdims=True)
@@ -111,8 +110,6 @@ def _eliminate(rows: np.ndarray, column: int, least: float) -> bool:
 
 def _rotate(rows: np.ndarray, columns: list[int]) -> None:
     """Rotate the rows, in place, so that the given columns form an upper triangle."""
-    from scipy.linalg.lapack import dgeqrf, dormqr
-
     if columns:
         reflections, scales, _, _ = dgeqrf(rows[:, columns], lwork=64 * len(columns))
         rows[:] = dormqr("R", "N", reflections, scales, rows.T, 64 * (rows.shape[1] + 65))[0].T

@@ -7,9 +7,8 @@ no more memory than a wide matrix does. Each gives the subsets that it met; the 
 import math
 
 import numpy as np
-from scipy.linalg.blas import dger
-from scipy.linalg.lapack import dtpqrt
 
+from rstyle.numerics.lapack import dger, dtpqrt
 from rstyle.numerics.triangle import triangularise
 from rstyle.subsets.search.problem import Problem, Subset, column_squares, with_column
 from rstyle.subsets.search.steps import TIE, first_best, gains_of, highest, rounds

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rstyle.numerics.lapack import dgeqrf
 from rstyle.numerics.least_squares import LeastSquares, least_squares
 from rstyle.numerics.triangle import Triangle, triangularise
 
@@ -64,8 +65,6 @@ class Problem:
 
     def _effects(self, order: Sequence[int]) -> np.ndarray:
         """The sum of squares that each column explains in turn, then what is left (if the rows leave any)."""
-        from scipy.linalg.lapack import dgeqrf
-
         return np.square(dgeqrf(self.matrix.take([*order, -1], axis=1), overwrite_a=True)[0][: len(order) + 1, -1])
 
 

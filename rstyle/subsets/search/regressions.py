@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from rstyle.numerics.lapack import dgeqrf, dtrtrs
 from rstyle.numerics.least_squares import least_squares
 from rstyle.numerics.triangle import Triangle, triangularise
 from rstyle.subsets.search.problem import DEPENDENCE, Problem, column_squares
@@ -53,8 +54,6 @@ class Regressions:
 
     def estimates(self, columns: Sequence[int]) -> np.ndarray:
         """The coefficients of these independent columns, after the intercept if there is one."""
-        from scipy.linalg.lapack import dgeqrf, dtrtrs
-
         count = len(columns)
         factor = dgeqrf(self._factor.take([*columns, -1], axis=1), overwrite_a=True)[0]
         slopes = dtrtrs(factor[:count, :count], factor[:count, -1])[0] if count else np.zeros(0)

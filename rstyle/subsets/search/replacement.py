@@ -1,8 +1,8 @@
 """Sequential replacement: forward selection that exchanges columns while that helps."""
 
 import numpy as np
-from scipy.linalg.lapack import dgeqrf, dormqr, dtrtrs
 
+from rstyle.numerics.lapack import dgeqrf, dormqr, dtrtrs
 from rstyle.runtime.threads import check_interrupt
 from rstyle.subsets.search.problem import Problem, Subset, column_squares, with_column
 from rstyle.subsets.search.steps import TIE, first_best, gains_of, highest, rounds
