@@ -138,7 +138,7 @@ class GlmnetClassifier(ClassifierMixin, _Glmnet):
         X, y = self._training_data(X, y)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
-        labelled = pd.Categorical.from_codes(codes, [str(label) for label in self.classes_])
+        labelled = pd.Categorical.from_codes(codes, pd.Index(self.classes_).astype(str))
         family = "multinomial" if len(self.classes_) > 2 else "binomial"
         estimates = self._tune(X, labelled, self._folds(X, codes), family)
         self.intercept_, self.coef_ = estimates[:, 0], estimates[:, 1:]

@@ -70,7 +70,7 @@ class RArray(np.ndarray):
         rows, columns, _ = self.dimnames or (None, None, None)
         own = range(1, self.shape[1] + 1) if columns is None else columns
         heads = self._layers() if len(own) == 1 else [f"{name}.{layer}" for layer in self._layers() for name in own]
-        return RMatrix(np.asarray(self).reshape(len(self), len(heads), order="F"), rows, heads)
+        return RMatrix(np.asarray(self).reshape(len(self), len(heads), order="F"), rows, list(heads))
 
     def __repr__(self) -> str:
         if self.dimnames is None:

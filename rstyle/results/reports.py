@@ -3,14 +3,14 @@
 import html
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
 from rstyle.rtext.layout import columns_of, format_cells
 
 # A report is a list of parts: a string is a paragraph, and a Series or a DataFrame is a table.
-Part = str | pd.Series | pd.DataFrame
+Part: TypeAlias = str | pd.Series | pd.DataFrame
 
 REPORT_DIGITS = 4
 _FIXED_PREFERENCE = 3  # A table has room that a terminal lacks.

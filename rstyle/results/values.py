@@ -23,7 +23,7 @@ class _Labelled(Reportable):
 
     __copy__ = __deepcopy__
 
-    def _report(self, name: str, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    def _report(self: Any, name: str, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         if not args and options.keys() <= {"digits"}:
             return getattr(Reportable, name)(self, **options)
         frame = pd.DataFrame(self)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from rstyle.design.coding import refuse_spoilt_numbers
 from rstyle.design.evaluation.coercion import coded
 from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import TrainingScope
+from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.inputs.tables import read_table
 from rstyle.design.partitioned.model import PartitionedModel
@@ -62,7 +63,7 @@ def partitioned_model(
     plain_options = {"weights": given["weights"], "offset": given["offset"]}
     sample = build_model(formula, rows, subset=chosen, **plain_options, **options)
     # No variable of the caller's has a value for each row, whatever its length.
-    design = replace(sample.design, data_rows=-1)  # type: ignore[type-var]
+    design = replace(cast(FormulaDesign, sample.design), data_rows=-1)
     return PartitionedModel(design, sample.response_name, recipe, data)
 
 
