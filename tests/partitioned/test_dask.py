@@ -125,6 +125,7 @@ def test_what_learns_from_all_rows_is_refused_by_name(parts, term):
     [
         (lambda data: r.residuals(r.lm("y ~ a", data)), "residuals"),
         (lambda data: r.predict(r.lm("y ~ a", data)), "newdata"),
+        (lambda data: r.predict(r.lm("y ~ a", data), data), "not a Dask DataFrame"),
         (lambda data: r.glm("y ~ a", data=data), "glm"),
         (lambda data: r.pcr("y ~ a + c", data=data), "pcr"),
         (lambda data: r.cv_glmnet("y ~ a + b", data, keep=True), "keep"),

@@ -174,7 +174,7 @@ def read_table(data: Any, name: str) -> Table:
     if not isinstance(frame, nw.DataFrame):
         raise ArgumentError(
             f"{name} must be a data frame in memory (pandas, polars or pyarrow) or a dict of columns, "
-            f"not a {type(data).__name__}"
+            f"not a {'Dask ' * hasattr(data, 'dask')}{type(data).__name__}"
         )
     columns = [column.to_native() for column in frame.iter_columns()]
     return Table.of_columns(frame.columns, columns, pd.RangeIndex(1, len(frame) + 1))
