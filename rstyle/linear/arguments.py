@@ -47,8 +47,8 @@ def snapshot(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def frozen(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
-        # pandas copies the columns only once either side writes to them.
-        return value.copy(deep=False)
+        # From version 3, pandas copies the columns by itself, and only once either side writes to them.
+        return value.copy(deep=pd.__version__.startswith("2."))
     if isinstance(value, dict):
         return snapshot(value)
     return copy.copy(value) if isinstance(value, np.ndarray | pd.Series | pd.Categorical | list) else value

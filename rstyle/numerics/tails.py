@@ -17,8 +17,8 @@ def t_quantile(probability: Any, df: float) -> Any:
 
 
 def upper_chi_squared(statistic: Any, df: Any) -> Any:
-    """The probability of a larger statistic; NaN for a negative one."""
-    return np.where(statistic < 0, np.nan, special.chdtrc(df, statistic))
+    """The probability of a larger statistic; NaN for a negative one, or without degrees of freedom."""
+    return np.where((statistic < 0) | np.isnan(df), np.nan, special.chdtrc(df, statistic))
 
 
 def upper_f(statistic: Any, numerator_df: Any, denominator_df: float) -> Any:

@@ -8,6 +8,7 @@ from scipy import special
 
 from rstyle.errors import ArgumentError, InputError, warn
 from rstyle.linear import GeneralizedLinearModel, LinearModel
+from rstyle.numerics.tails import upper_chi_squared
 from rstyle.runtime.arguments import match_option, real_number
 from rstyle.stepwise.current_model import CurrentModel, Neighbours, normal_misfit
 from rstyle.stepwise.glm_model import GlmModel
@@ -51,7 +52,7 @@ class Measure:
             if self.test == "F":
                 return columns | _f_test(neighbours, model.rows - model.rank)
         if self.test is not None:
-            columns["Pr(>Chi)"] = special.chdtrc(_tested_df(neighbours), statistic)
+            columns["Pr(>Chi)"] = upper_chi_squared(np.maximum(statistic, 0), _tested_df(neighbours))
         return columns
 
     def _lm_columns(self, model: CurrentModel, neighbours: Neighbours) -> tuple[Columns, np.ndarray]:
