@@ -1,11 +1,14 @@
 """Compiling kernels that call one another across the files of this folder."""
 
+import functools
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numba
 import numpy as np
+from numba._dispatcher import compute_fingerprint
 
 from rstyle.runtime.compilation import kernel
 
@@ -18,6 +21,7 @@ plain_bool: Any = np.bool_
 _FOLDER = Path(__file__).parent
 _SOURCES = [_FOLDER / "state.py", *sorted(_FOLDER.glob("*_kernels.py"))]
 _CHECKSUM = zlib.crc32(b"".join(source.read_bytes() for source in _SOURCES))
+_ENTRY_POINTS: dict[tuple[Any, bytes], Callable[..., bool]] = {}
 
 
 def entry(function: F, **options: Any) -> F:
@@ -27,6 +31,17 @@ def entry(function: F, **options: Any) -> F:
     """
     function.__qualname__ += f"_{_CHECKSUM:08x}"
     return kernel(_nrt=False, **options)(function)
+
+
+def bound(function: Any, *arguments: Any) -> Callable[[], bool]:
+    """An entry kernel with its arguments, for calling many times.
+
+    numba would work out the types of their dozens of arrays at each call, which takes longer than a small fit's step.
+    """
+    key = function, compute_fingerprint(arguments)
+    if key not in _ENTRY_POINTS:
+        _ENTRY_POINTS[key] = function.compile(tuple(numba.typeof(argument) for argument in arguments))
+    return functools.partial(_ENTRY_POINTS[key], *arguments)
 
 
 def inner(function: F) -> F:

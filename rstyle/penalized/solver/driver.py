@@ -21,14 +21,15 @@ def run_path(
     steps: Callable[[], None] | None = None,
 ) -> Floats:
     """The standardised coefficients of the active columns, (L, K, A). `steps` fits an external loss."""
+    from rstyle.penalized.solver.compilation import bound
     from rstyle.penalized.solver.path_kernels import follow_path
 
     tally, classes, size = model.tally, len(model.beta), len(trail.batch)
-    group = np.empty(classes) if grouped else None
+    follow = bound(follow_path, x, data, model, gram, np.empty(classes) if grouped else None, trail)
     batches: list[Floats] = []
     points, ended = 0, False
     while not ended:
-        if follow_path(x, data, model, gram, group, trail) and steps:  # type: ignore[arg-type]
+        if follow() and steps:
             steps()
         fresh = int(tally["points"]) - points
         points += fresh

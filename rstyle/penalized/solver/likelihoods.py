@@ -67,10 +67,10 @@ class ExternalSteps:
     """Takes the kernel's quasi-Newton steps to convergence on the strong set, evaluating the loss after each."""
 
     def __init__(self, loss: ExternalLoss, weight: float, fit: RowState, epsnr: float) -> None:
+        from rstyle.penalized.solver.compilation import bound
         from rstyle.penalized.solver.secant_kernels import quasi_newton
 
-        self.quasi_newton = quasi_newton
-        self.likelihood, self.rows, self.weight, self.fit = loss.likelihood, loss.rows, weight, fit
+        self.likelihood, self.rows, self.weight = loss.likelihood, loss.rows, weight
         slots = len(fit.gram.matrix)
         self.secants = Secants(
             search=np.zeros(1, SEARCH)[0],
@@ -85,6 +85,7 @@ class ExternalSteps:
             support=np.empty(slots, np.intp),
             scratch=np.zeros((2, slots)),
         )
+        self.quasi_newton = bound(quasi_newton, *fit, self.secants)
         self.eta, self.residual, self.tally = fit.data.eta[0], fit.data.residual[0], fit.model.tally
         self._evaluate()
         if not np.isfinite(self.tally["deviance"]):
@@ -94,7 +95,7 @@ class ExternalSteps:
         self.tally["null_deviance"] = self.tally["deviance"]
 
     def __call__(self) -> None:
-        while self.quasi_newton(*self.fit, self.secants):
+        while self.quasi_newton():
             self._evaluate()
             check_interrupt()
 

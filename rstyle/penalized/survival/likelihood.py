@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from rstyle.penalized.survival.likelihood_kernels import fill_denominators, fill_derivatives, shift_down
+from rstyle.penalized.survival.likelihood_kernels import partial_deviance
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -68,27 +68,21 @@ class CoxLikelihood:
 
     def deviance(self, eta: Floats) -> float:
         """Twice the saturated log likelihood less that at the linear predictor ``eta``, which includes any offset."""
-        return float(self.deviances(eta[None])[0])
+        return self._deviance(eta, np.empty(0), np.empty(0))
 
     def deviances(self, etas: Floats) -> Floats:
         """The deviance at each row of ``etas``."""
-        return self._risk_sets(etas)[0]
+        return np.array([self.deviance(eta) for eta in etas])
 
     def evaluate(self, eta: Floats) -> tuple[float, Floats, Floats]:
         """The deviance, the log likelihood's gradient in ``eta``, and the diagonal of its Hessian, negated."""
-        deviance, risk, denominators = self._risk_sets(eta[None])
         score, curvature = np.empty(len(eta)), np.empty(len(eta))
-        slots = self.entry, self.exit, self.slot_weights, self.slot_terms
-        fill_derivatives(risk[0], self.event_weights, *slots, denominators[0], score, curvature)
-        return deviance[0], score, curvature
+        return self._deviance(eta, score, curvature), score, curvature
 
-    def _risk_sets(self, etas: Floats) -> tuple[Floats, Floats, Floats]:
-        # The exponentials and logarithms are left to numpy, whose own are vectorised.
-        risk, denominators = np.array(etas, dtype=float, order="C"), np.empty((len(etas), len(self.term_weights)))
-        gaps = shift_down(risk, self.strata, self.strata_count, self.event_weights, self.saturated)
-        np.exp(risk, out=risk)
-        fill_denominators(risk, self.weights, self.event_weights, self.entry, self.exit, self.slot_terms, denominators)
-        return 2 * (gaps + np.log(denominators).dot(self.term_weights)), risk, denominators
+    def _deviance(self, eta: Floats, score: Floats, curvature: Floats) -> float:
+        rows = self.weights, self.event_weights, self.strata, self.strata_count, self.entry, self.exit
+        slots = self.slot_weights, self.slot_terms, self.term_weights
+        return partial_deviance(np.array(eta, float), *rows, *slots, self.saturated, score, curvature)
 
 
 def risk_slots(

@@ -1,5 +1,7 @@
 """The running sums behind Cox's partial likelihood. `CoxLikelihood` explains the slots."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,58 +15,72 @@ SMALLEST_RISK = 1e-140
 
 
 @kernel
-def shift_down(etas: Floats, strata: Integers, strata_count: int, event_weights: Floats, saturated: float) -> Floats:
-    """Take each stratum's largest value off each row of `etas`, which changes no likelihood and prevents overflow.
-
-    Gives for each the saturated log likelihood less the weighted sum of what is left on the events.
-    """
-    largest, gaps = np.empty(strata_count), np.empty(len(etas))
-    for m in range(len(etas)):
-        eta, total = etas[m], 0.0
-        for stratum in range(strata_count):
-            largest[stratum] = -np.inf
-        for i in range(len(eta)):
-            if eta[i] > largest[strata[i]]:
-                largest[strata[i]] = eta[i]
-        for i in range(len(eta)):
-            eta[i] -= largest[strata[i]]
-            total += event_weights[i] * eta[i]
-        gaps[m] = saturated - total
-    return gaps
-
-
-@kernel
-def fill_denominators(
-    risks: Floats,
+def partial_deviance(
+    eta: Floats,
     weights: Floats,
     event_weights: Floats,
+    strata: Integers,
+    strata_count: int,
     entry: Integers,
     exit: Integers,
+    slot_weights: Floats,
     slot_terms: Integers,
-    denominators: Floats,
-) -> None:
-    """Weight each row of `risks`, and overwrite that of `denominators` with the total under each logarithm."""
-    for m in range(len(risks)):
-        risk, joining, failing = risks[m], np.zeros(len(slot_terms)), np.zeros(len(slot_terms))
-        for i in range(len(risk)):
-            risk[i] *= weights[i]
-            if entry[i] < exit[i]:
-                joining[exit[i]] += risk[i]
-                joining[entry[i]] -= risk[i]
-                failing[exit[i]] += risk[i] if event_weights[i] > 0 else 0.0
-        at_risk, end = 0.0, denominators.shape[1]
-        for slot in range(len(slot_terms) - 1, -1, -1):
-            terms = slot_terms[slot]
-            at_risk = at_risk + joining[slot] if terms else 0.0
-            # Late entries are subtracted, and rounding must not leave less risk than the failing rows carry.
-            total = max(at_risk, failing[slot])
-            end -= terms
-            for k in range(terms):
-                denominators[m, end + k] = max(total - failing[slot] * k / terms, SMALLEST_RISK)
+    term_weights: Floats,
+    saturated: float,
+    score: Floats,
+    curvature: Floats,
+) -> float:
+    """The deviance at `eta`, which is used up. Overwrites `score` and `curvature`, unless they are empty."""
+    _shift_down(eta, strata, strata_count)
+    risk, denominators, gap = eta, np.empty(len(term_weights)), saturated
+    for i in range(len(eta)):
+        gap -= event_weights[i] * eta[i]
+        risk[i] = weights[i] * math.exp(eta[i])
+    _fill_denominators(risk, event_weights, entry, exit, slot_terms, denominators)
+    for term in range(len(term_weights)):
+        gap += term_weights[term] * math.log(denominators[term])
+    if len(score):
+        _fill_derivatives(risk, event_weights, entry, exit, slot_weights, slot_terms, denominators, score, curvature)
+    return 2 * gap
 
 
 @kernel
-def fill_derivatives(
+def _shift_down(eta: Floats, strata: Integers, strata_count: int) -> None:
+    """Take each stratum's largest value off `eta`, which changes no likelihood and prevents overflow."""
+    largest = np.empty(strata_count)
+    for stratum in range(strata_count):
+        largest[stratum] = -np.inf
+    for i in range(len(eta)):
+        if eta[i] > largest[strata[i]]:
+            largest[strata[i]] = eta[i]
+    for i in range(len(eta)):
+        eta[i] -= largest[strata[i]]
+
+
+@kernel
+def _fill_denominators(
+    risk: Floats, event_weights: Floats, entry: Integers, exit: Integers, slot_terms: Integers, denominators: Floats
+) -> None:
+    """Overwrite `denominators` with the total risk under each logarithm."""
+    joining, failing = np.zeros(len(slot_terms)), np.zeros(len(slot_terms))
+    for i in range(len(risk)):
+        if entry[i] < exit[i]:
+            joining[exit[i]] += risk[i]
+            joining[entry[i]] -= risk[i]
+            failing[exit[i]] += risk[i] if event_weights[i] > 0 else 0.0
+    at_risk, end = 0.0, len(denominators)
+    for slot in range(len(slot_terms) - 1, -1, -1):
+        terms = slot_terms[slot]
+        at_risk = at_risk + joining[slot] if terms else 0.0
+        # Late entries are subtracted, and rounding must not leave less risk than the failing rows carry.
+        total = max(at_risk, failing[slot])
+        end -= terms
+        for k in range(terms):
+            denominators[end + k] = max(total - failing[slot] * k / terms, SMALLEST_RISK)
+
+
+@kernel
+def _fill_derivatives(
     risk: Floats,
     event_weights: Floats,
     entry: Integers,
