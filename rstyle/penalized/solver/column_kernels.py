@@ -4,9 +4,13 @@ The dense loops take several columns at a time, because moving the n-vectors thr
 multiplications do.
 """
 
+import numpy as np
+
 from .compilation import entry, expanded, inlined, inner
 from .records import Floats, Indices
 from .state import Columns
+
+_PAIR_ROWS = 4096  # of six vectors, a fraction of the second-level cache
 
 
 @entry
@@ -131,31 +135,40 @@ def measure(x: Columns, j: int, weights: Floats, total: float) -> float:
 
 @inlined
 def advance_pair(
-    x: Columns, moved: tuple[int, int], changes: tuple[float, float], pair: tuple[int, int], working: Floats, r: Floats
+    x: Columns,
+    moved: tuple[int, int],
+    changes: tuple[float, float],
+    pair: tuple[int, int],
+    working: Floats,
+    residual: Floats,
+    backward: bool,
+    measuring: bool,
 ) -> tuple[float, float, float, float, float]:
-    """Take the changes in two dense columns off the residual `r`, and read two more in the same pass.
+    """Take the changes in two dense columns off the residual, and read two more in the same pass.
 
-    Returns the gradients of `pair`, their curvatures, and their product under the working weights.
+    Returns the gradients of `pair`, their curvatures if `measuring`, and their product under the working weights.
+    Passes that take the blocks of rows forward and `backward` in turn each begin with what is still in the cache.
     """
-    a, b, c, d = stored(x, moved[0]), stored(x, moved[1]), stored(x, pair[0]), stored(x, pair[1])
-    centre_a, centre_b, centre_c, centre_d = (
-        x.centre[moved[0]],
-        x.centre[moved[1]],
-        x.centre[pair[0]],
-        x.centre[pair[1]],
-    )
-    step_a, step_b = changes[0] * x.multiplier[moved[0]], changes[1] * x.multiplier[moved[1]]
+    # A column that has not moved need not be fetched: one that is read anyway stands in for it.
+    js = moved[0] if changes[0] else pair[0], moved[1] if changes[1] else pair[1], pair[0], pair[1]
+    centre_a, centre_b, centre_c, centre_d = x.centre[js[0]], x.centre[js[1]], x.centre[js[2]], x.centre[js[3]]
+    step_a, step_b = changes[0] * x.multiplier[js[0]], changes[1] * x.multiplier[js[1]]
     rc = rd = cc = dd = cd = 0.0
-    for i in range(len(r)):
-        residual = r[i] - working[i] * (step_a * (a[i] - centre_a) + step_b * (b[i] - centre_b))
-        r[i] = residual
-        u, v = c[i] - centre_c, d[i] - centre_d
-        weighted = working[i] * u
-        rc += residual * u
-        rd += residual * v
-        cc += weighted * u
-        cd += weighted * v
-        dd += working[i] * v * v
+    a, b, c, d = stored(x, js[0]), stored(x, js[1]), stored(x, js[2]), stored(x, js[3])
+    last = (len(residual) - 1) // _PAIR_ROWS
+    for block in range(last + 1):
+        start = (last - block if backward else block) * _PAIR_ROWS
+        # An unsigned index needs no test for counting from the end, which would keep the loop from vectorising.
+        for i in range(np.uintp(start), np.uintp(min(start + _PAIR_ROWS, len(residual)))):
+            weight, u, v = working[i], c[i] - centre_c, d[i] - centre_d
+            left = residual[i] - weight * (step_a * (a[i] - centre_a) + step_b * (b[i] - centre_b))
+            residual[i] = left
+            rc += left * u
+            rd += left * v
+            cd += weight * u * v
+            if measuring:
+                cc += weight * u * u
+                dd += weight * v * v
     scale_c, scale_d = x.multiplier[pair[0]], x.multiplier[pair[1]]
     return rc * scale_c, rd * scale_d, cc * scale_c**2, dd * scale_d**2, cd * scale_c * scale_d
 

@@ -13,8 +13,8 @@ _REUSES = 10  # of products under weights that never change
 
 
 @inner
-def gram_pays(x: Columns, model: Model, gram: Gram, fixed_weights: bool) -> bool:
-    """Whether a Newton step with as many visits as the last few is quicker on a Gram matrix than on the rows."""
+def gram_pays(x: Columns, model: Model, gram: Gram, visits: float, fixed_weights: bool) -> bool:
+    """Whether a Newton step that visits so many columns is quicker on a Gram matrix than on the rows."""
     tally = model.tally
     size = tally.strong + 1
     if size > len(gram.matrix):
@@ -23,7 +23,7 @@ def gram_pays(x: Columns, model: Model, gram: Gram, fixed_weights: bool) -> bool
     visit = _CALL + length * (_SPARSE_VISIT if x.sparse else _DENSE_VISIT)
     product = _CALL / 4 + length * (_SPARSE_PRODUCT if x.sparse else _DENSE_PRODUCT)
     products = (size**2 - tally.known**2) / 2 / (_REUSES if fixed_weights else 1)
-    return products * product + size * visit < tally.visits * (visit - size * _GRAM_ENTRY)
+    return products * product + size * visit < visits * (visit - size * _GRAM_ENTRY)
 
 
 @inner

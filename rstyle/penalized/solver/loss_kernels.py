@@ -10,17 +10,20 @@ from .state import BINOMIAL, GAUSSIAN, POISSON, Observations, Settings
 
 _LARGEST_EXPONENT = math.log(sys.float_info.max / 10)
 _LN2, _ROOT_HALF_BITS = math.log(2), int(np.float64(math.sqrt(0.5)).view(np.int64))
-_EXP_SERIES = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
+# Odd and even terms are summed side by side, which halves the chain of operations that wait for one another.
+_EXP_SERIES = tuple((1 / math.factorial(power + 1), 1 / math.factorial(power)) for power in range(12, 0, -2))
 _ATANH_SERIES = tuple(2 / power for power in range(19, 0, -2))
 
 
 @inlined
 def exp(value: float) -> float:
     """The exponential of a number within ±708, in operations that vectorise, which the C library's does not."""
-    twos = np.floor(value / _LN2 + 0.5)
-    rest, series = value - twos * _LN2, 0.0
-    for coefficient in _EXP_SERIES:
-        series = series * rest + coefficient
+    twos = np.floor(value * (1 / _LN2) + 0.5)
+    rest = value - twos * _LN2
+    odd, even = _EXP_SERIES[0]
+    for odd_term, even_term in _EXP_SERIES[1:]:
+        odd, even = odd * (rest * rest) + odd_term, even * (rest * rest) + even_term
+    series = 1 + rest * (1 + rest * (even + rest * odd))
     return series * np.int64((np.int32(twos) + 1023) << 52).view(np.float64)
 
 

@@ -12,7 +12,7 @@ from .update_kernels import recentre_classes
 _SATURATED = int(Status.SATURATED)
 _LEAST_BOUND = 2e-6
 _LARGEST_WORKING_RESIDUAL = 1e4  # costs eta four of its sixteen digits
-_MEMORY = 0.75  # of the moving average of visits
+_MEMORY = 0.5  # of the moving average of visits
 
 
 @expanded
@@ -101,7 +101,8 @@ def _descend(x: Columns, data: Observations, model: Model, gram: Gram, group: Fl
     fixed_weights = group is not None or model.settings.loss == GAUSSIAN
     if not fixed_weights:
         tally.known = 0
-    on_gram = gram_pays(x, model, gram, fixed_weights)
+    rank = min(tally.steps, len(data.visits) - 1)  # a point's first steps take far more sweeps than its last
+    on_gram = gram_pays(x, model, gram, data.visits[rank], fixed_weights)
     if not fixed_weights and (on_gram or x.sparse):
         measure_strong(x, data, model)
     if on_gram:
@@ -114,7 +115,7 @@ def _descend(x: Columns, data: Observations, model: Model, gram: Gram, group: Fl
         _add_working_residual(data, k, 1.0)
     intercept = model.intercept[k]
     visits = cycle(x, data, model, gram, group, k, on_gram)
-    tally.visits = _MEMORY * tally.visits + (1 - _MEMORY) * visits
+    data.visits[rank] = _MEMORY * data.visits[rank] + (1 - _MEMORY) * visits
     tally.work += (visits + 1) * len(x.values) / len(x.centre)
     change, tally.largest = model.intercept[k] - intercept, 0.0
     for c in range(k, end):

@@ -1,5 +1,6 @@
 """Laying out x and y for the kernels, and the null model that a path starts from."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from rstyle.penalized.solver.records import Floats
 from rstyle.penalized.solver.state import Columns, Gram, Model, Observations
 
 _SLAB_ROWS = 256
+_CACHE_LINE = 64
 _MOST_SLOTS = 2048
+_STEP_RANKS = 4
 _NULL_STEPS, _NULL_TOLERANCE = 1000, 1e-10
 
 
@@ -26,10 +29,18 @@ def column_major(x: Any) -> Any:
     dtype = np.float32 if x.dtype == np.float32 else np.float64
     if x.flags.f_contiguous and x.flags.aligned and x.dtype == dtype:
         return x
-    copy = np.empty(x.shape, dtype, order="F")
+    copy = _aligned(x.shape[::-1], dtype).T
     for start in range(0, len(x), _SLAB_ROWS):  # a slab's cache lines serve several columns
         copy[start : start + _SLAB_ROWS] = x[start : start + _SLAB_ROWS]
     return copy
+
+
+def _aligned(shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarray:
+    """Zeros that begin on a cache line. numpy's own need not, and then every other vector load straddles two lines."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(dtype).reshape(shape)
 
 
 def columns_of(x: Any, weights: Floats) -> tuple[Columns, Floats]:
@@ -76,20 +87,23 @@ def new_observations(y: Floats, weights: Floats, eta: Floats, model: Model) -> O
     odds = np.zeros((classes + 1, n if loss == state.MULTINOMIAL else 0))
     if loss == state.MULTINOMIAL:
         odds[:-1] = np.exp(eta.clip(-exmx, exmx))
+    working = _aligned((n,))
+    working[:] = weights
     return Observations(
         y=y,
         weights=weights,
         inverse_weights=np.divide(1.0, weights, out=np.zeros(n), where=weights > 0),
         saturated=_saturated_loss(loss, y, weights),
         eta=eta,
-        residual=np.zeros((classes, n)),
-        working=weights.copy(),
+        residual=_aligned((classes, n)),
+        working=working,
         reference=np.zeros((classes, n)),
         odds=odds,
         shift=np.zeros(classes),
         total=np.zeros(classes),
         scratch=np.zeros(n),
         gradients=np.empty(len(model.score)),
+        visits=np.zeros(_STEP_RANKS),
     )
 
 

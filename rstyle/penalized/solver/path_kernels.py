@@ -33,7 +33,7 @@ def follow_path(
     while tally.work < _WORK_PER_CALL and not tally.status:
         if not tally.open:
             admit(x, data, model, gram, group, _set_penalty(model, trail))
-            tally.open = True
+            tally.open, tally.steps = True, 0
         elif tally.settled and (tally.done or not admit(x, data, model, gram, group, tally.lasso)):
             if settings.generated and tally.points == 0:
                 rescore(x, data, model, gram, group)
@@ -56,6 +56,7 @@ def follow_path(
             return True
         else:
             tally.settled = newton_step(x, data, model, gram, group)
+            tally.steps += 1
     return False
 
 

@@ -16,6 +16,7 @@ BARRED, OUTSIDE, STRONG, ACTIVE = range(4)
 TALLY = np.dtype(
     [
         ("points", np.intp),  # finished so far
+        ("steps", np.intp),  # Newton steps taken at this point
         ("passes", np.intp),
         ("pass_limit", np.intp),
         ("strong", np.intp),  # the lengths of Model.strong and Model.active
@@ -28,7 +29,6 @@ TALLY = np.dtype(
         ("ridge", float),
         ("largest", float),  # curvature times squared change, at most, in the last sweep or Newton step
         ("working_total", float),
-        ("visits", float),  # columns visited in a Newton step, as a moving average
         ("work", float),  # values read since Python last had control
         ("deviance", float),  # per unit of weight
         ("null_deviance", float),
@@ -140,6 +140,7 @@ class Observations(NamedTuple):
     total: Floats
     scratch: Floats  # (n,) zeros
     gradients: Floats  # (p,) scratch
+    visits: Floats  # moving averages of the columns visited in a point's first Newton step, its second, ..., the rest
 
 
 SEARCH = np.dtype(

@@ -34,7 +34,7 @@ def cycle(
         elif on_gram:
             _gram_sweep(model, gram, group, k, order)
         else:
-            _row_sweep(x, data, model, group, k, order)
+            _row_sweep(x, data, model, group, k, order, visits == 0 and not settings.fixed_curvature)
         visits += len(order)
         tally.passes += len(model.beta) if group is not None and settings.loss == MULTINOMIAL else 1
         full_before, full = full, tally.largest < tally.tolerance
@@ -81,7 +81,9 @@ def _move_intercept(model: Model, k: int, gradient: float, curvature: float) -> 
 
 
 @expanded
-def _row_sweep(x: Columns, data: Observations, model: Model, group: Floats | None, k: int, order: Indices) -> None:
+def _row_sweep(
+    x: Columns, data: Observations, model: Model, group: Floats | None, k: int, order: Indices, measuring: bool
+) -> None:
     if group is not None:
         for j in order:
             for c in range(len(group)):
@@ -96,7 +98,7 @@ def _row_sweep(x: Columns, data: Observations, model: Model, group: Floats | Non
             data.shift[k] -= _move_intercept(model, k, data.total[k], model.tally.working_total)
             data.total[k] = 0.0
     else:
-        _paired_sweep(x, data.working, data.residual[k], model, k, order)
+        _paired_sweep(x, data.working, data.residual[k], model, k, order, measuring)
 
 
 @inlined
@@ -113,13 +115,18 @@ def _take_off(x: Columns, data: Observations, k: int, j: int, change: float) -> 
 
 
 @inner
-def _paired_sweep(x: Columns, working: Floats, residual: Floats, model: Model, k: int, order: Indices) -> None:
-    """Two dense columns to a pass over the rows: their product tells how the first's move alters the second's pull."""
+def _paired_sweep(
+    x: Columns, working: Floats, residual: Floats, model: Model, k: int, order: Indices, measuring: bool
+) -> None:
+    """Two dense columns to a pass over the rows: their product tells how the first's move alters the second's pull.
+
+    The first sweep under new weights is also `measuring` the curvatures.
+    """
     moved, changes = (0, 0), (0.0, 0.0)
     for position in range(0, len(order), 2):
         first, second = order[position], order[min(position + 1, len(order) - 1)]
-        sums = advance_pair(x, moved, changes, (first, second), working, residual)
-        if not model.settings.fixed_curvature:
+        sums = advance_pair(x, moved, changes, (first, second), working, residual, position % 4 > 0, measuring)
+        if measuring:
             model.curvature[first], model.curvature[second] = sums[2], sums[3]
         change = move(model, k, first, sums[0])
         moved = first, second
