@@ -36,9 +36,9 @@ def column_major(x: Any) -> Any:
 
 
 def _aligned(shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarray:
-    """Zeros that begin on a cache line. numpy's own need not, and then every other vector load straddles two lines."""
+    """An empty array that begins on a cache line. numpy's need not, and half the vector loads then straddle two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    memory = np.empty(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
 
@@ -87,15 +87,15 @@ def new_observations(y: Floats, weights: Floats, eta: Floats, model: Model) -> O
     odds = np.zeros((classes + 1, n if loss == state.MULTINOMIAL else 0))
     if loss == state.MULTINOMIAL:
         odds[:-1] = np.exp(eta.clip(-exmx, exmx))
-    working = _aligned((n,))
-    working[:] = weights
+    residual, working = _aligned((classes, n)), _aligned((n,))
+    residual[:], working[:] = 0.0, weights
     return Observations(
         y=y,
         weights=weights,
         inverse_weights=np.divide(1.0, weights, out=np.zeros(n), where=weights > 0),
         saturated=_saturated_loss(loss, y, weights),
         eta=eta,
-        residual=_aligned((classes, n)),
+        residual=residual,
         working=working,
         reference=np.zeros((classes, n)),
         odds=odds,
