@@ -111,3 +111,9 @@ def test_default_labels_disagree_only_with_their_own_permutation(d):
     np.testing.assert_array_equal(build_model("y ~ plain", d).x[:, 0], plain)
     with pytest.raises(InputError, match="labels"):
         build_model("y ~ plain", d.reset_index(drop=True).sort_values("x"))
+
+
+def test_a_matrix_with_no_columns_left_is_refused():
+    M = np.ones((3, 2))  # noqa: F841 (the formula reads it)
+    with pytest.raises(ValueError, match="no columns"):
+        model_matrix("~ offset(is.na(M[, -(1:2)]))")

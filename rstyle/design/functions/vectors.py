@@ -154,6 +154,8 @@ def _complete_cases(x: Any, *more: Any) -> Value:
 
 
 def columns_of(value: Any) -> list[Value]:
+    if (isinstance(value, Table) and not value.names) or (isinstance(value, Matrix) and not value.width):
+        raise InputError("there are no columns here to work on")
     if not isinstance(value, Table):
         return list(value.values.T) if isinstance(value, Matrix) else [vector(value)]
     return [part for j, name in enumerate(value.names) for part in columns_of(read_value(value.fetch(j), name))]
