@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.results.reports import Part, Reportable
 from rstyle.results.values import RMatrix
 from rstyle.rtext.layout import MAX_PRINT, matrix_text
 from rstyle.runtime.arguments import positions
 
 
-class RArray(np.ndarray):
+class RArray(Reportable, np.ndarray):
     """A three-way numpy array with R's ``dimnames``, which prints as R's does.
 
-    An index may be a name, as in ``val["CV", 0]``; a slice is a plain array. In arithmetic a vector runs down the
-    first axis, as in R, so that ``predictions - y`` pairs each row with its own response.
+    An index may be a name, as in ``val["CV", 0]``; a slice has no names. In arithmetic a vector runs down the first
+    axis, as in R, so that ``predictions - y`` pairs each row with its own response. So it does in a slice or a copy
+    whose last axis has length 1, which R would have dropped; numpy would set each row against every response.
     """
 
     dimnames: tuple[Any, ...] | None = None  # for each axis an Index, or None
@@ -41,25 +43,34 @@ class RArray(np.ndarray):
     def __getitem__(self, key: Any) -> Any:
         parts = key if isinstance(key, tuple) else (key,)
         if self.dimnames is not None and any(isinstance(part, str) for part in parts):
+            for place in [place for place, part in enumerate(parts) if part is Ellipsis]:
+                parts = (*parts[:place], *[slice(None)] * (4 - len(parts)), *parts[place + 1 :])
             key = tuple(
                 positions(part, size, "the index", names)[0] if isinstance(part, str) else part
                 for part, size, names in zip(parts, self.shape, self.dimnames, strict=False)
             )
-        return np.asarray(self)[key]
+        values = np.asarray(self)[key]
+        return values.view(RArray) if _is_column(values) and values.ndim <= self.ndim else values
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        # Of a slice and a whole array, the whole decides the shape and the names.
+        for value in inputs:
+            if isinstance(value, RArray) and value.dimnames is not None and self.dimnames is None:
+                return value.__array_ufunc__(ufunc, method, *inputs, **options)
         operands = [np.asarray(value) for value in inputs]
-        is_elementwise = method == "__call__" and ufunc.signature is None and self.dimnames is not None
-        if is_elementwise:
+        is_elementwise = method == "__call__" and ufunc.signature is None
+        as_in_r = is_elementwise and (self.dimnames is not None or _is_column(self))
+        if as_in_r:
             operands = [
-                value[(..., *[None] * (3 - value.ndim))] if 0 < value.ndim < 3 and len(value) == len(self) else value
+                value[(..., *[None] * (self.ndim - value.ndim))] if value.shape[:1] == self.shape[:1] else value
                 for value in operands
             ]
         if "out" in options:
             options["out"] = tuple(np.asarray(target) for target in options["out"])
         result = getattr(ufunc, method)(*operands, **options)
-        keeps_names = is_elementwise and isinstance(result, np.ndarray) and result.shape == self.shape
-        return RArray.of(result, *self.dimnames) if keeps_names and self.dimnames else result
+        if not (as_in_r and isinstance(result, np.ndarray) and result.shape == self.shape):
+            return result
+        return result.view(RArray) if self.dimnames is None else RArray.of(result, *self.dimnames)
 
     def _layers(self) -> Sequence[Any]:
         layers = None if self.dimnames is None else self.dimnames[2]
@@ -71,6 +82,12 @@ class RArray(np.ndarray):
         own = range(1, self.shape[1] + 1) if columns is None else columns
         heads = self._layers() if len(own) == 1 else [f"{name}.{layer}" for layer in self._layers() for name in own]
         return RMatrix(np.asarray(self).reshape(len(self), len(heads), order="F"), rows, list(heads))
+
+    def _tables(self) -> list[Part]:
+        return [self.to_frame() if self.ndim == 3 else RMatrix(np.asarray(self))]
+
+    def _repr_html_(self) -> Any:
+        """None, so that a notebook shows R's text."""
 
     def __repr__(self) -> str:
         if self.dimnames is None:
@@ -85,3 +102,7 @@ class RArray(np.ndarray):
 
     def __str__(self) -> str:
         return str(np.asarray(self)) if self.dimnames is None else repr(self)
+
+
+def _is_column(values: Any) -> bool:
+    return isinstance(values, np.ndarray) and values.ndim > 1 and values.shape[-1] == 1

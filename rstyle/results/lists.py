@@ -1,4 +1,4 @@
-"""Dicts that print, and are read, as R's lists."""
+"""Dicts and lists that print, and are read, as R's lists."""
 
 from typing import Any
 
@@ -27,6 +27,13 @@ class NamedList(dict[str, Any]):
             text = value._text(tag) if isinstance(value, NamedList) else value_text(value)
             blocks.append(f"{tag}\n{text}\n")
         return "\n".join(blocks)
+
+
+class PlainList(list[Any]):
+    """A list that prints as R's list without names."""
+
+    def __repr__(self) -> str:
+        return "\n".join(f"[[{place}]]\n{value_text(value)}\n" for place, value in enumerate(self, 1))
 
 
 def value_text(value: Any) -> str:

@@ -50,8 +50,46 @@ def _text_escaped(cell: Any) -> Any:
     return escape_markdown(cell) if isinstance(cell, str) else cell
 
 
+def _paired(vector: pd.Series, other: Any) -> tuple[pd.Series, Any]:
+    """Two operands, given the same labels if they are as long and one's labels merely count its values."""
+    if not isinstance(other, pd.Series) or len(vector) != len(other) or vector.index.equals(other.index):
+        return vector, other
+    own, its = (_is_counted(axis) or _is_counted(axis, 1) for axis in (vector.index, other.index))
+    if not (own or its):
+        return vector, other
+    if set(vector.index) == set(other.index):
+        raise InputError(
+            "the vectors have the same labels in different orders; reorder one, or use .to_numpy() to pair by position"
+        )
+    return (vector.set_axis(other.index), other) if own else (vector, other.set_axis(vector.index))
+
+
+def _reflected(name: str) -> Any:
+    """The operator for ``series - vector`` and the like. Python asks a subclass first only if it has its own."""
+
+    def method(self: pd.Series, other: Any) -> Any:
+        if type(other) is not pd.Series:
+            return getattr(pd.Series, f"__r{name}__")(self, other)
+        vector, other = _paired(self, other)
+        return getattr(other, f"__{name}__")(vector)
+
+    return method
+
+
 class RVector(_Labelled, pd.Series):
-    """A named vector. ``pd.Series(vector)`` gives the plain pandas object."""
+    """A named vector. ``pd.Series(vector)`` gives the plain pandas object.
+
+    Labels that merely count, from 0 or 1, are no names. Where either of two equally long vectors has such labels,
+    arithmetic and comparisons pair them by position, as in R. pandas would shift ``predictions - y`` by a row or more.
+    """
+
+    __radd__, __rsub__, __rmul__, __rtruediv__, __rpow__ = map(_reflected, ("add", "sub", "mul", "truediv", "pow"))
+
+    def _arith_method(self, other: Any, op: Any) -> Any:
+        return pd.Series._arith_method(*_paired(self, other), op)  # type: ignore[attr-defined]
+
+    def _cmp_method(self, other: Any, op: Any) -> Any:
+        return pd.Series._cmp_method(*_paired(self, other), op)  # type: ignore[attr-defined]
 
     @property
     def _constructor(self) -> Any:
@@ -133,6 +171,6 @@ class RMatrix(RFrame):
         return matrix_text(columns_of(self), rows, columns, titles=titles)
 
 
-def _is_counted(axis: pd.Index) -> bool:
-    """Whether these are pandas' default labels, from 0, which stand for the names that R's matrix lacks."""
-    return isinstance(axis, pd.RangeIndex) and axis.start == 0 and axis.step == 1
+def _is_counted(axis: pd.Index, start: int = 0) -> bool:
+    """Whether the labels merely count. pandas' default ones, from 0, stand for the names that R's matrix lacks."""
+    return isinstance(axis, pd.RangeIndex) and axis.start == start and axis.step == 1

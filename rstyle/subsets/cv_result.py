@@ -90,7 +90,7 @@ class CrossValidatedSubsets(Result):
         return self.fit.coef(self._id(s))
 
     @public
-    def predict(self, newdata: Any = None, s: str | int = "size.1se", *, newx: Any = None) -> RVector:
+    def predict(self, newdata: Any = None, s: str | int = "size.1se", *, newx: Any = None) -> Any:
         """The predictions of the best subset of a size.
 
         Parameters

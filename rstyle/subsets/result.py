@@ -12,9 +12,11 @@ import pandas as pd
 
 from rstyle.design import ModelData
 from rstyle.design.base import INTERCEPT
+from rstyle.design.inputs.tables import is_table
 from rstyle.errors import ArgumentError, InputError
 from rstyle.linear import KeepsArguments, LinearModel
 from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
+from rstyle.results.lists import PlainList
 from rstyle.runtime.arguments import flag, positions, public, real_number
 from rstyle.subsets import text
 from rstyle.subsets.estimates import Estimates
@@ -163,8 +165,12 @@ class SubsetSelection(KeepsArguments, Result):
             raise ArgumentError("give the new rows as newdata or as newx, not both")
         places = self._places(id)
         subsets = [self.subsets[place] for place in places]
-        values, labels = predictions(self.model_data, self.regressions, subsets, newx if newdata is None else newdata)
-        return RVector(values[:, 0], index=labels) if len(places) == 1 else RMatrix(values, labels, places + 1)
+        rows = newx if newdata is None else newdata
+        values, labels = predictions(self.model_data, self.regressions, subsets, rows)
+        if len(places) > 1:
+            return RMatrix(values, labels, places + 1)
+        # Labels made up for a bare matrix would misplace the values when they are assigned to a frame's column.
+        return RVector(values[:, 0], index=labels) if rows is None or is_table(rows) else values[:, 0]
 
     @public
     def refit(self, id: Any = None) -> LinearModel:
@@ -221,7 +227,7 @@ class SubsetSelection(KeepsArguments, Result):
         return places
 
     def _for_each(self, id: Any, compute: Callable[[Subset], Any]) -> Any:
-        values = [compute(self.subsets[place]) for place in self._places(id)]
+        values = PlainList(compute(self.subsets[place]) for place in self._places(id))
         return values[0] if len(values) == 1 else values
 
     @cached_property

@@ -1,8 +1,10 @@
+import operator
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from rstyle.results import RFrame, RMatrix, RVector
+from rstyle.results import PlainVector, RArray, RFrame, RMatrix, RVector
 from rstyle.rtext.collation import collation_key, sort_levels
 
 PREDICTED = RMatrix({"s=1": [1.0, 2.0, 3.0]}, index=["a", "b", "c"])
@@ -47,3 +49,54 @@ def test_the_quick_order_of_ascii_text_is_the_general_one():
 def test_a_number_is_a_label_never_a_position():
     with pytest.raises(KeyError, match="counts from 1"):
         PREDICTED["s=1"][2]
+
+
+@pytest.mark.parametrize(
+    "operation", [operator.add, operator.sub, operator.mul, operator.truediv, operator.pow, operator.lt]
+)
+@pytest.mark.parametrize(
+    ("own", "its", "kept"),
+    [
+        (range(1, 4), range(3), range(3)),
+        (range(1, 4), [3, 9, 2], [3, 9, 2]),
+        (range(3), ["a", "b", "c"], ["a", "b", "c"]),
+        ([3, 9, 2], range(3), [3, 9, 2]),
+    ],
+)
+def test_a_vector_that_is_only_counted_pairs_by_position(operation, own, its, kept):
+    a, b = np.array([1.0, 2.0, 7.0]), np.array([3.0, 1.0, 5.0])
+    vector, series = RVector(a, own), pd.Series(b, its)
+    assert operation(vector, series).to_dict() == dict(zip(kept, operation(a, b), strict=True))
+    assert operation(series, vector).to_dict() == dict(zip(kept, operation(b, a), strict=True))
+
+
+def test_names_still_pair_and_a_shuffled_count_is_refused():
+    assert (PREDICTED["s=1"] - OBSERVED[::-1]).to_dict() == {"a": 0, "b": 1, "c": -2}
+    assert (10 - PlainVector.of([1, 2])).tolist() == [9, 8]
+    with pytest.raises(ValueError, match="different orders"):
+        pd.Series([1, 2], [2, 1]) - PlainVector.of([1, 2])
+
+
+LAYERS = RArray.of(np.array([[[0.0, 1.0]], [[0.0, 2.0]], [[0.0, 3.0]]]), list("abc"), ["y"], ["1 comps", "2 comps"])
+
+
+@pytest.mark.parametrize("y", [OBSERVED, OBSERVED.to_numpy()])
+@pytest.mark.parametrize(
+    "layer", [LAYERS[:, :, 1], LAYERS[..., "2 comps"], LAYERS[:, :, [1]].copy(), 2 * LAYERS[:, :, 1] / 2]
+)
+def test_a_vector_runs_down_the_rows_of_a_layer(layer, y):
+    assert np.ravel(layer - y).tolist() == np.ravel(-(y - layer)).tolist() == [0, 1, -2]
+
+
+def test_an_axis_added_on_purpose_still_spreads():
+    flat = LAYERS.ravel()
+    assert (flat[:, None] - flat).shape == (6, 6)
+
+
+def test_an_array_has_reports():
+    assert LAYERS.to_markdown() == LAYERS.to_frame().to_markdown()
+
+
+def test_a_layer_pairs_with_the_whole():
+    assert repr(LAYERS[:, :, 1] - LAYERS) == repr(-(LAYERS - LAYERS[:, :, 1]))
+    assert (LAYERS[:, :, 1] - LAYERS)[:, 0].tolist() == [[1, 0], [2, 0], [3, 0]]

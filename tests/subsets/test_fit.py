@@ -167,3 +167,10 @@ def test_a_pickled_search_refits_without_the_unused_columns():
     stored = pickle.dumps(fit)
     assert b"a secret" not in stored
     assert str(pickle.loads(stored).refit(1).summary()) == str(fit.refit(1).summary())
+
+
+def test_predictions_from_a_bare_matrix_keep_their_rows_in_a_frame():
+    cars = data("mtcars").reset_index(drop=True)
+    x = cars.iloc[:, 1:].to_numpy()
+    assigned = cars.assign(predicted=predict(regsubsets(x, cars["mpg"]), x, 1))
+    assert_allclose(assigned["predicted"], lm("mpg ~ wt", cars).fitted_values)
