@@ -65,6 +65,9 @@ def plot(object: Any, *args: Any, **kwargs: Any) -> Any:
     >>> plot(fit, which=1).get_xlabel().startswith("Fitted values")
     True
     """
+    # For a vector, or a table without a plot of its own, that name is pandas' accessor.
+    if (args or kwargs) and type(getattr(object, "plot", None)).__module__.startswith("pandas."):
+        raise ArgumentError("plot() draws fits and summaries; for vectors use matplotlib, as in plt.plot(x, y)")
     return _dispatch("plot", object, args, kwargs)
 
 

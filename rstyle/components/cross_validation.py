@@ -1,7 +1,7 @@
 """Cross-validation of the number of components, on the segments that pls draws."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -40,6 +40,8 @@ class Validation:
 
 def choose_segments(rows: int, segments: Any, segment_type: Any, length_seg: Any) -> Segments:
     """The segments that the arguments describe; random ones take one permutation from R's stream."""
+    if isinstance(segments, Mapping):
+        return _given_segments(rows, segments.values())
     if isinstance(segments, list | tuple) or np.ndim(segments) > 0:
         return _given_segments(rows, segments)
     kind = match_option(segment_type, ("random", "consecutive", "interleaved"), "segment_type")

@@ -16,7 +16,7 @@ from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.numerics.triangle import triangle_of
 from rstyle.results import Call
 from rstyle.rng.parameters import as_numbers
-from rstyle.runtime.arguments import flag, match_option, positions, public, whole_number
+from rstyle.runtime.arguments import flag, match_option, public, whole_number
 
 _PLS_METHODS = ("kernelpls", "widekernelpls", "simpls", "oscorespls")
 # Up to so many multiplications, decomposing the rows themselves is quick, and gives the components R's signs.
@@ -225,9 +225,13 @@ def _divisors(scale: Any, x: np.ndarray, names: Sequence[str]) -> np.ndarray | N
         raise InputError(f"scale has {len(divisors)} values, but there are {len(names)} predictors")
     if not (np.isfinite(divisors) & (divisors > 0)).all():
         raise InputError("scale must be True, False, or a positive number for each predictor")
-    if isinstance(scale, pd.Series) and set(scale.index) == set(names):
-        return divisors[positions(list(names), len(names), "scale", scale.index)]
-    return divisors
+    labels = list(scale.index) if isinstance(scale, pd.Series) else names
+    # Labels may differ from the names, as x does from log(x), but a predictor's divisor never goes to another.
+    if {label for label, name in zip(labels, names, strict=True) if label != name}.isdisjoint(names):
+        return divisors
+    if missing := [name for name in names if name not in labels]:
+        raise InputError(f"scale has no value for {listing(missing)}; to go by position, give an array")
+    return divisors[[labels.index(name) for name in names]]
 
 
 def _component_count(ncomp: Any, rows: int, predictors: int) -> int:

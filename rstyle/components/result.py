@@ -14,6 +14,7 @@ from rstyle.components.loadings import Loadings
 from rstyle.components.summaries import ComponentSummary, summarise
 from rstyle.design import ModelData
 from rstyle.results import Call, Part, RArray, Result, RFrame, RMatrix, RVector
+from rstyle.results.lists import NamedList
 from rstyle.runtime.arguments import flag, match_option, public
 
 
@@ -119,20 +120,21 @@ class ComponentFit(Result):
         return RVector(self._parts.scale, list(self._predictors), copy=True) if self._is_scaled else None
 
     @property
-    def validation(self) -> dict[str, Any] | None:
+    def validation(self) -> NamedList | None:
         """The cross-validation's ``pred``, ``PRESS0``, ``PRESS``, ``adj`` and ``segments`` (positions from 1)."""
         if self._validation is None:
             return None
         rows, responses, sizes = self.nobj, list(self._responses), text.size_names(range(1, self.ncomp + 1))
-        return {
-            "method": "CV",
-            "pred": self._by_row(self._validation.predictions.copy()),
-            "PRESS0": RVector(self._y.var(axis=0) * rows**3 / (rows - 1) ** 2, responses),
-            "PRESS": RMatrix(self._validation.press, responses, sizes, copy=True),
-            "adj": RMatrix(self._validation.adjustment, responses, sizes, copy=True),
-            "segments": {f"V{place}": part + 1 for place, part in enumerate(self._validation.segments.parts, 1)},
-            "ncomp": self.ncomp,
-        }
+        segments = enumerate(self._validation.segments.parts, 1)
+        return NamedList(
+            method="CV",
+            pred=self._by_row(self._validation.predictions.copy()),
+            PRESS0=RVector(self._y.var(axis=0) * rows**3 / (rows - 1) ** 2, responses),
+            PRESS=RMatrix(self._validation.press, responses, sizes, copy=True),
+            adj=RMatrix(self._validation.adjustment, responses, sizes, copy=True),
+            segments=NamedList({f"V{place}": part + 1 for place, part in segments}),
+            ncomp=self.ncomp,
+        )
 
     @property
     def model(self) -> pd.DataFrame:

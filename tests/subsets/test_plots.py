@@ -57,3 +57,8 @@ def test_cross_validation_marks_both_sizes():
 def test_bad_options_are_named(option):
     with pytest.raises(ValueError, match=f"{next(iter(option))} must"):
         plot(regsubsets(*regression(0)), **option)
+
+
+def test_plot_of_a_bare_vector_points_to_matplotlib():
+    with pytest.raises(TypeError, match="matplotlib"):
+        plot(summary(regsubsets("mpg ~ .", data("mtcars"))).rss, type="l")
