@@ -10,11 +10,13 @@ import numpy as np
 from rstyle.design.coding import FactorShape, Run, lay_out, learn_shapes, refuse_spoilt_numbers
 from rstyle.design.evaluation.coercion import cells
 from rstyle.design.evaluation.scopes import Captured
+from rstyle.design.filling import borrow_dense
 from rstyle.design.formula_design import FormulaDesign, total_offset
 from rstyle.design.frames import OFFSET, WEIGHTS, Frame, evaluate_frame
 from rstyle.design.inputs.arguments import as_response, check_weights
 from rstyle.design.model_data import InMatrix, ModelData
 from rstyle.design.selection import read_na_action
+from rstyle.design.unfilled import WORTH_DEFERRING
 from rstyle.design.values import Coded, copied, take
 from rstyle.design.variables import Variables, outside
 from rstyle.errors import InputError, warn
@@ -32,12 +34,14 @@ def build_model(
     drop_unused_levels: bool = True,
     variables: Mapping[str, Any] | None = None,
     sparse: bool = False,
+    borrow: bool = False,
 ) -> ModelData:
     """The rows and design of a model given by a formula.
 
     `subset`, `weights` and `offset` are arrays, or R expressions in strings. `variables` is the `Design.variables`
     of an earlier fit, and is searched after the data and before the caller's own variables. Incomplete rows are
-    dropped, also for a missing weight or offset; an infinite value in a kept row is refused by name.
+    dropped, also for a missing weight or offset; an infinite value in a kept row is refused by name. For `borrow`, see
+    `ModelData.x`.
     """
     action = read_na_action(na_action)
     if type(data).__module__.startswith("dask"):
@@ -56,16 +60,22 @@ def build_model(
         fitted=True,
     )
     design = freeze(frame, contrasts, drop_unused_levels, offset, sparse)
-    return assemble(frame, design, drop_unused_levels, pads=action == "na.exclude")
+    return assemble(frame, design, drop_unused_levels, pads=action == "na.exclude", borrow=borrow)
 
 
-def assemble(frame: Frame, design: FormulaDesign, drop_unused_levels: bool = True, pads: bool = False) -> ModelData:
+def assemble(
+    frame: Frame, design: FormulaDesign, drop_unused_levels: bool = True, pads: bool = False, borrow: bool = False
+) -> ModelData:
     """Check the frame's kept rows, fill the matrix, and gather what goes with it."""
     terms, rows, n = frame.terms, frame.selection.kept, frame.selection.count
     _refuse_infinite(frame)
     if terms.has_response:
         refuse_spoilt_numbers(frame.values[0], frame.names[0])
-    x = design.fill(over_learnt_levels(frame, design), rows, n, complete=True)
+    values = over_learnt_levels(frame, design)
+    if borrow and not design.sparse and n * len(design.column_names) > WORTH_DEFERRING:
+        x = borrow_dense(design.layout, values, rows, n)
+    else:
+        x = design.fill(values, rows, n, complete=True)
     kept = _kept_values(frame, design)
     offsets = [take(frame.values[i], rows) for i in terms.offset_positions] + ([kept[OFFSET]] if OFFSET in kept else [])
     return ModelData(

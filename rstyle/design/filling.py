@@ -11,6 +11,7 @@ import numpy as np
 
 from rstyle.design.coding import Layout, Product, Run
 from rstyle.design.tiles import parts_of, tiles
+from rstyle.design.unfilled import UnfilledMatrix
 from rstyle.design.values import Matrix, missing_rows, take
 from rstyle.design.variables import Variables
 
@@ -35,6 +36,23 @@ def fill_dense(
             else:
                 _place(columns, _entries(step, values, rows, complete))
     return whole.T
+
+
+def borrow_dense(layout: Layout, values: Variables, rows: np.ndarray | None, n: int) -> np.ndarray | UnfilledMatrix:
+    """The matrix of complete rows without a copy: the caller's own memory if that is it, and else yet to be filled."""
+    run = layout.steps[0]
+    if rows is None and len(layout.steps) == 1 and isinstance(run, Run) and not run.multipliers:
+        block = next(values.pieces(run.variables))
+        if isinstance(block, np.ndarray) and len(block) == len(run.variables) and block.flags.forc:
+            return block.T
+
+    def rows_of(part: slice | np.ndarray) -> np.ndarray:
+        if rows is None and isinstance(part, slice):
+            return fill_dense(layout, values.stretch(part), None, len(range(n)[part]), complete=True)
+        chosen: Any = part if rows is None else rows[part]
+        return fill_dense(layout, values, chosen, len(chosen), complete=True)
+
+    return UnfilledMatrix((n, len(layout.names)), rows_of)
 
 
 def _place(columns: np.ndarray, found: Iterator[Entries]) -> None:

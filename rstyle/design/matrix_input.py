@@ -13,7 +13,7 @@ import pandas as pd
 from rstyle.design.base import Design, NewRows
 from rstyle.design.inputs.arguments import check_weights, given_offset, given_response, given_vector
 from rstyle.design.inputs.labels import common_labels, labels_of
-from rstyle.design.inputs.numeric_matrices import columns_by_name, read_matrix
+from rstyle.design.inputs.numeric_matrices import borrow_matrix, columns_by_name, read_matrix
 from rstyle.design.model_data import ModelData
 from rstyle.design.selection import Selection
 from rstyle.design.terms import Terms, terms_of
@@ -66,15 +66,17 @@ def matrix_model(
     offset: Any = None,
     intercept: bool = True,
     default_names: Callable[[int], tuple[str, ...]] = numbered_names,
+    borrow: bool = False,
 ) -> ModelData:
     """Check (x, y) input and wrap it, without copying or reading a float64 x.
 
     x may be an array, a data frame of any library, a dict of columns or a scipy.sparse matrix. NaN and infinity in
     x are refused by `ModelData.moments` and its kin; a caller that works on the rows calls `ModelData.check_finite`.
     y may be numbers, logicals, text or a factor, or 2-D; a DataFrame of several columns keeps its class and dtypes.
-    The offset may be 2-D too. `default_names` names the columns of an x that has no names.
+    The offset may be 2-D too. `default_names` names the columns of an x that has no names. For `borrow`, see
+    `ModelData.x`.
     """
-    matrix, names = read_matrix(x, "x")
+    matrix, names = (borrow_matrix if borrow else read_matrix)(x, "x")
     n, p = matrix.shape
     if n == 0 or p == 0:
         raise InputError(f"x has {n} rows and {p} columns; it needs at least one of each")

@@ -15,6 +15,7 @@ from rstyle.design.frames import frame_table
 from rstyle.design.inputs.labels import require_same_labels
 from rstyle.design.inputs.tables import Table
 from rstyle.design.selection import Selection
+from rstyle.design.unfilled import UnfilledMatrix
 from rstyle.design.values import Value, take
 from rstyle.errors import InputError
 from rstyle.numerics.moments import Moments, fold_moments, moments_of
@@ -46,6 +47,9 @@ class ModelData:
 
     From a formula it is a finite Fortran-ordered array of our own (CSC with ``sparse=True``). In the (x, y) form it is
     the caller's memory in either order where possible, or a CSC matrix, and is unchecked: see `check_finite`.
+
+    A fit that keeps no rows may ask to `borrow`. A large x is then the caller's array of any real dtype and layout, or
+    an `UnfilledMatrix`; both give their moments without a copy.
     """
     response: Any
     """A float or bool array, a ``pd.Categorical``, a DataFrame (``cbind``, ``Surv``, a matrix), or None for ``~ x``."""
@@ -139,16 +143,16 @@ class ModelData:
     def moments(self) -> Moments:
         """The weighted moments of [x, y - offset]."""
         with np.errstate(invalid="ignore"):
-            return self._checked(moments_of(self.x, self.y_less_offset, self.weights))
+            return self.checked(moments_of(self.x, self.y_less_offset, self.weights))
 
     def triangle(self) -> Triangle:
         """The weighted triangular factor of [x, y - offset]."""
         with np.errstate(invalid="ignore"):
-            return self._checked(triangle_of(self.x, self.y_less_offset, self.weights))
+            return self.checked(triangle_of(self.x, self.y_less_offset, self.weights))
 
     def predictor_triangle(self) -> Triangle:
         """The weighted triangular factor of [x, 0], for work that takes any response or none."""
-        return self._checked(triangle_of(self.x, np.zeros(self.n_rows), self.weights))
+        return self.checked(triangle_of(self.x, np.zeros(self.n_rows), self.weights))
 
     def fold_sizes(self, folds: Folds) -> np.ndarray:
         """The number of rows in each fold."""
@@ -157,26 +161,28 @@ class ModelData:
     def fold_moments(self, folds: Folds) -> list[Moments]:
         """The moments of each fold's own rows."""
         with np.errstate(invalid="ignore"):
-            return [self._checked(part) for part in fold_moments(self.x, self.y_less_offset, self.weights, folds)]
+            return [self.checked(part) for part in fold_moments(self.x, self.y_less_offset, self.weights, folds)]
 
     def fold_triangles(self, folds: Folds) -> list[Triangle]:
         """The triangular factor of each fold's own rows."""
         with np.errstate(invalid="ignore"):
-            return [self._checked(part) for part in fold_triangles(self.x, self.y_less_offset, self.weights, folds)]
+            return [self.checked(part) for part in fold_triangles(self.x, self.y_less_offset, self.weights, folds)]
 
-    def _checked(self, record: Any) -> Any:
+    def checked(self, record: Any) -> Any:
+        """Moments or a triangle of x, whose mean shows at no cost whether x must be refused."""
         if not np.isfinite(record.mean).all():
             self.check_finite()
         return record
 
     def check_finite(self) -> None:
-        """Refuse NaN or infinity in x, naming the column. The four methods above do so at no cost."""
+        """Refuse NaN or infinity in x, naming the column."""
         if self.design.from_formula:
             return
+        x = self.x[:] if isinstance(self.x, UnfilledMatrix) else self.x
         with np.errstate(invalid="ignore", over="ignore"):
-            totals = np.ones(self.n_rows) @ self.x
+            totals = np.ones(self.n_rows) @ x
         for j in np.flatnonzero(~np.isfinite(totals)):
-            column = self.x[:, j] if isinstance(self.x, np.ndarray) else self.x[:, [j]].toarray().ravel()
+            column = x[:, j] if isinstance(x, np.ndarray) else x[:, [j]].toarray().ravel()
             for i in np.flatnonzero(~np.isfinite(column))[:1]:
                 what = "a missing value" if np.isnan(column[i]) else "an infinite value"
                 raise InputError(

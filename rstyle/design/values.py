@@ -135,7 +135,7 @@ def label_of(item: Any) -> str:
     return item.decode(errors="replace") if isinstance(item, bytes) else str(item)
 
 
-def take(value: Value, rows: np.ndarray | None) -> Any:
+def take(value: Value, rows: np.ndarray | slice | None) -> Any:
     """The given rows; for None, the value itself."""
     if rows is None:
         return value

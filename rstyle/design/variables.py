@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.design.values import Value
+from rstyle.design.values import Value, take
 
 
 class Variables:
@@ -29,6 +29,11 @@ class Variables:
 
     def changed(self, values: Mapping[int, Value]) -> Variables:
         return Variables({**self.singles, **values}, self.blocks)
+
+    def stretch(self, rows: slice) -> Variables:
+        """Views of the values on some neighbouring rows."""
+        singles = {i: take(value, rows) for i, value in self.singles.items()}
+        return Variables(singles, {start: block[:, rows] for start, block in self.blocks.items()})
 
     def shaped(self) -> dict[int, Any]:
         """The values that are not vectors of numbers."""

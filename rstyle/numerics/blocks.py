@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ _SAMPLE_ROWS = 9
 class Rows:
     """Some rows of [x y] under their weights, with nothing copied."""
 
-    x: np.ndarray
+    x: Any  # an array, or what has a shape and gives an array for a slice or positions of rows
     y: np.ndarray  # (n, k), where k may be 0
     weights: np.ndarray | None
     chosen: np.ndarray | None  # positions, all of positive weight; None for every row
@@ -53,17 +54,19 @@ class Rows:
         p, width = self.x.shape[1], self.width + 1
         # A block has many more rows than columns, so that its product outweighs adding that product to the total.
         step = min(self.count, max(cells // width, min(4 * width, 1536)))
-        by_column = self.x.flags.f_contiguous
+        is_array = isinstance(self.x, np.ndarray)
+        by_column = not is_array or abs(self.x.strides[0]) < abs(self.x.strides[1]) or self.x.flags.f_contiguous
+        gather_columns = is_array and self.x.flags.f_contiguous and self.chosen is not None
         buffer = np.empty((step, width), order="F" if by_column else "C")
         for start in range(0, self.count, step):
             block = buffer[: self.count - start]
             part: slice | np.ndarray = slice(start, start + step)
             if self.chosen is not None:
                 part = self.chosen[part]
-            gather_columns = by_column and self.chosen is not None
-            values = self.x.T.take(part, axis=1).T if gather_columns else self.x[part]  # type: ignore[arg-type]
+            values = self.x.T.take(part, axis=1).T if gather_columns else self.x[part]
             block[:, 0] = 1.0
             np.subtract(values, shift[:p], out=block[:, 1 : p + 1])
+            del values
             np.subtract(self.y[part], shift[p:], out=block[:, p + 1 :])
             if self.weights is not None:
                 block *= np.sqrt(self.weights[part])[:, None]

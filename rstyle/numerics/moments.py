@@ -8,6 +8,7 @@ import numpy as np
 from rstyle.numerics.blocks import Rows, rows_by_fold
 
 _STACKED_CELLS = 10_000
+_STRIP_ROWS = 64
 _PRODUCT_CELLS = 1 << 18  # A block's product is shared among threads, so larger blocks pay.
 
 
@@ -73,16 +74,18 @@ def _stacked_moments(rows: Rows, folds: np.ndarray, sizes: np.ndarray) -> list[M
         values -= shift
         values[:, :, 0] = 1.0
         values *= np.sqrt(real if rows.weights is None else real * rows.weights[chosen], dtype=float)[:, :, None]
-        parts = _centred(values.mT @ values, shift[:, 0, 1:])
-    return [Moments(int(size), float(weight), *rest) for size, weight, *rest in zip(sizes, *parts, strict=True)]
+        products = values.mT @ values
+        weights, sums = products[:, 0, :1], products[:, 0, 1:]
+        scaled = sums / np.sqrt(weights)
+        means, scatters = shift[:, 0, 1:] + sums / weights, products[:, 1:, 1:] - scaled[:, :, None] * scaled[:, None]
+    return list(map(Moments, sizes.tolist(), weights.ravel().tolist(), means, scatters))
 
 
-def _centred(products: np.ndarray, shift: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The weight, mean and scatter from the cross-products of [1, z - shift], or from a stack of them."""
-    weight, sums = products[..., 0, :1], products[..., 0, 1:]
-    scaled = sums / np.sqrt(weight)
-    scatter = scaled[..., :, None] * scaled[..., None, :]
-    return weight[..., 0], shift + sums / weight, np.subtract(products[..., 1:, 1:], scatter, out=scatter)
+def subtract_square(scatter: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """``scatter - outer(vector, vector)``, in the memory of `scatter`."""
+    for start in range(0, len(vector), _STRIP_ROWS):
+        scatter[start : start + _STRIP_ROWS] -= vector[start : start + _STRIP_ROWS, None] * vector
+    return scatter
 
 
 def row_moments(rows: Rows) -> Moments:
@@ -91,8 +94,12 @@ def row_moments(rows: Rows) -> Moments:
         return Moments(0, 0.0, np.zeros(rows.width), np.zeros((rows.width, rows.width)))
     shift = rows.typical()
     with np.errstate(invalid="ignore", over="ignore"):
-        products = np.zeros((rows.width + 1, rows.width + 1))
+        totals, products = np.zeros(rows.width + 1), np.empty(0)
         for block in rows.blocks(shift, _PRODUCT_CELLS):
-            products += block.T @ block
-        weight, mean, scatter = _centred(products, shift)
-    return Moments(rows.count, float(weight), mean, scatter)
+            totals += block[:, 0] @ block
+            # On wide data these matrices are a good part of x's size, so none is made that can be spared.
+            product = block[:, 1:].T @ block[:, 1:]
+            products = np.add(products, product, out=products) if products.size else product
+            del product
+        weight, sums = float(totals[0]), totals[1:]
+        return Moments(rows.count, weight, shift + sums / weight, subtract_square(products, sums / weight**0.5))

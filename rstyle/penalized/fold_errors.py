@@ -118,10 +118,12 @@ def _score_fold(samples: FoldSamples, fold: int, solution: Solution, lambdas: np
 
 def _held_out_predictors(path: Path, x: Any, rows: np.ndarray, offset: np.ndarray | None) -> np.ndarray:
     """The linear predictors of some rows, for which only the cells in the path's columns are gathered."""
-    if not isinstance(x, np.ndarray):
+    if hasattr(x, "tocsc"):
         cells = x[:, path.columns][rows]
+    elif isinstance(x, np.ndarray) and x.flags.f_contiguous:
+        cells = x.T[path.columns[:, None], rows].T
     else:
-        cells = x.T[path.columns[:, None], rows].T if x.flags.f_contiguous else x[rows][:, path.columns]
+        cells = x[rows][:, path.columns]
     return linear_predictors(replace(path, columns=np.arange(len(path.columns))), cells, offset)
 
 

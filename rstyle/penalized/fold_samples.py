@@ -3,8 +3,7 @@
 import numpy as np
 
 from rstyle.numerics.blocks import Rows
-from rstyle.numerics.lapack import dger
-from rstyle.numerics.moments import Moments, row_moments
+from rstyle.numerics.moments import Moments, row_moments, subtract_square
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.samples import Sample
 
@@ -64,8 +63,7 @@ def _less(total: Moments, part: Moments) -> Moments | None:
         return None
     gap = total.mean - part.mean if part.rows else np.zeros(len(total.mean))
     scatter = np.subtract(total.scatter, part.scatter, out=part.scatter)
-    scaled = gap * np.sqrt(part.weight * total.weight / weight)
-    scatter = dger(-1.0, scaled, scaled, a=scatter.T, overwrite_a=True).T
+    scatter = subtract_square(scatter, gap * np.sqrt(part.weight * total.weight / weight))
     if (scatter.diagonal() < _LEAST_SHARE_LEFT * total.scatter.diagonal()).any():
         return None
     return Moments(total.rows - part.rows, weight, total.mean + gap * (part.weight / weight), scatter)

@@ -65,10 +65,12 @@ class Problem:
             raise InputError(f"{model.response_name!r} has no events, so there is nothing for a Cox model to fit")
         offset = shaped_offset(model.offset, family, len(response.labels), "offset")
         problem = cls(model, family, response, response.weighted(model.weights), offset, options, relaxation, screen)
-        if not (family.name == "gaussian" and problem.uses_moments):
-            model.check_finite()
+        if problem.uses_moments:
+            return problem
         # The solver reads x by column; where that takes a copy, all the folds and refits share it.
-        return problem if problem.uses_moments else replace(problem, model=replace(model, x=column_major(model.x)))
+        model = replace(model, x=column_major(model.x))
+        model.check_finite()
+        return replace(problem, model=model)
 
     @property
     def n_columns(self) -> int:
@@ -85,7 +87,7 @@ class Problem:
     def uses_moments(self) -> bool:
         if not self.model.in_memory:
             return True
-        sparse = not isinstance(self.model.x, np.ndarray)
+        sparse = hasattr(self.model.x, "tocsc")
         return self.family.is_least_squares and prefers_moments(self.model.n_rows, self.n_columns, sparse=sparse)
 
     @property
@@ -95,12 +97,12 @@ class Problem:
     def moments(self) -> Moments:
         if self.family.name == "gaussian":
             return self.model.moments()
-        return moments_of(self.model.x, self.y_less_offset, self.weights)
+        return self.model.checked(moments_of(self.model.x, self.y_less_offset, self.weights))
 
     def fold_moments(self, folds: np.ndarray) -> list[Moments]:
         if self.family.name == "gaussian":
             return self.model.fold_moments(folds)
-        return fold_moments(self.model.x, self.y_less_offset, self.weights, folds)
+        return list(map(self.model.checked, fold_moments(self.model.x, self.y_less_offset, self.weights, folds)))
 
     def moment_sample(self, moments: Moments, n_rows: int) -> MomentSample:
         return MomentSample(moments, len(self.response.labels) or None, n_rows)
@@ -154,13 +156,16 @@ def read_model(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None
         passed = {key: arguments[key] for key in ("subset", "weights", "offset", "na_action", "contrasts")}
         data = arguments["data"] if y is None else y
         sparse = flag(arguments["sparse"], "sparse")
-        return build_model(formula or x, data, drop_unused_levels=False, sparse=sparse, variables=variables, **passed)
+        return build_model(
+            formula or x, data, drop_unused_levels=False, sparse=sparse, variables=variables, borrow=True, **passed
+        )
     for name in _FORMULA_ONLY:
         if arguments[name] is not None:
             raise ArgumentError(f"{name}= goes with a formula, not with a matrix x")
     if y is None:
         raise ArgumentError("y is missing: give the response, or a formula in place of x")
-    return matrix_model(x, without_counting_labels(y), weights=arguments["weights"], offset=arguments["offset"])
+    y = without_counting_labels(y)
+    return matrix_model(x, y, weights=arguments["weights"], offset=arguments["offset"], borrow=True)
 
 
 def without_counting_labels(y: Any) -> Any:

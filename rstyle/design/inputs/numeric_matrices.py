@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.design.coding import Layout, Run
+from rstyle.design.filling import borrow_dense
 from rstyle.design.inputs.columns import read_column
 from rstyle.design.inputs.labels import labels_of
-from rstyle.design.inputs.tables import is_table, read_table
+from rstyle.design.inputs.tables import Table, is_table, read_table
+from rstyle.design.unfilled import WORTH_DEFERRING
 from rstyle.design.values import Coded, Matrix
+from rstyle.design.variables import outside, spans
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
 
 
@@ -24,6 +28,23 @@ def read_matrix(x: Any, name: str) -> tuple[Any, tuple[str, ...] | None]:
         values = _array_cells(x, name)
         names = (x.name,) if isinstance(x, pd.Series) and isinstance(x.name, str) else None
     return (values if values.flags.forc else values.copy("K")), names
+
+
+def borrow_matrix(x: Any, name: str) -> tuple[Any, tuple[str, ...] | None]:
+    """As `read_matrix`, but a large array or frame of plain numbers is converted only as its rows are read."""
+    if type(x) is np.ndarray and x.ndim == 2 and x.size > WORTH_DEFERRING and x.dtype.kind in "fiub":
+        return x, None
+    if isinstance(x, pd.DataFrame) and x.size > WORTH_DEFERRING:
+        table, (n, p) = read_table(x, name), x.shape
+        columns = table.numeric_columns(table.names)
+        if all(j in columns.singles for j in outside(spans(columns.blocks), p)):
+            layout = Layout((Run(0, range(p)),), table.names, np.arange(1, p + 1))
+            return borrow_dense(layout, columns, None, n), _own_names(x, table)
+    return read_matrix(x, name)
+
+
+def _own_names(x: pd.DataFrame, table: Table) -> tuple[str, ...] | None:
+    return None if isinstance(x.columns, pd.RangeIndex) and x.columns.start == 0 else table.names
 
 
 def _sparse(x: Any) -> Any:
@@ -41,8 +62,7 @@ def _table_cells(x: Any, name: str) -> tuple[np.ndarray, tuple[str, ...] | None]
     if not isinstance(x, pd.DataFrame):
         return table.as_matrix(name).values, table.names
     plain = all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in set(x.dtypes.to_numpy()))
-    values = x.to_numpy(dtype=np.float64) if plain else table.as_matrix(name).values
-    return values, None if isinstance(x.columns, pd.RangeIndex) and x.columns.start == 0 else table.names
+    return x.to_numpy(dtype=np.float64) if plain else table.as_matrix(name).values, _own_names(x, table)
 
 
 def _array_cells(x: Any, name: str) -> np.ndarray:

@@ -22,7 +22,7 @@ def describe_columns(x: Columns, weights: Floats, weighted_rows: int, variance: 
     for j in range(len(variance)):
         values, drift, squares = stored(x, j), 0.0, 0.0
         if not x.sparse:
-            pivot = values[first] * 1.0
+            pivot = values[first]
             for i in range(len(values)):
                 drift += weights[i] * (values[i] - pivot)
             mean = pivot + drift
@@ -49,7 +49,7 @@ def describe_columns(x: Columns, weights: Floats, weighted_rows: int, variance: 
 
 @expanded
 def stored(x: Columns, j: int) -> Floats:
-    return x.values[x.starts[j] : x.starts[j + 1]]  # type: ignore[return-value]
+    return x.values[x.starts[j] : x.starts[j + 1]]
 
 
 @expanded

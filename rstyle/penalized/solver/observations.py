@@ -19,28 +19,28 @@ _NULL_STEPS, _NULL_TOLERANCE = 1000, 1e-10
 
 
 def column_major(x: Any) -> Any:
-    """`x` as the solver reads it in place: a Fortran-ordered array or canonical CSC. Several fits can share it."""
-    if not isinstance(x, np.ndarray):
+    """`x` as the solver reads it in place: float64, in Fortran order or canonical CSC. Several fits can share it."""
+    if hasattr(x, "tocsc"):
         x = x.tocsc().astype(float, copy=False)
         if not x.has_canonical_format:
             x = x.copy()
             x.sum_duplicates()
         return x
-    dtype = np.float32 if x.dtype == np.float32 else np.float64
-    if x.flags.f_contiguous and x.flags.aligned and x.dtype == dtype:
+    x = x if isinstance(x, np.ndarray) else x[:]
+    if x.flags.f_contiguous and x.flags.aligned and x.dtype == np.float64:
         return x
-    copy = _aligned(x.shape[::-1], dtype).T
+    copy = _aligned(x.shape[::-1]).T
     for start in range(0, len(x), _SLAB_ROWS):  # a slab's cache lines serve several columns
         copy[start : start + _SLAB_ROWS] = x[start : start + _SLAB_ROWS]
     return copy
 
 
-def _aligned(shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarray:
+def _aligned(shape: tuple[int, ...]) -> Floats:
     """An empty array that begins on a cache line. numpy's need not, and half the vector loads then straddle two."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * 8
     memory = np.empty(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
-    return memory[start : start + size].view(dtype).reshape(shape)
+    return memory[start : start + size].view(np.float64).reshape(shape)
 
 
 def columns_of(x: Any, weights: Floats) -> tuple[Columns, Floats]:

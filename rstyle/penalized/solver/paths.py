@@ -82,7 +82,7 @@ def path_from_rows(
 
     Parameters
     ----------
-    x : (n, p) array of float64 or float32 in either order, or a scipy.sparse matrix (CSC is not converted)
+    x : (n, p) array or scipy.sparse matrix, which is copied unless it is as `column_major` gives it
     y : array
         (n,) for "gaussian", "poisson" and family objects; for "binomial" the (n,) shares of the second class; for
         "multinomial" (n, K) shares that sum to 1 in each row; (n, K) for "mgaussian"; None with a `Likelihood`.

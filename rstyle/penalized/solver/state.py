@@ -113,7 +113,7 @@ class Columns(NamedTuple):
     """
 
     sparse: bool
-    values: NDArray[np.floating]
+    values: Floats
     starts: Indices  # (p + 1,)
     rows: NDArray[np.uint32]  # of each value; empty when dense
     centre: Floats

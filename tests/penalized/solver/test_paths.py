@@ -43,7 +43,7 @@ def test_layout_changes_nothing(rows, layout):
 
 
 def test_columns_are_read_in_place(rows):
-    for x in (np.asfortranarray(rows[0]), np.asfortranarray(rows[0], np.float32), sp.csc_array(rows[0])):
+    for x in (np.asfortranarray(rows[0]), sp.csc_array(rows[0])):
         assert column_major(x) is x
 
 
