@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.datasets.columns import narrowed
-from rstyle.errors import InputError, listing
+from rstyle.errors import InputError, listing, warn
 from rstyle.runtime.arguments import public
 
 _GZIP = b"\x1f\x8b"
@@ -147,6 +147,8 @@ def _frame(columns: Mapping[str, Any], attributes: Mapping[str, Any]) -> pd.Data
             flat |= {str(label): values.array for label, (_, values) in zip(names, block.items(), strict=True)}
         elif isinstance(column, np.ma.MaskedArray) and column.dtype == bool:
             flat[str(name)] = narrowed(pd.Series(pd.arrays.BooleanArray(column.data, np.ma.getmaskarray(column)))).array
+        elif isinstance(column, dict):  # pandas would align a list's names with the row labels.
+            flat[str(name)] = _native(list(column.values()))
         else:
             flat[str(name)] = _native(column.to_numpy() if hasattr(column, "coords") else column, scalars=False)
     labels = attributes["row.names"]
@@ -161,6 +163,8 @@ def _index(labels: np.ndarray) -> pd.Index:
 
 def _factor(numbers: Any, attributes: Mapping[str, Any]) -> pd.Categorical:
     """A level that is NA becomes a missing value, which is all that pandas allows."""
+    if "contrasts" in attributes:
+        warn(f"the factor of levels {listing(attributes['levels'])} loses its saved contrasts; fit with contrasts=")
     codes, levels = pd.factorize(attributes["levels"])
     recoded = np.append(-1, codes)[np.ma.filled(numbers, 0)]
     return pd.Categorical.from_codes(recoded, pd.Index(levels.tolist()), "ordered" in attributes["class"])
@@ -175,6 +179,23 @@ def _times(seconds: Any, attributes: Mapping[str, Any]) -> Any:
     return pd.to_datetime(_native(seconds, scalars=False), unit="s", utc=True).tz_convert(zone).array
 
 
+def _clock_times(parts: Mapping[str, Any], attributes: Mapping[str, Any]) -> Any:
+    """What ``strptime`` gives: the fields of a calendar and a clock. They are read without a time zone."""
+    year, month, day, hour, minute, second = (
+        _native(parts[name], scalars=False) for name in ("year", "mon", "mday", "hour", "min", "sec")
+    )
+    days = pd.to_datetime(pd.DataFrame({"year": year + 1900, "month": month + 1, "day": day}))
+    with np.errstate(invalid="ignore"):
+        return (days + pd.to_timedelta(3600 * hour + 60 * minute + second, unit="s")).array
+
+
+def _long_integers(bits: Any, attributes: Mapping[str, Any]) -> Any:
+    """data.table and database drivers keep 64-bit integers in the bits of doubles, with the least for NA."""
+    values = np.asarray(bits, np.float64).view(np.int64)
+    missing = values == np.iinfo(np.int64).min
+    return np.where(missing, np.nan, values) if missing.any() else values
+
+
 def _sparse(slots: Any, attributes: Mapping[str, Any]) -> Any:
     from scipy.sparse import csc_array
 
@@ -187,5 +208,7 @@ _CONSTRUCTORS: dict[str, Callable[[Any, Mapping[str, Any]], Any]] = {
     "ordered": _factor,
     "Date": _dates,
     "POSIXct": _times,
+    "POSIXlt": _clock_times,
+    "integer64": _long_integers,
     "dgCMatrix": _sparse,
 }

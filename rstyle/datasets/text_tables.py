@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.io.common import get_handle  # type: ignore[import-not-found,attr-defined,unused-ignore]
 
-from rstyle.datasets.columns import CLASSES, as_class, as_factor, from_text
+from rstyle.datasets.columns import CLASSES, as_class, as_factor, from_text, is_number
 from rstyle.datasets.dialects import Dialect, check_header, check_separator, check_widths
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.rtext.identifiers import make_names
@@ -106,11 +106,15 @@ def _table(text: str, dialect: Dialect, request: Request) -> pd.DataFrame:
     has_labels = len(names) < width
     names = ["row.names"] * has_labels + names
     classes = _classes(request.colClasses, names)
+    if has_labels and classes[0] is None:
+        classes[0] = "character"
     as_text = [place for place, wanted in enumerate(classes) if wanted in _TEXT_CLASSES]
     cells = _cells(text, dialect, request, len(names), header, as_text)
     columns = _typed(cells, names, classes, request)
     labels = (1 if has_labels else None) if request.row_names is ... else request.row_names
     index = _row_labels(labels, columns, names, len(cells))
+    if has_labels and index.dtype.kind == "O" and index.astype(str).str.fullmatch("0|[1-9][0-9]{0,17}").all():
+        index = index.astype(np.int64)  # Row numbers, as write.table saves them.
     frame = pd.DataFrame(columns, index=cells.index, copy=False)
     return frame.set_axis([names[place] for place in columns], axis=1).set_axis(index)
 
@@ -143,6 +147,10 @@ def _cells(text: str, dialect: Dialect, request: Request, width: int, header: bo
     count = int(limit) if 0 < limit < np.inf else None
     above = next(dialect.records(text))[0] - dialect.skip if header else 0
     body = "".join(text.split("\n", above)[above:]).encode()
+    # pandas would match a code such as 99 by value, and so take 99.0 too; R matches its spelling.
+    na_strings = _strings(request.na_strings)
+    codes = [mark for mark in na_strings if is_number(mark, ".") or is_number(mark, dialect.dec)]
+    code_values = [float(code.replace(dialect.dec, ".")) for code in codes]
 
     def parse(**options: Any) -> pd.DataFrame:
         table: pd.DataFrame = pd.read_csv(
@@ -155,7 +163,7 @@ def _cells(text: str, dialect: Dialect, request: Request, width: int, header: bo
             quotechar=dialect.quote[:1] or '"',
             quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
             skip_blank_lines=dialect.blank_lines_skip,
-            na_values=_strings(request.na_strings),
+            na_values=[mark for mark in na_strings if mark not in codes],
             keep_default_na=False,
             low_memory=False,
             **options | _EXACT_DECIMALS,
@@ -173,14 +181,16 @@ def _cells(text: str, dialect: Dialect, request: Request, width: int, header: bo
     if not fill and (cells[width - 1].hasnans or (cells[width - 1] == "").any()):
         check_widths(text, dialect, width, False, records)
     # pandas takes more spellings for logical than R does, and makes objects of very large integers.
-    misread = [place for place in range(width) if not _is_as_in_r(cells[place])]
+    misread = [place for place in range(width) if not _is_as_in_r(cells[place], code_values)]
     if misread:
         cells[misread] = parse(dtype=dict.fromkeys(misread, str))[misread]
-    return cells
+    return cells.mask(cells.isin(codes)) if codes else cells
 
 
-def _is_as_in_r(column: pd.Series) -> bool:
-    return column.dtype.kind in "if" or pd.api.types.infer_dtype(column) in ("string", "empty")
+def _is_as_in_r(column: pd.Series, missing_codes: list[float]) -> bool:
+    if column.dtype.kind in "if":
+        return not (missing_codes and column.isin(missing_codes).any())
+    return pd.api.types.infer_dtype(column) in ("string", "empty")
 
 
 def _typed(cells: pd.DataFrame, names: list[str], classes: list[str | None], request: Request) -> dict[int, pd.Series]:

@@ -1,6 +1,7 @@
 """R's rules for names."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -8,13 +9,29 @@ RESERVED = frozenset(
     {"if", "else", "repeat", "while", "function", "for", "in", "next", "break", "TRUE", "FALSE", "NULL", "Inf", "NaN"}
     | {"NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"}
 )
-_START = re.compile(r"[^\W\d_]|\.(?!\d)")
-_FOREIGN = re.compile(r"[^\w.]")
+_START = re.compile(r"[A-Za-z]|\.(?![0-9])")
+_FOREIGN = re.compile(r"[^\w.]", re.ASCII)
+# Words in the Unicode names of marks that are no letters; Python does not have the property Alphabetic.
+_NO_VOWELS = ("COMBINING", "VIRAMA", "NUKTA", "TONE", "ACCENT", "THAI CHARACTER MAI EK", "THAI CHARACTER MAI T")
+
+
+def is_letter(character: str) -> bool:
+    """Whether R takes a character beyond ASCII for a letter. Unlike Python, it counts vowel signs but not ² or ½."""
+    category = unicodedata.category(character)
+    if category == "Mn":
+        return not any(word in unicodedata.name(character) for word in _NO_VOWELS)
+    return category[0] == "L" or category in ("Mc", "Nd", "Nl")
+
+
+def _outline(name: str) -> str:
+    """The name in ASCII, with a stand-in for each other character that is or is not a letter."""
+    return name if name.isascii() else "".join(c if c.isascii() else "a" if is_letter(c) else "?" for c in name)
 
 
 def is_syntactic(name: str) -> bool:
     """Whether R reads the name without backticks."""
-    return bool(_START.match(name)) and not _FOREIGN.search(name) and name not in RESERVED
+    outline = _outline(name)
+    return bool(_START.match(outline)) and not _FOREIGN.search(outline) and name not in RESERVED
 
 
 def backticked(name: str) -> str:
@@ -38,11 +55,18 @@ def make_unique(names: Iterable[str]) -> list[str]:
     return unique
 
 
+def _mended(name: str) -> str:
+    if is_syntactic(name):
+        return name
+    name = name if _START.match(_outline(name)) else f"X{name}"
+    name = "".join("." if _FOREIGN.match(_outline(character)) else character for character in name)
+    return f"{name}." if name in RESERVED else name
+
+
 def make_names(names: Iterable[str]) -> list[str]:
     """R's ``make.names(unique = TRUE)``. A name that was valid as given keeps its spelling before a mended one."""
     given = list(names)
-    mended = [_FOREIGN.sub(".", name if _START.match(name) else f"X{name}") for name in given]
-    mended = [f"{name}." if name in RESERVED else name for name in mended]
+    mended = list(map(_mended, given))
     order = sorted(range(len(given)), key=lambda place: mended[place] != given[place])
     unique = dict(zip(order, make_unique(mended[place] for place in order), strict=True))
     return [unique[place] for place in range(len(given))]

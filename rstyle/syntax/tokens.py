@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from rstyle.rtext.identifiers import RESERVED
+from rstyle.rtext.identifiers import RESERVED, is_letter
 from rstyle.syntax.nodes import error_at
 
 NESTING_LIMIT = 200
@@ -47,11 +47,12 @@ class Token(NamedTuple):
 def tokenize(source: str) -> list[Token]:
     """The tokens, and a last one of kind ``end``."""
     tokens, depth = [], 0
-    for match in _TOKEN.finditer(source):
-        kind, text = match.lastgroup, match.group()
+    outline = source if source.isascii() else "".join("a" if not c.isascii() and is_letter(c) else c for c in source)
+    for match in _TOKEN.finditer(outline):
+        kind, (start, end) = match.lastgroup, match.span()
         if kind == "space":
             continue
-        start, end = match.span()
+        text = source[start:end]
         if kind == "mark":
             depth += _DEPTH.get(text, 0)
             if depth > NESTING_LIMIT:

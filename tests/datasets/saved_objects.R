@@ -11,3 +11,9 @@ save(block, mixed, named, nested, sparse, mtcars, file = "tests/datasets/objects
 saveRDS(data.frame(a = 1:2, a = 3:4, check.names = FALSE), "tests/datasets/repeated.rds")
 saveRDS(list(inner = list(a = 1, a = 2)), "tests/datasets/repeated_in_list.rds")
 saveRDS(iris[c(5, 60), ], "tests/datasets/iris.rds")
+
+forms <- data.frame(coded = C(factor(c("a", "b")), sum))
+forms$clock <- strptime(c("2020-01-31 13:14:15", NA), "%F %T", tz = "UTC")
+forms$long <- structure(c(3 * 2^-1074, -0), class = "integer64")  # The bits of 3 and of NA.
+forms$listed <- list(u = 1.5, v = 2.5)
+saveRDS(forms, "tests/datasets/stored_forms.rds")

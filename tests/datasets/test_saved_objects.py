@@ -43,3 +43,10 @@ def test_other_objects():
 def test_the_wrong_kind_of_file_is_named(reader, name, words):
     with pytest.raises(ValueError, match=words):
         reader(HERE / name)
+
+
+def test_columns_that_r_stores_in_another_form():
+    with pytest.warns(UserWarning, match="loses its saved contrasts"):
+        frame = readRDS(HERE / "stored_forms.rds")
+    assert frame.loc[1].tolist() == ["a", pd.Timestamp(2020, 1, 31, 13, 14, 15), 3, 1.5]
+    assert frame.loc[2].isna().tolist() == [False, True, True, False]
