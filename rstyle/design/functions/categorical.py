@@ -14,7 +14,7 @@ from rstyle.design.contrasts import CONTRASTS, ContrastChoice, contrast_name, na
 from rstyle.design.evaluation.coercion import as_matrix, coded, common_length, strings, vector, whole, word
 from rstyle.design.functions.registry import FUNCTIONS, Numbers, Site, r_function
 from rstyle.design.memory import LABEL_BYTES, require_memory
-from rstyle.design.values import Coded, Matrix, Value, relabelled
+from rstyle.design.values import Coded, Matrix, Value, level_positions, logical, relabelled
 from rstyle.errors import InputError, listing, suggestion
 
 LEVEL_FINDERS = frozenset(
@@ -40,10 +40,14 @@ def make_factor(
     """R's ``factor``. Without `levels`, `find` puts x over the levels that it uses."""
     excluded = [None] if exclude is _ONLY_NA else [] if exclude is None else strings(exclude)
     ordered = x.kind == "ordered" if ordered is None else ordered
+    if x.kind == "logical" and isinstance(levels, np.ndarray):
+        x = replace(x, levels=("0", "1"), kind="factor")
+    elif x.kind == "logical" and isinstance(exclude, np.ndarray):
+        excluded = strings(logical(exclude != 0, np.isnan(exclude)))
     if None not in excluded:
         x = _with_na_level(x)
-    if barred := set(excluded) & set(x.levels):
-        kept = np.array([level not in barred for level in x.levels])
+    if barred := [level for level in excluded if level is not None]:
+        kept = level_positions(x.levels, barred) < 0
         x = replace(x, codes=np.where(x.spread(kept, False), x.codes, -1))
     if levels is None:
         x = find(x)

@@ -39,6 +39,7 @@ _INSTEAD = {"Q": "`backticks`", "center": "scale(x, scale = FALSE)", "standardiz
 _INSTEAD |= {"Treatment": "contr.treatment or relevel()", "Sum": "contr.sum", "Helmert": "contr.helmert"}
 _INSTEAD |= {"lag": "c(NA, head(x, -1)), since lag() does not shift a plain vector", "s": "ns() or bs() with lm"}
 _INSTEAD |= {"tapply": "ave(x, g, FUN = mean)", "table": "ave(x, g, FUN = length)", "apply": "rowSums() or pmax()"}
+_OF_FITS = ("fitted", "resid", "residuals", "predict", "rstandard", "rstudent", "hatvalues", "cooks.distance")
 _REST = "..."
 
 
@@ -140,6 +141,8 @@ def find_function(name: str) -> Function:
     if name.startswith(_PYTHON_PREFIXES):
         hint = suggestion(name.rpartition(".")[2], FUNCTIONS)
         raise InputError(f"{name} is Python, but what stands inside a formula is R{hint}")
+    if bare in _OF_FITS:
+        raise InputError(f"a formula cannot call {name}(); assign its value to a variable, and name that instead")
     hint = f"; in R, use {_INSTEAD[name]}" if name in _INSTEAD else suggestion(bare, FUNCTIONS)
     hint = hint or "; a formula can call R's common functions, and those that your own module defines with def"
     raise InputError(f"could not find function {name!r}{hint}")
