@@ -51,6 +51,8 @@ def frozen(value: Any) -> Any:
         return value.copy(deep=pd.__version__.startswith("2."))
     if isinstance(value, dict):
         return snapshot(value)
+    if type(value).__module__.startswith("polars.") and hasattr(value, "clone"):
+        return value.clone()
     return copy.copy(value) if isinstance(value, np.ndarray | pd.Series | pd.Categorical | list) else value
 
 

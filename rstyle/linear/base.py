@@ -316,10 +316,12 @@ class Regression(KeepsArguments, Result, ABC):
             raise ArgumentError(f"{self.call.name}() has no argument {name!r}")
         written = Call.capture(Regression.update, given).arguments if changes else {}
         texts = {name: None if value is None else written[name] for name, value in changes.items()}
-        # The formula with its dot expanded keeps the same terms on data with more columns.
-        text, new = self._formula(), formula if formula_ is None else formula_
+        new = formula if formula_ is None else formula_
         if new is not None:
-            texts["formula"] = text = updated_formula(text, new)
+            texts["formula"] = text = updated_formula(self._formula(), new)
+        else:
+            # As in R, a dot in the unchanged formula stands for the columns of the new data.
+            text = self.arguments.get("formula") or self._formula()
         variables = inherited_variables(self.model_data.design.variables, {**changes, "formula": new})
         arguments = changed_arguments(self.arguments, {**changes, "formula": text})
         return self._refit(self.call.replace(**texts), arguments, variables)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import build_model
+from rstyle.design.inputs.labels import require_same_labels
 from rstyle.errors import InputError, listing, warn
 from rstyle.linear.base import Regression
 from rstyle.numerics.least_squares import TOLERANCE
@@ -21,6 +22,7 @@ _RANK_RULES = ("error", "NA", "NAwarn", "warnif", "simple")
 @dataclass(frozen=True, eq=False)
 class Targets:
     x: np.ndarray
+    x_labels: pd.Index
     eta: np.ndarray  # the linear predictor, with the offset
     labels: pd.Index  # of the result's rows
     arrange: Callable[[np.ndarray], np.ndarray]  # from a value for each row of x to one for each label
@@ -35,7 +37,7 @@ class Targets:
 
 def fitted_targets(fit: Regression) -> Targets:
     model = fit.model_data
-    return Targets(model.x, fit._eta, model.padded_labels, model.pad)
+    return Targets(model.x, model.row_labels, fit._eta, model.padded_labels, model.pad)
 
 
 def targets_for(fit: Regression, newdata: Any, offset: Any, na_action: str, rankdeficient: str) -> Targets:
@@ -48,7 +50,7 @@ def targets_for(fit: Regression, newdata: Any, offset: Any, na_action: str, rank
     if newdata is None:
         return fitted_targets(fit)
     new = design.encode(newdata)
-    targets = Targets(new.x, fit.solution.predict(new.x), new.row_labels, np.asarray, newdata)
+    targets = Targets(new.x, new.row_labels, fit.solution.predict(new.x), new.row_labels, np.asarray, newdata)
     if new.offset is not None:
         targets.eta[:] += new.offset
     if design.needs_offset:
@@ -57,7 +59,7 @@ def targets_for(fit: Regression, newdata: Any, offset: Any, na_action: str, rank
                 "the fit was given its offset as numbers, so the new rows' offset is unknown: pass offset= here, "
                 "or write it in the formula as offset(...)"
             )
-        targets.eta[:] += _numbers(offset, len(new.x), "offset")
+        targets.eta[:] += _numbers(offset, new.row_labels, "offset")
     incomplete = np.isnan(targets.eta)
     targets = _estimable(fit, targets, rule)
     if action == "na.pass" or not incomplete.any():
@@ -74,16 +76,18 @@ def per_row(fit: Regression, targets: Targets, values: Any, name: str) -> np.nda
         data = targets.newdata if is_new else fit.arguments.get("data")
         values = build_model("~ 1", data, weights=values.strip().removeprefix("~")).weights
         values = values if is_new else fit.model_data.align(values, name)
-    numbers = _numbers(values, len(targets.x), name)
+    numbers = _numbers(values, targets.x_labels, name)
     if (numbers < 0).any():
         raise InputError(f"{name} cannot be negative, but has the value {np.nanmin(numbers):g}")
     return numbers
 
 
-def _numbers(values: Any, count: int, name: str) -> np.ndarray:
-    array = np.atleast_1d(np.asarray(values))
+def _numbers(values: Any, labels: pd.Index, name: str) -> np.ndarray:
+    array, count = np.atleast_1d(np.asarray(values)), len(labels)
     if array.dtype.kind not in "biuf" or array.shape not in ((1,), (count,)):
         raise InputError(f"{name} must be one number, or one for each of the {count} rows")
+    if isinstance(values, pd.Series) and len(values) == count:
+        require_same_labels(values.index, labels, name, "the rows to predict")
     return array.astype(float)
 
 

@@ -32,7 +32,8 @@ def model_on_same_rows(fit: Regression, terms: Terms) -> ModelData:
 def refit(fit: Fit, terms: Terms) -> Fit:
     """The fit of other terms to the same rows, with a call that shows their formula."""
     if terms is fit.terms:
-        return replace(fit, call=fit.call.replace(formula=terms.formula))
+        arguments = {**fit.arguments, "formula": terms.formula}
+        return replace(fit, call=fit.call.replace(formula=terms.formula), arguments=arguments)
     return _fitted(fit, model_on_same_rows(fit, terms))
 
 

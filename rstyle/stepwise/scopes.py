@@ -62,7 +62,8 @@ class Scope:
         return [term for number, term in terms if number in free and free.isdisjoint(model.containing[number])]
 
     def addable(self, model: Terms) -> list[Term]:
-        if self.upper is None:
+        # As in R, "~ 1" offers nothing to add, and does not have to include the model.
+        if self.upper is None or not self.upper.labels:
             return []
         if absent := _absent(model, self.upper):
             raise InputError(

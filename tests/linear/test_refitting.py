@@ -102,3 +102,24 @@ def test_cv_glm_says_why_a_basis_cannot_be_learnt_again(cars, formula, words):
     outside = cars.wt.to_numpy()  # noqa: F841 (read by the formula)
     with pytest.raises(ValueError, match=words):
         cv_glm(cars, glm(formula, data=cars))
+
+
+def test_later_edits_to_a_polars_frame_are_not_seen(cars):
+    given = as_kind(cars, "polars")
+    fit = lm("mpg ~ wt", given)
+    given[0, "wt"] = 100.0
+    pd.testing.assert_series_equal(coef(update(fit, "~ . + hp")), coef(lm("mpg ~ wt + hp", cars)))
+
+
+def test_an_unpickled_dot_keeps_its_terms(cars):
+    fit = lm("mpg ~ . - hp", cars, weights="carb")
+    pd.testing.assert_series_equal(coef(update(restored(fit), weights=None)), coef(lm("mpg ~ . - hp", cars)))
+
+
+@pytest.mark.parametrize("name", ["offset", "weights", "pred_var"])
+def test_values_for_new_rows_are_not_paired_against_their_labels(cars, name):
+    fit = lm("mpg ~ wt", cars, offset=cars.qsec)
+    given = {"offset": cars.qsec, name: cars.qsec}
+    assert fit.predict(cars, interval="prediction", **given).notna().all(axis=None)
+    with pytest.raises(ValueError, match=f"row labels of {name}"):
+        fit.predict(cars, interval="prediction", **given | {name: cars.qsec[::-1]})
