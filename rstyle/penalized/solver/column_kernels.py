@@ -6,9 +6,9 @@ multiplications do.
 
 import numpy as np
 
-from .compilation import entry, expanded, inlined, inner
-from .records import Floats, Indices
-from .state import Columns
+from rstyle.penalized.solver.compilation import entry, expanded, inlined, inner
+from rstyle.penalized.solver.records import Floats, Indices
+from rstyle.penalized.solver.state import Columns
 
 _PAIR_ROWS = 4096  # of six vectors, a fraction of the second-level cache
 

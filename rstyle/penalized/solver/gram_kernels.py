@@ -1,8 +1,8 @@
 """The weighted Gram matrix of the strong set: whether it pays, and building it."""
 
-from .column_kernels import add_weighted, dot, pair_products, stored_rows
-from .compilation import inner
-from .state import Columns, Gram, Model, Observations
+from rstyle.penalized.solver.column_kernels import add_weighted, dot, pair_products, stored_rows
+from rstyle.penalized.solver.compilation import inner
+from rstyle.penalized.solver.state import Columns, Gram, Model, Observations
 
 _BLOCK_ROWS = 512
 

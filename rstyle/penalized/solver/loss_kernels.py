@@ -5,8 +5,8 @@ import sys
 
 import numpy as np
 
-from .compilation import inlined, inner
-from .state import BINOMIAL, GAUSSIAN, POISSON, Observations, Settings
+from rstyle.penalized.solver.compilation import inlined, inner
+from rstyle.penalized.solver.state import BINOMIAL, GAUSSIAN, POISSON, Observations, Settings
 
 _LARGEST_EXPONENT = math.log(sys.float_info.max / 10)
 _LN2, _ROOT_HALF_BITS = math.log(2), int(np.float64(math.sqrt(0.5)).view(np.int64))

@@ -1,13 +1,13 @@
 """One Newton step of each built-in loss: a cycle of sweeps on its quadratic approximation, and the convergence test."""
 
-from .column_kernels import add_changes, dots, measure, total_of
-from .compilation import expanded, inner, plain_bool, plain_int
-from .gram_kernels import extend_gram, gram_pays
-from .loss_kernels import curvature_bound, refresh, refresh_class, update_odds
-from .records import Floats, Status
-from .state import BINOMIAL, GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
-from .sweep_kernels import cycle
-from .update_kernels import recentre_classes
+from rstyle.penalized.solver.column_kernels import add_changes, dots, measure, total_of
+from rstyle.penalized.solver.compilation import expanded, inner, plain_bool, plain_int
+from rstyle.penalized.solver.gram_kernels import extend_gram, gram_pays
+from rstyle.penalized.solver.loss_kernels import curvature_bound, refresh, refresh_class, update_odds
+from rstyle.penalized.solver.records import Floats, Status
+from rstyle.penalized.solver.state import BINOMIAL, GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
+from rstyle.penalized.solver.sweep_kernels import cycle
+from rstyle.penalized.solver.update_kernels import recentre_classes
 
 _SATURATED = int(Status.SATURATED)
 _LEAST_BOUND = 2e-6

@@ -2,14 +2,14 @@
 
 import math
 
-from .column_kernels import total_of
-from .compilation import entry, expanded, inner, plain_bool, plain_int
-from .loss_kernels import deviance, refresh
-from .newton_kernels import newton_step
-from .records import Floats, Status
-from .screening_kernels import admit, rescore
-from .state import BARRED, EXTERNAL, GAUSSIAN, Columns, Gram, Model, Observations, Trail
-from .sweep_kernels import cycle
+from rstyle.penalized.solver.column_kernels import total_of
+from rstyle.penalized.solver.compilation import entry, expanded, inner, plain_bool, plain_int
+from rstyle.penalized.solver.loss_kernels import deviance, refresh
+from rstyle.penalized.solver.newton_kernels import newton_step
+from rstyle.penalized.solver.records import Floats, Status
+from rstyle.penalized.solver.screening_kernels import admit, rescore
+from rstyle.penalized.solver.state import BARRED, EXTERNAL, GAUSSIAN, Columns, Gram, Model, Observations, Trail
+from rstyle.penalized.solver.sweep_kernels import cycle
 
 _MAXIT, _DIVERGED = int(Status.MAXIT), int(Status.DIVERGED)
 _LEAST_ALPHA = 1e-3

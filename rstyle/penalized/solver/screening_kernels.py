@@ -6,10 +6,10 @@ gradient itself is computed only where that bound reaches the threshold that mat
 
 import math
 
-from .column_kernels import dots, total_of
-from .compilation import inner
-from .records import Floats, Indices
-from .state import OUTSIDE, STRONG, Columns, Gram, Model, Observations
+from rstyle.penalized.solver.column_kernels import dots, total_of
+from rstyle.penalized.solver.compilation import inner
+from rstyle.penalized.solver.records import Floats, Indices
+from rstyle.penalized.solver.state import OUTSIDE, STRONG, Columns, Gram, Model, Observations
 
 
 @inner

@@ -6,14 +6,14 @@ the last few steps. That also lets it serve under weights that are a little old,
 solve each step far more tightly than the threshold asks.
 """
 
-from .column_kernels import add_changes
-from .compilation import entry, expanded, inner, plain_int
-from .gram_kernels import extend_gram
-from .newton_kernels import begin_step, measure_strong, note_largest
-from .records import Floats, Status
-from .state import Columns, Gram, Model, Observations, Secants
-from .support_kernels import solve_support
-from .sweep_kernels import cycle
+from rstyle.penalized.solver.column_kernels import add_changes
+from rstyle.penalized.solver.compilation import entry, expanded, inner, plain_int
+from rstyle.penalized.solver.gram_kernels import extend_gram
+from rstyle.penalized.solver.newton_kernels import begin_step, measure_strong, note_largest
+from rstyle.penalized.solver.records import Floats, Status
+from rstyle.penalized.solver.state import Columns, Gram, Model, Observations, Secants
+from rstyle.penalized.solver.support_kernels import solve_support
+from rstyle.penalized.solver.sweep_kernels import cycle
 
 _MAXIT, _DIVERGED = int(Status.MAXIT), int(Status.DIVERGED)
 _HALVINGS, _ROUNDS = 60, 3  # in one step

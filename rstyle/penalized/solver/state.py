@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .records import Floats, Indices
+from rstyle.penalized.solver.records import Floats, Indices
 
 # The losses. An external one is evaluated in Python, between calls of the kernel.
 GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL, EXTERNAL = range(5)

@@ -2,9 +2,9 @@
 
 import math
 
-from .compilation import inner
-from .records import Floats, Indices
-from .state import Gram, Model, Secants
+from rstyle.penalized.solver.compilation import inner
+from rstyle.penalized.solver.records import Floats, Indices
+from rstyle.penalized.solver.state import Gram, Model, Secants
 
 _JITTER = 1e-10  # of the diagonal, so that a singular problem gives a long step to the nearest zero or limit
 

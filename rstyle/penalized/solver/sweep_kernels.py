@@ -5,11 +5,11 @@ each sweep here is the same sweep by another route. `x` and `data` are None for 
 unless a column's K coefficients move together; numba then compiles only what is left.
 """
 
-from .column_kernels import add_weighted, advance_pair, dot, finish_pair
-from .compilation import expanded, inlined, inner, plain_int
-from .records import Floats, Indices, Status
-from .state import GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
-from .update_kernels import move, move_group
+from rstyle.penalized.solver.column_kernels import add_weighted, advance_pair, dot, finish_pair
+from rstyle.penalized.solver.compilation import expanded, inlined, inner, plain_int
+from rstyle.penalized.solver.records import Floats, Indices, Status
+from rstyle.penalized.solver.state import GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
+from rstyle.penalized.solver.update_kernels import move, move_group
 
 _MAXIT, _PMAX = int(Status.MAXIT), int(Status.PMAX)
 

@@ -2,9 +2,9 @@
 
 import math
 
-from .compilation import inlined, inner
-from .records import Floats
-from .state import ACTIVE, Model
+from rstyle.penalized.solver.compilation import inlined, inner
+from rstyle.penalized.solver.records import Floats
+from rstyle.penalized.solver.state import ACTIVE, Model
 
 _BISECTIONS = 60
 
