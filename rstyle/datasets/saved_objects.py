@@ -1,7 +1,6 @@
 """R's own binary files, read by the rdata library and given the types that the rest of rstyle uses."""
 
 import warnings
-from collections import Counter
 from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -75,6 +74,8 @@ def _read(file: Any, several: bool) -> Any:
     import rdata
     from isal import igzip, isal_zlib
 
+    from rstyle.datasets.saved_conversion import Converter
+
     content = Path(file).read_bytes()
     with warnings.catch_warnings():
         # rdata remarks on each class that it gives as plain parts, and on each file name that it did not expect.
@@ -90,25 +91,7 @@ def _read(file: Any, several: bool) -> Any:
             writer, reader = ("saveRDS", "readRDS") if several else ("save", "load")
             raise InputError(f"{file} was written by R's {writer}; read it with {reader}")
         constructors: Any = {**rdata.conversion.DEFAULT_CLASS_MAP, **_CONSTRUCTORS}
-        converter = rdata.conversion.SimpleConverter(constructors, default_encoding="utf-8")
-        _refuse_repeated_names(parsed.object, converter.convert)
-        return _native(converter.convert(parsed))
-
-
-def _refuse_repeated_names(root: Any, convert: Callable[[Any], Any]) -> None:
-    """rdata makes a dict of a list with names, which would keep only the last of the items that share one."""
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if node.info.type.name in ("LIST", "VEC"):
-            pending += node.value
-        if node.info.type.name == "VEC" and node.attributes is not None:
-            counts = Counter(convert(node.attributes).get("names", ()))
-            if repeated := [name for name, count in counts.items() if count > 1]:
-                raise InputError(
-                    f"a list or data frame has items that share a name: {listing(repeated)}; "
-                    "save it again after R's make.unique(names(...))"
-                )
+        return _native(Converter(constructors, default_encoding="utf-8").convert(parsed.object))
 
 
 def _native(value: Any, scalars: bool = True) -> Any:
@@ -165,7 +148,7 @@ def _factor(numbers: Any, attributes: Mapping[str, Any]) -> pd.Categorical:
     """A level that is NA becomes a missing value, which is all that pandas allows."""
     if "contrasts" in attributes:
         warn(f"the factor of levels {listing(attributes['levels'])} loses its saved contrasts; fit with contrasts=")
-    codes, levels = pd.factorize(attributes["levels"])
+    codes, levels = pd.factorize(np.asarray(attributes["levels"]))
     recoded = np.append(-1, codes)[np.ma.filled(numbers, 0)]
     return pd.Categorical.from_codes(recoded, pd.Index(levels.tolist()), "ordered" in attributes["class"])
 

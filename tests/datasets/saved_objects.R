@@ -17,3 +17,8 @@ forms$clock <- strptime(c("2020-01-31 13:14:15", NA), "%F %T", tz = "UTC")
 forms$long <- structure(c(3 * 2^-1074, -0), class = "integer64")  # The bits of 3 and of NA.
 forms$listed <- list(u = 1.5, v = 2.5)
 saveRDS(forms, "tests/datasets/stored_forms.rds")
+
+cells <- matrix(c("a", NA, "c", "d"), 2, dimnames = list(NULL, c("u", "v")))
+shapes <- list(cells = cells, bare = unname(cells), named = c(a = "x", b = "y"), counts = table(mtcars$cyl, mtcars$am))
+shapes$frame <- data.frame(g = structure(1:2, levels = c(one = "p", two = "q"), class = "factor"), m = I(cells))
+saveRDS(shapes, "tests/datasets/shapes.rds")

@@ -50,3 +50,12 @@ def test_columns_that_r_stores_in_another_form():
         frame = readRDS(HERE / "stored_forms.rds")
     assert frame.loc[1].tolist() == ["a", pd.Timestamp(2020, 1, 31, 13, 14, 15), 3, 1.5]
     assert frame.loc[2].isna().tolist() == [False, True, True, False]
+
+
+def test_text_and_tables_keep_their_shape_and_names():
+    shapes = readRDS(HERE / "shapes.rds")
+    assert shapes["cells"].loc[1].to_dict() == {"u": "a", "v": "c"}
+    assert shapes["bare"].tolist() == [["a", "c"], [None, "d"]]
+    assert shapes["named"].to_dict() == {"a": "x", "b": "y"}
+    assert shapes["counts"].loc["8"].to_dict() == {"0": 12, "1": 2}
+    assert shapes["frame"].loc[1].to_dict() == {"g": "p", "m.u": "a", "m.v": "c"}
