@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, Steps, error_at, names_in, unwind, walk
 from rstyle.syntax.parsing import Formula
+from rstyle.syntax.tokens import NESTING_LIMIT
 
 TERM_LIMIT = 250_000
 _COUNTLESS = 10**18
@@ -37,7 +38,7 @@ def refuse_long_sum(source: object) -> None:
 def expand(formula: Formula, columns: tuple[str, ...] | None) -> Expansion:
     """Expand a formula into its terms, after counting them."""
     expander = _Expander(dot_meaning(formula, columns))
-    count = unwind(expander.count(formula.right))
+    count = unwind(expander.count(formula.right, 0))
     if count > TERM_LIMIT:
         size = f"{count:,}" if count < _COUNTLESS else f"more than {_COUNTLESS:.0e}"
         raise formula.right.error(f"the formula expands to {size} terms, past the limit of {TERM_LIMIT:,}")
@@ -105,17 +106,23 @@ class _Expander:
         self.expressions: list[Node] = []
         self.intercept = True
 
-    def count(self, node: Node) -> Steps[int]:
-        """The number of terms before repeats merge and removals are made, which bounds the work of expanding."""
+    def count(self, node: Node, nesting: int) -> Steps[int]:
+        """The number of terms before repeats merge and removals are made, which bounds the work of expanding.
+
+        `nesting` counts the ``/`` that have this node on their left, each of which repeats all its variables.
+        """
         if not _is_operation(node):
             return len(self.dot) if node.is_dot else int(node.kind not in ("number", "constant"))
-        left: int = yield self.count(node.children[0])
+        nesting += node.value == "/"
+        if nesting > NESTING_LIMIT:
+            raise node.error(f"terms are nested with / past the limit of {NESTING_LIMIT} levels")
+        left: int = yield self.count(node.children[0], nesting)
         if len(node.children) == 1:
             return left
         if node.value == "^":
             degrees = range(1, min(_power(node), left, 64) + 1)
             return min(sum(math.comb(left, degree) for degree in degrees), _COUNTLESS)
-        right: int = yield self.count(node.children[1])
+        right: int = yield self.count(node.children[1], 0)
         if node.value in ("-", "%in%"):
             return max(left, right)
         counts = {":": max(left * right, left, right), "*": left + right + left * right}

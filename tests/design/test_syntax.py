@@ -72,6 +72,13 @@ def test_terms_are_counted_before_they_are_expanded(text, size):
         terms_of(text, [f"v{j}" for j in range(1000)])
 
 
+def test_a_chain_of_nested_terms_has_the_limit_of_brackets():
+    names = [f"v{j}" for j in range(202)]
+    assert list(map(len, terms_of("~" + "/".join(names[:-1])).members)) == list(range(1, 202))
+    with pytest.raises(FormulaError, match="limit of 200"):
+        terms_of("~" + "/".join(names))
+
+
 @pytest.mark.parametrize("term", ["a:b:c", "poly(x, 1e12)", "I(1:1e14)", "interaction(a, b, c)", "bs(x, 1e9)"])
 def test_what_cannot_fit_in_memory_is_refused_with_its_size(term):
     ids = np.char.add("id", np.arange(5000).astype(str))
