@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rstyle.diagnostics.inflation import Collinearity
-from rstyle.errors import ArgumentError
+from rstyle.errors import ArgumentError, InputError
 from rstyle.numerics.least_squares import least_squares
 from rstyle.numerics.triangle import triangle_of
 
@@ -28,7 +28,10 @@ def read_results(results: Any) -> tuple[Collinearity, list[tuple[str, np.ndarray
     solution = least_squares(triangle_of(exog[:, varying], np.zeros(len(exog))), len(constant) > 0)
     Collinearity.of(solution, [names[j] for j in (*constant, *varying)])
     # The model's own covariance carries its weights. It is not the robust one, which cov_params() may be.
-    root = np.linalg.cholesky(covariance[np.ix_(varying, varying)])
+    try:
+        root = np.linalg.cholesky(covariance[np.ix_(varying, varying)])
+    except np.linalg.LinAlgError:
+        raise InputError("the covariance of this fit's coefficients is singular, as with too few clusters") from None
     collinearity = Collinearity(np.linalg.inv(root), root, solution.intercept)
     terms = [(label, np.flatnonzero(np.isin(varying, columns))) for label, columns in _term_columns(model.data, names)]
     return collinearity, [(label, columns) for label, columns in terms if len(columns)]

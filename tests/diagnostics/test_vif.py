@@ -94,3 +94,8 @@ def test_results_tidy_and_pickle(cars):
     assert list(tidy(table).columns) == ["term", "gvif", "df", "adjusted.gvif", "interacts.with", "other.predictors"]
     for result in (vector, table):
         assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+
+
+def test_a_singular_covariance_is_named():
+    with pytest.raises(ValueError, match="too few clusters"):
+        vif(smf.gee("mpg ~ wt + hp + drat + qsec + disp", "am", data("mtcars")).fit())
