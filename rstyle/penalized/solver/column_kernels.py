@@ -6,10 +6,11 @@ multiplications do.
 
 import numpy as np
 
-from rstyle.penalized.solver.compilation import entry, expanded, inlined, inner
+from rstyle.penalized.solver.compilation import entry, expanded, inlined, inner, prefetch
 from rstyle.penalized.solver.records import Floats, Indices
 from rstyle.penalized.solver.state import Columns
 
+_AHEAD_VALUES, _LINE_VALUES = 256, 8
 _PAIR_ROWS = 4096  # of six vectors, a fraction of the second-level cache
 
 
@@ -57,6 +58,16 @@ def stored_rows(x: Columns, j: int) -> Indices:
     return x.rows[x.starts[j] : x.starts[j + 1]]  # type: ignore[return-value]
 
 
+@inlined
+def fetch_next(x: Columns, columns: Indices, position: int) -> None:
+    """Start loading the sparse column after a position: it is too short for the processor to see the pattern."""
+    if x.sparse and position + 1 < len(columns):
+        start, end = x.starts[columns[position + 1]], x.starts[columns[position + 1] + 1]
+        for at in range(start, min(end, start + _AHEAD_VALUES), _LINE_VALUES):
+            prefetch(x.values, at)
+            prefetch(x.rows, at)
+
+
 @inner
 def total_of(vector: Floats) -> float:
     total = 0.0
@@ -96,6 +107,7 @@ def dots(x: Columns, columns: Indices, vector: Floats, total: float, products: F
         products[at], products[at + 1] = va * x.multiplier[js[0]], vb * x.multiplier[js[1]]
         products[at + 2], products[at + 3] = vc * x.multiplier[js[2]], vd * x.multiplier[js[3]]
     for at in range(grouped, len(columns)):
+        fetch_next(x, columns, at)
         products[at] = dot(x, columns[at], vector, total)
 
 

@@ -8,7 +8,10 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba._dispatcher import compute_fingerprint
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from rstyle.runtime.compilation import kernel
 
@@ -57,3 +60,21 @@ def inlined(function: F) -> F:
 def expanded(function: F) -> F:
     """A kernel that is written out in its callers, as one that returns a view must be."""
     return entry(function, inline="always")
+
+
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    """In a kernel, ``prefetch(array, index)`` asks for that cell's cache line without waiting for it."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address, flag = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t), cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        # The flags say: for reading, into every level of the cache, data and not code.
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), [address, *map(flag, (0, 3, 1))]
+        )
+
+    return numba.void(array, index), emit
+
+
+prefetch: Any = intrinsic(_prefetch)

@@ -1,6 +1,6 @@
 """One Newton step of each built-in loss: a cycle of sweeps on its quadratic approximation, and the convergence test."""
 
-from rstyle.penalized.solver.column_kernels import add_changes, dots, measure, total_of
+from rstyle.penalized.solver.column_kernels import add_changes, dots, fetch_next, measure, total_of
 from rstyle.penalized.solver.compilation import expanded, inner, plain_bool, plain_int
 from rstyle.penalized.solver.gram_kernels import extend_gram, gram_pays
 from rstyle.penalized.solver.loss_kernels import curvature_bound, refresh, refresh_class, update_odds
@@ -146,7 +146,9 @@ def _add_working_residual(data: Observations, k: int, sign: float) -> None:
 @inner
 def measure_strong(x: Columns, data: Observations, model: Model) -> None:
     """Overwrite the strong columns' sums and curvatures. Dense sweeps over the rows find their own in passing."""
-    for j in model.strong[: model.tally.strong]:
+    strong = model.strong[: model.tally.strong]
+    for position, j in enumerate(strong):
+        fetch_next(x, strong, position)
         curvature = measure(x, j, data.working, model.tally.working_total)
         if not model.settings.fixed_curvature:
             model.curvature[j] = curvature

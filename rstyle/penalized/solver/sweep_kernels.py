@@ -5,7 +5,7 @@ each sweep here is the same sweep by another route. `x` and `data` are None for 
 unless a column's K coefficients move together; numba then compiles only what is left.
 """
 
-from rstyle.penalized.solver.column_kernels import add_weighted, advance_pair, dot, finish_pair
+from rstyle.penalized.solver.column_kernels import add_weighted, advance_pair, dot, fetch_next, finish_pair
 from rstyle.penalized.solver.compilation import expanded, inlined, inner, plain_int
 from rstyle.penalized.solver.records import Floats, Indices, Status
 from rstyle.penalized.solver.state import GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
@@ -92,8 +92,10 @@ def _row_sweep(
             for c in range(len(group)):
                 _take_off(x, data, c, j, group[c])
     elif x.sparse:
-        for j in order:
-            _take_off(x, data, k, j, move(model, k, j, _gradient(x, data, model, k, j)))
+        for position, j in enumerate(order):
+            gradient = _gradient(x, data, model, k, j)
+            fetch_next(x, order, position)
+            _take_off(x, data, k, j, move(model, k, j, gradient))
         if model.settings.intercept:
             data.shift[k] -= _move_intercept(model, k, data.total[k], model.tally.working_total)
             data.total[k] = 0.0
