@@ -50,18 +50,43 @@ def cycle(
 @inlined
 def _gram_sweep(model: Model, gram: Gram, group: Floats | None, k: int, order: Indices) -> None:
     slots = model.tally.slots
-    for j in order:
-        s = gram.slot[j]
-        if group is None:
-            _spread(gram, k, s, move(model, k, j, gram.scale[s] * gram.gradient[k, s]), slots)
-        else:
+    if group is None:
+        _batched_sweep(model, gram, k, order)
+        if model.settings.intercept:
+            _spread(gram, k, plain_int(0), _move_intercept(model, k, gram.gradient[k, 0], gram.matrix[0, 0]), slots)
+    else:
+        for j in order:
+            s = gram.slot[j]
             for c in range(len(group)):
                 group[c] = gram.scale[s] * gram.gradient[c, s]
             move_group(model, j, group)
             for c in range(len(group)):
                 _spread(gram, c, s, group[c], slots)
-    if group is None and model.settings.intercept:
-        _spread(gram, k, plain_int(0), _move_intercept(model, k, gram.gradient[k, 0], gram.matrix[0, 0]), slots)
+
+
+@inlined
+def _batched_sweep(model: Model, gram: Gram, k: int, order: Indices) -> None:
+    """Four moves to a pass over the gradients. Until then, each column allows for those that wait."""
+    gradient, matrix = gram.gradient[k], gram.matrix
+    waiting, steps, count = (0, 0, 0, 0), (0.0, 0.0, 0.0, 0.0), 0
+    for j in order:
+        s = gram.slot[j]
+        earlier = steps[1] * matrix[waiting[1], s] + steps[2] * matrix[waiting[2], s]
+        change = move(model, k, j, gram.scale[s] * (gradient[s] - earlier - steps[0] * matrix[waiting[0], s]))
+        if change != 0:
+            waiting, steps, count = (s, *waiting[:3]), (change * gram.scale[s], *steps[:3]), count + 1
+            if count % 4 == 0:
+                _spread_four(matrix, waiting, steps, gradient, model.tally.slots)
+                steps = (0.0, 0.0, 0.0, 0.0)
+    if count % 4:
+        _spread_four(matrix, waiting, steps, gradient, model.tally.slots)
+
+
+@inlined
+def _spread_four(matrix: Floats, rows: tuple[int, ...], steps: tuple[float, ...], gradient: Floats, slots: int) -> None:
+    a, b, c, d = matrix[rows[0]], matrix[rows[1]], matrix[rows[2]], matrix[rows[3]]
+    for t in range(slots):
+        gradient[t] -= steps[0] * a[t] + steps[1] * b[t] + steps[2] * c[t] + steps[3] * d[t]
 
 
 @inlined
