@@ -18,10 +18,12 @@ from rstyle.penalized.solver.sweep_kernels import cycle
 _MAXIT, _DIVERGED = int(Status.MAXIT), int(Status.DIVERGED)
 _HALVINGS, _ROUNDS = 60, 3  # in one step
 _SWEEPS = 12  # in a round, after which a direct solve is likely to be quicker
+_CHEAP_SOLVE = 48  # times the rows: up to this squared size, a solve costs no more than a few passes over the data
 _ROUNDING = 1e-12  # of the objective, relative to the null deviance
 _DRIFT = 0.2  # of the working weights, relative to their total, past which the Gram matrix is rebuilt
 _LEAST_CURVATURE = 1e-8  # along a step, relative to that expected, for the step to teach anything
 _STEP_TIGHTENING, _SWEEP_TIGHTENING, _TIGHTEST = 0.03, 1e-4, 1e-16
+_SLOWEST = 20  # steps at one point, past which the tolerance is tightened no further
 
 
 @entry
@@ -64,29 +66,37 @@ def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Sec
     secants.search.intercept = model.intercept[0]
 
     tolerance, limit, passes = tally.tolerance, tally.pass_limit, tally.passes
+    slack = _SWEEP_TIGHTENING * tally.largest if on_gram else 0.0
     if on_gram:
         _note_fall(model, gram, secants)
         _correct_gram(model, gram, secants, outdated)
-        tally.tolerance = max(_tightened(model, _SWEEP_TIGHTENING), _SWEEP_TIGHTENING * tally.largest)
+        tally.tolerance = max(_tightened(model, _SWEEP_TIGHTENING), slack)
     corrected = Gram(secants.hessian, gram.scale, gram.gradient, gram.null_gradient, gram.slot, gram.column)
+    # Along correlated columns sweeps seem settled long before they are, so a solve that costs little is always made.
+    solve_due = tally.active**2 <= _CHEAP_SOLVE * len(data.working)
     for _ in range(_ROUNDS):
         tally.pass_limit = tally.passes + _SWEEPS + tally.active // _SWEEPS if on_gram else limit
         cycle(x, data, model, corrected, None, only, on_gram)
-        if not on_gram or tally.status != _MAXIT:
+        if not (on_gram and (tally.status == _MAXIT or (solve_due and not tally.status))):
             break
         tally.status = 0
-        solve_support(model, corrected, secants)
+        if solve_support(model, corrected, secants) == 1:
+            solve_due, slack = False, 0.0
     if on_gram:  # which read the data once, however many sweeps there were
         tally.tolerance, tally.pass_limit, tally.passes = tolerance, limit, passes + 1
+        tally.steps += 1
 
     change = model.intercept[0] - secants.search.intercept
-    tally.largest = tally.working_total * change**2
+    # Sweeps that stopped within their slack do not show that the step is any shorter than that.
+    tally.largest = max(tally.working_total * change**2, slack)
     note_largest(model, only)
     add_changes(x, model.active[: tally.active], model.beta[0], model.before[0], change, data.eta[0])
 
 
 @inner
 def _tightened(model: Model, factor: float) -> float:
+    """A point that has taken many steps converges slowly, so that its last step says less of the way that is left."""
+    factor /= min(max(model.tally.steps - 1, 1), _SLOWEST) ** 3
     return model.tally.tolerance * min(max(factor, _TIGHTEST / model.settings.thresh), 1.0)
 
 

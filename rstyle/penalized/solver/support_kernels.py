@@ -10,8 +10,11 @@ _JITTER = 1e-10  # of the diagonal, so that a singular problem gives a long step
 
 
 @inner
-def solve_support(model: Model, gram: Gram, secants: Secants) -> None:
-    """Move toward the minimum with the present signs, as far as the first coefficient to reach zero or a limit."""
+def solve_support(model: Model, gram: Gram, secants: Secants) -> float:
+    """Move toward the minimum with the present signs, as far as the first coefficient to reach zero or a limit.
+
+    Returns the share of the way that was gone.
+    """
     tally, beta, support, step = model.tally, model.beta[0], secants.support, secants.scratch[0]
     size = 0
     for s in range(0 if model.settings.intercept else 1, tally.slots):
@@ -24,8 +27,7 @@ def solve_support(model: Model, gram: Gram, secants: Secants) -> None:
                 secants.triangle[size, t] = gram.matrix[s, support[t]]
             secants.triangle[size, size] = gram.matrix[s, s] * (1 + _JITTER) + factor * tally.ridge
             size += 1
-    if _solve_in_place(secants.triangle, step[:size]):
-        _take_step(model, gram, support[:size], step)
+    return _take_step(model, gram, support[:size], step) if _solve_in_place(secants.triangle, step[:size]) else 0.0
 
 
 @inner
@@ -53,7 +55,7 @@ def _solve_in_place(triangle: Floats, vector: Floats) -> bool:
 
 
 @inner
-def _take_step(model: Model, gram: Gram, support: Indices, step: Floats) -> None:
+def _take_step(model: Model, gram: Gram, support: Indices, step: Floats) -> float:
     beta, share = model.beta[0], 1.0
     for position in range(len(support)):
         if support[position]:
@@ -72,6 +74,7 @@ def _take_step(model: Model, gram: Gram, support: Indices, step: Floats) -> None
         gradient, products = gram.gradient[0], gram.matrix[s]
         for t in range(model.tally.slots):
             gradient[t] -= change * products[t]
+    return share
 
 
 @inner

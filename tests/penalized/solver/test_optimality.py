@@ -164,7 +164,15 @@ def test_default_threshold_reaches_the_optimum(name, trouble):
     path = fit(name, x, y, weights, offset, Options())
     optimum = fit(name, x, y, weights, offset, Options(lambdas=path.lambdas, thresh=1e-18))
     assert violation(name, x - x.mean(0), y, weights, offset, Options(), centred(optimum, x)) < 1e-6
-    np.testing.assert_allclose(path.coefficients, optimum.coefficients, atol=2e-3 * np.abs(optimum.coefficients).max())
+    np.testing.assert_allclose(path.coefficients, optimum.coefficients, atol=2e-4 * np.abs(optimum.coefficients).max())
+
+
+def test_default_threshold_reaches_the_optimum_of_a_nearly_saturated_cox_model():
+    data = draw("cox", n=60, p=300)
+    path = fit("cox", *data, Options())
+    optimum = fit("cox", *data, Options(lambdas=path.lambdas, thresh=1e-18))
+    ours, best = (one.coefficients @ np.eye(300)[one.columns] for one in (path, optimum))
+    np.testing.assert_allclose(ours, best, atol=2e-3 * np.abs(best).max())
 
 
 def centred(path, x):
