@@ -6,6 +6,7 @@ Needs Rscript on PATH (or in $RSCRIPT), with the packages that docs/architecture
 import argparse
 import functools
 import importlib
+import math
 import os
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ from tests.benchmarks.r_side import RSide
 from tests.benchmarks.timing import least_seconds, peak_copies, runner
 
 PRELUDE = "import numpy as np, pandas as pd, scipy.sparse as sp; from rstyle import *"
+DIFFER = "ANSWERS DIFFER"
 AREAS = sorted(path.stem for path in Path(__file__).with_name("rows").glob("[!_]*.py"))
 
 
@@ -36,32 +38,37 @@ def shown(seconds):
 
 
 def time_peer(peer, data, scope, cpu):
+    """Infinite for a peer that is not installed."""
     try:
-        seconds = peer(data) if callable(peer) else least_seconds(runner(peer, scope), cpu)[0]
+        return (peer(data) if callable(peer) else least_seconds(runner(peer, scope), cpu)[0]) or math.inf
     except ImportError:
-        seconds = None
-    return "not installed" if seconds is None else shown(seconds)
+        return math.inf
 
 
-def report(workload, data, r_seconds, r_answer, options):
-    """Print the workload's row; tell whether the answers agree."""
+def measure(workload, data, r_seconds, r_answer, options):
+    """The seconds of R, rstyle and each peer; and notes on the answers and the memory."""
     scope = dict(data)
     runner(f"{PRELUDE}\n{workload.py_setup}", scope)()
     run = runner(workload.py, scope)
     seconds, scope["result"] = least_seconds(run, options.cpu)
-    agrees = agree(flat(runner(workload.py_answer, scope)()), r_answer, workload.rtol)
-    ratio = r_seconds / seconds
-    notes = [] if agrees else ["ANSWERS DIFFER"]
-    if ratio < workload.goal:
-        notes.append("below the goal")
+    notes = [] if agree(flat(runner(workload.py_answer, scope)()), r_answer, workload.rtol) else [DIFFER]
     if workload.memory:
         notes.append(f"peak memory {peak_copies(run, data):.2f} copies")
-    if not options.no_peers:
-        notes += [f"{name} {time_peer(peer, data, scope, options.cpu)}" for name, peer in workload.peers.items()]
+    peers = {} if options.no_peers else workload.peers
+    times = {name: time_peer(peer, data, scope, options.cpu) for name, peer in peers.items()}
+    return {"R": r_seconds, "rstyle": seconds, **times}, notes
+
+
+def row_text(workload, rounds, notes):
+    """From each one's least time in any round."""
+    least = {name: min(times[name] for times in rounds) for name in rounds[0]}
+    theirs, ours = least.pop("R"), least.pop("rstyle")
+    ratio = theirs / ours
+    notes = ["below the goal"] * (ratio < workload.goal) + notes
+    notes += [f"{name} {shown(seconds) if seconds < math.inf else 'not installed'}" for name, seconds in least.items()]
     times = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}"
-    cells = [workload.name, shown(r_seconds), shown(seconds), times, f"{workload.goal:g}", "; ".join(notes)]
-    print("|", " | ".join(cells), "|", flush=True)
-    return agrees
+    cells = [workload.name, shown(theirs), shown(ours), times, f"{workload.goal:g}", "; ".join(notes)]
+    return f"| {' | '.join(cells)} |"
 
 
 def main():
@@ -70,6 +77,7 @@ def main():
     parser.add_argument("-k", default="", metavar="TEXT", help="only the rows whose name contains TEXT")
     parser.add_argument("--cpu", action="store_true", help="count processor time, which is steadier on a busy machine")
     parser.add_argument("--no-peers", action="store_true", help="leave out the other Python libraries")
+    parser.add_argument("--rounds", type=int, default=1, help="passes over each area, to outlast a slow spell")
     options = parser.parse_args()
     os.environ.setdefault("MPLBACKEND", "Agg")
     r_side = RSide()
@@ -81,9 +89,16 @@ def main():
         chosen = [workload for workload in workloads if options.k in workload.name]
         if chosen:
             print(f"\n### {area}\n\n| Work | R | rstyle | Times as fast | Goal | Notes |\n|---|--:|--:|--:|--:|---|")
-        for workload in chosen:
-            measured = in_r(workload.data, workload.r_setup, workload.r, workload.r_answer)
-            all_agree &= report(workload, data_of(workload.data), *measured, options)
+        history = [[] for _ in chosen]
+        for _ in range(options.rounds):
+            in_r.cache_clear()
+            for workload, rounds in zip(chosen, history, strict=True):
+                measured = in_r(workload.data, workload.r_setup, workload.r, workload.r_answer)
+                times, notes = measure(workload, data_of(workload.data), *measured, options)
+                all_agree &= DIFFER not in notes
+                rounds.append(times)
+                if len(rounds) == options.rounds:
+                    print(row_text(workload, rounds, notes), flush=True)
     r_side.close()
     return int(not all_agree)
 
