@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import logsumexp, softmax
 
 from rstyle.penalized.survival.concordance import concordance
 from rstyle.penalized.survival.likelihood import CoxLikelihood
@@ -43,6 +44,14 @@ def test_a_shift_within_strata_changes_nothing(sample):
     shifted = eta + 2000.0 * response[3]
     assert likelihood.deviance(shifted) == pytest.approx(likelihood.deviance(eta))
     np.testing.assert_allclose(likelihood.evaluate(shifted)[1:], likelihood.evaluate(eta)[1:], atol=1e-9)
+
+
+def test_predictors_spread_over_thousands_lose_nothing():
+    eta = np.random.default_rng(2).normal(size=200) - 30.0 * (np.arange(200) // 2)
+    likelihood = CoxLikelihood.prepare(None, np.arange(1.0, 201), np.ones(200, bool))
+    deviance, score, _ = likelihood.evaluate(eta)
+    assert deviance == pytest.approx(2 * sum(logsumexp(eta[i:]) - eta[i] for i in range(200)))
+    np.testing.assert_allclose(score, 1 - sum(np.pad(softmax(eta[i:]), (i, 0)) for i in range(200)), atol=1e-10)
 
 
 @pytest.mark.parametrize("late_entry", [False, True])

@@ -24,8 +24,6 @@ class CoxLikelihood:
 
     weights: Floats
     event_weights: Floats
-    strata: Integers
-    strata_count: int
     entry: Integers
     exit: Integers
     slot_weights: Floats
@@ -56,8 +54,6 @@ class CoxLikelihood:
         return cls(
             weights=weights,
             event_weights=event_weights,
-            strata=codes,
-            strata_count=int(codes.max()) + 1,
             entry=entry,
             exit=exit,
             slot_weights=slot_weights,
@@ -80,7 +76,7 @@ class CoxLikelihood:
         return self._deviance(eta, score, curvature), score, curvature
 
     def _deviance(self, eta: Floats, score: Floats, curvature: Floats) -> float:
-        rows = self.weights, self.event_weights, self.strata, self.strata_count, self.entry, self.exit
+        rows = self.weights, self.event_weights, self.entry, self.exit
         slots = self.slot_weights, self.slot_terms, self.term_weights
         return partial_deviance(np.array(eta, float), *rows, *slots, self.saturated, score, curvature)
 

@@ -149,6 +149,7 @@ WORKLOADS = [
     *rows("Multinomial 150 × 8", drawn("multinomial", 150, 8), "multinomial", (1, 1), **SMALL),
     *rows("Cox 150 × 8", drawn("cox", 150, 8), "cox", (1, 1), **SMALL),
     *rows("Cox 100 × 1,000", drawn("cox", 100, 1000), "cox", (2,), **SMALL),
+    *rows("Correlated Cox 100 × 1,000", drawn("cox", 100, 1000, 0.7), "cox", (2,), **SMALL),
     *rows("Correlated binomial 5,000 × 100", drawn("binomial", 5000, 100, 0.95), "binomial", (2,), peers=()),
     *rows("Ridge 200 × 5,000", drawn("gaussian", 200, 5000), "gaussian", (2,), alpha=0, peers=()),
     *rows("Sparse Gaussian 100,000 × 200", drawn("gaussian", 100_000, 200, density=0.05), "gaussian", (2,), peers=()),
