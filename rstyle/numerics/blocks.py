@@ -1,7 +1,8 @@
 """Walking the rows of [x y] in blocks that stay in the processor's cache."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ class Rows:
     x: Any  # an array, or what has a shape and gives an array for a slice or positions of rows
     y: np.ndarray  # (n, k), where k may be 0
     weights: np.ndarray | None
-    chosen: np.ndarray | None  # positions, all of positive weight; None for every row
+    chosen: np.ndarray | range  # positions, all of positive weight
 
     @classmethod
     def of(
@@ -26,15 +27,24 @@ class Rows:
         responses = np.empty((len(x), 0)) if y is None else y[:, None] if y.ndim == 1 else y
         if weights is not None and not weights.all():
             chosen = np.flatnonzero(weights) if chosen is None else chosen[weights[chosen] != 0]
-        return cls(x, responses, weights, chosen)
+        return cls(x, responses, weights, range(len(x)) if chosen is None else chosen)
 
     @property
     def count(self) -> int:
-        return len(self.x if self.chosen is None else self.chosen)
+        return len(self.chosen)
 
     @property
     def width(self) -> int:
         return self.x.shape[1] + self.y.shape[1]
+
+    @property
+    def is_stretch(self) -> bool:
+        """Whether the rows are neighbours, which need no gathering."""
+        return isinstance(self.chosen, range)
+
+    def split(self, parts: int) -> list["Rows"]:
+        ends = [part * self.count // parts for part in range(parts + 1)]
+        return [replace(self, chosen=self.chosen[start:end]) for start, end in pairwise(ends)]
 
     def typical(self) -> np.ndarray:
         """A value from the middle of each column: the median of a few rows.
@@ -43,8 +53,7 @@ class Rows:
         and turns a constant column into exact zeros.
         """
         sample = np.arange(_SAMPLE_ROWS) * (self.count - 1) // (_SAMPLE_ROWS - 1)
-        if self.chosen is not None:
-            sample = self.chosen[sample]
+        sample = sample + self.chosen.start if isinstance(self.chosen, range) else self.chosen[sample]
         values = np.concatenate([self.x[sample], self.y[sample]], axis=1, dtype=float)
         values.sort(axis=0)
         return values[_SAMPLE_ROWS // 2]
@@ -56,13 +65,11 @@ class Rows:
         step = min(self.count, max(cells // width, min(4 * width, 1536)))
         is_array = isinstance(self.x, np.ndarray)
         by_column = not is_array or abs(self.x.strides[0]) < abs(self.x.strides[1]) or self.x.flags.f_contiguous
-        gather_columns = is_array and self.x.flags.f_contiguous and self.chosen is not None
+        gather_columns = is_array and self.x.flags.f_contiguous and not self.is_stretch
         buffer = np.empty((step, width), order="F" if by_column else "C")
         for start in range(0, self.count, step):
             block = buffer[: self.count - start]
-            part: slice | np.ndarray = slice(start, start + step)
-            if self.chosen is not None:
-                part = self.chosen[part]
+            part = as_index(self.chosen[start : start + step])
             values = self.x.T.take(part, axis=1).T if gather_columns else self.x[part]
             block[:, 0] = 1.0
             np.subtract(values, shift[:p], out=block[:, 1 : p + 1])
@@ -71,6 +78,10 @@ class Rows:
             if self.weights is not None:
                 block *= np.sqrt(self.weights[part])[:, None]
             yield block
+
+
+def as_index(chosen: np.ndarray | range) -> Any:
+    return slice(chosen.start, chosen.stop) if isinstance(chosen, range) else chosen
 
 
 def rows_by_fold(x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Rows]:

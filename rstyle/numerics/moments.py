@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from rstyle.numerics.blocks import Rows, rows_by_fold
+from rstyle.runtime.threads import map_threads
 
 _STACKED_CELLS = 10_000
 _STRIP_ROWS = 64
+# BLAS shares the product of a narrow block badly, so such rows go to threads of our own, in this many parts.
+_NARROW_COLUMNS, _THREADED_CELLS, _PARTS = 200, 1 << 21, 8
 _PRODUCT_CELLS = 1 << 18  # A block's product is shared among threads, so larger blocks pay.
 
 
@@ -52,15 +55,25 @@ def pooled_mean(weights: Sequence[float], means: Sequence[np.ndarray]) -> tuple[
 
 def moments_of(x: np.ndarray, y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Moments:
     """The moments of [x y], for a dense x (n, p) of any order and real dtype and a y that is (n,), (n, k) or absent."""
-    return row_moments(Rows.of(x, y, weights))
+    rows = Rows.of(x, y, weights)
+    return Moments.merge(_in_threads(rows.split(_PARTS))) if _is_long(rows) else row_moments(rows)
 
 
 def fold_moments(x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Moments]:
     """The moments of each fold's own rows, for ``folds`` numbered from 1."""
     everyone, sizes = Rows.of(x, y, weights), np.bincount(folds)[1:]
-    if everyone.chosen is None and sizes.all() and len(sizes) * sizes.max() * everyone.width <= _STACKED_CELLS:
+    if everyone.is_stretch and sizes.all() and len(sizes) * sizes.max() * everyone.width <= _STACKED_CELLS:
         return _stacked_moments(everyone, folds, sizes)
-    return [row_moments(rows) for rows in rows_by_fold(x, y, weights, folds)]
+    by_fold = rows_by_fold(x, y, weights, folds)
+    return _in_threads(by_fold) if _is_long(everyone) else list(map(row_moments, by_fold))
+
+
+def _in_threads(parts: list[Rows]) -> list[Moments]:
+    return map_threads(lambda rows: row_moments(rows, _PRODUCT_CELLS // 4), parts)
+
+
+def _is_long(rows: Rows) -> bool:
+    return rows.width <= _NARROW_COLUMNS and rows.count * rows.width > _THREADED_CELLS
 
 
 def _stacked_moments(rows: Rows, folds: np.ndarray, sizes: np.ndarray) -> list[Moments]:
@@ -88,14 +101,14 @@ def subtract_square(scatter: np.ndarray, vector: np.ndarray) -> np.ndarray:
     return scatter
 
 
-def row_moments(rows: Rows) -> Moments:
+def row_moments(rows: Rows, block_cells: int = _PRODUCT_CELLS) -> Moments:
     """The moments of the given rows, in one pass."""
     if rows.count == 0:
         return Moments(0, 0.0, np.zeros(rows.width), np.zeros((rows.width, rows.width)))
     shift = rows.typical()
     with np.errstate(invalid="ignore", over="ignore"):
         totals, products = np.zeros(rows.width + 1), np.empty(0)
-        for block in rows.blocks(shift, _PRODUCT_CELLS):
+        for block in rows.blocks(shift, block_cells):
             totals += block[:, 0] @ block
             # On wide data these matrices are a good part of x's size, so none is made that can be spared.
             product = block[:, 1:].T @ block[:, 1:]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rstyle.numerics.blocks import Rows, rows_by_fold
+from rstyle.numerics.blocks import Rows, as_index, rows_by_fold
 from rstyle.numerics.lapack import dtpqrt, dtrtri
 from rstyle.numerics.moments import Moments, pooled_mean, row_moments
 
@@ -116,8 +116,7 @@ def _by_householder(rows: Rows) -> Triangle:
     with np.errstate(invalid="ignore", over="ignore"):
         factor = _accumulated(rows, shift)
         mean = shift + factor[0, 1:] / factor[0, 0]
-    chosen = slice(None) if rows.chosen is None else rows.chosen
-    weight = float(rows.count if rows.weights is None else rows.weights[chosen].sum())
+    weight = float(rows.count if rows.weights is None else rows.weights[as_index(rows.chosen)].sum())
     centred = np.zeros((min(rows.count, rows.width), rows.width))
     centred[: len(factor) - 1] = factor[1:, 1:]
     return Triangle(rows.count, weight, mean, centred)

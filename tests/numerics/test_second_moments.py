@@ -80,3 +80,15 @@ def test_a_column_whose_squares_underflow_is_not_taken_for_constant():
     x = np.random.default_rng(0).normal(size=(8000, 3))
     scales = np.array([1, 1e-200, 1])
     np.testing.assert_allclose(np.abs(triangle_of(x * scales).factor / scales), np.abs(triangle_of(x).factor))
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("least_weight", [0, 1])
+def test_long_data_is_summed_in_threads_to_the_same_moments(order, least_weight):
+    rng = np.random.default_rng(8)
+    x = np.array(rng.normal(1e4, 1, (100_003, 32)), order=order)
+    x[:, 3] = 0.1
+    weights, folds = rng.integers(least_weight, 4, len(x)).astype(float), np.arange(len(x)) % 3 + 1
+    for moments in (moments_of(x, None, weights), Moments.merge(fold_moments(x, None, weights, folds))):
+        assert (moments.rows, moments.scatter[3].any()) == (np.count_nonzero(weights), False)
+        np.testing.assert_allclose(moments.scatter / moments.weight, np.cov(x.T, aweights=weights, ddof=0), atol=1e-10)
