@@ -71,7 +71,7 @@ def _by_redrawing(stream: Stream, population: int, size: int) -> np.ndarray:
     while len(drawn) < size:
         fresh = _first_occurrences(_with_replacement(stream, population, size - len(drawn)))
         if len(drawn):
-            fresh = fresh[~pd.Index(fresh).isin(drawn[pd.Index(drawn).isin(fresh)])]
+            fresh = fresh[~pd.Index(fresh).isin(drawn[_places_among(drawn, fresh)])]
         drawn = np.concatenate([drawn, fresh])
     return drawn
 
@@ -79,8 +79,16 @@ def _by_redrawing(stream: Stream, population: int, size: int) -> np.ndarray:
 def _first_occurrences(values: np.ndarray) -> np.ndarray:
     """Sorting finds the few repeats sooner than a hash table of all the values, which outgrows the cache."""
     ordered = np.sort(values)
-    suspects = np.flatnonzero(pd.Index(values).isin(ordered[1:][ordered[1:] == ordered[:-1]]))
+    suspects = _places_among(values, ordered[1:][ordered[1:] == ordered[:-1]])
     return np.delete(values, suspects[pd.Index(values[suspects]).duplicated()])
+
+
+def _places_among(values: np.ndarray, few: np.ndarray) -> np.ndarray:
+    """Where the values are among the few. Their last 16 bits rule out most of them sooner than hashing does."""
+    endings = np.zeros(1 << 16, bool)
+    endings[few.astype(np.uint16)] = True
+    places = np.flatnonzero(endings.take(values.astype(np.uint16)))
+    return places[pd.Index(values[places]).isin(few)]
 
 
 def _from_pool(stream: Stream, population: int, size: int) -> np.ndarray:
