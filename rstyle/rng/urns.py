@@ -78,8 +78,9 @@ def _by_redrawing(stream: Stream, population: int, size: int) -> np.ndarray:
 
 def _first_occurrences(values: np.ndarray) -> np.ndarray:
     """Sorting finds the few repeats sooner than a hash table of all the values, which outgrows the cache."""
-    ordered = np.sort(values)
-    suspects = _places_among(values, ordered[1:][ordered[1:] == ordered[:-1]])
+    endings = values.astype(np.uint32)  # which sort twice as fast
+    ordered = np.sort(endings)
+    suspects = _places_among(endings, ordered[1:][ordered[1:] == ordered[:-1]])
     return np.delete(values, suspects[pd.Index(values[suspects]).duplicated()])
 
 
