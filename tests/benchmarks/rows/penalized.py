@@ -1,7 +1,7 @@
 """glmnet and cv_glmnet.
 
 The peers need versions of numpy that rstyle does not support, so they run in the interpreter that $PEERS_PYTHON names:
-one with ``pip install scikit-learn adelie glmstar``. They are timed by the wall clock, on one thread.
+one with ``pip install scikit-learn adelie glmstar``. They are timed by the wall clock.
 """
 
 import functools
