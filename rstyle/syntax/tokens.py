@@ -47,7 +47,8 @@ class Token(NamedTuple):
 def tokenize(source: str) -> list[Token]:
     """The tokens, and a last one of kind ``end``."""
     tokens, depth = [], 0
-    outline = source if source.isascii() else "".join("a" if not c.isascii() and is_letter(c) else c for c in source)
+    # The stand-in for R's other letters is one that no number can hold.
+    outline = source if source.isascii() else "".join("z" if not c.isascii() and is_letter(c) else c for c in source)
     for match in _TOKEN.finditer(outline):
         kind, (start, end) = match.lastgroup, match.span()
         if kind == "space":

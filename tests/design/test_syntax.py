@@ -108,5 +108,11 @@ def test_what_is_not_a_formula_is_refused(call):
         call()
 
 
+@pytest.mark.parametrize("text", ["0xé", "0x1é", "1é"])
+def test_a_foreign_letter_is_no_digit(text):
+    with pytest.raises(FormulaError):
+        terms_of(f"y ~ I({text})")
+
+
 def test_fuzzing_gives_only_our_own_errors():
     assert [fault for fault in itertools.islice(faults(seed=0), 1200) if fault] == []
