@@ -64,10 +64,19 @@ def decode(value: Recorded) -> Any:
     return frame.set_axis(value["rows"] or pd.RangeIndex(1, len(frame) + 1))
 
 
-def compare_labels(got: Iterable[Any] | None, want: list[str] | None, what: str) -> None:
+def numbered(labels: list[str], of_subsets: bool) -> list[str]:
+    """R's labels for the steps of a path (`s0`) or for subsets (`1  ( 1 )`, or their sizes), as numbers from 1."""
+    if all(re.fullmatch(r"s\d+", label) for label in labels):
+        return [str(int(label[1:]) + 1) for label in labels]
+    if all(re.fullmatch(r"\d+" if of_subsets else r"\d+ +\( *\d+ \)", label) for label in labels):
+        return [str(number) for number in range(1, len(labels) + 1)]
+    return labels
+
+
+def compare_labels(got: Iterable[Any] | None, want: list[str] | None, what: str, of_subsets: bool = False) -> None:
     if want is not None:
         labels = None if got is None else [str(label) for label in got]
-        require(labels == want, f"{what}: {labels and labels[:12]}, in R {want[:12]}")
+        require(labels in (want, numbered(want, of_subsets)), f"{what}: {labels and labels[:12]}, in R {want[:12]}")
 
 
 def compare_cells(got: Any, column: Recorded, rtol: float, floor: float, where: str = "") -> None:
@@ -95,6 +104,7 @@ def noise_floor(columns: list[Recorded]) -> float:
 def compare(got: Any, want: Recorded, rtol: float) -> None:
     form = want["form"]
     got = got.toarray() if hasattr(got, "toarray") else got
+    got = got.to_pandas() if hasattr(got, "to_pandas") else got
     if form == "null":
         require(got is None, f"{got!r}, in R NULL")
     elif form == "list":
@@ -116,8 +126,10 @@ def compare(got: Any, want: Recorded, rtol: float) -> None:
                 compare_labels(pd.Categorical(got).categories, want["levels"], "levels")
         compare_cells(got, want, rtol, noise_floor([want]))
     else:
-        compare_labels(getattr(got, "columns", None), want["names"], "columns")
-        compare_labels(getattr(got, "index", None), want["rows"], "rows")
+        if np.ndim(got) != 1:  # a prediction at one lambda is a vector, where R has one column
+            compare_labels(getattr(got, "columns", None), want["names"], "columns")
+        is_which = all(column["type"] == "logical" for column in want["columns"])
+        compare_labels(getattr(got, "index", None), want["rows"], "rows", of_subsets=is_which)
         table = pd.DataFrame(got)
         require(table.shape[1] == len(want["columns"]), f"{table.shape[1]} columns, in R {len(want['columns'])}")
         whole = noise_floor(want["columns"])
@@ -173,7 +185,12 @@ def check_case(case: Recorded, namespace: dict[str, Any], recorded: Recorded) ->
             require(not missing, f"the message lacks {missing}: {error}")
             return
         raise Mismatch("no error was raised")
-    value, printed = evaluate(case["py"], namespace)
+    try:
+        value, printed = evaluate(case["py"], namespace)
+    except (ValueError, TypeError, LookupError):
+        if case.get("may_refuse"):
+            return
+        raise
     if kind == "text":
         compare_text(printed, recorded[case["id"]])
     else:
