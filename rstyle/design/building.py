@@ -70,7 +70,7 @@ def assemble(
     terms, rows, n = frame.terms, frame.selection.kept, frame.selection.count
     _refuse_infinite(frame)
     if terms.has_response:
-        refuse_spoilt_numbers(frame.values[0], frame.names[0])
+        refuse_spoilt_numbers(frame.values[0], frame.names[0], is_response=True)
     values = over_learnt_levels(frame, design)
     if borrow and not design.sparse and n * len(design.column_names) > WORTH_DEFERRING:
         x = borrow_dense(design.layout, values, rows, n)

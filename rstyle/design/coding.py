@@ -107,8 +107,8 @@ def _levels(value: Coded, rows: np.ndarray | None, name: str, drop_unused: bool)
     return levels
 
 
-def refuse_spoilt_numbers(value: Value, name: str) -> None:
-    if isinstance(value, Coded) and value.kind == "text" and (fault := spoilt_numbers(value.levels)):
+def refuse_spoilt_numbers(value: Value, name: str, is_response: bool = False) -> None:
+    if isinstance(value, Coded) and value.kind == "text" and (fault := spoilt_numbers(value.levels, is_response)):
         raise InputError(
             f"{name!r} is text, but plainly holds numbers: {fault}. Convert it (see read_csv's na_strings= and "
             f"read_csv2), or write factor({name}) if each value is meant as a level"

@@ -13,11 +13,12 @@ import pandas as pd
 from rstyle.design.base import Design
 from rstyle.design.frames import frame_table
 from rstyle.design.inputs.labels import require_same_labels
+from rstyle.design.inputs.spoilt_numbers import not_numbers
 from rstyle.design.inputs.tables import Table
 from rstyle.design.selection import Selection
 from rstyle.design.unfilled import UnfilledMatrix
 from rstyle.design.values import Value, take
-from rstyle.errors import InputError
+from rstyle.errors import InputError, listing
 from rstyle.numerics.moments import Moments, fold_moments, moments_of
 from rstyle.numerics.triangle import Triangle, fold_triangles, triangle_of
 
@@ -124,8 +125,10 @@ class ModelData:
         if self.response is None:
             raise InputError(f"the formula {self.design.formula!r} has no response; name one on the left of ~")
         if isinstance(self.response, pd.Categorical):
+            strays = not_numbers(list(self.response.categories))
+            held = f" (it holds {listing(strays, 3)})" if strays else ""
             raise InputError(
-                f"the response {name!r} is a factor or text, but this model needs numbers; "
+                f"the response {name!r} is a factor or text{held}, but this model needs numbers; "
                 "convert it, or use a binomial or multinomial model"
             )
         if self.response.ndim > 1:

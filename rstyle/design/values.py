@@ -150,6 +150,13 @@ def copied(value: Value) -> Value:
     return Matrix(value.values.copy("F"), value.names) if isinstance(value, Matrix) else value.copy()
 
 
+def compacted(value: Value) -> Value:
+    """The value without the labels that none of its elements has."""
+    if not isinstance(value, Coded) or value.kind == "logical":
+        return value
+    return replace(value.with_levels(value.used_levels()), kind=value.kind)
+
+
 def missing_rows(value: Value) -> np.ndarray:
     if isinstance(value, Coded):
         return value.codes < 0

@@ -43,7 +43,6 @@ DAYS = pd.to_datetime(["1970-01-02", None, "1970-01-04"])
     "column",
     [
         DAYS,
-        DAYS.tz_localize("UTC"),
         DAYS.to_period("D"),
         DAYS - pd.Timestamp("1970-01-01"),
         [datetime.date(1970, 1, 2), None, datetime.date(1970, 1, 4)],

@@ -33,7 +33,7 @@ def test_times_are_read_in_their_own_zone(column, term, level):
 def test_new_dates_may_be_text_but_not_numbers():
     start = NEW_YEAR[0]  # noqa: F841 - read by the formula
     design = pickle.loads(pickle.dumps(build_model("~ I(t - start)", {"t": NEW_YEAR}).design))
-    np.testing.assert_allclose(design.encode({"t": "2021-01-02 23:59"}).x, [[2]])
+    np.testing.assert_allclose(design.encode({"t": "2021-01-02 23:59"}).x, [[2 * 86400]])
     assert np.isnan(design.encode({"t": [None]}).x).all()
     with pytest.raises(InputError, match="was a date"):
         design.encode({"t": 2021})

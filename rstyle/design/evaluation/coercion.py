@@ -75,7 +75,7 @@ def coded(value: Any) -> Coded:
     if isinstance(value, Coded):
         return value
     codes, distinct = pd.factorize(np.asarray(value, np.float64 if value.dtype.char in "eg" else None), sort=True)
-    labels = Dates.of(distinct, value.zone).labels() if isinstance(value, Dates) else list(map(label_of, distinct))
+    labels = value.like(distinct).labels() if isinstance(value, Dates) else list(map(label_of, distinct))
     labelled = relabelled(codes, labels)
     return Coded(labelled.codes, labelled.levels, "factor")
 
@@ -93,7 +93,8 @@ def days(dates: Coded, format: str, zone: Any = None) -> Dates:
         parsed = parsed if parsed.tz else parsed.tz_localize(zone)
     except ValueError:
         raise InputError(f"{listing(dates.levels, 3)} cannot be read as dates in the format {format!r}") from None
-    return Dates.of(dates.spread(read_column(parsed, "the dates"), np.nan), zone)
+    distinct: Any = read_column(parsed, "the dates")
+    return Dates.of(dates.spread(distinct, np.nan), zone, distinct.unit)
 
 
 def numbers_beside(value: Any, other: Any) -> np.ndarray:

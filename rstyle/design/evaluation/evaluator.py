@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from rstyle.design.dates import Dates, in_common_unit
 from rstyle.design.evaluation import indexing, operators
 from rstyle.design.evaluation.coercion import flag
-from rstyle.design.evaluation.own_functions import Sample, call_own
+from rstyle.design.evaluation.other_rows import TrainingCall
+from rstyle.design.evaluation.own_functions import call_own
 from rstyle.design.evaluation.scopes import Scope
 from rstyle.design.functions import find_function
 from rstyle.design.functions.categorical import crossed_factors
@@ -60,6 +63,13 @@ class Evaluator:
             self.learnt[key] = compute()
         return self.learnt[key] if key in self.learnt else compute()  # type: ignore[no-any-return]
 
+    def noted(self, topic: str, fact: T) -> T:
+        """A small fact about this call, as it was in training."""
+        key = f"{topic} in {deparse(self.node)}"
+        if self.training:
+            self.learnt[key] = fact
+        return self.learnt.get(key, fact)  # type: ignore[no-any-return]
+
     def _value(self, node: Node, any_type: bool = False) -> Steps[Any]:
         if node.kind == "call":
             return (yield from self._call(node))
@@ -81,8 +91,21 @@ class Evaluator:
             case "binary":
                 return operators.binary(node.value, *parts)
             case "member":
-                return indexing.member(parts[0], node.value)
+                return self._in_trained_unit(indexing.member(parts[0], node.value))
         return _literal(node)
+
+    def _in_trained_unit(self, value: Any) -> Any:
+        """Times that were read just now count days or seconds as training's did."""
+        return value.in_unit(self.noted("the unit", value.unit)) if isinstance(value, Dates) else value
+
+    def _check_beside_training(self, node: Node, call: Callable[..., Any], arguments: list[Any], result: Any) -> None:
+        trained = self.learnt.get(deparse(node))
+        if trained is None or not trained.admits(call, arguments, result):
+            whose = "your own function " if self.scope.function(node.value) else ""
+            raise InputError(
+                f"{whose}{node.value}() gives a row a value that depends on the other rows, so new rows would not be "
+                "coded as training's were; pass it what it needs, as in f(x, mean(x)), or make a column"
+            )
 
     def _summary(self, node: Node) -> Any:
         """On new data, the value that training kept for this node, if it was a summary of the rows."""
@@ -100,7 +123,7 @@ class Evaluator:
         self.node = node
         if of_rows and len(parts) == 2 and not self.training and self._counts_old_rows(node.children[1]):
             raise InputError("this index counts the training rows, so it has no meaning for new ones")
-        result = _indexed(node, parts)
+        result = self._in_trained_unit(_indexed(node, parts))
         if of_rows and self.training and _reduces(parts[:1], result):
             self.learnt[deparse(node)] = _Summary(copied(result))
         return result
@@ -120,13 +143,18 @@ class Evaluator:
         for child in node.children:
             arguments.append((yield self._value(child)))
         self.node = node
-        result = call_own(own, node, arguments)
-        if not self.training:
-            if sample := self.learnt.get(deparse(node)):
-                sample.require_rowwise(own, node, result)
-        elif self.scope.reads > reads:
+
+        def call(values: list[Any]) -> Any:
+            return self._in_trained_unit(call_own(own, node, values))
+
+        result = call(arguments)
+        if self.scope.reads == reads:
+            return result
+        if self.training:
             reduces = _reduces(arguments, result)
-            self.learnt[deparse(node)] = _Summary(copied(result)) if reduces else Sample.of(arguments, result)  # type: ignore[arg-type]
+            self.learnt[deparse(node)] = _Summary(copied(result)) if reduces else TrainingCall.of(arguments, result)
+        elif deparse(node) in self.learnt:
+            self._check_beside_training(node, call, arguments, result)
         return result
 
     def _call_r(self, node: Node, function: Function) -> Steps[Any]:
@@ -138,14 +166,18 @@ class Evaluator:
             else:
                 arguments.append((yield self._value(child, any_type=function.any_type and parameter == "x")))
         self.node = node
-        result = function.apply(self, node, parameters, arguments)
+        call, arguments = partial(function.apply, self, node, parameters), in_common_unit(arguments)
+        result = call(arguments)
         if function.reach == "row" or self.scope.reads == reads:
             return result
         if function.reach == "ranks" and not self.training:
             raise InputError(f"{node.value}() depends on all the training rows, so new rows have no value for it")
         if self.training:
             is_summary = function.reach == "summary" or _reduces(arguments, result)
-            self.learnt[deparse(node)] = _Summary(copied(result)) if is_summary else None
+            record = TrainingCall.of(arguments, result) if function.reach == "neighbours" else None
+            self.learnt[deparse(node)] = _Summary(copied(result)) if is_summary else record
+        elif function.reach == "neighbours" and deparse(node) in self.learnt:
+            self._check_beside_training(node, call, arguments, result)
         return result
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.design.dates import Dates
+from rstyle.design.dates import Dates, Durations, in_common_unit
 from rstyle.design.evaluation.coercion import (
     as_matrix,
     cells,
@@ -64,11 +64,14 @@ def unary(operator: str, value: Any) -> Value:
 
 
 def binary(operator: str, left: Any, right: Any) -> Value:
+    left, right = in_common_unit([left, right])
     if operator in _ARITHMETIC:
         result = shaped_like(_ARITHMETIC[operator](*conformable(cells(left), cells(right))), left, right)
         dates = [side for side in (left, right) if isinstance(side, Dates)]
+        if len(dates) == 2 and operator == "-":
+            return Durations.of(np.asarray(result), unit=dates[0].unit)
         is_shifted = len(dates) == 1 and (operator == "+" or (operator == "-" and dates[0] is left))
-        return Dates.of(result, dates[0].zone) if is_shifted and isinstance(result, np.ndarray) else result
+        return dates[0].like(result) if is_shifted and isinstance(result, np.ndarray) else result
     if operator in _COMPARISONS and (is_wide(left) or is_wide(right)):
         first, second = conformable(cells(left), cells(right))
         truth = np.where(np.isnan(first) | np.isnan(second), np.nan, _COMPARISONS[operator](first, second))
@@ -97,7 +100,7 @@ def _is_labelled(value: np.ndarray | Coded) -> bool:
 
 def _compare(operator: str, left: np.ndarray | Coded, right: np.ndarray | Coded) -> Coded:
     common_length(len(left), len(right))
-    left, right = _dates_as_days(left, right), _dates_as_days(right, left)
+    left, right = _text_as_dates(left, right), _text_as_dates(right, left)
     if _is_labelled(left) or _is_labelled(right):
         first, second = _ranks(operator, left, right)
     else:
@@ -105,9 +108,11 @@ def _compare(operator: str, left: np.ndarray | Coded, right: np.ndarray | Coded)
     return logical(_COMPARISONS[operator](first, second), np.isnan(first) | np.isnan(second))
 
 
-def _dates_as_days(side: np.ndarray | Coded, other: np.ndarray | Coded) -> np.ndarray | Coded:
+def _text_as_dates(side: np.ndarray | Coded, other: np.ndarray | Coded) -> np.ndarray | Coded:
     """Text such as '2020-03-01' that is compared with dates is read as a date."""
-    return days(side, "ISO8601", other.zone) if isinstance(other, Dates) and _is_labelled(side) else side  # type: ignore[arg-type]
+    if isinstance(other, Dates) and isinstance(side, Coded) and _is_labelled(side):
+        return days(side, "ISO8601", other.zone).in_unit(other.unit)
+    return side
 
 
 def _ranks(operator: str, left: np.ndarray | Coded, right: np.ndarray | Coded) -> list[np.ndarray]:
@@ -141,7 +146,7 @@ def _connect(operator: str, left: np.ndarray, right: np.ndarray) -> Coded:
 def matches(x: Any, table: Any) -> np.ndarray:
     """R's ``match``, from 0 and with -1 for no match. NA matches NA."""
     x, table = vector(x), np.empty(0) if table is None else vector(table)
-    table = _dates_as_days(table, x)
+    table = _text_as_dates(table, x)
     if _is_labelled(x) or _is_labelled(table):
         labels = coded(x)
         wanted = labels.codes.astype(float)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import Dates
+from rstyle.design.dates import Dates, Durations
 from rstyle.design.evaluation.caller_names import ABSENT, caller_function, caller_variable, caller_variable_names
 from rstyle.design.evaluation.coercion import coded, days, describe, vector
 from rstyle.design.inputs.labels import labels_of
@@ -94,7 +94,7 @@ class TrainingScope(Scope):
         else:
             raise self._not_found(name)
         self.reads += 1
-        self.inputs[name] = None if type(value) is np.ndarray else _type_of(value)
+        self.inputs[name] = None if type(value) in (np.ndarray, Durations) else _type_of(value)
         return value
 
     def numeric_columns(self, names: Sequence[str | None]) -> Variables:
@@ -164,6 +164,8 @@ class ReplayScope(Scope):
         value = read_value(self.table.require(name, self.owner), name)
         self.reads += 1
         trained = self.inputs.get(name)
+        if isinstance(trained, Dates) and isinstance(value, Dates):
+            return value.in_unit(trained.unit)
         if any_type or (trained is None and type(value) is np.ndarray) or name in self.constants:
             return value
         return self._conformed(value, trained, name)
@@ -182,10 +184,10 @@ class ReplayScope(Scope):
     def _conformed(self, value: Any, trained: Any, name: str) -> Any:
         """The new column in the type that it had in training, where nothing is lost by converting it."""
         if isinstance(trained, Dates):
-            if isinstance(value, Dates) or (isinstance(value, Coded) and value.kind != "logical"):
-                return value if isinstance(value, Dates) else days(value, "ISO8601", trained.zone)
+            if isinstance(value, Coded) and value.kind != "logical":
+                return days(value, "ISO8601", trained.zone).in_unit(trained.unit)
             if isinstance(value, Value) and missing_rows(value).all():
-                return Dates.of(np.full(len(value), np.nan))
+                return trained.like(np.full(len(value), np.nan))
         elif isinstance(trained, str):
             if isinstance(value, Matrix | Table) or (trained == "a matrix" and isinstance(value, np.ndarray)):
                 return value

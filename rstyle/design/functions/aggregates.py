@@ -12,6 +12,7 @@ from rstyle.design.evaluation.coercion import as_matrix, cells, numbers, vector
 from rstyle.design.evaluation.operators import matches
 from rstyle.design.functions.registry import Numbers, r_function
 from rstyle.design.inputs.tables import Table
+from rstyle.design.sums import precise_covariance, precise_mean, precise_sum
 from rstyle.design.values import Coded, Matrix, Value, logical, take, text
 from rstyle.errors import InputError
 
@@ -35,7 +36,7 @@ def _summary(statistic: Callable[[np.ndarray], Any], x: Any, na_rm: bool, least:
 
 
 def _dated_like(result: np.ndarray, x: Any) -> np.ndarray:
-    return Dates.of(result, x.zone) if isinstance(x, Dates) else result
+    return x.like(result) if isinstance(x, Dates) else result
 
 
 def _enter_pooled(name: str, statistic: Callable[[np.ndarray], Any], least: int) -> None:
@@ -45,25 +46,20 @@ def _enter_pooled(name: str, statistic: Callable[[np.ndarray], Any], least: int)
         return _dated_like(result, values[0] if values else None)
 
 
-_enter_pooled("sum", np.sum, 0)
+_enter_pooled("sum", precise_sum, 0)
 _enter_pooled("prod", np.prod, 0)
 _enter_pooled("min", np.min, 1)
 _enter_pooled("max", np.max, 1)
 _enter_pooled("range", lambda values: [values.min(), values.max()], 1)
 
 
-def _precise_mean(values: np.ndarray) -> float:
-    """In extended precision, as R sums: ``x > mean(x)`` must not turn on rounding when x holds its own mean."""
-    return float(values.sum(dtype=np.longdouble) / len(values))
-
-
 @r_function("mean", reach="summary")
 def _mean(x: Any, trim: float = 0, na_rm: bool = False) -> Value:
     def trimmed(values: np.ndarray) -> float:
         if trim <= 0 or np.isnan(values).any():
-            return _precise_mean(values)
+            return precise_mean(values)
         cut = min(int(len(values) * min(trim, 0.5)), (len(values) - 1) // 2)
-        return _precise_mean(np.sort(values)[cut : len(values) - cut])
+        return precise_mean(np.sort(values)[cut : len(values) - cut])
 
     return _dated_like(_summary(trimmed, x, na_rm), x)
 
@@ -73,7 +69,7 @@ def _weighted_mean(x: Numbers, w: Numbers, na_rm: bool = False) -> Value:
     if len(x) != len(w):
         raise InputError(f"x has {len(x)} values, but w has {len(w)}")
     kept = ~np.isnan(x) if na_rm else slice(None)
-    return np.array([np.sum(x[kept] * w[kept]) / np.sum(w[kept])])
+    return np.array([precise_sum(x[kept] * w[kept]) / precise_sum(w[kept])])
 
 
 @r_function("median", reach="summary")
@@ -83,7 +79,7 @@ def _median(x: Any, na_rm: bool = False) -> Value:
 
 @r_function("var", reach="summary")
 def _var(x: Numbers, *, na_rm: bool = False) -> np.ndarray:
-    return _summary(lambda values: values.var(ddof=1), x, na_rm, least=2)
+    return _summary(lambda values: precise_covariance(values, values), x, na_rm, least=2)
 
 
 @r_function("sd", reach="summary")
@@ -95,7 +91,7 @@ def _sd(x: Numbers, na_rm: bool = False) -> Value:
 def _cov(x: Numbers, y: Numbers) -> np.ndarray:
     if len(x) != len(y):
         raise InputError(f"x has {len(x)} values, but y has {len(y)}")
-    return _summary(lambda values: np.cov(values, y)[0, 1], x, False, least=2)
+    return _summary(lambda values: precise_covariance(values, y), x, False, least=2)
 
 
 @r_function("cor", reach="summary")

@@ -11,8 +11,11 @@ import numpy as np
 from rstyle.design.evaluation.coercion import as_matrix, flag, numbers, vector, whole
 from rstyle.design.functions.registry import Site, r_function
 from rstyle.design.memory import LABEL_BYTES, require_memory
+from rstyle.design.sums import precise_mean
 from rstyle.design.values import Coded, Matrix
 from rstyle.errors import InputError
+
+_MOST_PRODUCTS = 100_000
 
 
 @r_function("scale")
@@ -21,8 +24,9 @@ def _scale(site: Site, x: Any, center: Any = True, scale: Any = True) -> Matrix:
     centre_given, spread_given = _given(center, matrix.width, 0), _given(scale, matrix.width, 1)
 
     def moments() -> tuple[np.ndarray, np.ndarray]:
-        count = (~np.isnan(matrix.values)).sum(axis=0)
-        centre = np.nansum(matrix.values, axis=0) / count if centre_given is None else centre_given
+        known = [column[~np.isnan(column)] for column in matrix.values.T]
+        count = np.array([len(column) for column in known])
+        centre = np.array([precise_mean(column) for column in known]) if centre_given is None else centre_given
         if spread_given is not None:
             return centre, spread_given
         return centre, np.sqrt(np.nansum((matrix.values - centre) ** 2, axis=0) / np.maximum(count - 1, 1))
@@ -53,6 +57,8 @@ def _poly(site: Site, x: Any, *more: Any, degree: int = 1, raw: bool = False, si
     if len({len(column) for column in columns}) != 1:
         raise InputError("the variables of poly() differ in length")
     count = math.comb(len(columns) + degree, len(columns)) - 1
+    if len(columns) > 1 and count > _MOST_PRODUCTS:
+        raise InputError(f"poly() of {len(columns)} variables to degree {degree:,} has over {_MOST_PRODUCTS:,} columns")
     require_memory(count * (24 * len(columns[0]) + LABEL_BYTES), f"a polynomial of degree {degree:,}")
     if raw:
         bases = [(column ** np.arange(1.0, degree + 1)[:, None]).T for column in columns]

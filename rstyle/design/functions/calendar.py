@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import Dates
+from rstyle.design.dates import DAY, Dates
 from rstyle.design.evaluation.coercion import days, describe, numbers
 from rstyle.design.functions.registry import r_function
-from rstyle.design.inputs.columns import read_column
 from rstyle.design.values import Coded, Value, relabelled
 from rstyle.errors import InputError
 
@@ -20,15 +19,15 @@ from rstyle.errors import InputError
 def _as_date(x: Any, format: str = "ISO8601") -> Value:
     """A time gives its day in its own time zone."""
     if isinstance(x, Dates):
-        x = read_column(x.times().tz_localize(None), "the dates")
-    return Dates.of(np.floor(days(x, format) if isinstance(x, Coded) else numbers(x)))
+        x = Dates.read(x.times().tz_localize(None).to_numpy()).in_unit(DAY)
+    return Dates.of(np.floor(days(x, format).in_unit(DAY) if isinstance(x, Coded) else numbers(x)))
 
 
 def _written(x: Any, write: Callable[[pd.DatetimeIndex], Any]) -> Value:
     if not isinstance(x, Dates):
         raise InputError(f"dates are needed here, but this is {describe(x)}; convert text with as.Date()")
     codes, distinct = pd.factorize(numbers(x))
-    return relabelled(codes, list(write(Dates.of(distinct, x.zone).times())))
+    return relabelled(codes, list(write(x.like(distinct).times())))
 
 
 @r_function("format", "strftime")

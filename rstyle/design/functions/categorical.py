@@ -73,14 +73,26 @@ def level_labels(labels: Any, count: int) -> list[str]:
 def _with_na_level(x: Coded) -> Coded:
     """Missing values as a last level."""
     x = x.with_levels(x.used_levels()) if x.kind == "text" else x
+    if _NA in x.levels and x.used()[x.levels.index(_NA)] and (x.codes < 0).any():
+        raise InputError("a level is spelt 'NA', and missing values would be merged with it; rename that level")
     levels = tuple(dict.fromkeys((*x.levels, _NA)))
     return Coded(np.where(x.codes < 0, levels.index(_NA), x.codes.astype(np.intp)), levels, "factor")
+
+
+def _refuse_other_na(site: Site, x: Coded) -> None:
+    """The level "NA" stands for missing values or for that text, and in new data for what it did in training."""
+    is_spelt = _NA in x.levels and x.used()[x.levels.index(_NA)]
+    was_spelt = site.noted("whether NA is spelt", bool(is_spelt))
+    if (x.codes < 0).any() if was_spelt else is_spelt:
+        raise InputError("a level is spelt 'NA', and missing values would be merged with it; rename that level")
 
 
 @r_function("factor", any_type=True)
 def _factor(
     site: Site, x: Any, levels: Any = None, labels: Any = None, exclude: Any = _ONLY_NA, ordered: bool | None = None
 ) -> Coded:
+    if exclude is not _ONLY_NA and (exclude is None or None not in strings(exclude)):
+        _refuse_other_na(site, coded(x))
     return make_factor(
         coded(x), lambda value: learnt_levels(site, value, value.used_levels), levels, labels, exclude, ordered
     )
@@ -114,6 +126,7 @@ def _droplevels(site: Site, x: Any) -> Coded:
 @r_function("addNA", any_type=True)
 def _add_na(site: Site, x: Any, ifany: bool = False) -> Coded:
     value = _with_na_level(coded(x))
+    _refuse_other_na(site, coded(x))
     needed = not ifany or value.used()[value.levels.index(_NA)]
     return learnt_levels(site, value, lambda: value.levels if needed else value.levels[:-1])
 

@@ -25,6 +25,7 @@ from rstyle.design.functions.categorical import learnt_levels
 from rstyle.design.functions.registry import Numbers, Site, r_function
 from rstyle.design.functions.vectors import columns_of, combine
 from rstyle.design.inputs.spoilt_numbers import not_numbers
+from rstyle.design.sums import precise_sum
 from rstyle.design.values import Coded, Matrix, Value, logical, missing_rows, take
 from rstyle.errors import InputError, listing, warn
 from rstyle.rtext.numbers import round_decimals, signif
@@ -140,7 +141,8 @@ def _extremes(extreme: np.ufunc, values: tuple[Any, ...]) -> Value:
 
 @r_function("rowSums")
 def _row_sums(x: Any, na_rm: bool = False) -> Value:
-    return np.asarray((np.nansum if na_rm else np.sum)(as_matrix(x).values, axis=1))
+    values = as_matrix(x).values.T
+    return precise_sum(np.where(np.isnan(values), 0, values) if na_rm else values)
 
 
 @r_function("rowMeans")

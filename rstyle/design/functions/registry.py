@@ -24,7 +24,7 @@ T = TypeVar("T")
 Numbers = np.ndarray
 Reach = Literal["row", "summary", "neighbours", "ranks"]
 """What a result depends on: its own row (and what `Site.learn` kept); all rows, giving a summary that new data reuses;
-other rows, so that new data works it out afresh; or all rows in a way that has no meaning for new ones."""
+other rows, so that new ones are checked beside training's; or all rows in a way that has no meaning for new ones."""
 
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "bool": coercion.flag,
@@ -52,6 +52,8 @@ class Site(Protocol):
     def training(self) -> bool: ...
 
     def learn(self, compute: Callable[[], T]) -> T: ...
+
+    def noted(self, topic: str, fact: T) -> T: ...
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from rstyle.design.evaluation.operators import binary, matches, sequence
 from rstyle.design.functions.registry import Numbers, Site, r_function
 from rstyle.design.inputs.tables import Table, read_value
 from rstyle.design.memory import require_memory
+from rstyle.design.sums import precise_cumsum
 from rstyle.design.values import Coded, Matrix, Value, logical, missing_rows, take
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import match_option
@@ -29,7 +30,7 @@ def combine(*values: Any) -> np.ndarray | Coded:
         return Coded(np.concatenate([coded(part).codes for part in parts]), ("FALSE", "TRUE"), "logical")
     if kinds <= {"logical", "number"}:
         joined = np.concatenate([np.empty(0), *map(numbers, parts)])
-        return Dates.of(joined, parts[0].zone) if parts and isinstance(parts[0], Dates) else joined
+        return parts[0].like(joined) if parts and isinstance(parts[0], Dates) else joined
     labelled = [coded(part) for part in parts]
     levels = tuple(dict.fromkeys(level for part in labelled for level in part.levels))
     codes = np.concatenate([part.with_levels(levels).codes for part in labelled])
@@ -177,7 +178,7 @@ def _enter_running(name: str, operation: Callable[[np.ndarray], np.ndarray]) -> 
         return operation(x)
 
 
-_enter_running("cumsum", np.cumsum)
+_enter_running("cumsum", precise_cumsum)
 _enter_running("cumprod", np.cumprod)
 _enter_running("cummax", np.maximum.accumulate)
 _enter_running("cummin", np.minimum.accumulate)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import Dates
+from rstyle.design.dates import DAY, Dates, Durations, Timed
 from rstyle.design.values import Coded, Matrix, Value, label_of, logical, relabelled
 from rstyle.errors import InputError
 
@@ -21,10 +21,10 @@ _DAY = np.timedelta64(1, "D")
 
 
 def read_column(raw: Any, name: str) -> Value:
-    """A vector or matrix as a value, without a copy where the dtype allows. Dates and durations count days."""
+    """A vector or matrix as a value, without a copy where the dtype allows. Durations count days."""
     if type(raw) is np.ndarray and raw.ndim == 1 and raw.dtype.kind in "fiu":
         return raw
-    if isinstance(raw, Dates):
+    if isinstance(raw, Timed):
         return raw
     if isinstance(raw, pd.Series | pd.Index):
         raw = raw.to_numpy() if isinstance(raw.dtype, np.dtype) else raw.array
@@ -42,6 +42,8 @@ def read_column(raw: Any, name: str) -> Value:
     cells = _vector(array.ravel(), name) if array.dtype.kind not in "fiub" else array
     if array.ndim > 2 or isinstance(cells, Coded):
         raise InputError(f"{name!r} must be a vector or a matrix of numbers, not {array.dtype} of shape {array.shape}")
+    # A matrix keeps no unit for new data to follow, so its times always count days.
+    cells = cells.in_unit(DAY) if isinstance(cells, Dates) else cells
     return Matrix(np.asarray(cells, dtype=np.float64).reshape(array.shape))
 
 
@@ -63,9 +65,9 @@ def _vector(array: np.ndarray, name: str) -> np.ndarray | Coded:
         case "b":
             return logical(array)
         case "M":
-            return Dates.of((array - np.datetime64("1970-01-01")) / _DAY)
+            return Dates.read(array)
         case "m":
-            return np.asarray(array / _DAY)
+            return Durations.of(array / _DAY)
     return _objects(array.astype(object, copy=False), name)
 
 
@@ -115,11 +117,15 @@ def _extension(raw: Any, name: str) -> Value:
         return read_column(raw.__arrow_array__(), name)
     if dtype.kind in "fiu":
         whole = dtype.kind != "f" and not raw.isna().any()
-        return np.asarray(raw, dtype=np.int64) if whole else raw.to_numpy(dtype=np.float64, na_value=np.nan)
+        return (
+            np.asarray(raw, dtype=np.uint64 if dtype.kind == "u" else np.int64)
+            if whole
+            else raw.to_numpy(dtype=np.float64, na_value=np.nan)
+        )
     if isinstance(dtype, pd.PeriodDtype):
         raw = raw.to_timestamp()
     elif isinstance(dtype, pd.DatetimeTZDtype):
-        return Dates.of(_vector(np.asarray(raw.tz_convert(None)), name), dtype.tz)  # type: ignore[arg-type]
+        return Dates.read(np.asarray(raw.tz_convert(None)), dtype.tz)
     return _vector(np.asarray(raw), name)
 
 
@@ -136,7 +142,7 @@ def _foreign(raw: Any, name: str) -> Any:
         raise InputError(f"{name!r} must be a column, not a {type(raw).__name__}")
     if series.dtype == nw.Datetime and (zone := series.dtype.time_zone):  # type: ignore[attr-defined]
         return pd.to_datetime(series.dt.convert_time_zone("UTC").to_numpy(), utc=True).tz_convert(zone)
-    if series.dtype in (nw.Decimal, nw.Int128):
+    if series.dtype in (nw.Decimal, nw.Int128, nw.UInt128):
         return series.cast(nw.Float64).to_numpy()
     if series.dtype not in (nw.Categorical, nw.Enum):
         return series.to_numpy()

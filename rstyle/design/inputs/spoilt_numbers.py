@@ -16,10 +16,16 @@ MANY = 10
 _MANY_WHOLE = 31
 """Months, hours and days of the month are often kept as text on purpose."""
 _SHARE = 0.8
+_GAPS = frozenset({"n/a", "#n/a", "nan", "null", "?", ".", "#div/0!", "#value!"})
 
 
-def spoilt_numbers(labels: Sequence[str]) -> str | None:
+def spoilt_numbers(labels: Sequence[str], is_response: bool = False) -> str | None:
     """What is wrong with these distinct values, or None if they can pass for levels."""
+    if is_response and 2 < len(labels) <= MANY + 1:
+        # Among 0 and 1, a mark for a missing value would be counted as a success.
+        strays = not_numbers(labels)
+        if 0 < len(strays) < len(labels) - 1 and all(stray.strip().lower() in _GAPS for stray in strays):
+            return f"its values are numbers, but for {listing(strays)}"
     if len(labels) <= MANY:
         return None
     numeric = sum(_NUMBER_LIKE.fullmatch(label) is not None for label in labels)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.design.dates import DAY, Dates
 from rstyle.design.inputs.columns import read_column
 from rstyle.design.inputs.labels import common_labels, labels_of
 from rstyle.design.values import Coded, Matrix, Value, copied
@@ -90,7 +91,7 @@ class Table:
                 raise InputError(
                     f"column {name!r} of {owner} is not numeric; drop it, or code it with a formula or model_matrix()"
                 )
-            cells.append(column)
+            cells.append(column.in_unit(DAY) if isinstance(column, Dates) else column)
         if len({len(column) for column in cells}) != 1:
             raise InputError(f"{owner} must have one or more columns, all of one length")
         return Matrix(np.array(cells, dtype=np.float64).T, self.names)

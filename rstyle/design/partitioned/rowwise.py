@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from rstyle.design.dates import Dates
 from rstyle.design.evaluation.caller_names import caller_function
 from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import Captured, TrainingScope
@@ -37,6 +38,12 @@ def _needs_all_rows(node: Node) -> FormulaError:
 class _PartitionScope(TrainingScope):
     """A partition's columns and the variables captured beforehand; a worker has no caller to ask."""
 
+    units: Mapping[str, int]
+
+    def lookup(self, name: str, any_type: bool = False) -> Any:
+        value = super().lookup(name, any_type)
+        return value.in_unit(self.units[name]) if isinstance(value, Dates) and name in self.units else value
+
     def _capture(self, name: str) -> Captured | None:
         return self.earlier.get(name)
 
@@ -61,6 +68,7 @@ class Recipe:
     columns: frozenset[str]  # of the data
     variables: Mapping[str, Any] = field(default_factory=dict)
     learnt: dict[str, Any] | None = None  # the levels that factor() and its kin found in all the rows
+    units: Mapping[str, int] = field(default_factory=dict)  # what each column of times counts, judged on all the rows
 
     @property
     def expressions(self) -> list[Node]:
@@ -75,7 +83,7 @@ class Recipe:
     def evaluator(self, rows: pd.DataFrame) -> Evaluator:
         """An evaluator on these rows, which learns levels from them unless that has been done."""
         scope = _PartitionScope(read_table(rows, "data"), self.variables)
-        scope.training = self.learnt is None
+        scope.training, scope.units = self.learnt is None, self.units
         return _RowwiseEvaluator(scope, {} if self.learnt is None else self.learnt)
 
     def frame(self, rows: pd.DataFrame) -> Frame:

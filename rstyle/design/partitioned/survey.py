@@ -17,6 +17,7 @@ from dask.dataframe.dispatch import concat
 
 from rstyle.design.building import build_model
 from rstyle.design.coding import refuse_spoilt_numbers
+from rstyle.design.dates import Dates
 from rstyle.design.evaluation.coercion import coded
 from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import TrainingScope
@@ -49,9 +50,14 @@ def partitioned_model(
     """What `build_model` gives for a Dask DataFrame. Plain numeric columns need no pass here; others one or two."""
     recipe = _recipe(formula, data, given, na_action, variables)
     seen = []
+    if any(
+        dtype.kind == "M" or dtype == np.dtype(object) for name, dtype in data.dtypes.items() if name in recipe.names()
+    ):
+        seen.append(_witnesses(data, recipe, _of_clocks))
+        recipe = replace(recipe, units={name: dates.unit for name, dates in _dates(recipe, seen[0]).items()})
     if any(map(_finds_levels, recipe.expressions)):
         seen.append(_witnesses(data, recipe, _of_values))
-        recipe = replace(recipe, learnt=recipe.frame(seen[0]).learnt)
+        recipe = replace(recipe, learnt=recipe.frame(seen[-1]).learnt)
     if _is_plain(recipe, data):
         kept = pd.DataFrame(1.0, index=[0], columns=data.columns)
     else:
@@ -123,6 +129,18 @@ def _first_of_each(columns: list[np.ndarray], name: str) -> np.ndarray:
     if len(firsts) > MOST_LEVELS:
         raise InputError(f"{name!r} has more than {MOST_LEVELS:,} levels, the most for a Dask DataFrame; leave it out")
     return firsts
+
+
+def _dates(recipe: Recipe, rows: pd.DataFrame) -> dict[str, Dates]:
+    table = read_table(rows, "data")
+    values = {name: table.value(name) for name in recipe.names() & recipe.columns}
+    return {name: value for name, value in values.items() if isinstance(value, Dates)}
+
+
+def _of_clocks(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
+    """The first row, and for each column of times one that shows a time of day."""
+    clocks = [np.flatnonzero(dates.past_midnight())[:1] for dates in _dates(recipe, rows).values()]
+    return [np.zeros(1, np.intp), *clocks]
 
 
 def _of_values(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
