@@ -52,7 +52,7 @@ DAYS = pd.to_datetime(["1970-01-02", None, "1970-01-04"])
         np.ma.array([1, 2, 3], mask=[0, 1, 0]),
         np.array([1, np.nan, 3], np.float16),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_dates_count_days_and_gaps_are_missing(column):
     assert build_model("~ v", {"v": column}).x.ravel().tolist() == [1, 3]
