@@ -94,7 +94,40 @@ def _pieces(node: Node) -> list[Piece]:
             return [function + "(", *_arguments(node, 0), ")"]
         case "index":
             return [node.children[0], node.value, *_arguments(node, 1), "]" * len(node.value)]
-    return [node.value]
+        case "constant" | "empty" | "jump":
+            return [node.value]
+    return _script_pieces(node)
+
+
+def _script_pieces(node: Node) -> list[Piece]:
+    """The kinds that only a script holds."""
+    match node.kind:
+        case "complex":
+            return [f"0+{as_character(node.value)}i"]
+        case "slot":
+            return [*node.children, "@" + backticked(node.value)]
+        case "apply":
+            return [node.children[0], "(", *_arguments(node, 1), ")"]
+        case "block":
+            return ["{ ", *_separated([[child] for child in node.children], "; "), " }"]
+        case "if":
+            return ["if (", node.children[0], ") ", *_separated([[child] for child in node.children[1:]], " else ")]
+        case "for":
+            return [f"for ({backticked(node.value)} in ", node.children[0], ") ", node.children[1]]
+        case "while":
+            return ["while (", node.children[0], ") ", node.children[1]]
+        case "repeat":
+            return ["repeat ", *node.children]
+    parameters: list[list[Piece]] = [
+        [backticked(name)] if default.kind == "empty" else [f"{backticked(name)} = ", default]
+        for name, default in zip(node.names, node.children, strict=True)
+        if name is not None
+    ]
+    return ["function(", *_separated(parameters, ", "), ") ", node.children[-1]]
+
+
+def _separated(groups: list[list[Piece]], separator: str) -> list[Piece]:
+    return [piece for group in groups for piece in (separator, *group)][1:]
 
 
 def _arguments(node: Node, first: int) -> list[Piece]:

@@ -12,13 +12,24 @@ T = TypeVar("T")
 Steps = Generator[Any, Any, T]
 """A recursive function written as a generator: it yields each recursive call and is sent the result. See `unwind`."""
 
-Kind = Literal["name", "number", "text", "constant", "empty", "group", "unary", "binary", "call", "index", "member"]
+Kind = Literal[
+    "name", "number", "text", "constant", "empty", "group", "unary", "binary", "call", "index", "member",
+    "complex", "slot", "apply", "block", "if", "for", "while", "repeat", "jump", "function",
+]  # fmt: skip
+"""A formula holds only the kinds of the first row. Of the others:
 
-_BINARY = {"~": 1, "|": 2, "||": 2, "&": 3, "&&": 3, "+": 6, "-": 6, "*": 7, "/": 7, ":": 9, "^": 11}
+- ``slot`` is ``x@name``, and ``jump`` is ``break`` or ``next``.
+- ``apply`` calls something other than a name, which is its first child.
+- ``for`` has its variable as its value, and the sequence and the body as its children.
+- ``function`` has each parameter's default (or an ``empty``) under the parameter's name, and then the body.
+"""
+
 COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
-_BINARY.update(dict.fromkeys(COMPARISONS, 5))
-PREFIX = {"~": 1, "!": 4, "+": 10, "-": 10}
-_SPECIAL, _TIGHTEST = 8, 12
+RIGHT_TO_LEFT = frozenset({"^", "=", "<-", "<<-", ":="})
+_BINARY = {"?": 1, "=": 2, "<-": 3, "<<-": 3, ":=": 3, "->": 4, "->>": 4, "~": 5, "|": 6, "||": 6, "&": 7, "&&": 7}
+_BINARY |= dict.fromkeys(COMPARISONS, 9) | {"+": 10, "-": 10, "*": 11, "/": 11, "|>": 12, ":": 13, "^": 15}
+PREFIX = {"?": 1, "~": 5, "!": 8, "+": 14, "-": 14}
+_SPECIAL, _TIGHTEST = 12, 16
 _SHOWN = 60
 
 
@@ -56,13 +67,18 @@ def binding_power(operator: str) -> int:
 
 
 def error_at(source: str, start: int, end: int, message: str) -> FormulaError:
-    """An error that shows the source, or the nearby part of a long one, with the place underlined."""
+    """A formula's error, which shows the place."""
+    return FormulaError(f"{message}\n{underlined(source, start, end)}")
+
+
+def underlined(source: str, start: int, end: int) -> str:
+    """The source, or the nearby part of a long one, with the place underlined."""
     end = min(end, start + 2 * _SHOWN)
     first, last = max(start - _SHOWN, 0), end + _SHOWN
     lead = "..." if first else ""
     shown = "".join(character if character.isprintable() else " " for character in source[first:last])
     underline = " " * (len(lead) + start - first) + "^" * max(end - start, 1)
-    return FormulaError(f"{message}\n    {lead}{shown}{'...' if last < len(source) else ''}\n    {underline}")
+    return f"    {lead}{shown}{'...' if last < len(source) else ''}\n    {underline}"
 
 
 def unwind(steps: Steps[T]) -> T:

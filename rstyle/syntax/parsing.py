@@ -1,16 +1,26 @@
-"""Parsing R expressions by precedence climbing. One grammar serves the formula and what stands inside it."""
+"""Parsing a formula, or an expression over a table's columns, and refusing the parts of R that have no place there."""
 
 from __future__ import annotations
 
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from rstyle.errors import ArgumentError, FormulaError
-from rstyle.syntax.nodes import COMPARISONS, PREFIX, Node, Steps, binding_power, error_at, unwind, walk
-from rstyle.syntax.tokens import Token, tokenize
+from rstyle.errors import ArgumentError
+from rstyle.syntax.grammar import Parser
+from rstyle.syntax.nodes import Node, error_at, walk
+from rstyle.syntax.tokens import KEYWORDS, Token, tokenize
 
-_ATOMS = ("name", "number", "text", "constant")
-_PYTHON_WORDS = {"and": "&", "or": "|", "not": "!"}
+_REFUSED_MARKS = KEYWORDS | {"<-", "<<-", "->", "->>", ":=", "|>", "{", "}", ";", "@", "?", "\\"}
+_ASSIGNMENT_ADVICE = "a formula cannot assign; to compare with a negative number, write '< -'"
+_ADVICE = {
+    "<-": _ASSIGNMENT_ADVICE,
+    "<<-": _ASSIGNMENT_ADVICE,
+    "|>": "the pipe is not available in a formula; write f(x)",
+    "//": "'//' is Python; R's integer division is %/%",
+    "%": "'%' alone is Python; R's remainder is %%",
+    "{": "braces are not allowed in a formula; protect arithmetic with I(...)",
+    **{quote: f"this {quote} is never closed" for quote in "\"'`"},
+}
 
 
 class Formula(NamedTuple):
@@ -28,124 +38,62 @@ def parse_formula(source: Any) -> Formula:
 
 @lru_cache(maxsize=128)
 def _parse_formula(source: str) -> Formula:
-    tree = _Parser(source).whole()
+    tree, nodes = _parse(source)
     while tree.kind == "group":
         tree = tree.children[0]
     if tree.kind not in ("unary", "binary") or tree.value != "~":
         raise tree.error("a formula needs a ~ between its two sides, as in 'y ~ x + z' or '~ x + z'")
-    has_dot = False
-    for node in walk(tree):
-        has_dot = has_dot or node.is_dot
-        if node.value == "~" and node.children and node is not tree:
-            raise tree.error("a formula can have only one ~")
+    if any(node.value == "~" and node.children and node is not tree for node in nodes):
+        raise tree.error("a formula can have only one ~")
+    has_dot = any(node.value == "." and node.is_dot for node in nodes)
     return Formula(tree, tree.children[0] if tree.kind == "binary" else None, tree.children[-1], has_dot)
 
 
 @lru_cache(maxsize=128)
 def parse_expression(source: str) -> Node:
-    return _Parser(source).whole()
+    return _parse(source)[0]
 
 
-class _Parser:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.tokens = tokenize(source)
-        self.place = 0
+def _parse(source: str) -> tuple[Node, list[Node]]:
+    """The tree, and all its nodes."""
+    tokens, _ = tokenize(source, error_at)
+    for token in tokens:
+        if token.kind != "name" or token.value == "_":
+            _check_token(source, token)
+    tree = Parser(source, tokens, error_at).expression()
+    nodes = list(walk(tree))
+    for node in nodes:
+        if node.children:
+            _check_node(node)
+    return tree, nodes
 
-    def whole(self) -> Node:
-        tree = unwind(self._expression(1))
-        if self.tokens[self.place].kind != "end":
-            raise self._unexpected()
-        return tree
 
-    def _mark(self, ahead: int = 0) -> str:
-        token = self.tokens[self.place + ahead]
-        return token.value if token.kind == "mark" else ""
+def _check_token(source: str, token: Token) -> None:
+    if token.kind == "mark" and token.value[0] == "%" and " " in token.value:
+        raise error_at(source, token.start, token.start + 1, _ADVICE["%"])
+    is_refused = token.value in _REFUSED_MARKS if token.kind == "mark" else token.kind in ("stray", "complex")
+    if is_refused or source[token.start : token.end] == "_":
+        raise error_at(source, token.start, token.end, _complaint(source[token.start : token.end]))
 
-    def _advance(self) -> Token:
-        self.place += 1
-        return self.tokens[self.place - 1]
 
-    def _expression(self, loosest: int) -> Steps[Node]:
-        left: Node = yield from self._operand()
-        while (power := binding_power(operator := self._mark())) >= loosest:
-            if operator in COMPARISONS and left.kind == "binary" and left.value in COMPARISONS:
-                raise self._error(self.tokens[self.place], "comparisons cannot be chained; join them with &")
-            self.place += 1
-            right = yield self._expression(power if operator == "^" else power + 1)
-            left = Node("binary", operator, self.source, left.start, right.end, (left, right))
-        return left
+def _check_node(node: Node) -> None:
+    source = node.source
+    if node.kind == "apply":
+        place = source.index("(", node.children[0].end)
+        raise error_at(source, place, place + 1, "only a function's name can be called; to multiply, write *")
+    if node.value == "=" and node.kind == "binary":
+        place = source.index("=", node.children[0].end)
+        raise error_at(source, place, place + 1, "unexpected '='; to compare, write ==")
+    if node.kind == "call":
+        for child in node.children:
+            if child.kind == "empty":
+                raise error_at(source, child.start, child.start + 1, f"unexpected {source[child.start]!r}")
 
-    def _operand(self) -> Steps[Node]:
-        token, mark = self.tokens[self.place], self._mark()
-        if not (token.kind in _ATOMS or mark in PREFIX or mark == "("):
-            raise self._unexpected()
-        self.place += 1
-        if mark in PREFIX:
-            inner = yield self._expression(PREFIX[mark] + 1)
-            return Node("unary", mark, self.source, token.start, inner.end, (inner,))
-        if mark == "(":
-            inner = yield self._expression(1)
-            node = Node("group", mark, self.source, token.start, self._close(token, ")"), (inner,))
-        else:
-            node = Node(token.kind, token.value, self.source, token.start, token.end)  # type: ignore[arg-type]
-        while self._mark() in ("(", "[", "[[", "$"):
-            node = yield from self._suffixed(node)
-        return node
 
-    def _suffixed(self, node: Node) -> Steps[Node]:
-        opener = self._advance()
-        if opener.value == "$":
-            if self.tokens[self.place].kind not in ("name", "text"):
-                raise self._error(opener, "$ must be followed by a column's name")
-            member = self._advance()
-            return Node("member", member.value, self.source, node.start, member.end, (node,))
-        if opener.value == "(" and node.kind != "name":
-            raise self._error(opener, "only a function's name can be called; to multiply, write *")
-        closer = ")" if opener.value == "(" else "]"
-        children, names = yield from self._arguments(closer)
-        for _ in opener.value:
-            end = self._close(opener, closer)
-        if opener.value == "(":
-            return Node("call", node.value, self.source, node.start, end, children, names)
-        return Node("index", opener.value, self.source, node.start, end, (node, *children), (None, *names))
-
-    def _arguments(self, closer: str) -> Steps[tuple[tuple[Node, ...], tuple[str | None, ...]]]:
-        children: list[Node] = []
-        names: list[str | None] = []
-        more = self._mark() != ")"
-        while more:
-            token = self.tokens[self.place]
-            named = token.kind in ("name", "text") and self._mark(1) == "="
-            self.place += 2 * named
-            names.append(token.value if named else None)
-            if closer == "]" and self._mark() in (",", "]"):
-                children.append(Node("empty", "", self.source, token.start, token.start))
-            else:
-                children.append((yield self._expression(1)))
-            more = self._mark() == ","
-            self.place += more
-        return tuple(children), tuple(names)
-
-    def _close(self, opener: Token, closer: str) -> int:
-        if self._mark() == closer:
-            return self._advance().end
-        if self.tokens[self.place].kind == "end":
-            raise self._error(opener, f"this {opener.value} is never closed; a {closer} is missing")
-        raise self._unexpected()
-
-    def _unexpected(self) -> FormulaError:
-        token, before = self.tokens[self.place], self.tokens[self.place - 1]
-        if token.kind == "end":
-            return self._error(before, f"something must follow {before.value!r}" if self.place else "the text is empty")
-        message = f"unexpected {self.source[token.start : token.end][:40]!r}"
-        if words := [word for word in (token.value, before.value) if word in _PYTHON_WORDS]:
-            message += f"; {words[0]!r} is Python, and R writes {_PYTHON_WORDS[words[0]]}"
-        elif token.kind in _ATOMS:
-            message += "; an operator is missing before it, or a name with spaces or a leading digit needs `backticks`"
-        elif token.value == "=":
-            message += "; to compare, write =="
-        return self._error(token, message)
-
-    def _error(self, token: Token, message: str) -> FormulaError:
-        return error_at(self.source, token.start, token.end, message)
+def _complaint(text: str) -> str:
+    if text.startswith("_"):
+        return f"{text!r} is not an R name; a formula is R, not Python, and such a column's name needs `backticks`"
+    if text in KEYWORDS:
+        advice = "use ifelse(test, yes, no), or " if text in ("if", "else") else ""
+        return f"{text!r} is a reserved word in R; {advice}write a column of that name as `{text}`"
+    return _ADVICE.get(text, f"unexpected {text!r}; a name with such characters needs `backticks`")
