@@ -98,6 +98,8 @@ def freeze(frame: Frame, contrasts: Any, drop_unused_levels: bool, offset: Any, 
     if terms.response_dropped:
         warn("the response appeared on the right-hand side and was dropped")
     shapes = learn_shapes(terms, frame.values, frame.selection.kept, contrasts, drop_unused_levels)
+    response: Any = frame.values[0] if terms.has_response else None
+    drops_levels = drop_unused_levels and isinstance(response, Coded) and response.is_factor
     return FormulaDesign(
         terms=terms,
         shapes=shapes,
@@ -109,6 +111,8 @@ def freeze(frame: Frame, contrasts: Any, drop_unused_levels: bool, offset: Any, 
         offset_expression=offset if isinstance(offset, str) else None,
         needs_offset=offset is not None and not isinstance(offset, str),
         sparse=sparse,
+        kept_rows=frame.selection.kept,
+        response_levels=take(response, frame.selection.kept).used_levels() if drops_levels else None,
     )
 
 

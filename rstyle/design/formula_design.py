@@ -21,6 +21,7 @@ from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.inputs.arguments import as_response, read_rows
 from rstyle.design.inputs.numeric_matrices import columns_by_name
 from rstyle.design.inputs.tables import Table, is_table, read_table
+from rstyle.design.pickled_design import pickled_state, plain_factor_calls
 from rstyle.design.terms import Terms
 from rstyle.design.values import Coded, Matrix, Value, missing_rows
 from rstyle.design.variables import Variables
@@ -45,8 +46,19 @@ class FormulaDesign(Design):
     offset_expression: str | None
     needs_offset: bool
     sparse: bool
+    kept_rows: np.ndarray | None = None
+    """The rows that the fit used, if not all, and so the only ones that a pickle may hold."""
+    response_levels: tuple[str, ...] | None = None
+    """Those of a factor response, if its unused ones were dropped."""
 
     from_formula = True
+
+    def __getstate__(self) -> dict[str, Any]:
+        return pickled_state(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> FormulaDesign:
+        """It never changes, and a copy made through `__getstate__` would lose rows."""
+        return self
 
     @property
     def column_names(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -75,14 +87,23 @@ class FormulaDesign(Design):
 
     @cached_property
     def learnt(self) -> frozenset[str]:  # type: ignore[override]
-        def learns(node: Node) -> bool:
-            if node.kind == "call" and f"{node.value}()" in self.variables:
-                return True
-            is_step = node.kind in ("call", "index") and node.value.rpartition("::")[2] not in LEVEL_FINDERS
-            return is_step and deparse(node) in self.state
-
         pairs = zip(self.terms.variables, self.terms.expressions, strict=True)
-        return frozenset(name for name, node in pairs if any(map(learns, walk(node))))
+        return frozenset(name for name, node in pairs if any(map(self._learns, walk(node))))
+
+    def _learns(self, node: Node) -> bool:
+        if node.kind == "call" and f"{node.value}()" in self.variables:
+            return True
+        is_step = node.kind in ("call", "index") and node.value.rpartition("::")[2] not in LEVEL_FINDERS
+        return is_step and deparse(node) in self.state
+
+    def needs_all_rows(self, node: Node) -> bool:
+        """Whether rows that the fit left out could bear on the expression, if only by the places of their levels."""
+        if plain_factor_calls(node) is not None:
+            return False
+        for part in walk(node):
+            if part.kind == "index" and part.value == "[" and part.children[1].kind not in ("empty", "text"):
+                return True
+        return any(self._learns(part) or (part.kind == "call" and deparse(part) in self.state) for part in walk(node))
 
     def encode(self, newdata: Any, *, name: str = "newdata", response: bool = False) -> NewRows:
         if isinstance(newdata, pd.Series):
@@ -116,7 +137,7 @@ class FormulaDesign(Design):
     @cached_property
     def _constants(self) -> dict[str, Any]:
         def per_row(kept: Any) -> bool:
-            return isinstance(kept, Captured) and kept.length == self.data_rows
+            return isinstance(kept, Captured) and (kept.is_cut or kept.length == self.data_rows)
 
         return {name: kept for name, kept in self.variables.items() if not per_row(kept)}
 

@@ -17,7 +17,7 @@ from rstyle.design.inputs.spoilt_numbers import not_numbers
 from rstyle.design.inputs.tables import Table
 from rstyle.design.selection import Selection
 from rstyle.design.unfilled import UnfilledMatrix
-from rstyle.design.values import Value, take
+from rstyle.design.values import Value, compacted, take
 from rstyle.errors import InputError, listing
 from rstyle.numerics.moments import Moments, fold_moments, moments_of
 from rstyle.numerics.triangle import Triangle, fold_triangles, triangle_of
@@ -67,7 +67,20 @@ class ModelData:
     """The caller's data, for `align` alone; it is not pickled."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"source": None}
+        """Without the other rows' labels, unused levels, or the variables that the formula takes away."""
+        state = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        terms = self.design.terms if self.evaluated else None
+        taken_away = {terms.frame_names[i] for i in terms.unused if i >= terms.has_response} if terms else set()
+        evaluated = {
+            name: kept if isinstance(kept, InMatrix) else compacted(kept)
+            for name, kept in self.evaluated.items()
+            if name not in taken_away
+        }
+        return state | {"source": None, "evaluated": evaluated}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> ModelData:
+        """It never changes, and a copy made through `__getstate__` would lose what a pickle leaves out."""
+        return self
 
     @property
     def n_rows(self) -> int:

@@ -14,6 +14,7 @@ from rstyle.design.evaluation.indexing import chosen
 from rstyle.design.tiles import parts_of, tiles
 from rstyle.design.values import Coded, Value, missing_rows
 from rstyle.design.variables import Variables
+from rstyle.design.withholding import held_labels
 from rstyle.errors import InputError, listing
 from rstyle.rtext.identifiers import make_unique
 from rstyle.runtime.arguments import match_option
@@ -30,6 +31,21 @@ class Selection:
     """The subset's rows, from 0 and perhaps repeated; None for all."""
     omitted: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
     """The incomplete rows, as positions among the chosen."""
+    incomplete: tuple[str, ...] = ()
+    """The variables whose missing values made them so."""
+    shows_omitted: bool = False
+    """Whether results are padded with the incomplete rows, as under ``na.exclude``, and so use their labels."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        shown = self.chosen if self.shows_omitted else self.kept
+        rows = np.arange(len(self.labels)) if shown is None else np.unique(shown)
+        others = (self.chosen, self.omitted, self.incomplete, self.shows_omitted)
+        if isinstance(self.labels, pd.RangeIndex):
+            return Selection, (self.labels, *others)
+        if shown is None:
+            return Selection, (held_labels(self.labels, rows), *others)
+        kept_labels = held_labels(self.kept_labels, np.arange(self.count))
+        return _unpickled, (len(self.labels), rows, held_labels(self.labels, rows), kept_labels, *others)
 
     @cached_property
     def kept(self) -> np.ndarray | None:
@@ -57,6 +73,18 @@ class Selection:
         return self.chosen_labels.delete(self.omitted) if len(self.omitted) else self.chosen_labels
 
 
+def _unpickled(count: int, rows: np.ndarray, held: pd.Index, kept_labels: pd.Index, *others: Any) -> Selection:
+    """The rows whose labels were left out are known by their numbers, as ``#5``."""
+    labels = np.char.add("#", np.arange(1, count + 1).astype(str)).astype(object)
+    labels[rows] = held.to_numpy(dtype=object)
+    selection = Selection(pd.Index(labels, dtype=object, tupleize_cols=False, name=held.name), *others)
+    vars(selection)["kept_labels"] = kept_labels
+    if selection.shows_omitted and (selection.chosen is None or len(rows) == len(selection.chosen)):
+        order = np.arange(count) if selection.chosen is None else np.searchsorted(rows, selection.chosen)
+        vars(selection)["chosen_labels"] = held.take(order)
+    return selection
+
+
 def read_na_action(given: Any) -> str:
     """One of R's four names, from any spelling of it or from the function ``na_omit``."""
     name = getattr(given, "__name__", given)
@@ -77,7 +105,9 @@ def select_rows(
     if incomplete is None:
         selection = Selection(labels, rows)
     else:
-        selection = Selection(labels, rows, np.flatnonzero(incomplete if rows is None else incomplete[rows]))
+        omitted = np.flatnonzero(incomplete if rows is None else incomplete[rows])
+        causes = tuple(names[i] for i, mask in gaps.items() if (mask if rows is None else mask[rows]).any())
+        selection = Selection(labels, rows, omitted, causes, shows_omitted=na_action == "na.exclude")
     if len(selection.omitted) and (na_action == "na.fail" or (fitted and not selection.count)):
         counts = {names[i]: np.count_nonzero(mask if rows is None else mask[rows]) for i, mask in gaps.items()}
         worst = listing(sorted((name for name in counts if counts[name]), key=lambda name: -counts[name]) or ["subset"])

@@ -1,7 +1,7 @@
 """The arguments that a fit keeps, so that ``update``, ``step`` and their like can fit other models to its data."""
 
 import copy
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
@@ -9,27 +9,37 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import ModelData, build_model
+from rstyle.design.edits import CHEAP_CELLS, EditWatch, needs_watching
 from rstyle.design.evaluation.caller_names import ABSENT, caller_variable
-from rstyle.errors import FormulaError, InputError, listing
+from rstyle.errors import FormulaError, InputError
+from rstyle.linear.pickled_arguments import (
+    COLUMN_NAMES,
+    EXPRESSIONS,
+    LOSSES,
+    KeptRows,
+    narrowed,
+    on_old_rows,
+    refuse,
+    restored,
+)
 from rstyle.syntax.nodes import names_in
 from rstyle.syntax.parsing import parse_expression, parse_formula
 
 _MODEL_ARGUMENTS = ("subset", "weights", "offset", "na_action", "contrasts")
-_EXPRESSIONS, _COLUMN_NAMES = ("subset", "weights", "offset"), ("etastart", "mustart")
-# Beside the arguments of an unpickled fit, the names of the columns that its data has lost.
-_LEFT_OUT = "columns left out"
+_WATCH = "watch on the data"
 
 
 class KeepsArguments:
-    """For a result dataclass with these two fields. Its pickle has only the data's columns that the model reads."""
+    """For a result dataclass with these two fields. Its pickle has only the columns and rows that the model used."""
 
     model_data: ModelData
     arguments: Mapping[str, Any]
 
     def __getstate__(self: Any) -> dict[str, Any]:
         state = {field.name: getattr(self, field.name) for field in fields(self)}
-        if self.arguments.get("data") is not None:
-            state["arguments"] = _narrowed(self.arguments, self.model_data.design.formula)
+        if self.arguments:
+            arguments = {name: value for name, value in self.arguments.items() if name != _WATCH}
+            state["arguments"] = narrowed(arguments, self.model_data, not _is_edited(self.arguments))
         return state
 
     # Python would make copies through `__getstate__`, and so lose the other columns.
@@ -42,25 +52,38 @@ class KeepsArguments:
 
 def snapshot(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments as they are now, so that refitting does not see the caller's later edits."""
-    return {name: frozen(value) for name, value in arguments.items()}
+    kept = {name: frozen(value) for name, value in arguments.items()}
+    if needs_watching(kept.get("data")):
+        kept[_WATCH] = EditWatch(kept["data"])
+    return kept
+
+
+def _is_edited(arguments: Mapping[str, Any]) -> bool:
+    return _WATCH in arguments and arguments[_WATCH].sees_edit(arguments["data"])
 
 
 def frozen(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         # From version 3, pandas copies the columns by itself, and only once either side writes to them.
-        return value.copy(deep=pd.__version__.startswith("2."))
+        # That misses a write to an array that the frame was made from, so a frame is copied if small, and else watched.
+        return value.copy(deep=value.size <= CHEAP_CELLS or pd.__version__.startswith("2."))
+    if isinstance(value, pd.Series):
+        return value.copy()
     if isinstance(value, dict):
-        return snapshot(value)
+        return {name: frozen(part) for name, part in value.items()}
     if type(value).__module__.startswith("polars.") and hasattr(value, "clone"):
         return value.clone()
-    return copy.copy(value) if isinstance(value, np.ndarray | pd.Series | pd.Categorical | list) else value
+    return copy.copy(value) if isinstance(value, np.ndarray | pd.Categorical | list) else value
 
 
 def changed_arguments(arguments: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    changed = {**arguments, **snapshot(changes)}
     if "data" in changes:
-        changed.pop(_LEFT_OUT, None)
-    return changed
+        arguments = {name: value for name, value in arguments.items() if name not in (LOSSES, _WATCH)}
+    elif LOSSES in arguments and arguments[LOSSES].selection is not None:
+        by_row = [name for name in ("weights", "offset") if not isinstance(changes.get(name), str | None)]
+        if by_row or "subset" in changes:
+            refuse("the other rows")
+    return {**arguments, **snapshot(changes)}
 
 
 def inherited_variables(variables: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -69,14 +92,32 @@ def inherited_variables(variables: Mapping[str, Any], changes: Mapping[str, Any]
     return {name: kept for name, kept in variables.items() if name not in renewed or caller_variable(name) is ABSENT}
 
 
-def model_from(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None = None) -> ModelData:
-    """The model data that the arguments of `lm` or `glm` describe, with an earlier fit's ``variables``."""
-    # Checked first, since a variable of the caller's could otherwise stand in for the column.
-    if _LEFT_OUT in arguments and (lost := sorted(_names_read(arguments) & arguments[_LEFT_OUT])):
+def model_from(
+    arguments: Mapping[str, Any], variables: Mapping[str, Any] | None = None, same_rows: bool = False
+) -> ModelData:
+    """The model data that the arguments of `lm` or `glm` describe, with an earlier fit's ``variables``.
+
+    With ``same_rows``, an unpickled fit's rows will do even if the new formula would have had more.
+    """
+    if variables is not None and _is_edited(arguments):
         raise InputError(
-            f"a pickled fit keeps only the columns that it uses, so this one lacks {listing(lost)}; give it the data "
-            "again with update(fit, data=...)"
+            "the data has been edited since the fit, through an array whose memory it shares; fit the model again, "
+            "or use update(fit, data=...)"
         )
+    if LOSSES in arguments:
+        model = _built(*restored(arguments, variables))
+        return (
+            model if arguments[LOSSES].selection is None else on_old_rows(model, arguments, variables or {}, same_rows)
+        )
+    if lost := [name for name in EXPRESSIONS if isinstance(arguments.get(name), KeptRows)]:
+        raise InputError(f"a pickled fit keeps its {lost[0]} only for the rows that it used; give {lost[0]}= again")
+    model = _built(arguments, variables)
+    if _WATCH in arguments:
+        arguments[_WATCH].models.add(model)
+    return model
+
+
+def _built(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None) -> ModelData:
     options = {name: arguments[name] for name in _MODEL_ARGUMENTS if name in arguments}
     try:
         return build_model(arguments["formula"], arguments.get("data"), variables=variables, **options)
@@ -90,31 +131,8 @@ def model_from(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None
 def _names_read(arguments: Mapping[str, Any]) -> set[str]:
     """The names in the formula and in the arguments that are given as text."""
     texts = {name: value for name, value in arguments.items() if isinstance(value, str)}
-    trees = [parse_expression(texts[name]) for name in _EXPRESSIONS if name in texts]
+    trees = [parse_expression(texts[name]) for name in EXPRESSIONS if name in texts]
     if "formula" in texts:
         parsed = parse_formula(texts["formula"])
         trees += [side for side in (parsed.left, parsed.right) if side is not None]
-    return {name for tree in trees for name in names_in(tree)} | {
-        texts[name] for name in _COLUMN_NAMES if name in texts
-    }
-
-
-def _narrowed(arguments: Mapping[str, Any], formula: str) -> dict[str, Any]:
-    data, left_out = _with_columns(arguments["data"], _names_read({**arguments, "formula": formula}))
-    return {**arguments, "data": data, _LEFT_OUT: frozenset(map(str, left_out)) | arguments.get(_LEFT_OUT, frozenset())}
-
-
-def _with_columns(data: Any, wanted: Collection[str]) -> tuple[Any, list[Any]]:
-    """The data with only the wanted columns, and the names of its others."""
-    if hasattr(data, "loc"):  # pandas or Dask
-        others = [name for name in data.columns if str(name) not in wanted]
-        return data.drop(columns=others), others
-    if isinstance(data, np.ndarray):
-        data = {name: data[name] for name in data.dtype.names or ()}
-    if isinstance(data, Mapping):
-        return {k: data[k] for k in data if str(k) in wanted}, [k for k in data if str(k) not in wanted]
-    import narwhals as nw
-
-    frame = nw.from_native(data)
-    others = [name for name in frame.columns if name not in wanted]
-    return frame.drop(others).to_native(), others
+    return {name for tree in trees for name in names_in(tree)} | {texts[name] for name in COLUMN_NAMES if name in texts}

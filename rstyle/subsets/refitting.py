@@ -71,7 +71,7 @@ def _formula_of_terms(design: Design, columns: list[int], intercept: bool) -> st
 
 def _on_same_rows(model: ModelData, arguments: dict[str, Any]) -> ModelData:
     """The model that the arguments describe. Rows that only an unused variable left incomplete join their subset."""
-    narrowed = model_from(arguments, model.design.variables)
+    narrowed = model_from(arguments, model.design.variables, same_rows=True)
     if narrowed.n_rows == model.n_rows:
         return narrowed
     arguments["subset"] = model.as_subset()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from types import EllipsisType
 from typing import Any
 
@@ -84,9 +85,15 @@ def _matrix_part(matrix: Matrix, rows: Subscript, columns: Subscript, drop: bool
 def _table_part(table: Table, rows: Subscript, columns: Subscript, drop: bool) -> Value | Table:
     places = chosen(columns, len(table.names), table.names).tolist()
     names = [table.names[j] for j in places]
-    parts: list[Any] = [read_value(table.fetch(j), table.names[j]) for j in places]
-    if rows is not ...:
-        if any(isinstance(part, Table) for part in parts):
+
+    # A column is read only when it is asked for, so that `d[train, ]$y` uses no other.
+    @cache
+    def column(j: int) -> Value | Table:
+        part = read_value(table.fetch(places[j]), names[j])
+        if rows is ...:
+            return part
+        if isinstance(part, Table):
             raise InputError("rows cannot be taken from a data frame that holds another")
-        parts = [take(part, chosen(rows, len(part), table.labels)) for part in parts]
-    return parts[0] if drop and len(parts) == 1 else Table.of_columns(names, parts, None)  # type: ignore[no-any-return]
+        return take(part, chosen(rows, len(part), table.labels))  # type: ignore[no-any-return]
+
+    return column(0) if drop and len(places) == 1 else Table(tuple(names), column, None)

@@ -6,7 +6,7 @@ import math
 import string
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from rstyle.design.dates import Dates, Durations
 from rstyle.design.evaluation.caller_names import ABSENT, caller_function, caller_variable, caller_variable_names
 from rstyle.design.evaluation.coercion import coded, days, describe, vector
 from rstyle.design.inputs.labels import labels_of
-from rstyle.design.inputs.tables import Table, read_value
+from rstyle.design.inputs.tables import Table, WatchedTable, read_value
 from rstyle.design.values import Coded, Matrix, Value, copied, logical, missing_rows, text
 from rstyle.design.variables import Variables
 from rstyle.errors import InputError, listing, suggestion
@@ -41,6 +41,16 @@ class Captured:
 
     value: Any
     labels: pd.Index | None
+    is_cut: bool = False
+    """Whether a pickle left out some or all of its rows."""
+
+    def on_held_rows(self) -> Captured:
+        """The variable for use beside data that was cut to the same rows."""
+        if self.value is None or not self.is_cut:
+            return self
+        if isinstance(self.value, Table):
+            return Captured(Table(self.value.names, self.value.fetch, None), None)
+        return Captured(self.value, None)
 
     @property
     def length(self) -> int | None:
@@ -115,7 +125,12 @@ class TrainingScope(Scope):
             raw = self.earlier[name] if name in self.earlier else caller_variable(name)
             if raw is ABSENT:
                 return None
-            self.captured[name] = raw if isinstance(raw, Captured) else _copy_of(raw, name)
+            kept = raw if isinstance(raw, Captured) else _copy_of(raw, name)
+            if kept.is_cut:
+                raise InputError(f"a pickled fit keeps only what it used of {name!r}; fit the model anew")
+            self.captured[name] = (
+                replace(kept, value=WatchedTable(kept.value)) if isinstance(kept.value, Table) else kept
+            )
         found = self.captured[name]
         return found if isinstance(found, Captured) else None
 

@@ -20,6 +20,8 @@ from rstyle.errors import ArgumentError, InputError, listing, suggestion
 
 _REPEATED = -1
 _LEAST_BLOCK = 16
+WITHHELD: Any = Ellipsis
+"""Stands for a column that a pickle left out."""
 
 
 @lru_cache(maxsize=8)
@@ -95,6 +97,23 @@ class Table:
         if len({len(column) for column in cells}) != 1:
             raise InputError(f"{owner} must have one or more columns, all of one length")
         return Matrix(np.array(cells, dtype=np.float64).T, self.names)
+
+
+class WatchedTable(Table):
+    """A table of the caller's that notes which columns are read, since a pickle is to hold no others."""
+
+    def __init__(self, table: Table) -> None:
+        self._table: Table = table._table if isinstance(table, WatchedTable) else table
+        self.read: dict[int, Any] = {}
+        super().__init__(table.names, self._fetch, table.labels)
+
+    def _fetch(self, place: int) -> Any:
+        if place not in self.read:
+            column = self._table.fetch(place)
+            if column is WITHHELD:
+                raise InputError(f"a pickled fit keeps only the columns that it uses, so lacks {self.names[place]!r}")
+            self.read[place] = WatchedTable(read_table(column, self.names[place])) if is_table(column) else column
+        return self.read[place]
 
 
 class _PandasTable(Table):

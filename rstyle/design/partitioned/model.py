@@ -49,7 +49,9 @@ class PartitionedModel(ModelData):
         vars(self).update(design=design, response_name=response_name, recipe=recipe, data=data.copy(), _counts=None)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self)
+        """A Dask graph may hold the whole table that it was made from, so a pickle goes without the data."""
+        self._partition_rows()
+        return vars(self) | {"data": None, "_log_weight_sum": self.log_weight_sum()}
 
     def __repr__(self) -> str:
         return f"PartitionedModel({self.design.formula!r})"
@@ -76,6 +78,8 @@ class PartitionedModel(ModelData):
         return complete if self.recipe.given["subset"] is None else f"({self.recipe.given['subset']}) & {complete}"
 
     def log_weight_sum(self) -> float:
+        if self.data is None:
+            return float(vars(self)["_log_weight_sum"])
         if self.recipe.given["weights"] is None:
             return 0.0
         return float(self._pass(ModelData.log_weight_sum, sum))
@@ -123,6 +127,8 @@ class PartitionedModel(ModelData):
 
     def _pass(self, method: Callable[..., Any], merge: Callable[..., Any], column: str = "", extras: Any = None) -> Any:
         """The merged ``method(partition's model)``. Every pass counts the rows on its way."""
+        if self.data is None:
+            raise InputError("a pickled fit keeps no Dask DataFrame; give it again with update(fit, data=...)")
         summarise = partial(_summarise, self.recipe, self.design, method)
         tally = reduce_partitions(self.data, {*self.recipe.names(), column}, summarise, partial(_merge, merge), extras)
         if not any(tally.rows):

@@ -69,7 +69,7 @@ def partitioned_model(
     plain_options = {"weights": given["weights"], "offset": given["offset"]}
     sample = build_model(formula, rows, subset=chosen, **plain_options, **options)
     # No variable of the caller's has a value for each row, whatever its length.
-    design = replace(cast(FormulaDesign, sample.design), data_rows=-1)
+    design = replace(cast(FormulaDesign, sample.design), data_rows=-1, kept_rows=None)
     return PartitionedModel(design, sample.response_name, recipe, data)
 
 

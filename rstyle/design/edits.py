@@ -1,0 +1,67 @@
+"""Noticing that the caller has written to memory that a fit's data shares, without a copy of large data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Self
+from weakref import WeakSet
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design.inputs.tables import read_table
+from rstyle.design.model_data import InMatrix, ModelData
+from rstyle.design.values import take
+
+CHEAP_CELLS = 2**17
+"""Copying this many costs little beside the smallest fit."""
+_SAMPLED_CELLS = 2**12
+
+
+class EditWatch:
+    """Compares a frame with some of its rows as they were, and with the numeric columns of the models made from it."""
+
+    def __init__(self, data: Any) -> None:
+        count, width = data.shape
+        wanted = count if count * width <= CHEAP_CELLS else max(_SAMPLED_CELLS // width, 3)
+        self._rows = np.linspace(0, count - 1, wanted).round().astype(np.intp)
+        self._sample = self._sample_of(data)
+        self.models: WeakSet[ModelData] = WeakSet()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def _sample_of(self, data: Any) -> Any:
+        return data.take(self._rows) if hasattr(data, "take") else data[self._rows]
+
+    def sees_edit(self, data: Any) -> bool:
+        then, now = self._sample, self._sample_of(data)
+        if type(data).__module__.startswith("pyarrow"):  # To Arrow, no NaN equals another.
+            then, now = then.to_pandas(), now.to_pandas()
+        if not then.equals(now):
+            return True
+        table, compared = read_table(data, "data"), set()
+        for model in list(self.models):
+            for name, kept in _numeric_columns(model):
+                if name in table.places and name not in compared:
+                    compared.add(name)
+                    present = take(table.value(name), model.selection.kept)  # type: ignore[arg-type]
+                    if not np.array_equal(np.asarray(present, kept.dtype), kept):
+                        return True
+        return False
+
+
+def _numeric_columns(model: ModelData) -> Iterator[tuple[str, np.ndarray]]:
+    bare = set(model.design.terms.bare_names)
+    for first, kept in model.evaluated.items():
+        if isinstance(kept, InMatrix):
+            yield from (pair for pair in zip(kept.names, model.x.T[kept.start :], strict=False) if pair[0] in bare)
+        elif isinstance(kept, np.ndarray) and first in bare:
+            yield first, kept
+
+
+def needs_watching(data: Any) -> bool:
+    """Whether it is a frame that a fit keeps without a copy."""
+    if isinstance(data, pd.DataFrame):
+        return data.size > CHEAP_CELLS
+    return type(data).__module__.startswith(("polars.", "pyarrow.")) and hasattr(data, "shape") and len(data.shape) == 2

@@ -1,0 +1,131 @@
+"""What a formula's design keeps when it is pickled: no column, row or level that the fit did not use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rstyle.design.coding import FactorShape
+from rstyle.design.evaluation.other_rows import TrainingCall
+from rstyle.design.evaluation.scopes import Captured
+from rstyle.design.functions.categorical import LEVEL_FINDERS
+from rstyle.design.values import Coded, Matrix, take
+from rstyle.design.withholding import held_value, nameless_levels
+from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.nodes import Node, names_in, walk
+from rstyle.syntax.parsing import parse_expression
+
+if TYPE_CHECKING:
+    from rstyle.design.formula_design import FormulaDesign
+
+_BY_LABEL = ("==", "!=", "%in%")
+_GONE = Captured(None, None, is_cut=True)
+
+
+def pickled_state(design: FormulaDesign) -> dict[str, Any]:
+    state = {field.name: getattr(design, field.name) for field in fields(design)}
+    ranked = ranked_names(design)
+    variables = {
+        name: _held_variable(design, name, kept, name in ranked) if isinstance(kept, Captured) else kept
+        for name, kept in design.variables.items()
+    }
+    inputs = {name: kind if name in ranked else _held_type(design, name, kind) for name, kind in design.inputs.items()}
+    return state | {"variables": variables, "inputs": inputs, "state": _held_learning(design), "kept_rows": None}
+
+
+def plain_factor_calls(node: Node) -> list[Node] | None:
+    """The calls in a variable such as ``relevel(factor(g), "b")``, which goes by labels alone; None for any other."""
+    calls, waiting = [], [node]
+    while waiting:
+        part = waiting.pop()
+        if part.kind in ("name", "member"):
+            continue
+        name = part.value.rpartition("::")[2] if part.kind == "call" else ""
+        factors = part.children if name == "interaction" and not any(part.names) else part.children[:1]
+        options = [child.kind for child in part.children[len(factors) :]]
+        if name not in LEVEL_FINDERS or (options and (name, *options) not in (("relevel", "text"), ("C", "name"))):
+            return None
+        calls.append(part)
+        waiting += factors
+    return calls
+
+
+def _used_expressions(design: FormulaDesign) -> Iterator[Node]:
+    terms = design.terms
+    yield from (node for i, node in enumerate(terms.expressions) if i not in terms.unused or i < terms.has_response)
+    if design.offset_expression is not None:
+        yield parse_expression(design.offset_expression)
+
+
+def ranked_names(design: FormulaDesign) -> set[str]:
+    """The names whose levels may count by their places, as in ``as.numeric(g)``, so that the model uses them all."""
+    names = set()
+    for node in _used_expressions(design):
+        for part in walk(node) if plain_factor_calls(node) is None else ():
+            if not (part.kind == "binary" and part.value in _BY_LABEL):
+                names |= {child.value for child in part.children if child.kind == "name"}
+    return names
+
+
+def _held_type(design: FormulaDesign, name: str, kind: Any) -> Any:
+    if not (isinstance(kind, Coded) and kind.is_factor):
+        return kind
+    if design.terms.has_response and name in names_in(design.terms.expressions[0]):
+        return kind if design.response_levels is None else replace(kind, levels=design.response_levels)
+    # New data is matched to the model's columns by label.
+    return Coded(kind.codes, (), "factor")
+
+
+def _held_variable(design: FormulaDesign, name: str, kept: Captured, is_ranked: bool) -> Captured:
+    mentions = [node for node in _used_expressions(design) if name in names_in(node)]
+    beside_data = any(
+        other not in design.variables and other in design.inputs for node in mentions for other in names_in(node)
+    )
+    is_picked_from = any(
+        part.kind == "index" and name in names_in(part.children[0]) for node in mentions for part in walk(node)
+    )
+    is_taken_away = not mentions and name in design.terms.bare_names
+    lengths: list[int] = []
+
+    def cut(value: Any) -> Any:
+        lengths.append(len(value))
+        value = take(value, design.kept_rows) if len(value) == design.data_rows else value
+        return nameless_levels(value) if isinstance(value, Coded) and not is_ranked else value
+
+    value = held_value(kept.value, cut)
+    has_rows = design.data_rows in lengths
+    # Of `x[train]` or `X[, 1]`, there is no telling afterwards which cells were used.
+    has_more_rows = bool(mentions) and not beside_data and max(lengths, default=0) > design.data_rows
+    has_more_columns = has_rows and is_picked_from and isinstance(value, Matrix)
+    if is_taken_away or has_more_rows or has_more_columns:
+        return _GONE
+    if not has_rows:
+        return Captured(held_value(kept.value, lambda whole: whole), None, kept.is_cut)
+    if design.kept_rows is None:
+        return Captured(value, None, kept.is_cut)
+    return Captured(value, None, is_cut=True)
+
+
+def _held_learning(design: FormulaDesign) -> dict[str, Any]:
+    state, count = dict(design.state), design.data_rows
+    for key, record in design.state.items():
+        if isinstance(record, TrainingCall) and (design.kept_rows is not None or len(record.result) > count):
+            state[key] = record.on_rows(np.arange(count) if design.kept_rows is None else design.kept_rows, count)
+    others = [node for node in _used_expressions(design) if plain_factor_calls(node) is None]
+    counted = {deparse(part) for node in others for part in walk(node) if part.kind == "call"}
+    used: dict[str, set[str]] = {}
+    for i, node in enumerate(design.terms.expressions):
+        shape = design.shapes.get(i)
+        levels = shape.levels if isinstance(shape, FactorShape) else design.response_levels if i == 0 else ()
+        calls = plain_factor_calls(node) or []
+        for call in calls if levels is not None else ():
+            # Inside an interaction the labels are parts of the model's, and so are all kept.
+            if call is node or not any(part.value.endswith("interaction") for part in calls):
+                named = {part.value for part in walk(node) if part.kind == "text"}
+                used.setdefault(deparse(call), set()).update(levels or (), named)
+    for key in used.keys() & state.keys() - counted:
+        state[key] = tuple(level for level in state[key] if level in used[key])
+    return state
