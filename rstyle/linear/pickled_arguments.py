@@ -74,7 +74,7 @@ def narrowed(arguments: Mapping[str, Any], model: ModelData, is_intact: bool) ->
     for name in (*EXPRESSIONS, *COLUMN_NAMES):
         if not isinstance(given := arguments.get(name), str | KeptRows | None):
             held[name] = _held_argument(name, given, rows, count, selection.kept is not None)
-    if not is_intact:
+    if not is_intact or (data is not None and _has_more_rows(data, count)):
         return held | {"data": None, LOSSES: Losses(has_data=False)}
     lost = earlier.columns
     if data is not None:
@@ -85,6 +85,15 @@ def narrowed(arguments: Mapping[str, Any], model: ModelData, is_intact: bool) ->
         held["data"] = held_data(data, used, taken_away, ranked_names(design), rows, count)
         lost |= set(read_table(data, "data").names) - used
     return held | {LOSSES: Losses(frozenset(lost), None if selection.kept is None else selection)}
+
+
+def _has_more_rows(data: Any, count: int) -> bool:
+    """Whether the formula picked rows itself, as in ``y[train] ~ x[train]``; there is no telling which."""
+    table = read_table(data, "data")
+    if table.labels is not None:
+        return len(table.labels) != count
+    columns = map(table.fetch, range(len(table.names)))
+    return any(np.ndim(column) > 0 and len(column) > count for column in columns)
 
 
 def _held_argument(name: str, given: Any, rows: np.ndarray, count: int, lacks_rows: bool) -> Any:

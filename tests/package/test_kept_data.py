@@ -49,6 +49,7 @@ def restored(fit):
         "y ~ . - ssn - s",
         "y ~ halved(x) + factor(s)",
         "d$y ~ d$x + d$g",
+        "y[rows] ~ x[rows] + z[rows]",
         "y ~ v + I(g == 'a')",
         "d[rows, ]$y ~ v[rows] + d$z[rows]",
     ],
@@ -63,7 +64,7 @@ def test_a_pickle_holds_only_what_the_fit_used(name, formula):
 
 
 @pytest.mark.parametrize(
-    "form", [pd.DataFrame, dict, pl.from_pandas, pa.table, lambda d: d.set_index(["ssn", "g"], drop=False)]
+    "form", [pd.DataFrame, dict, pl.from_pandas, pa.table, lambda d: d.set_index(["s", "g"], drop=False)]
 )
 @pytest.mark.parametrize("subset", [None, "x < 3", table()["x"] < 3])
 def test_an_unpickled_fit_predicts_and_refits(form, subset):
@@ -71,7 +72,7 @@ def test_an_unpickled_fit_predicts_and_refits(form, subset):
     subset = subset if subset is None or isinstance(subset, str) else subset.to_numpy()
     fit = r.lm("y ~ x + z + g", form(d), subset=subset, weights=d["w"].to_numpy())
     again = restored(fit)
-    pd.testing.assert_series_equal(r.residuals(again), r.residuals(fit))
+    assert list(r.residuals(again).items()) == list(r.residuals(fit).items())
     assert_allclose(r.predict(again, d[1:4]), r.predict(fit, d[1:4]))
     smaller = restored(r.update(again, "~ . - z"))
     assert str(r.summary(smaller)) == str(r.summary(r.update(fit, "~ . - z")))
