@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any, Self, cast
 from weakref import WeakSet
 
 import numpy as np
 import pandas as pd
 
+from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.inputs.tables import read_table
 from rstyle.design.model_data import InMatrix, ModelData
 from rstyle.design.values import take
@@ -26,7 +27,16 @@ class EditWatch:
         wanted = count if count * width <= CHEAP_CELLS else max(_SAMPLED_CELLS // width, 3)
         self._rows = np.linspace(0, count - 1, wanted).round().astype(np.intp)
         self._sample = self._sample_of(data)
-        self.models: WeakSet[ModelData] = WeakSet()
+        self._models: WeakSet[ModelData] = WeakSet()
+        self._checksums: dict[str, int | None] = {}
+
+    def add(self, model: ModelData, data: Any) -> None:
+        """Watch every row of the model's columns: it holds the plain ones, and those it transformed get a checksum."""
+        self._models.add(model)
+        table = read_table(data, "data")
+        for name, kind in cast(FormulaDesign, model.design).inputs.items():
+            if kind is None and name in table.places and name not in self._checksums:
+                self._checksums[name] = _checksum(table.value(name))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
@@ -41,7 +51,9 @@ class EditWatch:
         if not then.equals(now):
             return True
         table, compared = read_table(data, "data"), set()
-        for model in list(self.models):
+        if any(_checksum(table.value(name)) != total for name, total in list(self._checksums.items())):
+            return True
+        for model in list(self._models):
             for name, kept in _numeric_columns(model):
                 if name in table.places and name not in compared:
                     compared.add(name)
@@ -49,6 +61,12 @@ class EditWatch:
                     if not np.array_equal(np.asarray(present, kept.dtype), kept):
                         return True
         return False
+
+
+def _checksum(column: Any) -> int | None:
+    if not isinstance(column, np.ndarray) or column.itemsize > 8:
+        return None
+    return int(np.asarray(column).view(f"u{column.itemsize}").sum())
 
 
 def _numeric_columns(model: ModelData) -> Iterator[tuple[str, np.ndarray]]:

@@ -10,9 +10,12 @@ import numpy as np
 def _split(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Leading parts on a grid so coarse that they add up exactly down each column, and the small remainders."""
     with np.errstate(all="ignore"):
-        bound = np.abs(values).max(axis=0, initial=0) * (len(values) + 2)
+        bound = np.maximum(values.max(axis=0, initial=0), -values.min(axis=0, initial=0)) * (len(values) + 2)
         shift = np.ldexp(2.0, np.frexp(bound)[1])
-        leading = np.where(np.isfinite(bound) & np.isfinite(shift), (values + shift) - shift, 0)
+        leading = values + shift
+        leading -= shift
+        if not (fits := np.isfinite(bound) & np.isfinite(shift)).all():
+            leading = np.where(fits, leading, 0)
         return leading, values - leading
 
 

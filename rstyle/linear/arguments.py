@@ -113,7 +113,7 @@ def model_from(
         raise InputError(f"a pickled fit keeps its {lost[0]} only for the rows that it used; give {lost[0]}= again")
     model = _built(arguments, variables)
     if _WATCH in arguments:
-        arguments[_WATCH].models.add(model)
+        arguments[_WATCH].add(model, arguments["data"])
     return model
 
 

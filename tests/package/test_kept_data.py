@@ -79,6 +79,29 @@ def test_an_unpickled_fit_predicts_and_refits(form, subset):
     assert_allclose(r.coef(r.step(smaller, trace=0)), r.coef(r.step(r.update(fit, "~ . - z"), trace=0)))
 
 
+@pytest.mark.parametrize(
+    "term", ["relevel(factor(s), 'b')", "ordered(s)", "C(g, sum)", "halved(x)", "poly(u, 2)", "t", "g:x"]
+)
+def test_an_unpickled_fit_pads_and_predicts_as_before(term):
+    d = table().reset_index(drop=True)
+    d = d.assign(u=np.arange(60.0), t=pd.date_range("2024-01-01", periods=60, freq="6h"), won=d["y"] > 0.5)
+    fit = r.glm(f"factor(won) ~ {term}", r.binomial, d, na_action="na.exclude", weights="1 + 0 * y")
+    again = restored(fit)
+    pd.testing.assert_series_equal(r.fitted(again), r.fitted(fit))
+    assert_allclose(r.predict(again, d[4:5]), r.predict(fit, d[4:5]))
+    if "(x)" not in term and "poly" not in term:
+        assert_allclose(r.coef(r.update(again)), r.coef(fit))
+
+
+def test_an_unpickled_fit_refits_on_the_columns_that_it_read():
+    d = table()
+    fit = r.lm("d$y ~ d$x + d$z")
+    again, expected = restored(fit), r.coef(r.update(fit, "~ . - d$z"))
+    assert_allclose(r.coef(r.step(again, trace=0)), r.coef(r.step(fit, trace=0)))
+    assert_allclose(r.coef(r.update(again, "~ . - d$z")), expected)
+    assert_allclose(r.predict(again, {"d": d[1:4]}), r.fitted(fit)[:3])
+
+
 def test_a_refit_that_needs_the_other_rows_is_refused():
     d = table()
     fit = r.lm("z ~ x + y", d)
@@ -103,11 +126,11 @@ def test_a_small_frame_is_refitted_as_it_was():
 
 
 @pytest.mark.parametrize("form", [lambda columns: pd.DataFrame(columns, copy=False), pl.DataFrame, pa.table])
-@pytest.mark.parametrize(("name", "rows"), [("y", 7), ("x", 7), ("z", slice(None))])
+@pytest.mark.parametrize(("name", "rows"), [("y", 7), ("x", 7), ("w", 7), ("z", slice(None))])
 def test_an_edit_to_a_large_frame_is_refused(form, name, rows):
-    columns = dict(zip("yxz", np.random.default_rng(1).normal(size=(3, 50_000)), strict=True))
-    fit = r.lm("y ~ x", form(columns))
-    assert len(r.coef(r.update(fit, "~ . + log(abs(z))"))) == 3
+    columns = dict(zip("yxzw", np.random.default_rng(1).normal(size=(4, 50_000)), strict=True))
+    fit = r.lm("y ~ x + exp(w)", form(columns))
+    assert len(r.coef(r.update(fit, "~ . + log(abs(z))"))) == 4
     columns[name][rows] *= 5
     with pytest.raises(ValueError, match="edited"):
         r.update(fit, "~ . + z")
