@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.errors import InputError
+from rstyle.errors import InputError, warn
 from rstyle.rtext.collation import sort_levels
 
 CLASSES = ("character", "factor", "numeric", "double", "integer", "logical", "Date", "NULL")
 
 _LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
+_TOTAL = re.compile(r"\s*(grand )?(totals?|sum)\b", re.IGNORECASE)
 _NUMBER = r"\s*[-+]?(?:(?:\d+{0}?\d*|{0}\d+)(?:e[-+]?\d+)?|inf|infinity|nan)\s*"
 
 
@@ -49,6 +50,20 @@ def narrowed(column: pd.Series) -> pd.Series:
     if column.dtype.kind == "i":
         return column.astype(np.float64 if column.hasnans else np.int64)
     return column
+
+
+def warn_of_totals(table: pd.DataFrame) -> None:
+    """A spreadsheet often ends in a row of totals, which a fit would take for one more observation."""
+    if len(table) < 3:
+        return
+    cells = (table.index[-1], *(table.iat[-1, place] for place in range(min(2, table.shape[1]))))
+    if not any(isinstance(cell, str) and _TOTAL.match(cell) for cell in cells):
+        return
+    numbers = table.select_dtypes("number").to_numpy(np.float64)
+    with np.errstate(invalid="ignore"):
+        is_sum = np.isclose(numbers[-1], np.nansum(numbers[:-1], axis=0), atol=0) & (numbers[-1] != 0)
+    if is_sum.any():
+        warn(f"the last row holds the totals of those above it; nrows={len(table) - 1} leaves it out")
 
 
 def as_factor(cells: pd.Series) -> pd.Series:

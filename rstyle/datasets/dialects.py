@@ -1,9 +1,9 @@
 """How a text file is split into fields, and the checks that it was split as its writer meant."""
 
-import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from rstyle.datasets.columns import is_number
@@ -54,17 +54,41 @@ class Dialect:
 
     def records(self, text: str) -> Iterator[tuple[int, list[str]]]:
         """The fields of each record of plain text, after the number of the file's line on which it ends."""
-        lines = (line[0] for line in re.finditer("[^\n]*\n|[^\n]+", text))
-        reader = csv.reader(
-            lines if self.sep else (line.replace("\t", " ").strip() for line in lines),
-            delimiter=self.sep or " ",
-            skipinitialspace=not self.sep,
-            quotechar=self.quote[:1] or None,
-            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
-        )
-        for fields in reader:
+        # The csv module refuses a long field, and its limit can only be raised for the whole process.
+        start, line_number = 0, self.skip
+        while start < len(text):
+            end = text.find("\n", start)
+            end = len(text) if end < 0 else end
+            line = text[start:end]
+            if self.quote and self.quote[0] in line:
+                fields, end = self._quoted_record(text, start)
+            elif self.sep:
+                fields = line.split(self.sep)
+            else:
+                fields = list(filter(None, line.replace("\t", " ").split(" ")))
+            line_number += 1 + text.count("\n", start, end)
+            start = end + 1
             if len(fields) > 1 or "".join(fields).strip():
-                yield self.skip + reader.line_num, fields
+                yield line_number, fields
+
+    def _quoted_record(self, text: str, start: int) -> tuple[list[str], int]:
+        """The fields of a record that has quotes, and so may span lines, and the place where it ends."""
+        mark, pattern = self.quote[0], self._field_pattern
+        fields = []
+        while field := pattern.match(text, start):
+            quoted, bare, separator = field.groups("")
+            fields.append(quoted.replace(mark + mark, mark) + bare)
+            start = field.end()
+            if separator != self.sep or (not self.sep and text[start : start + 1] in ("", "\n")):
+                break
+        return fields, start
+
+    @cached_property
+    def _field_pattern(self) -> re.Pattern[str]:
+        """Matches a field's quoted part, its bare part and the separator after it. Any of them may be absent."""
+        mark, sep = re.escape(self.quote[0]), re.escape(self.sep)
+        quoted = f"(?:{mark}((?:[^{mark}]++|{mark}{mark})*+){mark}?)?"
+        return re.compile(f"{quoted}([^{sep}\n]*)({sep})?" if sep else f"[ \t]*{quoted}([^ \t\n]*)[ \t]*()")
 
     def first_records(self, text: str) -> list[list[str]]:
         return [fields for _, fields in islice(self.records(text), _FIRST_LINES)]

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.io.common import get_handle  # type: ignore[import-not-found,attr-defined,unused-ignore]
 
-from rstyle.datasets.columns import CLASSES, as_class, as_factor, from_text, is_number
+from rstyle.datasets.columns import CLASSES, as_class, as_factor, from_text, is_number, warn_of_totals
 from rstyle.datasets.dialects import Dialect, check_header, check_separator, check_widths
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.rtext.identifiers import make_names
@@ -22,6 +22,20 @@ _EXACT_DECIMALS: dict[str, Any] = (
     {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
 )
 _TEXT_CLASSES = ("character", "factor", "Date", "logical")
+# The names of encodings that R knows and Python does not.
+_ENCODINGS = {
+    "UTF-8-BOM": "UTF-8",
+    "NATIVE.ENC": "UTF-8",
+    "UNKNOWN": "UTF-8",
+    "UCS-2": "UTF-16",
+    "UCS-2LE": "UTF-16LE",
+    "UCS-2BE": "UTF-16BE",
+    "UCS-4": "UTF-32",
+    "UCS-4LE": "UTF-32LE",
+    "UCS-4BE": "UTF-32BE",
+    "LATIN-9": "ISO-8859-15",
+    "MAC": "MacRoman",
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +69,7 @@ def read(request: Request) -> pd.DataFrame:
     dialect = _dialect(request)
     try:
         return _table(dialect.plain(_content(request)), dialect, request)
-    except (csv.Error, pd.errors.ParserError) as error:
+    except pd.errors.ParserError as error:
         raise InputError(f"a quote is opened and never closed; close it, or pass quote='' ({error})") from None
 
 
@@ -72,7 +86,8 @@ def _content(request: Request) -> str:
     if (request.file is None) == (request.text is None):
         raise ArgumentError("give either file or text")
     source = request.file if request.text is None else io.StringIO("\n".join(_strings(request.text)))
-    encoding = (request.fileEncoding or request.encoding or "UTF-8").removesuffix("-BOM")
+    encoding = str(request.fileEncoding or request.encoding or "UTF-8")
+    encoding = _ENCODINGS.get(encoding.upper(), encoding)
     advice = "name its encoding, as in fileEncoding='latin1' or 'UTF-16LE'"
     try:
         with get_handle(source, "r", encoding=encoding, compression="infer") as opened:
@@ -116,7 +131,9 @@ def _table(text: str, dialect: Dialect, request: Request) -> pd.DataFrame:
     if has_labels and index.dtype.kind == "O" and index.astype(str).str.fullmatch("0|[1-9][0-9]{0,17}").all():
         index = index.astype(np.int64)  # Row numbers, as write.table saves them.
     frame = pd.DataFrame(columns, index=cells.index, copy=False)
-    return frame.set_axis([names[place] for place in columns], axis=1).set_axis(index)
+    frame = frame.set_axis([names[place] for place in columns], axis=1).set_axis(index)
+    warn_of_totals(frame)
+    return frame
 
 
 def _names(first: list[list[str]], header: bool, dialect: Dialect, request: Request) -> list[str]:

@@ -1,10 +1,15 @@
+import csv
 import gzip
+import io
+import random
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from rstyle.datasets import read_csv, read_csv2, read_table
+from rstyle.datasets.dialects import Dialect
 
 TEXT = "name,price\nJosé,1.5\nLee,2\n"
 LONG = "a,b\n" + "1,2\n" * 8
@@ -17,10 +22,12 @@ LONG = "a,b\n" + "1,2\n" * 8
         ("t.csv", TEXT.replace("\n", "\r").encode(), {"fileEncoding": "UTF-8-BOM"}),
         ("t.csv", TEXT.encode("latin1"), {"fileEncoding": "latin1"}),
         ("t.csv", TEXT.encode("utf-16"), {"encoding": "UTF-16"}),
+        ("t.csv", TEXT.encode("utf-16-be"), {"fileEncoding": "UCS-2BE"}),
+        ("t.csv", TEXT.encode(), {"encoding": "unknown"}),
         ("t.csv.gz", gzip.compress(TEXT.encode(), mtime=0), {}),
         ("t.csv", f"Prices\n\n{TEXT}".encode(), {"skip": 1}),
     ],
-    ids=["windows", "old-mac", "latin1", "utf-16", "gzip", "title"],
+    ids=["windows", "old-mac", "latin1", "utf-16", "ucs-2", "unknown", "gzip", "title"],
 )
 def test_files_as_people_save_them(tmp_path, name, content, options):
     (tmp_path / name).write_bytes(content)
@@ -95,3 +102,28 @@ def test_padded_missing_marks_leave_numbers_numeric():
 def test_dates_and_a_table_without_rows():
     assert read_csv(text="d\n2024/02/01", colClasses="Date")["d"].tolist() == [pd.Timestamp(2024, 2, 1)]
     assert read_csv(text="a,b").shape == (0, 2)
+
+
+@pytest.mark.parametrize("sep", [",", ""])
+@pytest.mark.parametrize("quote", ['"', ""])
+def test_a_field_may_be_of_any_length(sep, quote):
+    long = "x" * 200_000
+    table = read_table(text=f"1{sep or ' '}{quote}{long}{quote}", sep=sep)
+    assert table.loc[1].tolist() == [1, long]
+
+
+@pytest.mark.parametrize("sep", [",", "|", "\t"])
+def test_records_are_split_as_the_csv_module_splits_them(sep):
+    rng = random.Random(0)
+    for _ in range(500):
+        text = "".join(rng.choices(f'ab "\n{sep}', k=20)) + "z"
+        reader = csv.reader(io.StringIO(text), delimiter=sep)
+        expected = [(reader.line_num, fields) for fields in reader if len(fields) > 1 or "".join(fields).strip()]
+        assert list(Dialect(sep, '"', ".", "", 0, True).records(text)) == expected
+
+
+def test_a_row_of_totals_is_kept_as_in_r_but_pointed_out():
+    with pytest.warns(UserWarning, match="totals of those above it; nrows=2"):
+        assert len(read_csv(text="g,n\na,1.1\nb,2.2\nTotal,3.3")) == 3
+    with warnings.catch_warnings(action="error"):
+        read_csv(text="g,n\nShell,1\nBP,2\nTotal,7")
