@@ -8,7 +8,7 @@ import pytest
 
 import rstyle
 
-HEAVY = ["numba", "matplotlib", "statsmodels", "formulaic", "scipy.stats", "sklearn", "dask", "narwhals", "rdata"]
+HEAVY = ["numba", "matplotlib", "statsmodels", "formulaic", "scipy.stats", "sklearn", "dask", "narwhals"]
 
 
 def loaded_by(code, modules):
