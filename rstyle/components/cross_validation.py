@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rstyle.components.extraction import Recipe, extract
+from rstyle.components.graded import is_graded
 from rstyle.components.roots import training_roots
 from rstyle.errors import InputError, warn
 from rstyle.numerics.triangle import triangularise
@@ -100,11 +101,13 @@ def cross_validate(x: np.ndarray, y: np.ndarray, recipe: Recipe, segments: Segme
 def _narrowed(x: np.ndarray, recipe: Recipe, fits: int) -> tuple[np.ndarray, Recipe]:
     """Wide predictors rotated into as many columns as there are rows, where that repays its cost.
 
-    No prediction changes, unless each fit scales for itself.
+    No prediction changes, unless each fit scales for itself, or the rotation would mix huge columns into small ones.
     """
     rows, p = x.shape
     passes = fits * (rows if recipe.method == "svdpc" else 4 * recipe.ncomp)
     if recipe.scale is None or p < 2 * rows or passes < 2 * rows:
         return x, recipe
     scaled = (x - x.mean(axis=0) * recipe.center) / recipe.scale
+    if is_graded(np.einsum("ij,ij->j", scaled, scaled)):
+        return x, recipe
     return triangularise(scaled.T).T, replace(recipe, scale=np.ones(rows))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from rstyle.components.graded import is_graded, jacobi_svd, largest_first, purged
 from rstyle.components.roots import ROUNDING, Roots
 
 # Eigenvalues of the scatter down to this fraction of the largest keep some ten digits.
@@ -81,14 +82,24 @@ def extract(sets: Roots, recipe: Recipe, by_svd: bool = False) -> Components:
     if not recipe.center:
         roots = np.concatenate([roots, (np.sqrt(counts) * means)[:, None]], axis=1)
         means, squares = np.zeros_like(means), raw_squares
-    x, y = roots[:, :, :p] / scale[:, None], np.ascontiguousarray(roots[:, :, p:].mT)
+    # A predictor that varies by rounding alone is left out, since beside small ones it would pass for a component.
+    divisors = np.where(squares > ROUNDING**2 * raw_squares, scale, np.inf)
+    x, y = roots[:, :, :p] / divisors[:, None], np.ascontiguousarray(roots[:, :, p:].mT)
+    sizes = squares / divisors**2
+    graded, unrotated = is_graded(sizes), x
+    if graded:
+        x, y = largest_first(x, y)
     # The rounding error in the scores' sum of squares, for each predictor: from its centring, and from the products.
-    noise = ROUNDING**2 * (raw_squares / scale**2 + (squares / scale**2).sum(axis=1, keepdims=True))[:, :, None]
+    in_products = p * sizes if graded else sizes.sum(axis=1, keepdims=True)
+    noise = ROUNDING**2 * (raw_squares / divisors**2 + in_products)[:, :, None]
     if recipe.method == "svdpc":
-        projection = weights = loadings = _principal_directions(x, recipe.ncomp, noise, by_svd)
+        projection = weights = loadings = _principal_directions(x, recipe.ncomp, noise, by_svd, graded)
+        if graded and by_svd:
+            signed = np.linalg.svd(unrotated, full_matrices=False)[2][:, : recipe.ncomp]
+            projection[np.vecdot(projection, signed) < 0] *= -1
         scores = projection @ x.mT
     else:
-        projection, weights, loadings, scores = _partial_least_squares(x, y, recipe, noise)
+        projection, weights, loadings, scores = _partial_least_squares(x, y, recipe, noise, graded)
     score_squares = _squares(scores)
     y_loadings = _ratio(scores @ y.mT, score_squares[:, :, None])
     errors = _errors(y - y_loadings.mT @ scores, y_loadings**2 * score_squares[:, :, None])
@@ -122,14 +133,16 @@ def _errors(last_residuals: np.ndarray, explained: np.ndarray) -> np.ndarray:
     return np.asarray(errors + _squares(last_residuals)[:, None])
 
 
-def _principal_directions(x: np.ndarray, count: int, noise: np.ndarray, by_svd: bool) -> np.ndarray:
+def _principal_directions(x: np.ndarray, count: int, noise: np.ndarray, by_svd: bool, graded: bool) -> np.ndarray:
     is_wide = x.shape[1] < x.shape[2]
     if not by_svd:
         values, vectors = np.linalg.eigh(x @ x.mT if is_wide else x.mT @ x)
         values, leading = values[:, ::-1][:, :count], np.ascontiguousarray(vectors.mT[:, ::-1][:, :count])
         if (values > np.maximum(_SMALLEST_EIGENVALUE * values[:, :1], noise.max(axis=1))).all():
             return np.asarray((leading / np.sqrt(values)[:, :, None]) @ x if is_wide else leading)
-    if is_wide and not by_svd:
+    if graded:
+        singular, directions = map(np.array, zip(*map(jacobi_svd, x), strict=True))
+    elif is_wide and not by_svd:
         # LAPACK is quicker on the tall orientation.
         columns, singular, _ = np.linalg.svd(x.mT, full_matrices=False)
         directions = columns.mT
@@ -139,7 +152,9 @@ def _principal_directions(x: np.ndarray, count: int, noise: np.ndarray, by_svd: 
     return np.asarray(directions * (singular[:, :count, None] ** 2 > directions**2 @ noise))
 
 
-def _partial_least_squares(x: np.ndarray, y: np.ndarray, recipe: Recipe, noise: np.ndarray) -> tuple[np.ndarray, ...]:
+def _partial_least_squares(
+    x: np.ndarray, y: np.ndarray, recipe: Recipe, noise: np.ndarray, graded: bool
+) -> tuple[np.ndarray, ...]:
     """The projection, weights, loadings and scores, deflating only ``y`` (Dayal and MacGregor 1997).
 
     Weights and scores are orthogonalised afresh at each step, which keeps late components accurate. SIMPLS (de Jong
@@ -150,9 +165,13 @@ def _partial_least_squares(x: np.ndarray, y: np.ndarray, recipe: Recipe, noise: 
     projection, weights = np.zeros((2, sets, recipe.ncomp, p))
     basis = np.zeros_like(weights) if is_simpls else weights
     scores, lengths = np.zeros((sets, recipe.ncomp, rows)), np.zeros((sets, recipe.ncomp, 1))
+
+    def off_basis(vectors: np.ndarray, count: int) -> np.ndarray:
+        return purged(vectors, basis[:, :count]) if graded else _orthogonalised(vectors, basis[:, :count])[0]
+
     for done in range(recipe.ncomp):
         now = slice(done, done + 1)
-        cross, _ = _orthogonalised(residuals @ x, basis[:, :done])
+        cross = off_basis(residuals @ x, done)
         if recipe.responses > 1:
             cross = np.linalg.eigh(cross @ cross.mT)[1][:, :, -1:].mT @ cross
         weight = _ratio(cross, np.sqrt(cross @ cross.mT))
@@ -165,7 +184,7 @@ def _partial_least_squares(x: np.ndarray, y: np.ndarray, recipe: Recipe, noise: 
         projection[:, now] = (weight - overlaps @ projection[:, :done]) * inverse
         residuals -= (residuals @ scores[:, now].mT) * scores[:, now]
         if is_simpls:
-            fresh, _ = _orthogonalised(scores[:, now] @ x, basis[:, :done])
+            fresh = off_basis(scores[:, now] @ x, done)
             basis[:, now] = _ratio(fresh, np.sqrt(fresh @ fresh.mT))
     loadings = scores @ x
     # So far the scores have unit length, as SIMPLS leaves them; the other algorithms give that to the weights.

@@ -9,10 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rstyle.numerics.blocks import Rows
 from rstyle.numerics.triangle import Triangle, triangle_of, triangularise
 
 # Variation so small beside a column's size before centring is rounding error.
 ROUNDING = 32 * np.finfo(float).eps
+# Centring a training set may cancel four digits of a column. If it cancels more, the set is read again by itself.
+_MOST_CANCELLATION = 1e4
 # Training sets are fitted together, in stacks of about so many cells, to spread the cost of each numpy call.
 _STACK_CELLS = 2**18
 # Segments with so few rows between them get their training sets from one stacked decomposition.
@@ -76,13 +79,18 @@ def _by_deleting(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray]) -
 
 def _by_merging(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray]) -> Iterator[Roots]:
     """Merge the other segments' factors of [1 x y]. Subtracting a segment from the whole could cancel every digit."""
-    origin = np.concatenate([x.mean(axis=0), y.mean(axis=0)])
+    origin = Rows.of(x, y, None).typical()
     blocks = [_block(x[segment], y[segment], origin) for segment in segments]
+    done = 0
     for factors in _all_but_one(np.zeros((0, len(origin) + 1)), blocks):
         # Eliminating the column of ones has centred the others.
         corners, sums, roots = factors[:, 0, :1], factors[:, 0, 1:], factors[:, 1:, 1:]
-        varies = np.abs(roots).max(axis=1) > ROUNDING * np.abs(sums)
-        yield Roots(np.rint(corners[:, 0] ** 2), origin + sums / corners, roots * varies[:, None])
+        if (np.abs(sums) > _MOST_CANCELLATION * np.abs(roots).max(axis=1)).any():
+            for segment in segments[done : done + len(factors)]:
+                yield Roots.of_triangle(triangle_of(np.delete(x, segment, axis=0), np.delete(y, segment, axis=0)))
+        else:
+            yield Roots(np.rint(corners[:, 0] ** 2), origin + sums / corners, roots)
+        done += len(factors)
 
 
 def _block(x: np.ndarray, y: np.ndarray, origin: np.ndarray) -> np.ndarray:
@@ -93,7 +101,7 @@ def _block(x: np.ndarray, y: np.ndarray, origin: np.ndarray) -> np.ndarray:
         return block
     triangle = triangle_of(x, y)
     block = np.zeros((len(triangle.factor) + 1, len(origin) + 1))
-    block[0] = np.sqrt(len(x)) * np.append(1, triangle.mean - origin)
+    block[0] = np.sqrt(len(x)) * np.append(1, (triangle.mean - origin) + triangle.remainder)
     block[1:, 1:] = triangle.factor
     return block
 

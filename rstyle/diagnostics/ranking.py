@@ -10,6 +10,7 @@ from rstyle.design import ModelData, build_model
 from rstyle.errors import InputError
 from rstyle.numerics.blocks import Rows
 from rstyle.numerics.least_squares import least_squares
+from rstyle.numerics.moments import has_cancelled
 from rstyle.numerics.triangle import triangle_of
 from rstyle.results import RFrame
 from rstyle.runtime.arguments import public
@@ -92,11 +93,12 @@ def _regressions(model: ModelData, total: float) -> np.ndarray:
     """Four rows: each term's slope, degrees of freedom, and explained and residual sums of squares."""
     design = model.design
     bounds = np.searchsorted(design.assign, np.arange(1, len(design.terms.labels) + 2))
-    squares, products = _scatter_with_response(model)[:, bounds[:-1]]
+    squares, products, cancelled = _scatter_with_response(model)[:, bounds[:-1]]
     slope = products / np.where(squares > 0, squares, np.nan)
     explained = np.nan_to_num(slope * products)
     results = np.array([slope, squares > 0, explained, total - explained])
-    for term in np.flatnonzero((np.diff(bounds) > 1) | (total - explained < _LEAST_UNEXPLAINED * total)):
+    inexact = (cancelled > 0) | (total - explained < _LEAST_UNEXPLAINED * total)
+    for term in np.flatnonzero((np.diff(bounds) > 1) | inexact):
         results[:, term] = _regression(model.x[:, bounds[term] : bounds[term + 1]], model)
     return results
 
@@ -110,7 +112,7 @@ def _regression(columns: np.ndarray, model: ModelData) -> tuple[float, int, floa
 
 
 def _scatter_with_response(model: ModelData) -> np.ndarray:
-    """Two rows: each column's centred sum of squares, and its centred product with the response."""
+    """Three rows: each column's centred sum of squares and product with the response, and 1 where they lost digits."""
     y, parts = model.y_less_offset, []
     for start in range(0, model.x.shape[1], _COLUMNS_AT_ONCE):
         rows = Rows.of(model.x[:, start : start + _COLUMNS_AT_ONCE], y, model.weights)
@@ -119,5 +121,7 @@ def _scatter_with_response(model: ModelData) -> np.ndarray:
             sums += block[:, 0] @ block
             squares += np.einsum("ij,ij->j", block, block)
             products += block[:, -1] @ block
-        parts.append(np.array([squares - sums**2 / sums[0], products - sums * sums[-1] / sums[0]])[:, 1:-1])
+        centred = squares - sums**2 / sums[0]
+        cancelled = has_cancelled(squares, centred)
+        parts.append(np.array([centred, products - sums * sums[-1] / sums[0], cancelled | cancelled[-1]])[:, 1:-1])
     return np.hstack(parts)

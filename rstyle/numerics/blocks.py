@@ -9,6 +9,8 @@ import numpy as np
 
 _BLOCK_CELLS = 1 << 16
 _SAMPLE_ROWS = 9
+# A row with less than this share of the average weight may lie anywhere, so it says nothing of the weighted mean.
+_LEAST_SAMPLE_WEIGHT = 0.01
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,19 @@ class Rows:
         return [replace(self, chosen=self.chosen[start:end]) for start, end in pairwise(ends)]
 
     def typical(self) -> np.ndarray:
-        """A value from the middle of each column: the median of a few rows.
+        """A value from the middle of each column: the median of a few rows that carry weight.
 
         Subtracting it guards sums of squares against cancellation as the mean would, without a pass over the data,
-        and turns a constant column into exact zeros.
+        and turns a constant column into exact zeros. The squares about it are usually within twice those about the
+        mean. At worst they are larger by the total weight over that of a sampled row.
         """
-        sample = np.arange(_SAMPLE_ROWS) * (self.count - 1) // (_SAMPLE_ROWS - 1)
+        sample = _spaced(self.count)
+        if self.weights is not None:
+            weights = self.weights[as_index(self.chosen)]
+            average = weights.sum() / self.count
+            if weights[sample].min() < _LEAST_SAMPLE_WEIGHT * average:
+                heavy = np.flatnonzero(weights >= min(average, weights.max()))
+                sample = heavy[_spaced(len(heavy))]
         sample = sample + self.chosen.start if isinstance(self.chosen, range) else self.chosen[sample]
         values = np.concatenate([self.x[sample], self.y[sample]], axis=1, dtype=float)
         values.sort(axis=0)
@@ -78,6 +87,10 @@ class Rows:
             if self.weights is not None:
                 block *= np.sqrt(self.weights[part])[:, None]
             yield block
+
+
+def _spaced(count: int) -> np.ndarray:
+    return np.arange(_SAMPLE_ROWS) * (count - 1) // (_SAMPLE_ROWS - 1)
 
 
 def as_index(chosen: np.ndarray | range) -> Any:

@@ -26,6 +26,7 @@ def _routine(library: str, name: str) -> Callable[..., Any]:
 
 
 dger = _routine("blas", "dger")
+dgejsv = _routine("lapack", "dgejsv")
 dgeqrf = _routine("lapack", "dgeqrf")
 dormqr = _routine("lapack", "dormqr")
 dtpqrt = _routine("lapack", "dtpqrt")

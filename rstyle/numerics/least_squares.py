@@ -15,6 +15,9 @@ from rstyle.numerics.triangle import Triangle
 TOLERANCE = 1e-7
 # A new row may miss a dependence among the columns by this share of its own size and still be estimable.
 _ESTIMABLE_SLACK = 1e-6
+# An aliased column with no more than this share of its length left over is an exact combination, but for rounding.
+EXACTLY_ALIASED = 1e-13
+_BLOCK_CELLS = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,8 @@ class LeastSquares:
     inverse: np.ndarray  # (rank, rank): of that triangle
     effects: np.ndarray  # (rank,): Q'y, whose squares are the sequential sums of squares
     rss: float
+    # Kept only if a column is nearly but not exactly aliased: `factor` lacks its rest, which smaller models need.
+    source: Triangle | None = None
 
     @property
     def rank(self) -> int:
@@ -99,25 +104,30 @@ class LeastSquares:
         aliased = self.aliased
         if not aliased.any():
             return np.zeros(len(x), bool)
-        dependence = self.dependence()
-        gap = np.abs(x[:, aliased[int(self.intercept) :]] - self.combine(x, dependence))
-        fitted_gap = tolerance * np.linalg.norm(self.factor[:, aliased], axis=0)
-        return np.asarray((gap > _ESTIMABLE_SLACK * self.combine(np.abs(x), np.abs(dependence)) + fitted_gap).any(1))
+        first, dependence = int(self.intercept), self.dependence()
+        sizes, fitted_gap = np.abs(dependence), tolerance * np.linalg.norm(self.factor[:, aliased], axis=0)
+        unknown, step = np.empty(len(x), bool), max(_BLOCK_CELLS // len(aliased), 16)
+        for start in range(0, len(x), step):
+            rows = x[start : start + step]
+            rows = np.hstack([np.ones((len(rows), first)), rows])
+            kept = rows[:, self.kept]
+            gap = np.abs(rows[:, aliased] - kept @ dependence)
+            unknown[start : start + step] = (gap > _ESTIMABLE_SLACK * (np.abs(kept) @ sizes) + fitted_gap).any(axis=1)
+        return unknown
 
 
 def least_squares(triangle: Triangle, intercept: bool, tolerance: float = TOLERANCE) -> LeastSquares:
     """Regress the triangle's last column on the others."""
     factor = model_factor(triangle, intercept)
-    kept = _set_aside(factor, tolerance)
+    kept, is_exact = set_aside(factor, tolerance)
     rank = len(kept)
     effects, rest = factor[:rank, -1], factor[rank:, -1]
     estimates, inverse = np.zeros(0), np.zeros((0, 0))
     if rank:
         square = factor[:rank, kept]
         estimates, inverse = dtrtrs(square, effects)[0], dtrtri(square)[0]
-    return LeastSquares(
-        intercept, triangle.rows, kept, estimates, factor[:rank, :-1], inverse, effects, float(rest @ rest)
-    )
+    rss, source = float(rest @ rest), None if is_exact else triangle
+    return LeastSquares(intercept, triangle.rows, kept, estimates, factor[:rank, :-1], inverse, effects, rss, source)
 
 
 def model_factor(triangle: Triangle, intercept: bool) -> np.ndarray:
@@ -132,14 +142,15 @@ def model_factor(triangle: Triangle, intercept: bool) -> np.ndarray:
     return factor[: triangle.rows]
 
 
-def _set_aside(factor: np.ndarray, tolerance: float) -> np.ndarray:
-    """The columns to keep. Overwrites ``factor`` so that it is triangular in them."""
-    height, width = len(factor), factor.shape[1] - 1
-    least = tolerance * np.hypot.reduce(factor[:, :width], axis=0)
+def set_aside(factor: np.ndarray, tolerance: float, responses: int = 1) -> tuple[np.ndarray, bool]:
+    """The columns to keep, and whether they span the others exactly. Makes ``factor`` triangular in them."""
+    height, width = len(factor), factor.shape[1] - responses
+    lengths = np.hypot.reduce(factor[:, :width], axis=0)
+    least, is_exact = tolerance * lengths, True
     diagonal = np.abs(factor.diagonal()[:width])
     sound = diagonal > least[: len(diagonal)]
     if sound.all():
-        return np.arange(len(diagonal))
+        return np.arange(len(diagonal)), True
     kept = list(range(int(sound.argmin())))
     for column in range(len(kept), width):
         # Only the rows from the next pivot's down to the old diagonal hold anything to eliminate.
@@ -150,7 +161,8 @@ def _set_aside(factor: np.ndarray, tolerance: float) -> np.ndarray:
             kept.append(column)
         else:
             block[:, 0] = 0.0
-    return np.array(kept, dtype=np.intp)
+            is_exact = is_exact and length <= EXACTLY_ALIASED * lengths[column]
+    return np.array(kept, dtype=np.intp), is_exact
 
 
 def _reflect(block: np.ndarray, length: float) -> None:

@@ -1,13 +1,16 @@
 """The first and second moments of [x y]: all that a least-squares fit needs, and mergeable across sets of rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rstyle.numerics.blocks import Rows, rows_by_fold
+from rstyle.numerics.means import pool, two_sum
 from rstyle.runtime.threads import map_threads
 
+# Centring may cancel two digits of a sum of squares. If it cancels more, the rows are read again about their mean.
+_MOST_CANCELLATION = 100.0
 _STACKED_CELLS = 10_000
 _STRIP_ROWS = 64
 # BLAS shares the product of a narrow block badly, so such rows go to threads of our own, in this many parts.
@@ -27,30 +30,25 @@ class Moments:
     weight: float  # their total
     mean: np.ndarray  # (q,)
     scatter: np.ndarray  # (q, q): the sum of w (z - mean)(z - mean)'
+    remainder: np.ndarray | float = 0.0  # what rounding took from the mean
 
     @classmethod
     def merge(cls, parts: Sequence["Moments"]) -> "Moments":
         """The moments of all the parts' rows together (Chan, Golub and LeVeque's update)."""
-        weight, mean, between = pooled_mean([part.weight for part in parts], [part.mean for part in parts])
+        weight, mean, remainder, between = pool(parts)
         scatter = between.T @ between
         for part in parts:
             scatter += part.scatter
-        return cls(sum(part.rows for part in parts), weight, mean, scatter)
+        return cls(sum(part.rows for part in parts), weight, mean, scatter, remainder)
 
     def uncentred(self) -> np.ndarray:
         """The sum of w z z', for models without an intercept."""
         return self.scatter + self.weight * np.outer(self.mean, self.mean)
 
 
-def pooled_mean(weights: Sequence[float], means: Sequence[np.ndarray]) -> tuple[float, np.ndarray, np.ndarray]:
-    """The groups' total weight and mean, and the rows whose cross-product is the scatter between them."""
-    shares = np.array(weights)
-    total = float(shares.sum())
-    # Averaging the differences from one group keeps a mean that all groups share exact.
-    base = means[int(shares.argmax())]
-    differences = np.array(means) - base
-    drift = shares @ differences / (total or 1.0)
-    return total, base + drift, np.sqrt(shares)[:, None] * (differences - drift)
+def has_cancelled(squares: np.ndarray, centred_squares: np.ndarray) -> np.ndarray:
+    """Where sums of squares about some other point lost too many digits on being centred."""
+    return np.asarray(squares > _MOST_CANCELLATION * centred_squares)
 
 
 def moments_of(x: np.ndarray, y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Moments:
@@ -90,8 +88,13 @@ def _stacked_moments(rows: Rows, folds: np.ndarray, sizes: np.ndarray) -> list[M
         products = values.mT @ values
         weights, sums = products[:, 0, :1], products[:, 0, 1:]
         scaled = sums / np.sqrt(weights)
-        means, scatters = shift[:, 0, 1:] + sums / weights, products[:, 1:, 1:] - scaled[:, :, None] * scaled[:, None]
-    return list(map(Moments, sizes.tolist(), weights.ravel().tolist(), means, scatters))
+        scatters = products[:, 1:, 1:] - scaled[:, :, None] * scaled[:, None]
+        means, remainders = two_sum(shift[:, 0, 1:], sums / weights)
+        cancelled = has_cancelled(products.diagonal(0, 1, 2)[:, 1:], scatters.diagonal(0, 1, 2))
+    parts = list(map(Moments, sizes.tolist(), weights.ravel().tolist(), means, scatters, remainders))
+    for fold in np.flatnonzero(cancelled.any(axis=1)):
+        parts[fold] = row_moments(replace(rows, chosen=chosen[fold, : sizes[fold]]))
+    return parts
 
 
 def subtract_square(scatter: np.ndarray, vector: np.ndarray) -> np.ndarray:
@@ -102,10 +105,18 @@ def subtract_square(scatter: np.ndarray, vector: np.ndarray) -> np.ndarray:
 
 
 def row_moments(rows: Rows, block_cells: int = _PRODUCT_CELLS) -> Moments:
-    """The moments of the given rows, in one pass."""
+    """The moments of the given rows, nearly always in one pass."""
     if rows.count == 0:
         return Moments(0, 0.0, np.zeros(rows.width), np.zeros((rows.width, rows.width)))
-    shift = rows.typical()
+    moments, cancelled = _moments_about(rows.typical(), rows, block_cells)
+    if cancelled:
+        # No row is nearer to the mean than the rounded mean is, so this time next to nothing cancels.
+        moments, _ = _moments_about(moments.mean, rows, block_cells)
+    return moments
+
+
+def _moments_about(shift: np.ndarray, rows: Rows, block_cells: int) -> tuple[Moments, bool]:
+    """The moments from sums about ``shift``, and whether that was too far from the mean."""
     with np.errstate(invalid="ignore", over="ignore"):
         totals, products = np.zeros(rows.width + 1), np.empty(0)
         for block in rows.blocks(shift, block_cells):
@@ -115,4 +126,8 @@ def row_moments(rows: Rows, block_cells: int = _PRODUCT_CELLS) -> Moments:
             products = np.add(products, product, out=products) if products.size else product
             del product
         weight, sums = float(totals[0]), totals[1:]
-        return Moments(rows.count, weight, shift + sums / weight, subtract_square(products, sums / weight**0.5))
+        squares = products.diagonal().copy()
+        scatter = subtract_square(products, sums / weight**0.5)
+        mean, remainder = two_sum(shift, sums / weight)
+        cancelled = bool(has_cancelled(squares, scatter.diagonal()).any())
+    return Moments(rows.count, weight, mean, scatter, remainder), cancelled

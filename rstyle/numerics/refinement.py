@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rstyle.numerics.least_squares import LeastSquares
+from rstyle.numerics.means import two_sum
 from rstyle.numerics.triangle import MOST_CONDITION
 
 # Heads are multiples of 2^-25 of their vector's length, so by Cauchy-Schwarz an inner product of two fits in 53 bits.
@@ -34,6 +35,9 @@ def refine(solution: LeastSquares, x: np.ndarray, y: np.ndarray, weights: np.nda
     with np.errstate(all="ignore"):
         inflation = solution.inflation(0)
         if not inflation < _HOPELESS_INFLATION or (x.size > _SMALL_CELLS and inflation < _HARMLESS_INFLATION):
+            return solution
+        # Columns this far from zero use up the extra bits, and the centred factor has already done better.
+        if solution.intercept and inflation > 2**_HEAD_BITS and inflation > 2**_HEAD_BITS * solution.inflation(1):
             return solution
         if inflation > _HARMLESS_INFLATION:
             solution = replace(solution, inverse=_refined_inverse(solution, x, weights))
@@ -121,13 +125,11 @@ def _residuals_and_gradient(
 
 
 def _cancelling_sum(parts: list[np.ndarray]) -> np.ndarray:
-    """The sum of vectors that nearly cancel, with the rounding error of each addition put back (Knuth's two-sum)."""
-    total, errors = parts[0], 0.0
+    """The sum of vectors that nearly cancel, with the rounding error of each addition put back."""
+    total, errors = parts[0], np.zeros_like(parts[0])
     for part in parts[1:]:
-        rounded = total + part
-        share = rounded - total
-        errors += (total - (rounded - share)) + (part - share)
-        total = rounded
+        total, error = two_sum(total, part)
+        errors += error
     return total + errors
 
 

@@ -7,14 +7,15 @@ import numpy as np
 
 from rstyle.numerics.blocks import Rows, as_index, rows_by_fold
 from rstyle.numerics.lapack import dtpqrt, dtrtri
-from rstyle.numerics.moments import Moments, pooled_mean, row_moments
+from rstyle.numerics.means import pool, two_sum
+from rstyle.numerics.moments import Moments, row_moments
 
 # Going through the moments squares the condition number. Up to this one (of the columns scaled to unit length, the
 # response among them), that leaves some 12 digits.
 MOST_CONDITION = 100.0
 # Below this many cells a QR decomposition costs no more than the moments and the test of their conditioning.
 SMALL_CELLS = 20_000
-# The squares of a column whose mean is this small may underflow, which would pass it off as constant.
+# The squares of a column whose weighted size is this small may underflow, which would pass it off as constant.
 _LEAST_SIZE = 1e-140
 # LAPACK's panel for folding a block into the triangle is quickest at about a twelfth of the columns, within these.
 _PANEL_WIDTHS = (8, 32)
@@ -32,20 +33,22 @@ class Triangle:
     weight: float  # their total
     mean: np.ndarray  # (q,)
     factor: np.ndarray  # (m, q), with min(rows, q) <= m <= q
+    remainder: np.ndarray | float = 0.0  # what rounding took from the mean
 
     @classmethod
     def merge(cls, parts: Sequence["Triangle"]) -> "Triangle":
         """The triangle of all the parts' rows together."""
-        weight, mean, between = pooled_mean([part.weight for part in parts], [part.mean for part in parts])
+        weight, mean, remainder, between = pool(parts)
         rows = sum(part.rows for part in parts)
-        return cls(rows, weight, mean, triangularise(np.vstack([*(part.factor for part in parts), between]), rows))
+        factor = triangularise(np.vstack([*(part.factor for part in parts), between]), rows)
+        return cls(rows, weight, mean, factor, remainder)
 
     def uncentred(self) -> np.ndarray:
         """The triangular factor of [x y] itself, for models without an intercept."""
         return triangularise(np.vstack([np.sqrt(self.weight) * self.mean, self.factor]), self.rows)
 
     def moments(self) -> Moments:
-        return Moments(self.rows, self.weight, self.mean, self.factor.T @ self.factor)
+        return Moments(self.rows, self.weight, self.mean, self.factor.T @ self.factor, self.remainder)
 
 
 def triangularise(matrix: np.ndarray, rows: int | None = None) -> np.ndarray:
@@ -80,11 +83,12 @@ def row_triangle(rows: Rows) -> Triangle:
     if rows.count <= 2 * rows.width or rows.count * rows.width <= SMALL_CELLS:
         return _by_householder(rows)
     moments = row_moments(rows)
-    underflows = ((moments.mean != 0) & (np.abs(moments.mean) < _LEAST_SIZE)).any()
+    sizes = np.abs(moments.mean) * min(moments.weight / moments.rows, 1.0) ** 0.5
+    underflows = ((moments.mean != 0) & (sizes < _LEAST_SIZE)).any()
     factor = None if underflows else _cholesky(moments.scatter)
     if factor is None or _condition(factor) > MOST_CONDITION:
         return _by_householder(rows)
-    return Triangle(moments.rows, moments.weight, moments.mean, factor)
+    return Triangle(moments.rows, moments.weight, moments.mean, factor, moments.remainder)
 
 
 def _cholesky(scatter: np.ndarray) -> np.ndarray | None:
@@ -115,11 +119,11 @@ def _by_householder(rows: Rows) -> Triangle:
     shift = rows.typical()
     with np.errstate(invalid="ignore", over="ignore"):
         factor = _accumulated(rows, shift)
-        mean = shift + factor[0, 1:] / factor[0, 0]
+        mean, remainder = two_sum(shift, factor[0, 1:] / factor[0, 0])
     weight = float(rows.count if rows.weights is None else rows.weights[as_index(rows.chosen)].sum())
     centred = np.zeros((min(rows.count, rows.width), rows.width))
     centred[: len(factor) - 1] = factor[1:, 1:]
-    return Triangle(rows.count, weight, mean, centred)
+    return Triangle(rows.count, weight, mean, centred, remainder)
 
 
 def _accumulated(rows: Rows, shift: np.ndarray) -> np.ndarray:

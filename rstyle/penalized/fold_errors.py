@@ -1,13 +1,16 @@
 """Fitting the folds beside the whole path, and scoring each on the rows that it left out."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.numerics.moments import Moments
+from rstyle.numerics.triangle import Triangle
 from rstyle.penalized.fold_samples import FoldSamples
 from rstyle.penalized.interpolation import at_lambdas, at_steps, blend, interpolated
 from rstyle.penalized.measures import row_losses, score
@@ -21,6 +24,8 @@ from rstyle.runtime.threads import check_interrupt, map_threads
 # Below these sizes a fold is mostly Python, which threads only slow down.
 _THREADED_MOMENT_COLUMNS = 100
 _THREADED_CELLS = 5_000
+# A sum of squared errors that is this share of the squares that cancel in it keeps about eight digits.
+_LEAST_ERROR_SHARE = 1e-7
 # Linear predictors on all the rows are made for a few lambdas at a time, to bound their memory.
 _BATCH_CELLS, _LEAST_BATCH = 1 << 16, 10
 
@@ -94,8 +99,8 @@ def _score_fold(samples: FoldSamples, fold: int, solution: Solution, lambdas: np
     if plan.by_fraction:
         paths = [replace(at_steps(path, np.arange(len(lambdas))), lambdas=lambdas) for path in paths]
     if samples.parts is not None and not plan.needs_rows:
-        part = samples.parts[fold]
-        errors = [_mean_squared_error(path, lambdas, part)[None] for path in paths]
+        part, triangle = samples.parts[fold], partial(samples.held_out_triangle, fold)
+        errors = [_mean_squared_error(path, lambdas, part, triangle)[None] for path in paths]
         return FoldOutcome(errors, np.array([part.weight]), [], solution.complaints())
     problem, rows = samples.problem, samples.held_out_rows(fold)
     weights = np.ones(len(rows)) if problem.weights is None else problem.weights[rows]
@@ -127,8 +132,13 @@ def _held_out_predictors(path: Path, x: Any, rows: np.ndarray, offset: np.ndarra
     return linear_predictors(replace(path, columns=np.arange(len(path.columns))), cells, offset)
 
 
-def _mean_squared_error(path: Path, lambdas: np.ndarray, held_out: Moments) -> np.ndarray:
-    """From the held-out moments alone: the residuals' variance, a quadratic form, plus their squared mean."""
+def _mean_squared_error(
+    path: Path, lambdas: np.ndarray, held_out: Moments, triangle: Callable[[], Triangle]
+) -> np.ndarray:
+    """From the held-out moments: the residuals' variance, a quadratic form, plus their squared mean.
+
+    Where the fit is so close that the form cancels, the same rows' triangular factor is fetched instead.
+    """
     points, responses, _ = path.coefficients.shape
     width = len(held_out.mean)
     if held_out.weight == 0:
@@ -140,9 +150,13 @@ def _mean_squared_error(path: Path, lambdas: np.ndarray, held_out: Moments) -> n
         table[:, k, width - responses + k] = -1.0
     flat = interpolated(table, path.lambdas, lambdas).reshape(-1, width + 1)
     slopes = flat[:, :width]
-    variance = np.maximum(np.vecdot(slopes @ held_out.scatter, slopes), 0.0) / held_out.weight
     bias = slopes @ held_out.mean + flat[:, width]
-    return np.asarray((variance + bias * bias).reshape(-1, responses).sum(axis=1))
+    bias_squares = held_out.weight * bias * bias
+    errors = np.vecdot(slopes @ held_out.scatter, slopes) + bias_squares
+    if (errors < _LEAST_ERROR_SHARE * (slopes**2 @ held_out.scatter.diagonal())).any():
+        residuals = slopes @ triangle().factor.T
+        errors = np.vecdot(residuals, residuals) + bias_squares
+    return np.asarray(errors.reshape(-1, responses).sum(axis=1) / held_out.weight)
 
 
 def _added_deviance(samples: FoldSamples, fold: int, path: Path) -> np.ndarray:

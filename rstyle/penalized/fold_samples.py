@@ -1,9 +1,13 @@
 """Each fold's training sample, got in the cheapest way that the problem allows."""
 
+import threading
+
 import numpy as np
 
 from rstyle.numerics.blocks import Rows
+from rstyle.numerics.means import mean_difference
 from rstyle.numerics.moments import Moments, row_moments, subtract_square
+from rstyle.numerics.triangle import Triangle, row_triangle
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.samples import Sample
 
@@ -28,12 +32,23 @@ class FoldSamples:
         self.total = None
         if problem.uses_moments:
             self.total = problem.moments() if self.parts is None else Moments.merge(self.parts)
+        self._triangles: list[Triangle] = []
+        self._lock = threading.Lock()
 
     def held_out_rows(self, fold: int) -> np.ndarray:
         return np.flatnonzero(self.folds == fold + 1)
 
     def training_rows(self, fold: int) -> np.ndarray:
         return np.flatnonzero(self.folds != fold + 1)
+
+    def held_out_triangle(self, fold: int) -> Triangle:
+        """For a fit so close that the fold's moments cannot score it. On Dask, one more pass serves all the folds."""
+        if self.problem.model.in_memory:
+            return row_triangle(self._rows(self.held_out_rows(fold)))
+        with self._lock:
+            if not self._triangles:
+                self._triangles = self.problem.model.fold_triangles(self.folds)
+        return self._triangles[fold]
 
     def whole(self) -> Sample:
         return self.problem.row_sample() if self.total is None else self.problem.moment_sample(self.total, self.n_rows)
@@ -44,13 +59,13 @@ class FoldSamples:
         if self.parts is not None:
             moments = Moments.merge(self.parts[:fold] + self.parts[fold + 1 :])
         else:
-            rest = _less(self.total, self._moments_of(self.held_out_rows(fold)))
-            moments = rest or self._moments_of(self.training_rows(fold))
+            rest = _less(self.total, row_moments(self._rows(self.held_out_rows(fold))))
+            moments = rest or row_moments(self._rows(self.training_rows(fold)))
         return self.problem.moment_sample(moments, self.n_rows - int(self.sizes[fold]))
 
-    def _moments_of(self, rows: np.ndarray) -> Moments:
+    def _rows(self, rows: np.ndarray) -> Rows:
         problem = self.problem
-        return row_moments(Rows.of(problem.model.x, problem.y_less_offset, problem.weights, rows))
+        return Rows.of(problem.model.x, problem.y_less_offset, problem.weights, rows)
 
 
 def _less(total: Moments, part: Moments) -> Moments | None:
@@ -61,9 +76,10 @@ def _less(total: Moments, part: Moments) -> Moments | None:
     weight = total.weight - part.weight
     if weight < _LEAST_SHARE_LEFT * total.weight:
         return None
-    gap = total.mean - part.mean if part.rows else np.zeros(len(total.mean))
+    gap = mean_difference(total, part) if part.rows else np.zeros(len(total.mean))
     scatter = np.subtract(total.scatter, part.scatter, out=part.scatter)
     scatter = subtract_square(scatter, gap * np.sqrt(part.weight * total.weight / weight))
     if (scatter.diagonal() < _LEAST_SHARE_LEFT * total.scatter.diagonal()).any():
         return None
-    return Moments(total.rows - part.rows, weight, total.mean + gap * (part.weight / weight), scatter)
+    drift = total.remainder + gap * (part.weight / weight)
+    return Moments(total.rows - part.rows, weight, total.mean + drift, scatter)

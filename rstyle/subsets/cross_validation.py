@@ -123,10 +123,10 @@ def _all_and_all_but_each(parts: list[Triangle]) -> tuple[Triangle, list[Triangl
 
 def _held_out_errors(fit: SubsetSelection, number: int, training: Triangle, held_out: Triangle) -> np.ndarray:
     """For each of the fit's sizes, the mean squared error on a fold of the subset chosen and fitted without it."""
-    trained, tested = Regressions(training, fit.intercept), Regressions(held_out, fit.intercept)
+    trained = Regressions(training, fit.intercept)
     try:
         chosen = [subset.columns for subset in fit.plan.run(trained)] or [tuple(fit.plan.forced_in)]
     except InputError as error:
         raise InputError(f"without the rows of fold {number}, {error}") from None
-    errors = np.array([tested.squared_error(columns, trained.estimates(columns)) for columns in chosen])
+    errors = np.array([trained.squared_error(columns, held_out) for columns in chosen])
     return errors[np.minimum(np.arange(len(fit.subsets)), len(errors) - 1)] / held_out.weight

@@ -8,6 +8,7 @@ import numpy as np
 
 from rstyle.numerics.lapack import dgeqrf, dtrtrs
 from rstyle.numerics.least_squares import least_squares
+from rstyle.numerics.means import mean_difference
 from rstyle.numerics.triangle import Triangle, triangularise
 from rstyle.subsets.search.problem import DEPENDENCE, Problem, column_squares
 
@@ -67,13 +68,14 @@ class Regressions:
         fit = least_squares(Triangle(whole.rows, whole.weight, whole.mean[chosen], factor), self.intercept, 0.0)
         return fit.covariance() * (fit.rss / fit.df_residual if fit.df_residual else np.nan)
 
-    def squared_error(self, columns: Sequence[int], estimates: np.ndarray) -> float:
-        """The weighted sum of squared errors, on these rows, of coefficients that were fitted to others."""
-        contrast = np.zeros(len(self.triangle.mean))
-        contrast[list(columns)], contrast[-1] = estimates[int(self.intercept) :], -1.0
-        spread = self.triangle.factor @ contrast
-        bias = self.triangle.mean @ contrast + (estimates[0] if self.intercept else 0.0)
-        return float(spread @ spread + self.triangle.weight * bias**2)
+    def squared_error(self, columns: Sequence[int], held_out: Triangle) -> float:
+        """The weighted sum of squared errors that the fit on these columns makes on other rows."""
+        contrast = np.zeros(len(held_out.mean))
+        contrast[list(columns)], contrast[-1] = self.estimates(columns)[int(self.intercept) :], -1.0
+        spread = held_out.factor @ contrast
+        # The fit passes through its own rows' mean. Measuring from there spares the intercept's cancellation.
+        centre = mean_difference(held_out, self.triangle) if self.intercept else held_out.mean
+        return float(spread @ spread + held_out.weight * (centre @ contrast) ** 2)
 
 
 def _lengths(matrix: np.ndarray) -> np.ndarray:
