@@ -11,7 +11,7 @@ from rstyle.design.coding import Run, lay_out
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.errors import warn
 from rstyle.linear import LinearModel
-from rstyle.numerics.least_squares import TOLERANCE, model_factor
+from rstyle.numerics.least_squares import TOLERANCE, LeastSquares, model_factor
 from rstyle.stepwise.current_model import CurrentModel, Neighbours, normal_misfit
 from rstyle.stepwise.refitting import model_on_same_rows, refit
 from rstyle.stepwise.scopes import Term, with_terms
@@ -55,6 +55,18 @@ class _Span:
         return codings
 
 
+def _factor_of(solution: LeastSquares, with_aliased: bool) -> np.ndarray:
+    """A factor of a fit's columns and response. Without ``with_aliased``, the aliased columns are zeros in it."""
+    if with_aliased and solution.source is not None:
+        return model_factor(solution.source, solution.intercept)
+    rank = solution.rank
+    factor = np.zeros((rank + (solution.df_residual > 0), solution.factor.shape[1] + 1))
+    factor[:rank, :-1] = solution.factor if with_aliased else solution.factor * ~solution.aliased
+    factor[:rank, -1] = solution.effects
+    factor[rank:, -1] = np.sqrt(solution.rss)
+    return factor
+
+
 class LeastSquaresModel(CurrentModel):
     """The fit's own factor serves a backward search, and one pass over the rows a scope of main effects.
 
@@ -65,10 +77,7 @@ class LeastSquaresModel(CurrentModel):
         solution = fit.solution
         self._origin, self._tolerance, self._warned = fit, fit.arguments.get("tol", TOLERANCE), False
         self.terms, self.rows, self.rank, self.deviance = fit.terms, solution.rows, solution.rank, solution.rss
-        factor = np.zeros((self.rank + (solution.df_residual > 0), solution.factor.shape[1] + 1))
-        factor[: self.rank, :-1] = solution.factor if with_aliased else solution.factor * ~solution.aliased
-        factor[: self.rank, -1] = solution.effects
-        factor[self.rank :, -1] = np.sqrt(solution.rss)
+        factor = _factor_of(solution, with_aliased)
         # Two are kept, since the model's own coding may differ from the one it has beside its candidates.
         self._spans = deque([_Span(fit.model_data.design, factor, self._tolerance)], maxlen=2)
 

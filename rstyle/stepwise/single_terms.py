@@ -1,12 +1,14 @@
 """``add1`` and ``drop1``."""
 
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from rstyle.design import Terms, formula_lines
-from rstyle.errors import warn
+from rstyle.errors import ArgumentError, warn
 from rstyle.linear import AnovaTable, GeneralizedLinearModel, LinearModel
 from rstyle.rtext.numbers import format_number
-from rstyle.runtime.arguments import flag, public
+from rstyle.runtime.arguments import flag, public, real_number
 from rstyle.stepwise.current_model import CurrentModel, Neighbours
 from rstyle.stepwise.glm_model import GlmModel
 from rstyle.stepwise.least_squares_model import LeastSquaresModel
@@ -21,7 +23,7 @@ def add1(
     scope: Any = None,
     scale: float = 0,
     test: str | None = "none",
-    *,
+    x: None = None,
     k: float = 2,
 ) -> AnovaTable:
     """Try adding each of some terms to a model.
@@ -40,6 +42,8 @@ def add1(
         A known error variance or dispersion, which for an ``lm`` gives Cp in place of AIC; 0 if there is none.
     test : {"none", "F", "Chisq", "LRT", "Rao"}
         The test of each term. ``"Chisq"`` and ``"LRT"`` are the likelihood ratio, and ``"Rao"`` is for a ``glm``.
+    x : None
+        R's place for a ready-made model matrix. The columns always come from ``scope``.
     k : float
         The criterion's penalty for each coefficient.
 
@@ -61,6 +65,8 @@ def add1(
     hp      1    83.274 195.05 63.840
     drat    1     9.081 269.24 74.156
     """
+    if x is not None:
+        raise ArgumentError("add1 makes the candidates' columns itself, so x must be None; give the penalty as k=")
     measure = Measure.checked("add1", object, scale, k, test)
     terms, model = terms_to_add(scope, object.terms), current_model(object)
     try:
@@ -78,10 +84,9 @@ def drop1(
     object: LinearModel | GeneralizedLinearModel,
     scope: Any = None,
     scale: float = 0,
+    all_cols: bool = True,
     test: str | None = "none",
     k: float = 2,
-    *,
-    all_cols: bool = True,
 ) -> AnovaTable:
     """Try dropping each of a model's terms.
 
@@ -96,12 +101,13 @@ def drop1(
         ``"~ ."`` tries all.
     scale : float
         A known error variance or dispersion, which for an ``lm`` gives Cp in place of AIC; 0 if there is none.
+    all_cols : bool
+        For an ``lm``, whether an aliased column may take the place of the dropped ones. As in R, a ``glm`` has no
+        such place, so its ``test`` and ``k`` come fourth and fifth.
     test : {"none", "F", "Chisq", "LRT", "Rao"}
         The test of each term. ``"Chisq"`` and ``"LRT"`` are the likelihood ratio, and ``"Rao"`` is for a ``glm``.
     k : float
         The criterion's penalty for each coefficient.
-    all_cols : bool
-        For an ``lm``, whether an aliased column may take the place of the dropped ones.
 
     Returns
     -------
@@ -121,9 +127,20 @@ def drop1(
     wt           1   118.204 301.26 77.752
     factor(cyl)  2    95.263 278.32 73.217
     """
+    if isinstance(object, GeneralizedLinearModel) and not isinstance(all_cols, bool | np.bool_):
+        test, k = _glm_test_and_penalty(all_cols, test, k)
+        all_cols = True
     measure = Measure.checked("drop1", object, scale, k, test)
     terms, model = terms_to_drop(scope, object.terms), current_model(object, flag(all_cols, "all_cols"))
     return _table("deletions", object.terms, model, model.smaller(terms, measure.test == "Rao"), measure)
+
+
+def _glm_test_and_penalty(fourth: object, test: object, k: float) -> tuple[str | None, float]:
+    """A glm's ``test`` and ``k``, when those given by position have each landed one place early."""
+    if fourth is None or isinstance(fourth, str):
+        return fourth, k if test == "none" else real_number(test, "k")
+    # The test was given by name, so the first free place is the penalty's.
+    return cast(str | None, test), real_number(fourth, "k")
 
 
 def current_model(fit: LinearModel | GeneralizedLinearModel, with_aliased: bool = True) -> CurrentModel:

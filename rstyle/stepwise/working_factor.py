@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rstyle.numerics.lapack import dgeqrf, dormqr, dtrtri
+from rstyle.numerics.least_squares import EXACTLY_ALIASED
 from rstyle.numerics.triangle import triangularise
 
 
@@ -17,7 +18,8 @@ class WorkingFactor:
 
     def __init__(self, factor: np.ndarray, tolerance: float) -> None:
         self._matrix = np.array(factor, dtype=float, order="C")
-        self._least = tolerance * np.hypot.reduce(self._matrix, axis=0)
+        self._lengths = np.hypot.reduce(self._matrix, axis=0)
+        self._least = tolerance * self._lengths
         self._kept: list[int] = []
         self._aliased: list[int] = []
 
@@ -68,9 +70,12 @@ class WorkingFactor:
         """The rank and the residual sum of squares of the model less each group of its columns in turn.
 
         The rows of the inverse triangle that belong to a group span the directions that are lost with it. Aliased
-        columns that stay may bring some of them back.
+        columns that stay may bring some of them back. One that was only nearly aliased brings a slightly
+        different direction, which reaches into the rows below the model's.
         """
-        top = self._matrix[: self.rank]
+        top, rest = self._matrix[: self.rank], self._matrix[self.rank :]
+        left = np.hypot.reduce(rest[:, self._aliased], axis=0, initial=0.0)
+        is_exact = (left <= EXACTLY_ALIASED * self._lengths[self._aliased]).all()
         inverse = dtrtri(top[:, self._kept])[0] if self.rank else np.zeros((0, 0))
         inverse /= np.linalg.norm(inverse, axis=1, keepdims=True)
         places = {column: place for place, column in enumerate(self._kept)}
@@ -83,7 +88,12 @@ class WorkingFactor:
                 lost[number], rise[number] = 1, alone[rows[0]]
             elif rows:
                 directions = np.linalg.qr(inverse[rows].T)[0]
-                regained, rise[number] = _regress(directions.T @ top[:, [*spare, -1]], self._least[spare])
+                block = directions.T @ top[:, [*spare, -1]]
+                if is_exact:
+                    regained, rise[number] = _regress(block, self._least[spare])
+                else:
+                    regained, rss = _regress(np.vstack([block, rest[:, [*spare, -1]]]), self._least[spare])
+                    rise[number] = rss - self.rss
                 lost[number] = len(rows) - regained
         return self.rank - lost, self.rss + rise
 
