@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import Design, ModelData, as_frame
+from rstyle.design.values import Coded
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.linear.arguments import changed_arguments, model_from
 from rstyle.linear.glm_inputs import glm_problem
@@ -19,6 +20,7 @@ from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.linear.result import LinearModel
 from rstyle.numerics.families import gaussian
 from rstyle.numerics.irls import Control, GlmProblem, irls
+from rstyle.numerics.least_squares import LeastSquares
 from rstyle.results import Call, Part, PlainVector, Result, RVector
 from rstyle.rng import sample
 from rstyle.rtext.layout import vector_text
@@ -59,6 +61,9 @@ def cv_glm(data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = Non
 
     Mirrors R's ``boot::cv.glm``, with its folds from R's random stream. Only the rows that the model was fitted to take
     part. Leaving one out of a least-squares fit needs no refitting, and is done from the leverages.
+
+    A column that varies only within one fold, such as a dummy for one row, has no effect on that fold's predictions.
+    A level of a factor that only one fold holds is an error.
 
     Parameters
     ----------
@@ -196,15 +201,34 @@ def _refitted(
         fold, others = np.flatnonzero(folds == number), np.flatnonzero(folds != number)
         x = model.x if data is None else _relearnt(fit, data, others)
         step = irls(x.T.take(others, axis=1).T, model.intercept, problem.take(others), start).step
-        unknown = step.inestimable(x[fold])
-        if unknown.any():
-            raise InputError(
-                f"rows {listing(model.row_labels[fold[unknown]])} cannot be predicted from the other folds, which "
-                "lack their level or their combination of values; merge rare levels or drop those rows"
-            )
+        if (unknown := step.inestimable(x[fold])).any():
+            _check_unseen_rows(model, step, x, fold[unknown], others)
         with np.errstate(all="ignore"):
             predicted = problem.family.linkinv(step.predict(x) + problem.offset)
         yield fold, predicted
+
+
+def _check_unseen_rows(
+    model: ModelData, step: LeastSquares, x: np.ndarray, rows: np.ndarray, others: np.ndarray
+) -> None:
+    """Refuse held-out rows that the fit to the others cannot estimate, unless only constant columns are to blame.
+
+    Such a column has no effect, whereas among several dependent ones it would matter which was set aside.
+    """
+    constant = step.aliased[int(model.intercept) :] & (x[others] == x[others[0]]).all(axis=0)
+    refused = step.inestimable(np.where(constant, x[others[0]], x[rows]))
+    for variable in model.evaluated.values():
+        if isinstance(variable, Coded) and variable.kind != "logical":
+            refused |= ~np.isin(variable.codes[rows], variable.codes[others])
+    if refused.any():
+        raise InputError(
+            f"rows {listing(model.row_labels[rows[refused]])} cannot be predicted from the other folds, which "
+            "lack their level or their combination of values; merge rare levels or drop those rows"
+        )
+    warn(
+        f"prediction from rank-deficient fit: {listing(np.array(model.column_names)[constant])} does not vary "
+        f"without rows {listing(model.row_labels[rows])}, so they are predicted without it"
+    )
 
 
 def _relearnt(fit: Fit, data: pd.DataFrame, rows: np.ndarray) -> np.ndarray:

@@ -22,7 +22,11 @@ def glm_control(arguments: Mapping[str, Any]) -> Control:
     if not isinstance(control, Mapping):
         raise ArgumentError(f"control must be a dict such as dict(maxit=50), not {control!r}")
     refuse_unknown("control", control, _CONTROLS)
-    given = {**control, **{name: arguments[name] for name in _CONTROLS if arguments.get(name) is not None}}
+    direct = {name: arguments[name] for name in _CONTROLS if arguments.get(name) is not None}
+    for name, value in direct.items():
+        if name in control and not np.array_equal(control[name], value):
+            raise ArgumentError(f"{name} is {control[name]!r} in control= but {value!r} beside it; give it once")
+    given = {**control, **direct}
     epsilon = real_number(given.get("epsilon", Control.epsilon), "epsilon")
     if epsilon <= 0:
         raise InputError(f"epsilon must be above 0, not {epsilon:g}")

@@ -160,3 +160,10 @@ repr(summary(lm("y ~ x", d))), repr(summary(glm("y ~ x", binomial, d)))
 print(sorted({"numba", "matplotlib", "statsmodels", "scipy.stats"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_setting_given_both_in_control_and_beside_it_must_agree():
+    cars = data("mtcars")
+    with pytest.raises(TypeError, match="maxit is 2 in control= but 20 beside it"):
+        glm("am ~ wt", "binomial", cars, control={"maxit": 2}, maxit=20)
+    assert glm("am ~ wt", "binomial", cars, control={"maxit": 20}, maxit=20).converged
