@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, NoReturn
 
@@ -13,10 +13,11 @@ import pandas as pd
 from rstyle.design.building import assemble
 from rstyle.design.coding import FactorShape
 from rstyle.design.formula_design import FormulaDesign
+from rstyle.design.frames import WEIGHTS, Frame
 from rstyle.design.model_data import Folds, ModelData
 from rstyle.design.partitioned.passes import reduce_partitions
 from rstyle.design.partitioned.rowwise import Recipe
-from rstyle.design.values import Coded
+from rstyle.design.values import Coded, take
 from rstyle.errors import InputError, suggestion
 from rstyle.numerics.moments import Moments
 from rstyle.numerics.triangle import Triangle
@@ -133,6 +134,8 @@ class PartitionedModel(ModelData):
         tally = reduce_partitions(self.data, {*self.recipe.names(), column}, summarise, partial(_merge, merge), extras)
         if not any(tally.rows):
             raise InputError("there are no rows to fit: none is complete, or subset chooses none")
+        if not tally.has_weight:
+            raise InputError("weights are all zero; at least one row must count")
         vars(self).update(_counts=tally.rows, _omitted=tally.omitted)
         return tally.value
 
@@ -142,6 +145,7 @@ class _Tally:
     rows: list[int]  # kept in each partition
     omitted: int
     value: Any  # None where no rows were kept
+    has_weight: bool = False
 
 
 def _summarise(
@@ -153,13 +157,29 @@ def _summarise(
     for i in recipe.terms.predictors:
         if isinstance(frame.values[i], Coded) != isinstance(design.shapes.get(i), FactorShape):
             raise InputError(f"{frame.names[i]!r} holds numbers in some partitions and text or logicals in others")
-    return _Tally([frame.selection.count], len(frame.selection.omitted), method(assemble(frame, design), *extra))
+    has_weight = _has_weight(frame)
+    model = assemble(frame, design) if has_weight else _weightless_model(frame, design)
+    return _Tally([frame.selection.count], len(frame.selection.omitted), method(model, *extra), has_weight)
+
+
+def _has_weight(frame: Frame) -> bool:
+    if WEIGHTS not in frame.names:
+        return True
+    return bool(np.any(take(frame.values[frame.names.index(WEIGHTS)], frame.selection.kept)))
+
+
+def _weightless_model(frame: Frame, design: FormulaDesign) -> ModelData:
+    """A partition whose weights are all zero, as a whole model's may not be. Its rows are still checked and counted."""
+    place = frame.names.index(WEIGHTS)
+    with_ones = replace(frame, values=frame.values.changed({place: np.ones(len(frame.values[place]))}))
+    return replace(assemble(with_ones, design), weights=np.zeros(frame.selection.count))
 
 
 def _merge(merge: Callable[[list[Any]], Any], tallies: list[_Tally]) -> _Tally:
     values = [tally.value for tally in tallies if tally.value is not None]
     rows = [count for tally in tallies for count in tally.rows]
-    return _Tally(rows, sum(tally.omitted for tally in tallies), merge(values) if values else None)
+    omitted, has_weight = sum(tally.omitted for tally in tallies), any(tally.has_weight for tally in tallies)
+    return _Tally(rows, omitted, merge(values) if values else None, has_weight)
 
 
 def _on_fold_column(method: Callable[..., Any], column: str, model: ModelData) -> Any:
