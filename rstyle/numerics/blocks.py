@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -59,7 +60,7 @@ class Rows:
         if self.weights is not None:
             weights = self.weights[as_index(self.chosen)]
             average = weights.sum() / self.count
-            if weights[sample].min() < _LEAST_SAMPLE_WEIGHT * average:
+            if min(weights[sample].tolist()) < _LEAST_SAMPLE_WEIGHT * average:
                 heavy = np.flatnonzero(weights >= min(average, weights.max()))
                 sample = heavy[_spaced(len(heavy))]
         sample = sample + self.chosen.start if isinstance(self.chosen, range) else self.chosen[sample]
@@ -89,7 +90,9 @@ class Rows:
             yield block
 
 
+@lru_cache(maxsize=64)
 def _spaced(count: int) -> np.ndarray:
+    """Evenly spaced positions. Never write to them: a small fit saves time by sharing them among its steps."""
     return np.arange(_SAMPLE_ROWS) * (count - 1) // (_SAMPLE_ROWS - 1)
 
 

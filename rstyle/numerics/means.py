@@ -32,11 +32,10 @@ class Pooled(NamedTuple):
     between: np.ndarray  # a row for each set; their cross-product is the scatter between the sets
 
 
-def two_sum(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rounded sum, and exactly what the rounding took from it (Knuth)."""
-    rounded = first + second
-    share = rounded - first
-    return rounded, (first - (rounded - share)) + (second - share)
+def split_mean(origin: np.ndarray, drift: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean that lies ``drift`` from ``origin``, and what rounding took from it (Dekker's sum)."""
+    mean = origin + drift
+    return mean, drift - (mean - origin)
 
 
 def mean_difference(first: Centred, second: Centred) -> np.ndarray:
@@ -54,4 +53,4 @@ def pool(parts: Sequence[Centred]) -> Pooled:
     for difference, part in zip(differences, parts, strict=True):
         difference += part.remainder
     drift = shares @ differences / (total or 1.0)
-    return Pooled(total, *two_sum(base, drift), np.sqrt(shares)[:, None] * (differences - drift))
+    return Pooled(total, *split_mean(base, drift), np.sqrt(shares)[:, None] * (differences - drift))

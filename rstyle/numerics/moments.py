@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rstyle.numerics.blocks import Rows, rows_by_fold
-from rstyle.numerics.means import pool, two_sum
+from rstyle.numerics.means import pool, split_mean
 from rstyle.runtime.threads import map_threads
 
 # Centring may cancel two digits of a sum of squares. If it cancels more, the rows are read again about their mean.
@@ -89,7 +89,7 @@ def _stacked_moments(rows: Rows, folds: np.ndarray, sizes: np.ndarray) -> list[M
         weights, sums = products[:, 0, :1], products[:, 0, 1:]
         scaled = sums / np.sqrt(weights)
         scatters = products[:, 1:, 1:] - scaled[:, :, None] * scaled[:, None]
-        means, remainders = two_sum(shift[:, 0, 1:], sums / weights)
+        means, remainders = split_mean(shift[:, 0, 1:], sums / weights)
         cancelled = has_cancelled(products.diagonal(0, 1, 2)[:, 1:], scatters.diagonal(0, 1, 2))
     parts = list(map(Moments, sizes.tolist(), weights.ravel().tolist(), means, scatters, remainders))
     for fold in np.flatnonzero(cancelled.any(axis=1)):
@@ -128,6 +128,6 @@ def _moments_about(shift: np.ndarray, rows: Rows, block_cells: int) -> tuple[Mom
         weight, sums = float(totals[0]), totals[1:]
         squares = products.diagonal().copy()
         scatter = subtract_square(products, sums / weight**0.5)
-        mean, remainder = two_sum(shift, sums / weight)
+        mean, remainder = split_mean(shift, sums / weight)
         cancelled = bool(has_cancelled(squares, scatter.diagonal()).any())
     return Moments(rows.count, weight, mean, scatter, remainder), cancelled

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from rstyle.numerics.least_squares import LeastSquares
-from rstyle.numerics.means import two_sum
 from rstyle.numerics.triangle import MOST_CONDITION
 
 # Heads are multiples of 2^-25 of their vector's length, so by Cauchy-Schwarz an inner product of two fits in 53 bits.
@@ -125,11 +124,13 @@ def _residuals_and_gradient(
 
 
 def _cancelling_sum(parts: list[np.ndarray]) -> np.ndarray:
-    """The sum of vectors that nearly cancel, with the rounding error of each addition put back."""
-    total, errors = parts[0], np.zeros_like(parts[0])
+    """The sum of vectors that nearly cancel, with the rounding error of each addition put back (Knuth's two-sum)."""
+    total, errors = parts[0], 0.0
     for part in parts[1:]:
-        total, error = two_sum(total, part)
-        errors += error
+        rounded = total + part
+        share = rounded - total
+        errors += (total - (rounded - share)) + (part - share)
+        total = rounded
     return total + errors
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rstyle.numerics.blocks import Rows, as_index, rows_by_fold
 from rstyle.numerics.lapack import dtpqrt, dtrtri
-from rstyle.numerics.means import pool, two_sum
+from rstyle.numerics.means import pool, split_mean
 from rstyle.numerics.moments import Moments, row_moments
 
 # Going through the moments squares the condition number. Up to this one (of the columns scaled to unit length, the
@@ -119,7 +119,7 @@ def _by_householder(rows: Rows) -> Triangle:
     shift = rows.typical()
     with np.errstate(invalid="ignore", over="ignore"):
         factor = _accumulated(rows, shift)
-        mean, remainder = two_sum(shift, factor[0, 1:] / factor[0, 0])
+        mean, remainder = split_mean(shift, factor[0, 1:] / factor[0, 0])
     weight = float(rows.count if rows.weights is None else rows.weights[as_index(rows.chosen)].sum())
     centred = np.zeros((min(rows.count, rows.width), rows.width))
     centred[: len(factor) - 1] = factor[1:, 1:]

@@ -39,7 +39,7 @@ def sample(kind, seed, copies):
         x[:, 0] = 10 ** (15 * rng.uniform(size=DISTINCT) ** 1.5)
         noise, w = noise * x[:, 0], x[:, 0] ** -2
     elif kind == "one heavy row":
-        w[rng.integers(DISTINCT)] = 10 ** rng.uniform(8, 14)
+        w[rng.integers(DISTINCT)] = 10 ** rng.uniform(8, 30)
     elif kind == "close fit":
         noise *= 1e-7
     y = x @ [2.0, -1.0, 0.5] + noise
