@@ -9,6 +9,7 @@ from rstyle.results import Part, RFrame
 from rstyle.rtext.coefficient_table import LEGEND, anova_text, stars
 from rstyle.rtext.identifiers import make_names
 from rstyle.rtext.numbers import format_pvalues
+from rstyle.rtext.terminal import printable
 
 _BROOM_NAMES = {
     "Df": "df",
@@ -43,7 +44,7 @@ class AnovaTable(RFrame):
         if self.empty or any(dtype.kind not in "iuf" for dtype in self.dtypes):
             return super().__repr__()
         body = anova_text(self.to_numpy(dtype=float), self.index, [str(head) for head in self.columns])
-        return f"{self.heading}\n{body}" if self.heading else body
+        return f"{printable(self.heading)}\n{body}" if self.heading else body
 
     def _tables(self) -> list[Part]:
         return [*([self.heading] if self.heading else []), *starred_parts(self)]

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from rstyle.errors import listing, suggestion
 from rstyle.results.reports import Reportable
+from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import python_name
 
 
@@ -21,7 +22,7 @@ class Result(Reportable):
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return self._text()
+        return printable(self._text())
 
     def keys(self) -> list[str]:
         """The components' names in R; ``names(result)`` gives the same."""

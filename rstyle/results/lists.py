@@ -5,6 +5,7 @@ from typing import Any
 from rstyle.errors import listing
 from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.layout import vector_text
+from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import python_name
 
 
@@ -18,7 +19,7 @@ class NamedList(dict[str, Any]):
         raise AttributeError(f"this list has no component {name!r}; it has {listing(self)}")
 
     def __repr__(self) -> str:
-        return self._text("")
+        return printable(self._text(""))
 
     def _text(self, prefix: str) -> str:
         blocks = []

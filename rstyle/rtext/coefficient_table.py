@@ -7,6 +7,7 @@ import numpy as np
 
 from rstyle.rtext.layout import justify, matrix_text, widest
 from rstyle.rtext.numbers import format_numbers, format_pvalues, round_decimals, zapsmall
+from rstyle.rtext.terminal import printable
 
 LEGEND = "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
 _STAR_LIMITS = (0.001, 0.01, 0.05, 0.1)
@@ -70,4 +71,5 @@ def _with_stars(cells: np.ndarray, rows: Any, heads: Sequence[str], p_values: np
         return matrix_text(columns, rows, heads, quote=False, right=True)
     codes = stars(p_values)
     padded = np.array(justify(codes, widest(codes), right=False))
-    return f"{matrix_text([*columns, padded], rows, [*heads, ''], quote=False, right=True)}\n---\n{LEGEND}"
+    table = matrix_text([*columns, padded], rows, [*heads, ""], quote=False, right=True)
+    return f"{table}\n---\n{printable(LEGEND)}"

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.rtext.numbers import format_numbers
+from rstyle.rtext.terminal import printable
 
 LINE_WIDTH = 80
 MAX_PRINT = 99_999
@@ -18,7 +19,8 @@ def display_width(text: str) -> int:
     """The columns that the text takes on a terminal."""
     if text.isascii():
         return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    shown = printable(text)
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in shown)
 
 
 def justify(cells: Sequence[str], width: int, right: bool = True) -> list[str]:
@@ -87,7 +89,7 @@ def vector_text(values: Any, names: Any = None, digits: int = 7, quote: bool = T
         both, per_line = (justify(labels, width), justify(cells, width)), max(1, LINE_WIDTH // (width + gap))
         for start in range(0, shown, per_line):
             lines += [space.join(row[start : start + per_line]) + space for row in both]
-    return "\n".join(lines + _omitted(len(array) - shown, "entry"))
+    return printable("\n".join(lines + _omitted(len(array) - shown, "entry")))
 
 
 def matrix_text(
@@ -129,7 +131,7 @@ def matrix_text(
         if titles is not None:
             lines.append(" " * display_width(margin[0]) + titles[1])
         lines += map((" " * gap).join, zip(margin, *panel, strict=True))
-    return "\n".join(lines + _omitted(rows - shown, "row"))
+    return printable("\n".join(lines + _omitted(rows - shown, "row")))
 
 
 def _panels(columns: list[list[str]], margin: int, gap: int) -> list[list[list[str]]]:

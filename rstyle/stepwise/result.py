@@ -9,6 +9,7 @@ import pandas as pd
 
 from rstyle.linear import AnovaTable, GeneralizedLinearModel, LinearModel
 from rstyle.results import Part, RFrame, RMatrix
+from rstyle.rtext.terminal import printable
 from rstyle.stepwise.search import Stop
 from rstyle.stepwise.text import path_text
 
@@ -37,7 +38,7 @@ class Path(RFrame):
         return path
 
     def __repr__(self) -> str:
-        return super().__repr__() if self.empty else path_text(self, self.heading)
+        return super().__repr__() if self.empty else printable(path_text(self, self.heading))
 
     def _tables(self) -> list[Part]:
         return [self.heading, self] if self.heading else [self]

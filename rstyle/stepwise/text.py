@@ -9,6 +9,7 @@ from rstyle.design import formula_lines
 from rstyle.rtext.coefficient_table import anova_text
 from rstyle.rtext.layout import frame_text, matrix_text
 from rstyle.rtext.numbers import format_number, format_numbers, round_decimals
+from rstyle.rtext.terminal import printable
 from rstyle.stepwise.rules import Options
 
 _MASS_HEADS = {"Pr(>F)": "Pr(F)", "Pr(>Chi)": "Pr(Chi)"}
@@ -24,7 +25,7 @@ class Trace:
     def model(self, formula: str, criterion: float, is_start: bool) -> None:
         title = "Start" if is_start else "\nStep"
         value = format_number(float(round_decimals(criterion, 2)))
-        print(f"{title}:  AIC={value}", *formula_lines(formula), "", sep="\n", flush=True)
+        print(f"{title}:  AIC={value}", *map(printable, formula_lines(formula)), "", sep="\n", flush=True)
 
     def options(self, options: Options) -> None:
         order, columns = options.order(), options.columns
