@@ -66,8 +66,11 @@ def plot(object: Any, *args: Any, **kwargs: Any) -> Any:
     True
     """
     # For a vector, or a table without a plot of its own, that name is pandas' accessor.
-    if (args or kwargs) and type(getattr(object, "plot", None)).__module__.startswith("pandas."):
+    is_accessor = type(getattr(object, "plot", None)).__module__.startswith("pandas.")
+    if is_accessor and (args or kwargs):
         raise ArgumentError("plot() draws fits and summaries; for vectors use matplotlib, as in plt.plot(x, y)")
+    if is_accessor and hasattr(object, "_plot_values"):
+        return _dispatch("plot_values", object, args, kwargs)
     return _dispatch("plot", object, args, kwargs)
 
 

@@ -1,10 +1,12 @@
 """What all plots share. Importing this module loads matplotlib."""
 
 import math
+from collections.abc import Hashable
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from rstyle.errors import InputError
@@ -16,6 +18,18 @@ _DIGITS_ALONG_TOP = 44
 def literal(text: object) -> str:
     """A user's text for a label, so that matplotlib does not read what lies between dollar signs as mathematics."""
     return str(text).replace("$", r"\$")
+
+
+def plot_values(values: pd.Series | pd.DataFrame) -> Axes:
+    """pandas' own plot of a vector or table, with its labels kept as text."""
+
+    def escaped(label: Hashable) -> Hashable:
+        return literal(label) if isinstance(label, str) else label
+
+    if isinstance(values, pd.Series):
+        return pd.Series(values).rename(index=escaped).rename_axis(index=escaped).plot()
+    table = pd.DataFrame(values).rename(index=escaped, columns=escaped)
+    return table.rename_axis(index=escaped, columns=escaped).plot()
 
 
 def axes_for(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:

@@ -17,6 +17,11 @@ class _Labelled(Reportable):
     def _tables(self: Any) -> list[Part]:
         return [self]
 
+    def _plot_values(self: Any) -> Any:
+        from rstyle.results.plotting import plot_values
+
+        return plot_values(self)
+
     def __deepcopy__(self, memo: Any = None) -> Any:
         # pandas copies through the constructor of slices, which loses the printout of a table that only a whole has.
         return pickle.loads(pickle.dumps(self))
