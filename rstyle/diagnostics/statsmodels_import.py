@@ -18,23 +18,48 @@ def read_results(results: Any) -> tuple[Collinearity, list[tuple[str, np.ndarray
             "vif() takes a fit of lm or glm, a formula with its data, or the result of a statsmodels model's fit(), "
             f"not a {type(results).__name__}"
         )
-    exog, names = np.asarray(model.exog, dtype=float), [str(name) for name in model.data.xnames]
-    covariance = np.asarray(results.normalized_cov_params)
+    exog = np.asarray(model.exog, dtype=float)
     if np.ndim(results.params) > 1:
         raise ArgumentError(f"vif() needs one coefficient for each column, but a {type(model).__name__} has several")
+    own = _own_parameters(model, exog.shape[1], len(results.params))
+    names = [str(name) for name in getattr(model.data.orig_exog, "columns", model.data.xnames[own])]
+    if len(names) != exog.shape[1]:  # An ordinal GEE adds columns of its own.
+        names = [str(name) for name in model.data.xnames]
+    covariance = _model_covariance(results)[own, own]
     constant = np.flatnonzero((exog == exog[0]).all(axis=0) & (exog[0] != 0))[:1]
     varying = np.delete(np.arange(exog.shape[1]), constant)
     # statsmodels shares a coefficient among dependent columns in silence, so they are looked for in the rows.
     solution = least_squares(triangle_of(exog[:, varying], np.zeros(len(exog))), len(constant) > 0)
     Collinearity.of(solution, [names[j] for j in (*constant, *varying)])
-    # The model's own covariance carries its weights. It is not the robust one, which cov_params() may be.
     try:
         root = np.linalg.cholesky(covariance[np.ix_(varying, varying)])
     except np.linalg.LinAlgError:
-        raise InputError("the covariance of this fit's coefficients is singular, as with too few clusters") from None
+        raise InputError("the covariance of this fit's coefficients is singular") from None
     collinearity = Collinearity(np.linalg.inv(root), root, solution.intercept)
     terms = [(label, np.flatnonzero(np.isin(varying, columns))) for label, columns in _term_columns(model.data, names)]
     return collinearity, [(label, columns) for label, columns in terms if len(columns)]
+
+
+def _own_parameters(model: object, columns: int, parameters: int) -> slice:
+    """Where the coefficients of the model's columns lie among its parameters.
+
+    They come first, but for a model of two parts, where those of the counts follow those of the zeros.
+    """
+    if type(model).__module__.startswith("statsmodels.tsa."):
+        raise ArgumentError(f"vif() takes a regression, not a time-series model such as {type(model).__name__}")
+    first = getattr(model, "k_inflate", 0)
+    if hasattr(model, "model2"):  # a hurdle model's part for the counts
+        first = parameters - columns - getattr(model.model2, "k_extra", 0)
+    return slice(first, first + columns)
+
+
+def _model_covariance(results: Any) -> np.ndarray:
+    """The model's own covariance, which carries its weights. A robust one would measure more than collinearity."""
+    naive = getattr(results, "cov_naive", None)  # GEE keeps its robust one where the others keep their own.
+    covariance = np.asarray(results.normalized_cov_params if naive is None else naive, dtype=float)
+    if not np.isfinite(covariance).all():
+        raise InputError("statsmodels found no covariance for this fit's coefficients; see whether it converged")
+    return covariance
 
 
 def _term_columns(data: Any, names: list[str]) -> list[tuple[str, np.ndarray]]:

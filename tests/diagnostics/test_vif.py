@@ -96,6 +96,32 @@ def test_results_tidy_and_pickle(cars):
         assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
 
 
-def test_a_singular_covariance_is_named():
-    with pytest.raises(ValueError, match="too few clusters"):
-        vif(smf.gee("mpg ~ wt + hp + drat + qsec + disp", "am", data("mtcars")).fit())
+def test_a_gee_may_have_fewer_clusters_than_columns():
+    formula, cars = "mpg ~ wt + hp + drat + qsec + disp", data("mtcars")
+    np.testing.assert_allclose(vif(smf.gee(formula, "am", cars).fit()), vif(lm(formula, cars)))
+
+
+@pytest.fixture
+def counts():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(400, 3)) @ np.triu(np.ones((3, 3))), columns=["a", "b", "c"])
+    return frame.assign(y=rng.poisson(np.exp(1 + frame["a"] / 2)) * (rng.random(400) < 0.7), group=np.arange(400) // 5)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", ["ZeroInflatedPoisson", "HurdleCountModel"])
+def test_a_model_of_two_parts_gives_the_factors_of_its_counts(counts, kind):
+    fit = getattr(sm, kind).from_formula("y ~ a + b + c", counts).fit(disp=0, maxiter=200)
+    covariance = np.asarray(fit.cov_params())[-3:, -3:]
+    assert list(vif(fit).index) == ["a", "b", "c"]
+    np.testing.assert_allclose(vif(fit), covariance.diagonal() * np.linalg.inv(covariance).diagonal())
+
+
+def test_a_gee_of_independent_rows_has_the_factors_of_its_glm(counts):
+    fit = smf.gee("y ~ a + b + c", "group", counts, family=sm.families.Poisson()).fit()
+    np.testing.assert_allclose(vif(fit), vif(glm("y ~ a + b + c", "poisson", counts)), rtol=1e-4)
+
+
+def test_a_time_series_model_is_refused(counts):
+    with pytest.raises(TypeError, match="time-series"):
+        vif(sm.tsa.AutoReg(counts["y"], 2, exog=counts[["a", "b"]]).fit())
