@@ -44,7 +44,7 @@ class TunedLinearModel(BaseEstimator):
             kind, most = (StratifiedKFold, np.bincount(y).max()) if is_classifier(self) else (KFold, len(y))
             splitter = kind(min(int(splitter), max(most, FEWEST_FOLDS)), shuffle=True, random_state=self.random_state)
         folds = np.zeros(len(y), int)
-        for number, (train, test) in enumerate(check_cv(splitter).split(X, y), 1):
+        for number, (train, test) in enumerate(check_cv(splitter, y, classifier=is_classifier(self)).split(X, y), 1):
             if folds[test].any() or len(train) + len(test) != len(y):
                 raise InputError("cv must hold each row out once and train on all the others, as KFold does")
             folds[test] = number

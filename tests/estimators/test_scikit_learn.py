@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.model_selection import GridSearchCV, PredefinedSplit, TimeSeriesSplit
+from sklearn.model_selection import GridSearchCV, PredefinedSplit, StratifiedKFold, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -54,3 +54,10 @@ def test_random_state_seeds_the_folds_and_leaves_rs_stream():
 def test_a_splitter_that_is_no_partition_is_refused():
     with pytest.raises(ValueError, match="each row out once"):
         GlmnetRegressor(cv=TimeSeriesSplit(4)).fit(X, Y)
+
+
+def test_scikit_learns_default_folds_are_stratified_for_classes():
+    iris = data("iris")  # sorted by class, so that plain folds would hold out most of one
+    X, y = iris.iloc[:, :4], iris["Species"]
+    default, stratified = (GlmnetClassifier(cv=cv, nlambda=10).fit(X, y) for cv in (None, StratifiedKFold(5)))
+    np.testing.assert_array_equal(default.cv_fit_.cvm, stratified.cv_fit_.cvm)
