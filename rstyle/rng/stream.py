@@ -1,6 +1,7 @@
 """The one stream of random bits that every draw consumes: the Mersenne Twister, seeded as R seeds it."""
 
 import functools
+import os
 from collections.abc import Callable
 
 import numpy as np
@@ -56,13 +57,23 @@ def current_stream() -> Stream:
     return Stream()
 
 
+def _leave_parents_stream() -> None:
+    """Forked workers would all repeat the same draws. As under R's ``mclapply``, each starts afresh from entropy."""
+    current_stream().bits = np.random.MT19937()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_parents_stream)
+
+
 @public
 def set_seed(
     seed: float | None, kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None
 ) -> None:
     """Start R's stream of random numbers from a seed.
 
-    Mirrors R's ``base::set.seed``. The stream is rstyle's own: numpy's and Python's are left alone.
+    Mirrors R's ``base::set.seed``. The stream is rstyle's own: numpy's and Python's are left alone. A forked
+    worker has a stream of its own, which repeats only if the worker calls ``set_seed``.
 
     Parameters
     ----------

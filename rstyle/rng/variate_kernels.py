@@ -9,9 +9,9 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
 
 from rstyle.runtime.compilation import kernel
+from rstyle.runtime.intrinsics import leading_zeros
 
 Word = Callable[[int], int]
 Hat = tuple[float, float, float, float, float, float, float, float]
@@ -80,7 +80,7 @@ def _exponential(word: Word, state: int) -> float:
     """Ahrens and Dieter (1972), algorithm SA."""
     # Counting the doublings that take the uniform above 1 spares a loop whose end the processor cannot foresee.
     bits = word(state)
-    doublings: int = leading_zeros(np.uint32(max(bits, 1) - 1))  # type: ignore[call-arg]
+    doublings = leading_zeros(max(bits, 1) - 1)
     whole, u = _LOG_2_MULTIPLES[doublings], _as_uniform(bits) * (2 << doublings) - 1
     if u <= _LOG_2:
         return whole + u

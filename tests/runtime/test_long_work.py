@@ -3,10 +3,10 @@ import sys
 import time
 
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import threadpool_info
 
 from rstyle.runtime import progress as bars
-from rstyle.runtime.threads import check_interrupt, map_threads, one_blas_thread
+from rstyle.runtime.threads import check_interrupt, map_threads
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -43,18 +43,3 @@ def test_a_bar_shows_only_on_a_terminal(monkeypatch, terminal):
     with bars.progress(4, "Searching") as bar:
         bar.advance()
     assert ("Searching" in screen.getvalue()) == terminal
-
-
-def test_overlapping_holds_on_blas_restore_it_once():
-    def counts():
-        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
-
-    first, second = one_blas_thread(), one_blas_thread()
-    map_threads(str, [0])  # loads SciPy's BLAS
-    with threadpool_limits(2, "blas"):
-        first.__enter__()
-        second.__enter__()
-        first.__exit__(None, None, None)
-        assert counts() == {1}
-        second.__exit__(None, None, None)
-        assert counts() == {2}

@@ -6,9 +6,10 @@ multiplications do.
 
 import numpy as np
 
-from rstyle.penalized.solver.compilation import entry, expanded, inlined, inner, prefetch
+from rstyle.penalized.solver.compilation import entry, expanded, inlined, inner
 from rstyle.penalized.solver.records import Floats, Indices
 from rstyle.penalized.solver.state import Columns
+from rstyle.runtime.intrinsics import prefetch
 
 _AHEAD_VALUES, _LINE_VALUES = 256, 8
 _PAIR_ROWS = 4096  # of six vectors, a fraction of the second-level cache
@@ -64,8 +65,8 @@ def fetch_next(x: Columns, columns: Indices, position: int) -> None:
     if x.sparse and position + 1 < len(columns):
         start, end = x.starts[columns[position + 1]], x.starts[columns[position + 1] + 1]
         for at in range(start, min(end, start + _AHEAD_VALUES), _LINE_VALUES):
-            prefetch(x.values, at)
-            prefetch(x.rows, at)
+            prefetch(x.values.ctypes.data + at * x.values.itemsize)
+            prefetch(x.rows.ctypes.data + at * x.rows.itemsize)
 
 
 @inner

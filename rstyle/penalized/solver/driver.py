@@ -7,6 +7,7 @@ import numpy as np
 from rstyle.penalized.solver.problem import Scales
 from rstyle.penalized.solver.records import Advance, Floats, Path, Status
 from rstyle.penalized.solver.state import MULTINOMIAL, Columns, Gram, Model, Observations, Trail
+from rstyle.runtime.interrupts import interrupt_callback
 from rstyle.runtime.threads import check_interrupt
 
 
@@ -21,25 +22,27 @@ def run_path(
     steps: Callable[[], None] | None = None,
 ) -> Floats:
     """The standardised coefficients of the active columns, (L, K, A). `steps` fits an external loss."""
-    from rstyle.penalized.solver.compilation import bound
     from rstyle.penalized.solver.path_kernels import follow_path
+    from rstyle.runtime.compilation import bound
 
     tally, classes, size = model.tally, len(model.beta), len(trail.batch)
     follow = bound(follow_path, x, data, model, gram, np.empty(classes) if grouped else None, trail)
     batches: list[Floats] = []
     points, ended = 0, False
-    while not ended:
-        if follow() and steps:
-            steps()
-        fresh = int(tally["points"]) - points
-        points += fresh
-        ended = tally["status"] or (tally["done"] and not tally["open"])
-        if ended or (fresh and points % size == 0):
-            count, width = points - size * len(batches), int(tally["active"])
-            batches.append(trail.batch[:count, :, :width].copy())
-        check_interrupt()
-        if advance and fresh:
-            advance(fresh)
+    with interrupt_callback() as address:
+        tally["callback"] = address
+        while not ended:
+            if follow() and steps:
+                steps()
+            fresh = int(tally["points"]) - points
+            points += fresh
+            ended = tally["status"] or (tally["done"] and not tally["open"])
+            if ended or (fresh and points % size == 0):
+                count, width = points - size * len(batches), int(tally["active"])
+                batches.append(trail.batch[:count, :, :width].copy())
+            check_interrupt()
+            if advance and fresh:
+                advance(fresh)
     if len(batches) == 1:
         return batches[0]
     coefficients = np.zeros((points, classes, batches[-1].shape[2]))

@@ -2,6 +2,7 @@
 
 from rstyle.penalized.solver.column_kernels import add_weighted, dot, pair_products, stored_rows
 from rstyle.penalized.solver.compilation import inner
+from rstyle.penalized.solver.interrupt_kernels import is_interrupted
 from rstyle.penalized.solver.state import Columns, Gram, Model, Observations
 
 _BLOCK_ROWS = 512
@@ -36,9 +37,9 @@ def extend_gram(x: Columns, data: Observations, model: Model, gram: Gram) -> Non
             tally.slots += 1
     first = max(tally.known, 1)
     if x.sparse:
-        _sparse_products(x, data, gram, first, tally.slots)
+        _sparse_products(x, data, model, gram, first, tally.slots)
     else:
-        _dense_products(x, data, gram, first, tally.slots)
+        _dense_products(x, data, model, gram, first, tally.slots)
     matrix[0, 0] = tally.working_total
     for s in range(first, tally.slots):
         matrix[s, 0] = x.sums[gram.column[s]]
@@ -48,13 +49,15 @@ def extend_gram(x: Columns, data: Observations, model: Model, gram: Gram) -> Non
 
 
 @inner
-def _dense_products(x: Columns, data: Observations, gram: Gram, first: int, end: int) -> None:
+def _dense_products(x: Columns, data: Observations, model: Model, gram: Gram, first: int, end: int) -> None:
     """Overwrite rows `first` to `end` of the lower triangle, by 2 × 2 tiles on blocks of rows that stay in cache."""
     matrix, column = gram.matrix, gram.column
     for s in range(first, end):
         for t in range(end):
             matrix[s, t] = 0.0
     for start in range(0, len(data.working), _BLOCK_ROWS):
+        if is_interrupted(model, _BLOCK_ROWS * (end - first) * end / 8):
+            return
         weights = data.working[start : start + _BLOCK_ROWS]
         for s in range(first, end, 2):
             below = min(s + 1, end - 1)
@@ -69,9 +72,11 @@ def _dense_products(x: Columns, data: Observations, gram: Gram, first: int, end:
 
 
 @inner
-def _sparse_products(x: Columns, data: Observations, gram: Gram, first: int, end: int) -> None:
+def _sparse_products(x: Columns, data: Observations, model: Model, gram: Gram, first: int, end: int) -> None:
     """The same for sparse columns, each spread out in turn."""
     for s in range(first, end):
+        if is_interrupted(model, s * len(x.values) / len(x.centre)):
+            return
         j = gram.column[s]
         shift, total = add_weighted(x, j, 1.0, data.working, data.scratch), 0.0
         for i in stored_rows(x, j):

@@ -67,8 +67,8 @@ class ExternalSteps:
     """Takes the kernel's quasi-Newton steps to convergence on the strong set, evaluating the loss after each."""
 
     def __init__(self, loss: ExternalLoss, weight: float, fit: RowState, epsnr: float) -> None:
-        from rstyle.penalized.solver.compilation import bound
         from rstyle.penalized.solver.secant_kernels import quasi_newton
+        from rstyle.runtime.compilation import bound
 
         self.likelihood, self.rows, self.weight = loss.likelihood, loss.rows, weight
         slots = len(fit.gram.matrix)

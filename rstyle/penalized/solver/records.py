@@ -38,6 +38,7 @@ class Options:
     dfmax: int | None = None
     pmax: int | None = None
     thresh: float = 1e-7
+    thresh_given: bool = False  # by the user, who then gets R's stop even without a penalty
     maxit: int = 100_000
     type_gaussian: Literal["covariance", "naive"] | None = None
     type_logistic: Literal["Newton", "modified.Newton"] = "Newton"
@@ -61,6 +62,7 @@ class Status(IntEnum):
     PMAX = 2  # more than ``pmax`` columns had entered
     SATURATED = 3  # every fitted probability is all but 0 or 1
     DIVERGED = 4  # no step kept the deviance finite
+    INTERRUPTED = 5  # which the solver raises, and so never returns
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,6 +25,8 @@ TALLY = np.dtype(
         ("slots", np.intp),  # of the Gram matrix: given out, and holding products under the present weights
         ("known", np.intp),
         ("status", np.intp),
+        ("callback", np.intp),  # the address of the function that tells of an interrupt
+        ("unasked", float),  # values read since it was last called
         ("lasso", float),  # lambda alpha, and lambda (1 - alpha)
         ("ridge", float),
         ("largest", float),  # curvature times squared change, at most, in the last sweep or Newton step

@@ -7,11 +7,13 @@ unless a column's K coefficients move together; numba then compiles only what is
 
 from rstyle.penalized.solver.column_kernels import add_weighted, advance_pair, dot, fetch_next, finish_pair
 from rstyle.penalized.solver.compilation import expanded, inlined, inner, plain_int
+from rstyle.penalized.solver.interrupt_kernels import is_interrupted
 from rstyle.penalized.solver.records import Floats, Indices, Status
 from rstyle.penalized.solver.state import GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
 from rstyle.penalized.solver.update_kernels import move, move_group
 
 _MAXIT, _PMAX = int(Status.MAXIT), int(Status.PMAX)
+_VISIT_WORK = 50  # what a move costs beside reading its column, in values read
 
 
 @inner
@@ -26,6 +28,9 @@ def cycle(
     full, visits = not tally.active_first, 0
     tally.active_first = False
     naive = settings.screened and settings.loss == GAUSSIAN  # for which R checks maxit before every full sweep
+    length = float(tally.slots)
+    if x is not None:
+        length = length if on_gram else len(x.values) / len(x.centre)
     while True:
         order = model.strong[: tally.strong] if full else model.active[: tally.active]
         tally.largest = 0.0
@@ -42,6 +47,8 @@ def cycle(
             tally.status = _PMAX
         elif tally.passes > tally.pass_limit and (not full or (naive and not full_before)):
             tally.status = _MAXIT
+        if is_interrupted(model, len(order) * len(model.beta) * (length + _VISIT_WORK)):
+            return visits
         if tally.status or (full and full_before):
             return visits
         tally.warm = True

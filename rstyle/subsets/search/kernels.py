@@ -34,8 +34,8 @@ _THRESHOLD_STEP = 1.25
 _CREDIT_PER_CUT, _MOST_CREDIT, _RETRY_EVERY = 8, 1000, 61
 
 # No kernel here allocates, and without reference counting they compile and run faster.
-_callee = kernel(no_cpython_wrapper=True, _nrt=False)
-_entry = kernel(_nrt=False)
+_callee = kernel(from_python=False, allocates=False)
+_entry = kernel(allocates=False)
 
 
 @_callee

@@ -1,0 +1,21 @@
+"""Asking Python about Ctrl-C from inside a long descent."""
+
+from rstyle.penalized.solver.compilation import inlined
+from rstyle.penalized.solver.records import Status
+from rstyle.penalized.solver.state import Model
+from rstyle.runtime.intrinsics import call_address
+
+_INTERRUPTED = int(Status.INTERRUPTED)
+_WORK_PER_QUESTION = 1e8  # values read, in some tens of milliseconds
+
+
+@inlined
+def is_interrupted(model: Model, work: float) -> bool:
+    """Count so many more values as read, and say whether the fit must stop, which is then its status too."""
+    tally = model.tally
+    tally.unasked += work
+    if tally.unasked > _WORK_PER_QUESTION:
+        tally.unasked = 0.0
+        if call_address(tally.callback):
+            tally.status = _INTERRUPTED
+    return tally.status == _INTERRUPTED

@@ -1,0 +1,50 @@
+"""Machine instructions that kernels need and numba lacks, written with its extension API. This module loads numba."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias, cast
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+Arguments: TypeAlias = Sequence[ir.Value]
+Definition: TypeAlias = tuple[object, Callable[[object, ir.IRBuilder, object, Arguments], ir.Value | None]]
+
+_INT32 = ir.IntType(32)
+
+
+def _prefetch(typing_context: object, address: types.Type) -> Definition:
+    """``prefetch(address)`` asks for that byte's cache line without waiting for it."""
+
+    def emit(context: object, builder: ir.IRBuilder, signature: object, arguments: Arguments) -> None:
+        pointer = builder.inttoptr(arguments[0], ir.IntType(8).as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT32, _INT32, _INT32])
+        # The flags say: for reading, into every level of the cache, data and not code.
+        flags = [_INT32(0), _INT32(3), _INT32(1)]
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind), [pointer, *flags])
+
+    return types.void(types.intp), emit
+
+
+def _call_address(typing_context: object, address: types.Type) -> Definition:
+    """``call_address(address)`` calls a C function that takes nothing and gives a 32-bit integer."""
+
+    def emit(context: object, builder: ir.IRBuilder, signature: object, arguments: Arguments) -> ir.Value:
+        return builder.call(builder.inttoptr(arguments[0], ir.FunctionType(_INT32, []).as_pointer()), [])
+
+    return types.int32(types.intp), emit
+
+
+def _leading_zeros(typing_context: object, word: types.Type) -> Definition:
+    """``leading_zeros(word)`` counts the zero bits at the top of a 32-bit word."""
+
+    def emit(context: object, builder: ir.IRBuilder, signature: object, arguments: Arguments) -> ir.Value:
+        zero_is_undefined = ir.IntType(1)(0)
+        return builder.ctlz(arguments[0], zero_is_undefined)
+
+    return types.uint32(types.uint32), emit
+
+
+prefetch = cast(Callable[[int], None], intrinsic(_prefetch))
+call_address = cast(Callable[[int], int], intrinsic(_call_address))
+leading_zeros = cast(Callable[[int], int], intrinsic(_leading_zeros))
