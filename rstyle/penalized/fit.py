@@ -9,7 +9,6 @@ import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.penalized.call_forms import capture_call
-from rstyle.penalized.interpolation import at_steps
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.solutions import solve_problem
@@ -95,7 +94,9 @@ def glmnet(
     intercept : bool
         Whether to fit an intercept. Cox models have none.
     thresh : float, optional
-        The convergence threshold. As in R, the default of 1e-7 can leave coefficients a little short of the optimum.
+        The convergence threshold. As in R, the default of 1e-7 leaves coefficients short of the optimum, and far short
+        where columns are collinear. If it is left alone and the only lambda is 0, a fit that would miss by over 5% of
+        the largest standardised coefficient goes on to the optimum.
     dfmax, pmax : int, optional
         End the path once more variables than this are in the model, or have ever been in it.
     exclude : array_like or callable, optional
@@ -192,7 +193,7 @@ def bigGlm(
 ) -> GlmnetFit:
     """Fit a generalised linear model without a penalty, by glmnet's solver: with sparse columns, limits and the rest.
 
-    Mirrors R's ``glmnet::bigGlm``.
+    Mirrors R's ``glmnet::bigGlm``. Unless ``thresh`` is given, it goes on to the optimum where R stops far short.
 
     Parameters
     ----------
@@ -219,8 +220,7 @@ def bigGlm(
     call = capture_call(bigGlm, arguments)
     problem = Problem.read(arguments | _UNPENALISED)
     lambdas = np.append(solve_problem(problem).path.lambdas if flag(path, "path") else [], 0.0)
-    solution = solve_problem(replace(problem, options=replace(problem.options, lambdas=lambdas)))
-    if len(solution.path.lambdas) < len(lambdas):
+    solution = solve_problem(replace(problem, options=replace(problem.options, lambdas=lambdas)), only_last=True)
+    if solution.path.lambdas[-1] > 0:
         raise InputError("the path ended before lambda reached 0, so there is no unpenalised fit; try a larger maxit")
-    solution = replace(solution, path=at_steps(solution.path, np.array([len(lambdas) - 1])))
     return replace(GlmnetFit.of(call, problem, solution, arguments), _named_steps=False)

@@ -146,4 +146,5 @@ def _controls(arguments: Mapping[str, Any]) -> dict[str, Any]:
         hint = suggestion(key, _CONTROLS) or f"; it takes {listing(_CONTROLS, len(_CONTROLS))}"
         raise InputError(f"control has no setting {key!r}{hint}")
     given |= {key: arguments[key] for key in _DIRECT_CONTROLS if arguments[key] is not None}
-    return {key: _CONTROLS[key](value, key) for key, value in given.items() if key in _CONTROLS and value is not None}
+    read = {key: _CONTROLS[key](value, key) for key, value in given.items() if key in _CONTROLS and value is not None}
+    return read | {"thresh_given": "thresh" in read}

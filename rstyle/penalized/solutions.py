@@ -1,8 +1,11 @@
 """Running the solver on a checked problem, and reporting how it ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from rstyle.errors import InputError, warn
+from rstyle.penalized.interpolation import at_steps
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.relaxation import relax_path
 from rstyle.penalized.samples import Advance, Sample
@@ -29,15 +32,30 @@ class Solution:
         return found
 
 
-def solve_problem(problem: Problem) -> Solution:
-    """Fit all the rows."""
-    options = problem.screened_options()
+def solve_problem(problem: Problem, *, only_last: bool = False) -> Solution:
+    """Fit all the rows. With ``only_last``, a path that reaches its last lambda is cut down to that point."""
+    options, sample = problem.screened_options(), problem.whole_sample()
     with progress(work_of(problem), "glmnet") as bar:
-        solution = solve_sample(problem, problem.whole_sample(), options, bar.advance)
+        solution = solve_sample(problem, sample, options, bar.advance)
+    if options.lambdas is not None and len(solution.path.lambdas) == len(options.lambdas):
+        if only_last:
+            solution = replace(solution, path=at_steps(solution.path, np.array([len(options.lambdas) - 1])))
+        if not solution.path.lambdas.any() and not options.thresh_given:
+            solution = _at_optimum(sample, solution)
     for complaint in solution.complaints():
         warn(complaint)
     draw_as_r_does(problem, 1)
     return solution
+
+
+def _at_optimum(sample: Sample, solution: Solution) -> Solution:
+    """A fit with no penalty at all has one right answer, which outranks R's digits where they are far from it."""
+    from rstyle.penalized.optimum import reach_optimum
+
+    path = reach_optimum(sample, solution.path, solution.options)
+    if path is solution.path:
+        return solution
+    return replace(solution, path=path, relaxed=None if solution.relaxed is None else path)
 
 
 def solve_sample(problem: Problem, sample: Sample, options: Options, advance: Advance) -> Solution:
