@@ -14,6 +14,7 @@ from rstyle.penalized.families import PathFamily
 from rstyle.penalized.problems import without_counting_labels
 from rstyle.penalized.queries import Predictor, Query
 from rstyle.penalized.responses import Response, code_response
+from rstyle.runtime.arguments import match_option
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +26,18 @@ class AssessedData:
     row_labels: pd.Index | None
 
     @classmethod
-    def read(cls, arguments: Mapping[str, Any], family: Any) -> "AssessedData":
-        """From the arguments of an assessing function; ``family`` applies where they hold predictions."""
+    def read(cls, arguments: Mapping[str, Any], family: Any, same_for: tuple[str, ...] = ()) -> "AssessedData":
+        """From the arguments of an assessing function; ``family`` applies where they hold predictions.
+
+        For the families in ``same_for`` the caller only ranks the predictions, so their type does not matter.
+        """
         source, newy = arguments["object"], without_counting_labels(arguments["newy"])
-        held_out = _from_fit(source, newy, arguments) if isinstance(source, Predictor) else _given(source, newy, family)
+        stated = None if arguments["type"] is None else match_option(arguments["type"], ("link", "response"), "type")
+        if isinstance(source, Predictor):
+            held_out = _from_fit(source, newy, arguments)
+        else:
+            kind = PathFamily.of(family)
+            held_out = _given(source, newy, kind, stated or ("link" if kind.name in same_for else None))
         incomplete = np.isnan(held_out.eta).any(axis=(0, 1))
         if incomplete.any():
             raise InputError(f"the prediction for row {incomplete.argmax() + 1} is missing; drop the incomplete rows")
@@ -63,8 +72,7 @@ def _in_order(given: Any, names: tuple[str, ...]) -> Any:
     return given[list(names)] if names and set(columns) == set(names) else given
 
 
-def _given(predictions: Any, newy: Any, family: Any) -> AssessedData:
-    kind = PathFamily.of(family)
+def _given(predictions: Any, newy: Any, kind: PathFamily, stated: str | None) -> AssessedData:
     try:
         values = np.asarray(predictions, dtype=float)
     except (TypeError, ValueError):
@@ -79,9 +87,25 @@ def _given(predictions: Any, newy: Any, family: Any) -> AssessedData:
         labels = predictions.columns
     classes = None if classes is None or not several else tuple(map(str, classes))
     eta = values.reshape(len(values), values.shape[1] if several else 1, -1).T
-    eta = kind.link(eta) if getattr(predictions, "_holds_means", False) else eta
+    eta = kind.link(eta) if _are_means(eta, kind, stated, getattr(predictions, "_holds_means", None)) else eta
     given = _in_order(_checked_response(newy, len(values), row_labels), classes or ())
     return AssessedData(kind, eta, code_response(given, kind, "newy", classes), labels, row_labels)
+
+
+def _are_means(values: np.ndarray, kind: PathFamily, stated: str | None, marked: bool | None) -> bool:
+    """Whether predictions are means: as the caller states, as ``predict`` marked them, or as their range shows."""
+    if stated is None and marked is not None:
+        return marked
+    if stated == "link" or kind.has_identity_link:
+        return False
+    could_be = kind.could_be_means(values[~np.isnan(values)])
+    if stated == "response" and not could_be:
+        span = f"{np.nanmin(values):g} to {np.nanmax(values):g}"
+        raise InputError(f'type="response" does not suit {kind.title} predictions that run from {span}')
+    if stated is None and could_be and values.size:
+        means = "probabilities" if kind.has_probabilities else "on the scale of the response"
+        raise InputError(f'the predictions could be linear predictors or {means}; give type="link" or type="response"')
+    return could_be
 
 
 def _checked_response(newy: Any, rows: int, row_labels: pd.Index | None) -> Any:

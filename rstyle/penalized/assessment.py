@@ -28,6 +28,7 @@ def assess_glmnet(
     gamma: float | str | None = None,
     newoffset: Any = None,
     newdata: Any = None,
+    type: str | None = None,
 ) -> Assessment:
     """Every measure that cross-validation offers for the family, on test data.
 
@@ -36,8 +37,7 @@ def assess_glmnet(
     Parameters
     ----------
     object : GlmnetFit, CvGlmnet or array_like
-        A fit, or its linear predictors for the test rows, such as ``fit_preval``. What ``predict`` gives for
-        ``type="response"`` also serves, as long as it is passed unchanged.
+        A fit, or predictions for the test rows, such as ``fit_preval``.
     newx : array, DataFrame or scipy.sparse matrix, optional
         The test rows, if ``object`` is a fit.
     newy : array_like
@@ -48,6 +48,10 @@ def assess_glmnet(
         The family, if ``object`` holds predictions.
     s, gamma, newoffset, newdata : optional
         As in ``predict``.
+    type : {"link", "response"}, optional
+        Whether ``object`` holds linear predictors, or probabilities, means or risks. What glmnet's ``predict`` gives
+        knows this until it is copied or changed. Other numbers are refused without it, if they could be either and the
+        answer depends on which.
 
     Returns
     -------
@@ -86,6 +90,7 @@ def confusion_glmnet(
     gamma: float | str | None = None,
     newoffset: Any = None,
     newdata: Any = None,
+    type: str | None = None,
 ) -> Any:
     """Count the test rows by predicted and true class.
 
@@ -93,7 +98,7 @@ def confusion_glmnet(
 
     Parameters
     ----------
-    object, newx, newy, s, gamma, newoffset, newdata
+    object, newx, newy, s, gamma, newoffset, newdata, type
         As in `assess_glmnet`.
     family : {"binomial", "multinomial"}
         The family, if ``object`` holds predictions.
@@ -111,7 +116,7 @@ def confusion_glmnet(
     >>> confusion_glmnet(fit, newdata=cars, s=0.01).to_numpy().tolist()
     [[18, 1], [1, 12]]
     """
-    test = AssessedData.read(locals(), family)
+    test = AssessedData.read(locals(), family, same_for=("multinomial",))
     if not test.family.has_classes:
         raise InputError(f'confusion_glmnet needs family="binomial" or "multinomial", not a {test.family.title} fit')
     names, counts = pd.Index(test.response.labels), _class_counts(test)
@@ -134,6 +139,7 @@ def roc_glmnet(
     gamma: float | str | None = None,
     newoffset: Any = None,
     newdata: Any = None,
+    type: str | None = None,
 ) -> Any:
     """The ROC curve of a binomial fit on test data.
 
@@ -141,7 +147,7 @@ def roc_glmnet(
 
     Parameters
     ----------
-    object, newx, newy, s, gamma, newoffset, newdata
+    object, newx, newy, s, gamma, newoffset, newdata, type
         As in `assess_glmnet`.
 
     Returns
@@ -157,7 +163,7 @@ def roc_glmnet(
     >>> roc_glmnet(fit, newdata=cars, s=0.01).iloc[-1].to_dict()
     {'FPR': 1.0, 'TPR': 1.0}
     """
-    test = AssessedData.read(locals(), "binomial")
+    test = AssessedData.read(locals(), "binomial", same_for=("binomial",))
     if test.family.name != "binomial":
         raise InputError(f'roc_glmnet needs family="binomial", not a {test.family.title} fit')
     counts = _class_counts(test)

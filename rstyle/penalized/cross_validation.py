@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -133,6 +134,10 @@ def cv_glmnet(
     solution, outcomes = run_folds(FoldSamples(problem, folds, sizes), plan, threads)
     _report(solution.complaints(), outcomes)
     draw_as_r_does(problem, len(sizes) + 1)
+    if plan.measure == "auc" and problem.response.totals is not None:
+        # For this measure alone, R weighs a fold by its rows and not by the cases that they count.
+        totals = np.bincount(folds, problem.model.weights)[1:].astype(float)
+        outcomes = [replace(outcome, weights=totals[[fold]]) for fold, outcome in enumerate(outcomes)]
     steps, curves = _pooled(outcomes, plan, problem)
     return CvGlmnet(
         call=call,

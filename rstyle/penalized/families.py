@@ -71,6 +71,24 @@ class PathFamily:
     def is_least_squares(self) -> bool:
         return self.name in ("gaussian", "mgaussian")
 
+    @property
+    def has_probabilities(self) -> bool:
+        return self.has_classes or self.is_binomial_object
+
+    @property
+    def has_identity_link(self) -> bool:
+        return self.is_least_squares or (self.glm is not None and self.glm.link == "identity")
+
+    def could_be_means(self, values: np.ndarray) -> bool:
+        """Whether the values all lie in the range of the means, or on its edge, where rounding can put them."""
+        if self.has_probabilities:
+            return bool(((values >= 0) & (values <= 1)).all())
+        if self.glm is None:
+            return bool((values >= 0).all())
+        with np.errstate(all="ignore"):
+            inside = np.where(values == 0, _TINY, values)
+            return bool(self.glm.validmu(inside)) and not np.isnan(self.glm.linkfun(inside)).any()
+
     def mean(self, eta: np.ndarray) -> np.ndarray:
         """The fitted means, or Cox's relative risks, of linear predictors (lambdas, predictors, rows)."""
         if self.is_least_squares:
@@ -90,7 +108,10 @@ class PathFamily:
         if self.is_least_squares:
             return mean
         if self.glm is not None:
-            return self.glm.linkfun(mean.ravel()).reshape(mean.shape)
+            inside = np.where(mean == 0, _TINY, mean)
+            if self.is_binomial_object:
+                inside = np.minimum(inside, np.nextafter(1, 0))
+            return self.glm.linkfun(inside.ravel()).reshape(mean.shape)
         eta = np.log(np.maximum(mean, _TINY))
         return np.asarray(eta - np.log(np.maximum(1 - mean, _TINY)) if self.name == "binomial" else eta)
 

@@ -1,7 +1,9 @@
 """``coef`` and ``predict``, which a path and its cross-validation share: from ``s`` and ``gamma`` to points."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -20,6 +22,8 @@ from rstyle.runtime.arguments import flag, match_option, public, real_number
 
 if TYPE_CHECKING:
     from rstyle.penalized.result import GlmnetFit
+
+Method = TypeVar("Method", bound=Callable[..., object])
 
 _TYPES = ("link", "response", "coefficients", "nonzero", "class")
 _REFIT_ARGUMENTS = ("x", "y", "data", "subset", "weights", "offset", "penalty_factor", "lower_limits", "upper_limits")
@@ -43,6 +47,26 @@ class Query:
         return cls(arguments["s"], arguments["gamma"], flag(arguments["exact"], "exact"), refit, from_coef)
 
 
+def relaxed_gamma_at(place: int) -> Callable[[Method], Method]:
+    """R's methods for a relaxed fit take ``gamma`` at this place, from 0, and the later arguments one place on."""
+
+    def decorate(method: Method) -> Method:
+        @functools.wraps(method)
+        def in_r_order(self: "Predictor", *args: object, **options: object) -> object:
+            if len(args) <= place or "relaxed" not in self:
+                return method(self, *args, **options)
+            gamma = args[place]
+            if "gamma" in options:
+                raise ArgumentError(f"gamma was given twice: as in R, a relaxed fit takes it where {gamma!r} stands")
+            if isinstance(gamma, bool) or (isinstance(gamma, str) and not gamma.startswith("gamma")):
+                raise ArgumentError(f"as in R, a relaxed fit takes gamma where {gamma!r} stands; give that by its name")
+            return method(self, *args[:place], *args[place + 1 :], gamma=gamma, **options)
+
+        return cast(Method, in_r_order)
+
+    return decorate
+
+
 class Predictor(Result):
     """A result that has coefficients and predictions at any lambda."""
 
@@ -55,6 +79,7 @@ class Predictor(Result):
         return choose_points(self._fit, query)
 
     @public
+    @relaxed_gamma_at(1)
     def coef(
         self,
         s: Any = None,
@@ -80,6 +105,7 @@ class Predictor(Result):
         return self._choose(Query.read(locals(), from_coef=True)).coefficients(self._fit._term_names)
 
     @public
+    @relaxed_gamma_at(2)
     def predict(
         self,
         newx: Any = None,
@@ -120,7 +146,8 @@ class Predictor(Result):
             The new rows' variables, for a fit from a formula.
         gamma : float or str, optional
             For a relaxed fit, the share of the penalised fit in the mix: by default 1, or the cross-validated choice
-            ("gamma.1se" or "gamma.min") that goes with ``s``.
+            ("gamma.1se" or "gamma.min") that goes with ``s``. As in R, such a fit takes it
+            by position next after ``s``.
         x, y, data, subset, weights, offset : optional
             With ``exact``, those of these arguments that the fit was given.
         penalty_factor, lower_limits, upper_limits : array_like, optional

@@ -15,7 +15,7 @@ from rstyle.penalized.families import PathFamily
 from rstyle.penalized.interpolation import blend, in_use
 from rstyle.penalized.prediction import Points
 from rstyle.penalized.problems import Problem
-from rstyle.penalized.queries import Predictor
+from rstyle.penalized.queries import Predictor, relaxed_gamma_at
 from rstyle.penalized.solutions import Solution, error_code
 from rstyle.penalized.solver import Path
 from rstyle.penalized.steps import along_path, step_labels
@@ -198,6 +198,7 @@ class GlmnetFit(Predictor):
         return RFrame({"nulldev": [self.nulldev], "npasses": [self.npasses], "nobs": [self.nobs]})
 
     @public
+    @relaxed_gamma_at(3)
     def plot(
         self,
         xvar: str = "lambda",
