@@ -1,3 +1,4 @@
+from . import r as r
 from .components import MSEP as MSEP
 from .components import R2 as R2
 from .components import RMSEP as RMSEP

@@ -1,0 +1,155 @@
+"""Python's brackets on R values. ``x.r[...]`` and ``x.rr[...]`` are R's; ``x[...]`` is Python's, from 0 or by name."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from rstyle.errors import ArgumentError, InputError, listing, suggestion
+from rstyle.values.coercion import as_float, as_vector
+from rstyle.values.frame_assignment import assign, assign2, assign_name
+from rstyle.values.from_python import as_value
+from rstyle.values.indexing import extract, extract2, take_rows
+from rstyle.values.making import character, integer, sequence
+from rstyle.values.masks import Mask
+from rstyle.values.scalars import Double, Integer, Position, refuse_integer_dtype
+from rstyle.values.subscripts import ALL, Empty, Subscript
+from rstyle.values.to_python import scalar_at, simplify, to_numpy
+from rstyle.values.vectors import DataFrame, Matrix, RObject, Vector
+
+_NUMBERS = frozenset({int, float, Integer, Double})
+
+
+class KeepDims:
+    """The type of ``r.keep_dims``: ``x.r[1, :, r.keep_dims]`` is R's ``x[1, , drop = FALSE]``."""
+
+
+KEEP_DIMS = KeepDims()
+
+
+def subscripts_of(key: object) -> tuple[list[Subscript], bool | None]:
+    """R's subscripts for what stood between the brackets, and ``drop`` if it was given."""
+    parts = key if isinstance(key, tuple) else (key,)
+    subscripts = [_subscript(part) for part in parts if not isinstance(part, KeepDims)]
+    return subscripts, None if len(subscripts) == len(parts) else False
+
+
+def _subscript(part: object) -> Subscript:
+    if isinstance(part, Empty):
+        return part
+    if not isinstance(part, slice):
+        return as_vector(as_value(part))
+    if part.start is None and part.stop is None and part.step is None:
+        return ALL
+    if part.start is None or part.stop is None or part.step is not None:
+        raise InputError("in .r[...], a:b is R's, which needs both ends and includes them; a bare : means all")
+    return sequence(as_float(as_value(part.start)), as_float(as_value(part.stop)))
+
+
+def _one_cell(x: Vector, key: object) -> int:
+    """The place from 0, if the key is a plain position or a matrix's row and column; otherwise -1."""
+    if type(key) in _NUMBERS:
+        return int(key) - 1 if 1 <= float(key) < 2**53 else -1  # type: ignore[call-overload, arg-type]
+    if type(key) is tuple and type(x) is Matrix and len(key) == 2 and {type(key[0]), type(key[1])} <= _NUMBERS:
+        row, column = float(key[0]), float(key[1])
+        if 1 <= row <= x.dim[0] and 1 <= column <= x.dim[1]:
+            return int(row) - 1 + (int(column) - 1) * x.dim[0]
+    return -1
+
+
+def read(owner: object, key: object, is_double: bool) -> RObject:
+    x = owner if isinstance(owner, Vector) else as_vector(as_value(owner))
+    place = _one_cell(x, key)
+    if 0 <= place < len(x.cells) and (is_double or (x.names is None and not x.attributes and _has_no_name(x))):
+        scalar = scalar_at(x, place)
+        if scalar is not None:
+            return scalar
+    subscripts, drop = subscripts_of(key)
+    if is_double:
+        item = extract2(x, subscripts)
+        return item if isinstance(x, DataFrame) and len(subscripts) == 1 else simplify(item)
+    part = extract(x, subscripts, drop)
+    return simplify(part.copy() if part is x else part, as_mask=isinstance(owner, Mask))
+
+
+def _has_no_name(x: Vector) -> bool:
+    """Whether one cell of a matrix comes without a name, as it does unless just one dimension has names."""
+    return x.dimnames is None or all(labels is not None for labels in x.dimnames)
+
+
+def write(owner: object, key: object, value: object, is_double: bool) -> None:
+    if not isinstance(owner, Vector):
+        what = "the result of a comparison" if isinstance(owner, Mask) else "a single value"
+        raise ArgumentError(f"{what} cannot be assigned into; first make it a vector with x = r.copy(x)")
+    room = owner.room
+    if room is not None and owner.type == "double" and type(value) in _NUMBERS and float(value) == float(value):  # type: ignore[arg-type]
+        # One number into cells that are already the vector's own: the step of a loop.
+        place, length = _one_cell(owner, key), len(owner.cells)
+        appends = place == length < len(room) and owner.names is None and owner.dim is None
+        if 0 <= place < length or appends:
+            room[place] = value
+            if appends:
+                owner.cells = room[: length + 1]
+            return
+    (assign2 if is_double else assign)(owner, subscripts_of(key)[0], as_value(value))
+
+
+def _place_of_name(x: Vector, name: str) -> int:
+    """A name is an element of a vector or a list, and a column of a matrix."""
+    names = x.labels(1) if isinstance(x, Matrix) else x.names
+    known = [] if names is None else names.tolist()
+    if name not in known:
+        raise KeyError(f"there is no {str(name)!r}{suggestion(name, known) or f'; the names are {listing(known)}'}")
+    return known.index(name)
+
+
+def _is_names(key: object) -> bool:
+    return isinstance(key, list | Vector) and len(key) > 0 and all(isinstance(part, str) for part in key)
+
+
+def _for_numpy(key: object) -> object:
+    for part in key if isinstance(key, tuple) else (key,):
+        if isinstance(part, Position) or (isinstance(part, Vector) and part.counts_from_one):
+            refuse_integer_dtype(int)
+    return np.asarray(key) if isinstance(key, pd.Series) else key
+
+
+def read_plain(x: Vector, key: object) -> object:
+    if isinstance(key, str):
+        place = _place_of_name(x, key)
+        if x.type == "list" and x.dim is None:
+            return x.data[place] if isinstance(x, DataFrame) else simplify(x.data[place])
+        column = integer([place + 1])
+        return extract(x, [ALL, column]) if isinstance(x, Matrix) else simplify(extract2(x, [column]))
+    if _is_names(key):
+        places = integer([_place_of_name(x, name) + 1 for name in key])  # type: ignore[attr-defined]
+        return extract(x, [ALL, places], drop=False) if isinstance(x, Matrix) else extract(x, [places])
+    if isinstance(x, DataFrame):
+        if not isinstance(key, slice) and np.asarray(key).dtype != bool:
+            raise KeyError("a data frame's brackets take names, a slice or a mask; for R's indexing write d.r[i, j]")
+        return take_rows(x, np.arange(x.nrow)[_for_numpy(key)])  # type: ignore[call-overload]
+    if isinstance(key, int) and x.ndim == 1 and not isinstance(key, bool):
+        place = range(x.length)[key]
+        return simplify(x.data[place]) if x.type == "list" else _plain_element(x, place)
+    if x.counts_from_one:
+        return x.pick(np.atleast_1d(np.arange(x.length)[_for_numpy(key)]))  # type: ignore[call-overload]
+    return to_numpy(x)[_for_numpy(key)]  # type: ignore[call-overload]
+
+
+def _plain_element(x: Vector, place: int) -> object:
+    one = x.pick(np.array([place]))
+    return simplify(one.with_names(None)) if x.counts_from_one else to_numpy(one)[0]
+
+
+def write_plain(x: Vector, key: object, value: object) -> None:
+    new = as_value(value)
+    if isinstance(key, str) and x.type in ("list", "NULL"):
+        assign_name(x, str(key), new)
+    elif isinstance(key, str) or _is_names(key):
+        names = character([key] if isinstance(key, str) else key)  # type: ignore[arg-type]
+        assign(x, [ALL, names] if isinstance(x, Matrix) else [names], new)
+    elif isinstance(x, DataFrame):
+        raise KeyError("a data frame's brackets assign to a column by name; for R's indexing write d.r[i, j] = ...")
+    else:
+        places = np.arange(1, x.length + 1).reshape(x.shape, order="F")[_for_numpy(key)]  # type: ignore[call-overload]
+        (assign if np.ndim(places) else assign2)(x, [integer(places)], new)

@@ -1,0 +1,116 @@
+"""How an R value looks to Python, numpy and pandas: as an array without labels, which pairs by position."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar, cast
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+import rstyle.values as values
+from rstyle.values.protocols import Operators
+
+if TYPE_CHECKING:
+    from rstyle.values.vectors import Vector
+
+_OF_NUMPY = frozenset(
+    {"all", "any", "argmax", "argmin", "argsort", "astype", "clip", "cumprod", "cumsum", "dot", "dtype", "flatten"}
+    | {"item", "max", "mean", "min", "nonzero", "prod", "ravel", "reshape", "round", "squeeze", "std", "sum", "var"}
+)
+"""The attributes of an array that an R value has too. They are numpy's, and give plain arrays."""
+
+
+class PythonFace(Operators):
+    __slots__ = ()
+
+    counts_from_one: ClassVar[bool] = False
+    # Above numpy's, so that `array - x` comes to our operator, and below pandas', so that `series -= x` stays theirs.
+    __array_priority__ = 10
+    __hash__ = None  # type: ignore[assignment]
+
+    @property
+    def _vector(self) -> Vector:
+        return cast("Vector", self)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        x = self._vector
+        if x.row_names is not None:
+            return len(x.row_names), x.length
+        return (x.length,) if x.dim is None else x.dim
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return int(np.prod(self.shape))
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
+        return values.to_python.to_numpy(self._vector, dtype)
+
+    def to_numpy(self, dtype: DTypeLike | None = None) -> np.ndarray:
+        """A copy as a numpy array. Missing numbers are NaN, and missing text is None."""
+        return self.__array__(dtype)
+
+    def to_pandas(self) -> object:
+        """A copy as a Series or a DataFrame, with R's names as its labels. A list gives a dict or a list."""
+        return values.to_python.to_pandas(self._vector)
+
+    def tolist(self) -> list[object]:
+        """The elements as plain Python values."""
+        return values.to_python.to_list(self._vector)
+
+    def __getattr__(self, name: str) -> object:
+        if name in _OF_NUMPY or (name == "T" and self.ndim == 2):
+            return getattr(self.__array__(), name)
+        hint = "; for pandas' methods, convert it with .to_pandas()" * (not name.startswith("_"))
+        raise AttributeError(f"an R {type(self).__name__} has no attribute {name!r}{hint}")
+
+    def __iter__(self) -> Iterator[object]:
+        return values.to_python.iterate(self._vector)
+
+    def __contains__(self, item: object) -> bool:
+        x = self._vector
+        if x.type == "list":
+            return x.names is not None and item in x.names.tolist()
+        return item in np.ravel(self.tolist()).tolist()
+
+    def __getitem__(self, key: object) -> object:
+        return values.brackets.read_plain(self._vector, key)
+
+    def __setitem__(self, key: object, value: object) -> None:
+        values.brackets.write_plain(self._vector, key, value)
+
+    def __bool__(self) -> bool:
+        """R's ``if (x)``."""
+        return values.to_python.as_condition(self._vector)
+
+    def __float__(self) -> float:
+        return values.to_python.only_number(self._vector)
+
+    def __int__(self) -> int:
+        if self.counts_from_one:
+            values.scalars.refuse_integer_dtype(int)
+        return int(float(self))
+
+    def __round__(self, digits: int | None = None) -> object:
+        return values.to_python.rounded(self._vector, digits or 0)
+
+    def __format__(self, spec: str) -> str:
+        return format(np.ravel(self.tolist()).item(), spec) if spec else repr(self)
+
+    def __copy__(self) -> Vector:
+        return self._vector.copy()
+
+    def __getstate__(self) -> tuple[None, dict[str, object]]:
+        slots = values.Vector.__slots__
+        return None, {name: getattr(self, name) for name in slots} | {"room": None}
+
+    def __repr__(self) -> str:
+        return values.printing.print_text(self._vector)
