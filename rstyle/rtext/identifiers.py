@@ -39,7 +39,7 @@ def backticked(name: str) -> str:
     return name if is_syntactic(name) else "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`"
 
 
-def make_unique(names: Iterable[str]) -> list[str]:
+def make_unique(names: Iterable[str], sep: str = ".") -> list[str]:
     """R's ``make.unique``: a repeated name gets ``.1``, ``.2`` and so on."""
     given = list(names)
     taken, seen, unique = set(given), set(), []
@@ -48,7 +48,7 @@ def make_unique(names: Iterable[str]) -> list[str]:
         candidate = name
         while name in seen and candidate in taken:
             counts[name] += 1
-            candidate = f"{name}.{counts[name]}"
+            candidate = f"{name}{sep}{counts[name]}"
         seen.add(name)
         taken.add(candidate)
         unique.append(candidate)
