@@ -18,7 +18,7 @@ from rstyle.penalized.solver.observations import columns_of
 from rstyle.penalized.solver.records import Floats, Likelihood
 
 _NUDGE = 1e-6  # of a linear predictor, for a derivative by differences
-_MOST_GRAM_COLUMNS = 2000
+_CHEAP_GRAM_COLUMNS, _MOST_GRAM_COLUMNS = 400, 2000
 
 
 class Expansion(NamedTuple):
@@ -65,6 +65,7 @@ class RowObjective:
         columns, variance = columns_of(sample.x, self.weights / self.weights.sum())
         self.spread = np.sqrt(variance)
         is_cox = sample.y is None  # whose likelihood is the same about any centre
+        self.gram_is_costly = len(variance) > _CHEAP_GRAM_COLUMNS or not isinstance(sample.x, np.ndarray)
         self.gram_is_hessian = not is_cox and sample.family != "multinomial"
         self.centre = columns.centre + columns.implicit if intercept or is_cox else np.zeros(len(variance))
 
@@ -78,15 +79,19 @@ class RowObjective:
 
     def gram(self, expansion: Expansion) -> Floats:
         """Products of [1 x] that resemble a class's block of the Hessian; for very many columns, only a diagonal."""
+        if len(self.centre) > _MOST_GRAM_COLUMNS:
+            return self.diagonal(expansion)
         weights = np.maximum(expansion.row_curvature, 0.0)
         total, x = weights.sum(), self.x
-        if len(self.centre) > _MOST_GRAM_COLUMNS:
-            return np.asarray(total * np.append(1.0, self.spread**2))
         if isinstance(x, np.ndarray):
             return _products(moments_of(x, None, weights), self.centre)
         mean = weights @ x / total
         scatter = (x.T @ x.multiply(weights[:, None])).toarray() - total * np.outer(mean, mean)
         return _products(Moments(len(weights), total, mean, scatter), self.centre)
+
+    def diagonal(self, expansion: Expansion) -> Floats:
+        """Roughly the diagonal of those products."""
+        return np.asarray(expansion.row_curvature.sum() * np.append(1.0, self.spread**2))
 
     def _by_row(self, coefficients: Floats) -> Floats:
         slopes = coefficients[:, 1:]

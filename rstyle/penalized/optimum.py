@@ -5,6 +5,7 @@ on from there. Its steps are solved by conjugate gradients, in coordinates that 
 """
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -24,7 +25,7 @@ _CONVERGED = 1e-8
 
 _ROUNDING = 1e-13  # of the null deviance
 _ALIASED = 1e-13  # the share of a column's squares that the others must leave for it to have a step of its own
-_MOST_STEPS, _MOST_HALVINGS, _MOST_PRODUCTS = 50, 30, 300
+_MOST_STEPS, _MOST_HALVINGS, _MOST_PRODUCTS, _TRIAL_PRODUCTS = 50, 30, 300, 50
 _STEP_TOLERANCE, _WIDE_STEP_TOLERANCE = 1e-4, 1e-8
 
 
@@ -42,12 +43,9 @@ def reach_optimum(sample: Sample, path: Path, options: Options) -> Path:
     if options.intercept:
         start[:, 0] = path.intercepts[-1] + start[:, 1:] @ objective.centre
     lower, upper = _limits(options, objective.spread)
-    with np.errstate(all="ignore"):  # a step may leave the family's range, and is then shortened
+    with np.errstate(all="ignore"), one_blas_thread():  # a step may leave the family's range, and is then shortened
         search = _Search(objective, start, lower, upper)
-        if search.starts_close():
-            return path
-        with one_blas_thread():
-            found = search.run(_ROUNDING * path.null_deviance)
+        found = None if search.starts_close() else search.run(_ROUNDING * path.null_deviance)
     if found is None:
         return path
     best, gain = found
@@ -107,8 +105,11 @@ class _Search:
     def __init__(self, objective: MomentObjective | RowObjective, start: Floats, lower: Floats, upper: Floats) -> None:
         self.objective, self.start, self.lower, self.upper = objective, start, lower, upper
         self.first = objective.expand(start)
-        self.gram = objective.gram(self.first)
         self.whitenings: dict[bytes, _Whitening] = {}
+
+    @cached_property
+    def gram(self) -> Floats:
+        return self.objective.gram(self.first)
 
     def size(self, coefficients: Floats) -> float:
         """The largest standardised coefficient."""
@@ -120,13 +121,21 @@ class _Search:
         # A coefficient at its limit might leave it after that step, and open the way to a long one.
         if (self._at_limit(self.start) & free).any():
             return False
+        return self.size(self._first_step(free)) < _CLEARLY_CLOSE * self.size(self.start)
+
+    def _first_step(self, free: np.ndarray) -> Floats:
+        """By the cheapest route: many well-conditioned columns need no Gram matrix, and few need nothing else."""
+        if isinstance(self.objective, RowObjective) and self.objective.gram_is_costly:
+            scaling = _Whitening(self.objective.diagonal(self.first), np.flatnonzero(free))
+            step, is_solved = _solve(self.first, [scaling] * len(self.start), _WIDE_STEP_TOLERANCE, _TRIAL_PRODUCTS)
+            if is_solved:
+                return step
         if self.gram.ndim == 2 and self.objective.gram_is_hessian:
             whitening, step = self._whitening(free), np.zeros(self.start.shape)
             for row, score in zip(step, self.first.score, strict=True):
                 row[whitening.places] = whitening.to_step(whitening.of_score(score))
-        else:
-            step = self._step(self.start, self.first)
-        return self.size(step) < _CLEARLY_CLOSE * self.size(self.start)
+            return step
+        return self._step(self.start, self.first)
 
     def run(self, rounding: float) -> tuple[Floats, float] | None:
         """The optimum and the deviance that it saves, or None if there is no optimum."""
@@ -165,7 +174,7 @@ class _Search:
         free = ~self._points_outward(point, here.score)
         tolerance = _STEP_TOLERANCE if self.gram.ndim == 2 else _WIDE_STEP_TOLERANCE
         while True:
-            step = _solve(here, [self._whitening(row) for row in free], tolerance)
+            step, _ = _solve(here, [self._whitening(row) for row in free], tolerance, _MOST_PRODUCTS)
             held = free & self._points_outward(point, step)
             if not held.any():
                 return step
@@ -187,8 +196,8 @@ class _Search:
         return None
 
 
-def _solve(here: Expansion, whitenings: list[_Whitening], tolerance: float) -> Floats:
-    """The minimum of the quadratic expansion, in each class's whitened coordinates."""
+def _solve(here: Expansion, whitenings: list[_Whitening], tolerance: float, products: int) -> tuple[Floats, bool]:
+    """The step to the minimum of the quadratic expansion, and whether so many products were enough to find it."""
     ends = np.cumsum([len(whitening.places) for whitening in whitenings])
 
     def whitened(score: Floats) -> Floats:
@@ -201,4 +210,5 @@ def _solve(here: Expansion, whitenings: list[_Whitening], tolerance: float) -> F
         return step
 
     hessian = LinearOperator((ends[-1],) * 2, lambda values: whitened(here.curve(as_step(values))), dtype=float)
-    return as_step(cg(hessian, whitened(here.score), rtol=tolerance, maxiter=_MOST_PRODUCTS)[0])
+    values, failure = cg(hessian, whitened(here.score), rtol=tolerance, maxiter=products)
+    return as_step(values), failure == 0

@@ -35,7 +35,7 @@ class _SharedCache(FunctionCache):
     """numba's disk cache, made safe against damage and against other processes, which announces the first miss."""
 
     def load_overload(self, sig: object, target_context: BaseContext) -> CompileResult | None:
-        # numba would first import all that its compiler knows, a fifth of a second that compiled code has no use for.
+        # numba would first import all that its compiler knows, a third of a second that compiled code has no use for.
         # It needs only the allocator; a miss goes on to the compiler, which sets itself up.
         rtsys.initialize(target_context)
         try:
@@ -77,8 +77,8 @@ def kernel(function: F | None = None, /, **options: bool | str) -> F | Callable[
     """Compile a function on first use and cache it on disk; ``options`` override the defaults given to numba.
 
     The cache lies beside the source or, for a read-only install, in the user's cache folder. Two options are ours:
-    ``allocates=False`` spares a kernel that makes no arrays from counting references to those it is given, and
-    ``from_python=False`` spares compiling a wrapper for a kernel that only other kernels call.
+    ``allocates=False`` spares a kernel that makes no arrays from counting references, which halves a small fit's time,
+    and ``from_python=False`` spares compiling a wrapper for a kernel that only other kernels call.
     """
     if function is None:
         return functools.partial(kernel, **options)
@@ -97,7 +97,7 @@ def kernel(function: F | None = None, /, **options: bool | str) -> F | Callable[
 def bound(function: Callable[..., Outcome], *arguments: object) -> Callable[[], Outcome]:
     """A kernel with its arguments, for calling many times.
 
-    numba would work out the types of their dozens of arrays at each call, which takes longer than a small fit's step.
+    numba would work out the types of their dozens of arrays at each call, which makes a small fit half as slow again.
     """
     key = function, compute_fingerprint(arguments)  # type: ignore[arg-type]
     if key not in _ENTRY_POINTS:
