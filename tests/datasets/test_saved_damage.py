@@ -8,10 +8,13 @@ import random
 import struct
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from rstyle.datasets import load, readRDS
 from rstyle.datasets.saved import compression
+from rstyle.datasets.saved.conversion import Converter
+from rstyle.datasets.saved.tree import NA_INTEGER, Container, Vector
 from rstyle.errors import InputError
 from tests.datasets.saved_writing import LATIN1, NULL, UTF8, rds, string, strings, words
 
@@ -130,3 +133,39 @@ def test_random_damage_gives_a_value_or_a_clear_refusal(read, monkeypatch, path)
         except InputError:
             refusals += 1
     assert refusals > 0
+
+
+def odd_object(rng, depth=0):
+    """A well-formed object whose attributes need not suit it, as R's ``structure`` can make."""
+    size = rng.choice([0, 1, 2, 2, 2, 3, 4, 6])
+    kind = rng.choice(["list", "integer", "logical", "double", "character", "complex", "raw", "S4"][depth > 2 :])
+    if kind in ("list", "S4"):
+        value = Container(kind, [odd_object(rng, depth + 1) for _ in range(size * (kind == "list"))])
+    else:
+        choices, dtype = {
+            "double": ([0, 1, 2, 0.5, -1, np.nan, np.inf, 1e300, 8e12, -6e10], float),
+            "character": (["a", "b", "", None, "Asia/Tokyo", "../x", "Asia", "\0"], object),
+            "complex": ([1j, np.nan], complex),
+            "raw": ([0, 1], np.uint8),
+        }.get(kind, ([0, 1, 1, 2, 2, -2, NA_INTEGER], np.int32))
+        value = Vector(kind, np.array(rng.choices(choices, k=size), dtype))
+    if depth < 3 and rng.random() < 0.9 - 0.3 * depth:
+        name = rng.choice(["factor", "Date", "POSIXct", "POSIXlt", "integer64", "ts", "dgCMatrix", *["data.frame"] * 3])
+        value.attributes["class"] = Vector("character", np.array([name], object))
+        extras = ["names", "dim", "dimnames", "levels", "row.names", "tsp", "tzone"]
+        for extra in ["x", "i", "p", "Dim"] if kind == "S4" else rng.sample(extras, rng.randrange(3)):
+            value.attributes[extra] = odd_object(rng, max(depth + 1, 2))
+    return value
+
+
+@pytest.mark.filterwarnings("ignore::rstyle.errors.RWarning")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_attributes_that_do_not_suit_their_object_give_a_value_or_a_clear_refusal():
+    rng = random.Random(0)
+    refusals = 0
+    for _ in range(30 * ROUNDS):
+        try:
+            Converter().value(odd_object(rng))
+        except InputError:
+            refusals += 1
+    assert 0 < refusals < 30 * ROUNDS

@@ -100,3 +100,12 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
         monkeypatch.setenv(variable, str(tmp_path))
     shutil.copy(FORMS / "ascii.RData", tmp_path)
     assert list(load("~/ascii.RData")) == ["last"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [("10 1 1", True), ("13 1 7", 7), ("14 1 7", 7.0), ("13 1 NA", np.nan), ("14 1 NA", np.nan), ("16 1 9 -1", None)],
+)
+def test_a_single_value_is_a_scalar_of_its_type(tmp_path, stored, expected):
+    (tmp_path / "t.rds").write_text(f"A\n2 1 1 {stored}")
+    assert repr(readRDS(tmp_path / "t.rds")) == repr(expected)

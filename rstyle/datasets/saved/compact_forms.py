@@ -67,7 +67,7 @@ class Expander:
             missing = numbers.values == NA_INTEGER
         else:
             scipen = int(np.clip(options.values[0], *_SCIPEN_RANGE))
-            point = (next(iter(options.text_attribute("OutDec")), None) or ".")[0]
+            point = (options.first_text("OutDec") or ".")[0]
             written = [_as_character(value, scipen).replace(".", point) for value in distinct.tolist()]
             missing = is_na_real(numbers.values)
         texts = np.array(written, dtype=object)[places]

@@ -66,8 +66,8 @@ class Converter:
             return Placeholder(_kind(source), str(error))
 
     def _composite(self, source: RObject) -> object:
-        classes = source.text_attribute("class")
         if isinstance(source, Container) and source.type in ("list", "pairlist"):
+            classes = source.text_attribute("class")
             if "data.frame" in classes:
                 return data_frame(source, self.value)
             if "POSIXlt" in classes:
@@ -81,7 +81,9 @@ class Converter:
         if isinstance(source, Promise) and (source.value is None or source.value.type != "unbound"):
             return self.value(source.value)
         if source.type == "S4":
-            return _sparse(source) if "dgCMatrix" in classes else SimpleNamespace(**self.variables(source.attributes))
+            if source.first_text("class") == "dgCMatrix":
+                return _sparse(source)
+            return SimpleNamespace(**self.variables(source.attributes))
         return Placeholder(_kind(source))
 
     def _list(self, source: Container) -> object:
@@ -112,7 +114,7 @@ class Converter:
 def _kind(source: RObject | None) -> str:
     if source is None:
         return "NULL"
-    return next(iter(source.text_attribute("class")), None) or _KINDS.get(source.type, source.type)
+    return source.first_text("class") or _KINDS.get(source.type, source.type)
 
 
 def _sparse(source: RObject) -> object:

@@ -28,6 +28,13 @@ class RObject:
             return list(attribute.values.tolist())
         return []
 
+    def first_text(self, name: str) -> str | None:
+        """The first string of an attribute, if it has one."""
+        attribute = self.attributes.get(name)
+        if isinstance(attribute, Vector) and attribute.type == "character" and len(attribute.values):
+            return attribute.values[0]
+        return None
+
 
 @dataclass(eq=False, repr=False, slots=True)
 class Vector(RObject):

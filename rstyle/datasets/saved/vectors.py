@@ -44,7 +44,7 @@ def flat_values(vector: Vector) -> Values:
     if "Date" in classes and vector.type != "character":
         return dates(numbers_of(vector, "dates"))
     if "POSIXct" in classes:
-        return instants(numbers_of(vector, "times"), zone=next(iter(vector.text_attribute("tzone")), None))
+        return instants(numbers_of(vector, "times"), zone=vector.first_text("tzone"))
     if "integer64" in classes and vector.type == "double":
         # data.table and database drivers keep 64-bit integers in the bits of doubles, with the least for NA.
         integers = vector.values.view(np.int64)
@@ -100,6 +100,9 @@ def labels_of(names: RObject | None, size: int) -> pd.Index | None:
 
 def vector_value(vector: Vector) -> object:
     """A vector that stands alone: a scalar, an array, or a Series or DataFrame if it has names or times."""
+    # A long list is mostly of single values, for which the steps below would take ten times as long.
+    if len(vector.values) == 1 and not vector.attributes and vector.type != "raw":
+        return _scalar(vector)
     values = flat_values(vector)
     if not isinstance(values, np.ndarray):
         return values
@@ -119,6 +122,16 @@ def vector_value(vector: Vector) -> object:
     if shape == (1,) and vector.type != "raw":
         return values.item()
     return values.tobytes() if vector.type == "raw" and len(shape) == 1 else values
+
+
+def _scalar(vector: Vector) -> object:
+    value = vector.values.item()
+    if vector.type in ("character", "complex"):
+        return value
+    is_missing = math.isnan(value) if vector.type == "double" else value == NA_INTEGER
+    if is_missing:
+        return math.nan
+    return bool(value) if vector.type == "logical" else value
 
 
 def _series_times(series: Vector, count: int) -> pd.Index | None:
