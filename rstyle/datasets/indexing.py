@@ -39,7 +39,7 @@ def rows(x: Any, i: Any) -> Any:
     """
     labels = x.index if isinstance(x, pd.DataFrame | pd.Series) else None
     if labels is not None and isinstance(i, pd.Index | pd.Series):
-        from rstyle.design.inputs.labels import refuse_labels_as_positions, require_same_labels
+        from rstyle.values.labels import refuse_labels_as_positions, require_same_labels
 
         refuse_labels_as_positions(i, labels, "i")
         if isinstance(i, pd.Series) and i.dtype.kind == "b" and len(i) == len(labels):

@@ -17,9 +17,10 @@ from rstyle.design.inputs.arguments import as_response, check_weights
 from rstyle.design.model_data import InMatrix, ModelData
 from rstyle.design.selection import read_na_action
 from rstyle.design.unfilled import WORTH_DEFERRING
-from rstyle.design.values import Coded, copied, take
-from rstyle.design.variables import Variables, outside
 from rstyle.errors import InputError, warn
+from rstyle.values.coded import Coded
+from rstyle.values.columns import copied, take
+from rstyle.values.variables import Variables, outside
 
 
 def build_model(

@@ -12,11 +12,12 @@ import numpy as np
 
 from rstyle.design.contrasts import ContrastChoice, LevelCoding, dummies, read_choice, resolve
 from rstyle.design.inputs.spoilt_numbers import spoilt_numbers
-from rstyle.design.memory import LABEL_BYTES, require_memory
 from rstyle.design.terms import Terms
-from rstyle.design.values import Coded, Matrix, Value, take
-from rstyle.design.variables import Variables
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, take
+from rstyle.values.memory import LABEL_BYTES, require_memory
+from rstyle.values.variables import Variables
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from rstyle.design.evaluation.coercion import as_matrix
-from rstyle.design.inputs.tables import read_value
-from rstyle.design.memory import require_memory
-from rstyle.design.values import Matrix
 from rstyle.errors import InputError, listing, suggestion
+from rstyle.values.columns import Matrix
+from rstyle.values.memory import require_memory
+from rstyle.values.tables import read_value
 
 CONTRASTS = ("contr.treatment", "contr.SAS", "contr.sum", "contr.helmert", "contr.poly")
 _MOST_POLYNOMIAL_LEVELS = 95

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design.formula_design import FormulaDesign
-from rstyle.design.inputs.tables import read_table
 from rstyle.design.model_data import InMatrix, ModelData
-from rstyle.design.values import take
+from rstyle.values.columns import take
+from rstyle.values.tables import read_table
 
 CHEAP_CELLS = 2**17
 """Copying this many costs little beside the smallest fit."""

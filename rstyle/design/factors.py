@@ -10,9 +10,10 @@ import pandas as pd
 from rstyle.design.evaluation.coercion import coded, vector
 from rstyle.design.functions.categorical import make_factor, with_reference
 from rstyle.design.inputs.arguments import read_rows
-from rstyle.design.values import Coded, copied, to_pandas
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import flag, public
+from rstyle.values.coded import Coded
+from rstyle.values.columns import copied, to_pandas
 
 
 @public

@@ -12,8 +12,8 @@ import numpy as np
 from rstyle.design.coding import Layout, Product, Run
 from rstyle.design.tiles import parts_of, tiles
 from rstyle.design.unfilled import UnfilledMatrix
-from rstyle.design.values import Matrix, missing_rows, take
-from rstyle.design.variables import Variables
+from rstyle.values.columns import Matrix, missing_rows, take
+from rstyle.values.variables import Variables
 
 Entries = tuple[np.ndarray | None, Any, Any]
 """Rows, columns and values. With no rows, the values are one whole column."""

@@ -20,15 +20,16 @@ from rstyle.design.frames import evaluate_variables, recycled
 from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.inputs.arguments import as_response, read_rows
 from rstyle.design.inputs.numeric_matrices import columns_by_name
-from rstyle.design.inputs.tables import Table, is_table, read_table
 from rstyle.design.pickled_design import pickled_state, plain_factor_calls
 from rstyle.design.terms import Terms
-from rstyle.design.values import Coded, Matrix, Value, missing_rows
-from rstyle.design.variables import Variables
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, missing_rows
+from rstyle.values.tables import Table, is_table, read_table
+from rstyle.values.variables import Variables
 
 
 @dataclass(frozen=True, eq=False)

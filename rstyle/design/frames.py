@@ -13,16 +13,17 @@ from rstyle.design.evaluation.coercion import describe
 from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import Captured, TrainingScope
 from rstyle.design.inputs.arguments import as_numbers, as_offset, read_rows
-from rstyle.design.inputs.labels import common_labels, labels_of, refuse_labels_as_positions
-from rstyle.design.inputs.tables import Table, read_table
 from rstyle.design.selection import Selection, select_rows
 from rstyle.design.terms import Terms, terms_of
-from rstyle.design.values import Coded, Matrix, Value, copied, take, to_pandas
-from rstyle.design.variables import Variables, outside, spans
 from rstyle.errors import InputError
 from rstyle.results import RFrame
 from rstyle.syntax.nodes import Node
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, copied, take, to_pandas
+from rstyle.values.labels import common_labels, labels_of, refuse_labels_as_positions
+from rstyle.values.tables import Table, read_table
+from rstyle.values.variables import Variables, outside, spans
 
 K = TypeVar("K")
 WEIGHTS, OFFSET = "(weights)", "(offset)"

@@ -13,10 +13,11 @@ from rstyle.design.editing import from_fit
 from rstyle.design.evaluation.coercion import coded
 from rstyle.design.frames import Frame, evaluate_frame, frame_table
 from rstyle.design.selection import read_na_action
-from rstyle.design.values import Coded, label_of, take
 from rstyle.errors import InputError, listing, suggestion
 from rstyle.results import RMatrix
 from rstyle.runtime.arguments import flag, public
+from rstyle.values.coded import Coded, label_of
+from rstyle.values.columns import take
 
 
 @public

@@ -12,13 +12,13 @@ import pandas as pd
 
 from rstyle.design.base import Design, NewRows
 from rstyle.design.inputs.arguments import check_weights, given_offset, given_response, given_vector
-from rstyle.design.inputs.labels import common_labels, labels_of
 from rstyle.design.inputs.numeric_matrices import borrow_matrix, columns_by_name, read_matrix
 from rstyle.design.model_data import ModelData
 from rstyle.design.selection import Selection
 from rstyle.design.terms import Terms, terms_of
 from rstyle.errors import InputError
 from rstyle.rtext.identifiers import backticked
+from rstyle.values.labels import common_labels, labels_of
 
 
 def numbered_names(count: int) -> tuple[str, ...]:

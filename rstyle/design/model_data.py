@@ -12,15 +12,15 @@ import pandas as pd
 
 from rstyle.design.base import Design
 from rstyle.design.frames import frame_table
-from rstyle.design.inputs.labels import require_same_labels
 from rstyle.design.inputs.spoilt_numbers import not_numbers
-from rstyle.design.inputs.tables import Table
 from rstyle.design.selection import Selection
 from rstyle.design.unfilled import UnfilledMatrix
-from rstyle.design.values import Value, compacted, take
 from rstyle.errors import InputError, listing
 from rstyle.numerics.moments import Moments, fold_moments, moments_of
 from rstyle.numerics.triangle import Triangle, fold_triangles, triangle_of
+from rstyle.values.columns import Value, compacted, take
+from rstyle.values.labels import require_same_labels
+from rstyle.values.tables import Table
 
 Folds = Any
 """Each kept row's fold, from 1; where the rows are not in memory, it may be the name of the column that holds them."""

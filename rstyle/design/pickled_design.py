@@ -12,11 +12,12 @@ from rstyle.design.coding import FactorShape
 from rstyle.design.evaluation.other_rows import TrainingCall
 from rstyle.design.evaluation.scopes import Captured
 from rstyle.design.functions.categorical import LEVEL_FINDERS
-from rstyle.design.values import Coded, Matrix, take
 from rstyle.design.withholding import held_value, nameless_levels
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, names_in, walk
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, take
 
 if TYPE_CHECKING:
     from rstyle.design.formula_design import FormulaDesign

@@ -12,12 +12,13 @@ import pandas as pd
 
 from rstyle.design.evaluation.indexing import chosen
 from rstyle.design.tiles import parts_of, tiles
-from rstyle.design.values import Coded, Value, missing_rows
-from rstyle.design.variables import Variables
 from rstyle.design.withholding import held_labels
 from rstyle.errors import InputError, listing
 from rstyle.rtext.identifiers import make_unique
 from rstyle.runtime.arguments import match_option
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Value, missing_rows
+from rstyle.values.variables import Variables
 
 _ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 _LONG = 4096

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import SECOND, Dates
-from rstyle.design.inputs.tables import WITHHELD, Table, WatchedTable, read_table, read_value
-from rstyle.design.values import Coded, take, to_pandas
+from rstyle.values.coded import Coded
+from rstyle.values.columns import take, to_pandas
+from rstyle.values.dates import SECOND, Dates
+from rstyle.values.tables import WITHHELD, Table, WatchedTable, read_table, read_value
 
 
 def held_labels(labels: pd.Index, rows: np.ndarray) -> pd.Index:

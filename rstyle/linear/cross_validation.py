@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import Design, ModelData, as_frame
-from rstyle.design.values import Coded
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.linear.arguments import changed_arguments, model_from
 from rstyle.linear.glm_inputs import glm_problem
@@ -27,6 +26,7 @@ from rstyle.rtext.layout import vector_text
 from rstyle.runtime.arguments import public, real_number
 from rstyle.runtime.progress import progress
 from rstyle.syntax.nodes import names_in
+from rstyle.values.coded import Coded
 
 Cost = Callable[[np.ndarray, np.ndarray], Any]
 Fit = LinearModel | GeneralizedLinearModel

@@ -11,14 +11,14 @@ from rstyle.design import ModelData, terms_of
 from rstyle.design.evaluation.scopes import Captured
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.inputs.arguments import read_rows
-from rstyle.design.inputs.tables import read_table
 from rstyle.design.pickled_design import ranked_names
 from rstyle.design.selection import Selection
-from rstyle.design.values import take
 from rstyle.design.withholding import held_data
 from rstyle.errors import InputError, listing
 from rstyle.syntax.nodes import names_in
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values.columns import take
+from rstyle.values.tables import read_table
 
 EXPRESSIONS, COLUMN_NAMES = ("subset", "weights", "offset"), ("etastart", "mustart")
 LOSSES = "what the pickle left out"

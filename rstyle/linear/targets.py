@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import build_model
-from rstyle.design.inputs.labels import require_same_labels
 from rstyle.errors import InputError, listing, warn
 from rstyle.linear.base import Regression
 from rstyle.numerics.least_squares import TOLERANCE
 from rstyle.results import RMatrix, RVector
 from rstyle.runtime.arguments import match_option
+from rstyle.values.labels import require_same_labels
 
 _NA_ACTIONS = ("na.pass", "na.omit", "na.exclude", "na.fail")
 _RANK_RULES = ("error", "NA", "NAwarn", "warnif", "simple")

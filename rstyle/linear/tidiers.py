@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import as_frame
-from rstyle.design.inputs.labels import require_same_labels
 from rstyle.errors import FormulaError, InputError
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.results import RFrame
+from rstyle.values.labels import require_same_labels
 
 if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel

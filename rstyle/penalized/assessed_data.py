@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design.inputs.arguments import given_response
-from rstyle.design.inputs.labels import common_labels, labels_of
 from rstyle.errors import ArgumentError, InputError
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.problems import without_counting_labels
 from rstyle.penalized.queries import Predictor, Query
 from rstyle.penalized.responses import Response, code_response
 from rstyle.runtime.arguments import match_option
+from rstyle.values.labels import common_labels, labels_of
 
 
 @dataclass(frozen=True, eq=False)

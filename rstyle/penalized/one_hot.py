@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.inputs.tables import Table, read_table
-from rstyle.design.memory import require_memory
-from rstyle.design.values import Coded, Matrix
 from rstyle.errors import InputError, listing, warn
 from rstyle.results import RMatrix
 from rstyle.results.lists import NamedList
 from rstyle.rtext.collation import sort_levels
 from rstyle.runtime.arguments import flag, public
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix
+from rstyle.values.memory import require_memory
+from rstyle.values.tables import Table, read_table
 
 
 @dataclass(frozen=True, eq=False)

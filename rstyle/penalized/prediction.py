@@ -9,8 +9,6 @@ import pandas as pd
 from rstyle.design import Design, NewRows
 from rstyle.design.base import INTERCEPT
 from rstyle.design.inputs.arguments import read_rows
-from rstyle.design.inputs.labels import labels_of, require_same_labels
-from rstyle.design.values import Coded, Matrix
 from rstyle.errors import ArgumentError, InputError
 from rstyle.penalized.class_labels import class_labels
 from rstyle.penalized.families import PathFamily
@@ -21,6 +19,9 @@ from rstyle.penalized.problems import shaped_offset
 from rstyle.penalized.solver import Path
 from rstyle.results import PlainVector, RArray
 from rstyle.results.lists import NamedList
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix
+from rstyle.values.labels import labels_of, require_same_labels
 
 
 def linear_predictors(path: Path, x: Any, offset: np.ndarray | None) -> np.ndarray:

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import Design, ModelData, NewRows, Terms, build_model, updated_formula
-from rstyle.design.inputs.tables import is_table, read_table
 from rstyle.linear import LinearModel, fit_lm, model_from
 from rstyle.results import Call
 from rstyle.rtext.identifiers import backticked, make_unique
+from rstyle.values.tables import is_table, read_table
 
 
 @dataclass(frozen=True, eq=False)

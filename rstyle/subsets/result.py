@@ -12,7 +12,6 @@ import pandas as pd
 
 from rstyle.design import ModelData
 from rstyle.design.base import INTERCEPT
-from rstyle.design.inputs.tables import is_table
 from rstyle.errors import ArgumentError, InputError
 from rstyle.linear import KeepsArguments, LinearModel
 from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
@@ -24,6 +23,7 @@ from rstyle.subsets.prediction import predictions
 from rstyle.subsets.refitting import linear_model
 from rstyle.subsets.search import Plan, Regressions, Subset
 from rstyle.subsets.summaries import SubsetSummary
+from rstyle.values.tables import is_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,18 +9,18 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 import pandas as pd
 
-from rstyle.design.inputs.columns import read_column
-from rstyle.design.inputs.tables import is_table, read_table
-from rstyle.design.values import Matrix as OldMatrix
 from rstyle.values.coded import Coded, label_of
 from rstyle.values.coercion import concatenate
+from rstyle.values.columns import Matrix as OldMatrix
 from rstyle.values.dates import Timed
 from rstyle.values.making import character, from_storage, logical
 from rstyle.values.masks import Mask
 from rstyle.values.missing import NA_REAL, nan_as_na
 from rstyle.values.operators import LARGEST_INTEGER
 from rstyle.values.protocols import Language
+from rstyle.values.reading import read_column
 from rstyle.values.scalars import Double, Integer, Logical, Position
+from rstyle.values.tables import is_table, read_table
 from rstyle.values.vectors import DataFrame, List, Names, Positions, RObject, Vector, objects
 
 _SCALARS = (int, float, str, np.generic, Logical, Position, date, timedelta, type(pd.NA))

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from rstyle import binomial, coef, fitted, glm, lm, model_matrix, predict
-from rstyle.design import memory
+from rstyle.values import memory
 
 HOURS = np.r_[0, 24, 48, 72, 77:93]
 TIMES = pd.DataFrame({"t": pd.Timestamp("2024-03-01") + pd.to_timedelta(HOURS, "h"), "y": HOURS * 3600.0})

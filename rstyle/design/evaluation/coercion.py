@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import Dates
-from rstyle.design.inputs.columns import read_column
 from rstyle.design.inputs.spoilt_numbers import not_numbers
-from rstyle.design.inputs.tables import Table
-from rstyle.design.values import Coded, Matrix, label_of, relabelled
 from rstyle.errors import InputError, listing
+from rstyle.values.coded import Coded, label_of, relabelled
+from rstyle.values.columns import Matrix
+from rstyle.values.dates import Dates, read_dates
+from rstyle.values.tables import Table
 
 
 def describe(value: Any) -> str:
@@ -86,15 +86,7 @@ def strings(value: Any) -> list[str | None]:
     return [labelled.levels[code] if code >= 0 else None for code in labelled.codes.tolist()]
 
 
-def days(dates: Coded, format: str, zone: Any = None) -> Dates:
-    """Dates written as text, in the given time zone unless they state one."""
-    try:
-        parsed = pd.to_datetime(list(dates.levels), format=format)
-        parsed = parsed if parsed.tz else parsed.tz_localize(zone)
-    except ValueError:
-        raise InputError(f"{listing(dates.levels, 3)} cannot be read as dates in the format {format!r}") from None
-    distinct: Any = read_column(parsed, "the dates")
-    return Dates.of(dates.spread(distinct, np.nan), zone, distinct.unit)
+days = read_dates
 
 
 def numbers_beside(value: Any, other: Any) -> np.ndarray:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rstyle.design.dates import Dates, in_common_unit
 from rstyle.design.evaluation import indexing, operators
 from rstyle.design.evaluation.coercion import flag
 from rstyle.design.evaluation.other_rows import TrainingCall
@@ -17,10 +16,12 @@ from rstyle.design.evaluation.scopes import Scope
 from rstyle.design.functions import find_function
 from rstyle.design.functions.categorical import crossed_factors
 from rstyle.design.functions.registry import Function
-from rstyle.design.values import Coded, Value, copied, logical, text
 from rstyle.errors import FormulaError, InputError
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, Steps, unwind, walk
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Value, copied, logical, text
+from rstyle.values.dates import Dates, in_common_unit
 
 T = TypeVar("T")
 

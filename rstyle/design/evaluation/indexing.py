@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from rstyle.design.evaluation.coercion import describe, numbers, strings, vector
-from rstyle.design.inputs.tables import Table, read_value
-from rstyle.design.values import Coded, Matrix, Value, take
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import positions
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, take
+from rstyle.values.tables import Table, read_value
 
 Subscript = Value | Table | EllipsisType | None
 """An ellipsis stands for an empty subscript, as in ``x[, 1]``."""

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.design.dates import Dates, Durations, in_common_unit
 from rstyle.design.evaluation.coercion import (
     as_matrix,
     cells,
@@ -22,10 +21,12 @@ from rstyle.design.evaluation.coercion import (
     shaped_like,
     vector,
 )
-from rstyle.design.memory import require_memory
-from rstyle.design.values import Coded, Matrix, Value, level_positions, logical, missing_rows
 from rstyle.errors import InputError, listing
 from rstyle.rtext.collation import sort_levels
+from rstyle.values.coded import Coded, level_positions
+from rstyle.values.columns import Matrix, Value, logical, missing_rows
+from rstyle.values.dates import Dates, Durations, in_common_unit
+from rstyle.values.memory import require_memory
 
 
 def _power(base: np.ndarray, exponent: np.ndarray) -> np.ndarray:

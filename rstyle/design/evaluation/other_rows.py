@@ -10,8 +10,9 @@ import numpy as np
 
 from rstyle.design.evaluation.coercion import as_matrix, cells, strings
 from rstyle.design.functions.vectors import combine
-from rstyle.design.inputs.tables import Table
-from rstyle.design.values import Coded, Matrix, Value, compacted, copied, take
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, compacted, copied, take
+from rstyle.values.tables import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from rstyle.design.evaluation.coercion import as_matrix
-from rstyle.design.inputs.tables import Table, read_value
-from rstyle.design.values import Matrix, Value, copied, to_pandas
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import python_name
 from rstyle.syntax.nodes import Node
+from rstyle.values.columns import Matrix, Value, copied, to_pandas
+from rstyle.values.tables import Table, read_value
 
 
 def call_own(function: Callable[..., Any], node: Node, arguments: list[Any]) -> Value | Table:

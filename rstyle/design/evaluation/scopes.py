@@ -12,14 +12,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import Dates, Durations
 from rstyle.design.evaluation.caller_names import ABSENT, caller_function, caller_variable, caller_variable_names
 from rstyle.design.evaluation.coercion import coded, days, describe, vector
-from rstyle.design.inputs.labels import labels_of
-from rstyle.design.inputs.tables import Table, WatchedTable, read_value
-from rstyle.design.values import Coded, Matrix, Value, copied, logical, missing_rows, text
-from rstyle.design.variables import Variables
 from rstyle.errors import InputError, listing, suggestion
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, copied, logical, missing_rows, text
+from rstyle.values.dates import Dates, Durations
+from rstyle.values.labels import labels_of
+from rstyle.values.tables import Table, WatchedTable, read_value
+from rstyle.values.variables import Variables
 
 _MONTHS = "January February March April May June July August September October November December"
 _CONSTANTS: dict[str, Callable[[], Any]] = {

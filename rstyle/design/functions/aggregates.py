@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.design.dates import Dates
 from rstyle.design.evaluation.coercion import as_matrix, cells, numbers, vector
 from rstyle.design.evaluation.operators import matches
 from rstyle.design.functions.registry import Numbers, r_function
-from rstyle.design.inputs.tables import Table
 from rstyle.design.sums import precise_covariance, precise_mean, precise_sum
-from rstyle.design.values import Coded, Matrix, Value, logical, take, text
 from rstyle.errors import InputError
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, logical, take, text
+from rstyle.values.dates import Dates
+from rstyle.values.tables import Table
 
 _QUANTILE_TYPES = (
     "inverted_cdf",

@@ -10,10 +10,11 @@ import numpy as np
 
 from rstyle.design.evaluation.coercion import as_matrix, flag, numbers, vector, whole
 from rstyle.design.functions.registry import Site, r_function
-from rstyle.design.memory import LABEL_BYTES, require_memory
 from rstyle.design.sums import precise_mean
-from rstyle.design.values import Coded, Matrix
 from rstyle.errors import InputError
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix
+from rstyle.values.memory import LABEL_BYTES, require_memory
 
 _MOST_PRODUCTS = 100_000
 

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import DAY, Dates
 from rstyle.design.evaluation.coercion import days, describe, numbers
 from rstyle.design.functions.registry import r_function
-from rstyle.design.values import Coded, Value, relabelled
 from rstyle.errors import InputError
+from rstyle.values.coded import Coded, relabelled
+from rstyle.values.columns import Value
+from rstyle.values.dates import DAY, Dates
 
 
 @r_function("as.Date")

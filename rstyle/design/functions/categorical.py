@@ -13,9 +13,10 @@ import numpy as np
 from rstyle.design.contrasts import CONTRASTS, ContrastChoice, contrast_name, named_contrast
 from rstyle.design.evaluation.coercion import as_matrix, coded, common_length, strings, vector, whole, word
 from rstyle.design.functions.registry import FUNCTIONS, Numbers, Site, r_function
-from rstyle.design.memory import LABEL_BYTES, require_memory
-from rstyle.design.values import Coded, Matrix, Value, level_positions, logical, relabelled
 from rstyle.errors import InputError, listing, suggestion
+from rstyle.values.coded import Coded, level_positions, relabelled
+from rstyle.values.columns import Matrix, Value, logical
+from rstyle.values.memory import LABEL_BYTES, require_memory
 
 LEVEL_FINDERS = frozenset(
     {"factor", "ordered", "as.factor", "as.ordered", "droplevels", "addNA", "relevel", "C", "interaction"}

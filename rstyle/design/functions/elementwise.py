@@ -26,9 +26,10 @@ from rstyle.design.functions.registry import Numbers, Site, r_function
 from rstyle.design.functions.vectors import columns_of, combine
 from rstyle.design.inputs.spoilt_numbers import not_numbers
 from rstyle.design.sums import precise_sum
-from rstyle.design.values import Coded, Matrix, Value, logical, missing_rows, take
 from rstyle.errors import InputError, listing, warn
 from rstyle.rtext.numbers import round_decimals, signif
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, logical, missing_rows, take
 
 
 def _mapped(operation: Callable[[np.ndarray], np.ndarray], x: Any) -> Value:

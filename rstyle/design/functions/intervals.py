@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.design.dates import Dates
 from rstyle.design.evaluation.coercion import numbers, numbers_beside, vector
 from rstyle.design.functions.categorical import level_labels
 from rstyle.design.functions.registry import Numbers, Site, r_function
-from rstyle.design.memory import LABEL_BYTES, require_memory
-from rstyle.design.values import Coded, Value, relabelled
 from rstyle.errors import InputError
+from rstyle.values.coded import Coded, relabelled
+from rstyle.values.columns import Value
+from rstyle.values.dates import Dates
+from rstyle.values.memory import LABEL_BYTES, require_memory
 
 _MOST_DIGITS = 12
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from rstyle.design.functions.aggregates import quantile
 from rstyle.design.functions.registry import Numbers, Site, r_function
-from rstyle.design.memory import require_memory
-from rstyle.design.values import Matrix
 from rstyle.errors import InputError, warn
+from rstyle.values.columns import Matrix
+from rstyle.values.memory import require_memory
 
 _MOST_DEGREE = 50
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from rstyle.design.evaluation.coercion import coded, common_length
 from rstyle.design.functions.registry import r_function
-from rstyle.design.inputs.tables import Table
-from rstyle.design.values import Coded, Value, logical, relabelled, text
 from rstyle.errors import InputError
+from rstyle.values.coded import Coded, relabelled
+from rstyle.values.columns import Value, logical, text
+from rstyle.values.tables import Table
 
 _CLASSES = {"digit": "0-9", "lower": "a-z", "upper": "A-Z", "alpha": "a-zA-Z", "alnum": "a-zA-Z0-9", "blank": r" \t"}
 _CLASSES |= {"space": r"\s", "punct": re.escape(string.punctuation), "xdigit": "0-9a-fA-F"}

@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import Dates
 from rstyle.design.evaluation.coercion import as_matrix, cells, coded, common_length, numbers, vector
 from rstyle.design.evaluation.operators import binary, matches, sequence
 from rstyle.design.functions.registry import Numbers, Site, r_function
-from rstyle.design.inputs.tables import Table, read_value
-from rstyle.design.memory import require_memory
 from rstyle.design.sums import precise_cumsum
-from rstyle.design.values import Coded, Matrix, Value, logical, missing_rows, take
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import match_option
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, logical, missing_rows, take
+from rstyle.values.dates import Dates
+from rstyle.values.memory import require_memory
+from rstyle.values.tables import Table, read_value
 
 
 @r_function("c", named_rest=True)

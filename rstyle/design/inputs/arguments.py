@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.inputs.tables import Table, read_value
-from rstyle.design.values import Coded, Matrix, Value, copied, missing_rows, to_pandas
 from rstyle.errors import InputError
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, copied, missing_rows, to_pandas
+from rstyle.values.tables import Table, read_value
 
 
 def given_response(y: Any, n: int) -> Any:

@@ -9,13 +9,14 @@ import pandas as pd
 
 from rstyle.design.coding import Layout, Run
 from rstyle.design.filling import borrow_dense
-from rstyle.design.inputs.columns import read_column
-from rstyle.design.inputs.labels import labels_of
-from rstyle.design.inputs.tables import Table, is_table, read_table
 from rstyle.design.unfilled import WORTH_DEFERRING
-from rstyle.design.values import Coded, Matrix
-from rstyle.design.variables import outside, spans
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix
+from rstyle.values.labels import labels_of
+from rstyle.values.reading import read_column
+from rstyle.values.tables import Table, is_table, read_table
+from rstyle.values.variables import outside, spans
 
 
 def read_matrix(x: Any, name: str) -> tuple[Any, tuple[str, ...] | None]:

@@ -17,11 +17,12 @@ from rstyle.design.frames import WEIGHTS, Frame
 from rstyle.design.model_data import Folds, ModelData
 from rstyle.design.partitioned.passes import reduce_partitions
 from rstyle.design.partitioned.rowwise import Recipe
-from rstyle.design.values import Coded, take
 from rstyle.errors import InputError, suggestion
 from rstyle.numerics.moments import Moments
 from rstyle.numerics.triangle import Triangle
 from rstyle.runtime.arguments import fold_numbers
+from rstyle.values.coded import Coded
+from rstyle.values.columns import take
 
 _MOST_FOLDS = 1000
 

@@ -8,19 +8,19 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from rstyle.design.dates import Dates
 from rstyle.design.evaluation.caller_names import caller_function
 from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import Captured, TrainingScope
 from rstyle.design.frames import Frame, frame_of
 from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.functions.registry import FUNCTIONS
-from rstyle.design.inputs.tables import read_table
 from rstyle.design.terms import Terms
 from rstyle.errors import FormulaError
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values.dates import Dates
+from rstyle.values.tables import read_table
 
 T = TypeVar("T")
 

@@ -17,22 +17,22 @@ from dask.dataframe.dispatch import concat
 
 from rstyle.design.building import build_model
 from rstyle.design.coding import refuse_spoilt_numbers
-from rstyle.design.dates import Dates
 from rstyle.design.evaluation.coercion import coded
 from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import TrainingScope
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.functions.categorical import LEVEL_FINDERS
-from rstyle.design.inputs.tables import read_table
 from rstyle.design.partitioned.model import PartitionedModel
 from rstyle.design.partitioned.passes import reduce_partitions
 from rstyle.design.partitioned.rowwise import Recipe
 from rstyle.design.terms import terms_of
-from rstyle.design.values import Coded
 from rstyle.errors import ArgumentError, InputError
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values.coded import Coded
+from rstyle.values.dates import Dates
+from rstyle.values.tables import read_table
 
 # The moments of this many dummies take 800 MB, for each partition in hand.
 MOST_LEVELS = 10_000

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rstyle.design.inputs.labels import common_labels, labels_of
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.rtext.layout import vector_text
 from rstyle.rtext.numbers import format_numbers
 from rstyle.runtime.arguments import match_option, public, real_number
+from rstyle.values.labels import common_labels, labels_of
 
 if TYPE_CHECKING:
     from rstyle.penalized.survival.likelihood import CoxLikelihood

@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import DAY, Dates
-from rstyle.design.inputs.columns import read_column
-from rstyle.design.inputs.labels import common_labels, labels_of
-from rstyle.design.values import Coded, Matrix, Value, copied
-from rstyle.design.variables import Variables, outside, spans
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
+from rstyle.values.coded import Coded
+from rstyle.values.columns import Matrix, Value, copied
+from rstyle.values.dates import DAY, Dates
+from rstyle.values.labels import common_labels, labels_of
+from rstyle.values.reading import read_column
+from rstyle.values.variables import Variables, outside, spans
 
 _REPEATED = -1
 _LEAST_BLOCK = 16

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.design.values import Value, take
+from rstyle.values.columns import Value, take
 
 
 class Variables:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.dates import DAY, Dates, Durations, Timed
-from rstyle.design.values import Coded, Matrix, Value, label_of, logical, relabelled
 from rstyle.errors import InputError
+from rstyle.values.coded import Coded, label_of, relabelled
+from rstyle.values.columns import Matrix, Value, logical
+from rstyle.values.dates import DAY, Dates, Durations, Timed
 
 _NUMBERS = frozenset({"floating", "integer", "mixed-integer-float", "decimal"})
 _TEXT = frozenset({"string", "bytes", "mixed", "mixed-integer", "interval", "time"})
