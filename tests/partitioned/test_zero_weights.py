@@ -6,10 +6,11 @@ import pytest
 
 from rstyle import AIC, coef, cv_glmnet, cv_regsubsets, data, glmnet, lm, vif
 
-FORMULA = "mpg ~ weight + horsepower + origin"
+FORMULA = "mpg ~ weight + horsepower + factor(origin)"
 RESULTS = {
     "lm": lambda d: coef(lm(FORMULA, d, weights="w")),
     "AIC": lambda d: AIC(lm(FORMULA, d, weights="w")),
+    "subset": lambda d: coef(lm(FORMULA, d, "weight > 2000", weights="w")),
     "vif": lambda d: vif(lm(FORMULA, d, weights="w")),
     "glmnet": lambda d: coef(glmnet(FORMULA, d, weights="w")),
     "cv_glmnet": lambda d: cv_glmnet(FORMULA, d, weights="w", foldid="fold").cvm,

@@ -66,10 +66,10 @@ def partitioned_model(
     rows = _stacked([kept, *seen]).reset_index(drop=True).reindex(columns=data.columns)
     options = {"contrasts": contrasts, "drop_unused_levels": drop_unused_levels, "variables": recipe.variables}
     chosen = np.arange(len(rows)) < len(kept)
-    plain_options = {"weights": given["weights"], "offset": given["offset"]}
-    sample = build_model(formula, rows, subset=chosen, **plain_options, **options)
+    # The weights have no part in the design, and those of these few rows may all be zero.
+    sample = build_model(formula, rows, subset=chosen, offset=given["offset"], **options)
     # No variable of the caller's has a value for each row, whatever its length.
-    design = replace(cast(FormulaDesign, sample.design), data_rows=-1, kept_rows=None)
+    design = replace(cast(FormulaDesign, sample.design), data_rows=-1, kept_rows=None, variables=recipe.variables)
     return PartitionedModel(design, sample.response_name, recipe, data)
 
 
