@@ -21,7 +21,7 @@ from rstyle.syntax.nodes import Node
 from rstyle.syntax.parsing import parse_expression
 from rstyle.values.coded import Coded
 from rstyle.values.columns import Matrix, Value, copied, take, to_pandas
-from rstyle.values.labels import common_labels, labels_of, refuse_labels_as_positions
+from rstyle.values.labels import common_labels, labels_of, positional_labels, refuse_labels_as_positions
 from rstyle.values.tables import Table, read_table
 from rstyle.values.variables import Variables, outside, spans
 
@@ -147,7 +147,7 @@ def _row_labels(n: int, scope: TrainingScope, given: Mapping[str, Any]) -> pd.In
     found |= {repr(name): kept.labels for name, kept in scope.captured.items() if isinstance(kept, Captured)}
     found |= {name: labels_of(raw) for name, raw in given.items() if raw is not None}
     labels = common_labels({name: index for name, index in found.items() if index is not None and len(index) == n})
-    return pd.RangeIndex(1, n + 1) if labels is None else labels
+    return positional_labels(n) if labels is None else labels
 
 
 def as_frame(data: Any, name: str) -> pd.DataFrame:
@@ -168,7 +168,7 @@ def recycled(values: dict[K, Value], table: Table, name: str) -> tuple[dict[K, V
     n = max(lengths - {1} or lengths or {_length(table)})
     if len(lengths) > 1:
         values = {key: part if len(part) == n else take(part, np.zeros(n, np.intp)) for key, part in values.items()}
-    return values, table.labels if table.labels is not None and len(table.labels) == n else pd.RangeIndex(1, n + 1)
+    return values, table.labels if table.labels is not None and len(table.labels) == n else positional_labels(n)
 
 
 def _length(table: Table) -> int:

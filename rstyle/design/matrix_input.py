@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstyle.design.base import Design, NewRows
 from rstyle.design.inputs.arguments import check_weights, given_offset, given_response, given_vector
@@ -18,7 +17,7 @@ from rstyle.design.selection import Selection
 from rstyle.design.terms import Terms, terms_of
 from rstyle.errors import InputError
 from rstyle.rtext.identifiers import backticked
-from rstyle.values.labels import common_labels, labels_of
+from rstyle.values.labels import common_labels, labels_of, positional_labels
 
 
 def numbered_names(count: int) -> tuple[str, ...]:
@@ -93,5 +92,5 @@ def matrix_model(
         response_name="y",
         weights=kept_weights,
         offset=kept_offset,
-        selection=Selection(pd.RangeIndex(1, n + 1) if labels is None else labels),
+        selection=Selection(positional_labels(n) if labels is None else labels),
     )

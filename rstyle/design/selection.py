@@ -18,6 +18,7 @@ from rstyle.rtext.identifiers import make_unique
 from rstyle.runtime.arguments import match_option
 from rstyle.values.coded import Coded
 from rstyle.values.columns import Value, missing_rows
+from rstyle.values.labels import positional_labels
 from rstyle.values.variables import Variables
 
 _ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
@@ -67,7 +68,7 @@ class Selection:
         if np.bincount(self.chosen).max(initial=0) < 2:
             return self.labels.take(self.chosen)
         names = np.asarray(self.labels, dtype=object)[self.chosen].tolist()
-        return pd.Index(make_unique(map(str, names)), dtype=object)
+        return positional_labels(np.array(make_unique(map(str, names)), dtype=object))
 
     @cached_property
     def kept_labels(self) -> pd.Index:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,33 @@ import pandas as pd
 
 from rstyle.errors import InputError
 
+_POSITIONAL = "(by position)"
+
+
+def positional_labels(names: int | Iterable[object]) -> pd.Index:
+    """Labels that serve only to print rows and to name them in messages: R's row names, or a count from 1.
+
+    They are marked by the index's name, which stays with them when rows are picked. A result for such rows is an R
+    value, since pandas would align it by labels that are not the rows' identities.
+    """
+    if isinstance(names, int):
+        return pd.RangeIndex(1, names + 1, name=_POSITIONAL)
+    return pd.Index(names, name=_POSITIONAL)  # type: ignore[no-any-return, call-overload]
+
+
+def are_identities(labels: pd.Index) -> bool:
+    """Whether these are the labels of a pandas input's own rows."""
+    return labels.name != _POSITIONAL
+
 
 def labels_of(value: Any) -> pd.Index | None:
     return value.index if isinstance(value, pd.Series | pd.DataFrame) else None
 
 
 def common_labels(labelled: Mapping[str, pd.Index]) -> pd.Index | None:
-    """The first labels, after checking that all those of equal length agree."""
+    """The first labels that are identities (or else the first of all), after checking that equally long ones agree."""
+    first = next(iter(labelled.values()), None)
+    labelled = {name: labels for name, labels in labelled.items() if are_identities(labels)}
     by_length: dict[int, list[tuple[str, pd.Index]]] = {}
     for name, labels in labelled.items():
         earlier = by_length.setdefault(len(labels), [])
@@ -24,11 +44,13 @@ def common_labels(labelled: Mapping[str, pd.Index]) -> pd.Index | None:
             require_same_labels(labels, other, name, other_name)
         if not any(labels.equals(other) for _, other in earlier):
             earlier.append((name, labels))
-    return next(iter(labelled.values()), None)
+    return next(iter(labelled.values()), first)
 
 
 def require_same_labels(labels: pd.Index, others: pd.Index, name: str, other_name: str) -> None:
     """Refuse two sets of labels, of one length, that disagree."""
+    if not (are_identities(labels) and are_identities(others)):
+        return
     if labels is others or labels.equals(others) or _is_unlabelled(labels, others) or _is_unlabelled(others, labels):
         return
     for i, (label, other) in enumerate(zip(labels, others, strict=True)):

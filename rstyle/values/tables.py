@@ -15,7 +15,7 @@ from rstyle.errors import ArgumentError, InputError, listing, suggestion
 from rstyle.values.coded import Coded
 from rstyle.values.columns import Matrix, Value, copied
 from rstyle.values.dates import DAY, Dates
-from rstyle.values.labels import common_labels, labels_of
+from rstyle.values.labels import common_labels, labels_of, positional_labels
 from rstyle.values.reading import read_column
 from rstyle.values.variables import Variables, outside, spans
 
@@ -198,4 +198,4 @@ def read_table(data: Any, name: str) -> Table:
             f"not a {'Dask ' * hasattr(data, 'dask')}{type(data).__name__}"
         )
     columns = [column.to_native() for column in frame.iter_columns()]
-    return Table.of_columns(frame.columns, columns, pd.RangeIndex(1, len(frame) + 1))
+    return Table.of_columns(frame.columns, columns, positional_labels(len(frame)))

@@ -8,6 +8,7 @@ import pytest
 
 import rstyle
 
+FUNCTIONS = [name for name in rstyle.__all__ if name != "r"]
 HEAVY = ["numba", "matplotlib", "statsmodels", "formulaic", "scipy.stats", "sklearn", "dask", "narwhals"]
 
 
@@ -16,7 +17,7 @@ def loaded_by(code, modules):
     return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.strip()
 
 
-@pytest.mark.parametrize("name", rstyle.__all__)
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_help_names_the_r_function_and_has_an_example(name):
     text = inspect.getdoc(getattr(rstyle, name))
     assert "Mirrors R's ``" in text or "R has no" in text
@@ -25,10 +26,10 @@ def test_help_names_the_r_function_and_has_an_example(name):
 
 def test_no_name_hides_a_builtin_or_is_a_modules():
     modules = {module.name.rpartition(".")[2] for module in pkgutil.walk_packages(rstyle.__path__, "rstyle.")}
-    assert not set(rstyle.__all__) & (set(dir(builtins)) | modules)
+    assert not set(FUNCTIONS) & (set(dir(builtins)) | modules)
 
 
-@pytest.mark.parametrize("name", rstyle.__all__)
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_an_unknown_argument_is_our_own_error(name):
     function = getattr(rstyle, name)
     if any(p.kind is p.VAR_KEYWORD for p in inspect.signature(function).parameters.values()):

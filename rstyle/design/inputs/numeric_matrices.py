@@ -13,7 +13,7 @@ from rstyle.design.unfilled import WORTH_DEFERRING
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
 from rstyle.values.coded import Coded
 from rstyle.values.columns import Matrix
-from rstyle.values.labels import labels_of
+from rstyle.values.labels import labels_of, positional_labels
 from rstyle.values.reading import read_column
 from rstyle.values.tables import Table, is_table, read_table
 from rstyle.values.variables import outside, spans
@@ -97,7 +97,7 @@ def columns_by_name(newx: Any, wanted: tuple[str, ...], name: str, by_position: 
         x = x[:, _places(names, wanted, name)]
     if x.shape[1] != len(wanted):
         raise InputError(f"{name} has {x.shape[1]} columns, but the model has {len(wanted)}: {listing(wanted)}")
-    return x, pd.RangeIndex(1, x.shape[0] + 1) if labels is None else labels
+    return x, positional_labels(x.shape[0]) if labels is None else labels
 
 
 def _chosen_columns(newx: Any, wanted: tuple[str, ...], name: str, by_position: bool) -> Any:
