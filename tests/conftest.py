@@ -3,13 +3,15 @@ import matplotlib.pyplot as plt
 import pytest
 
 import rstyle
+from rstyle.rtext.options import OPTIONS
 
 matplotlib.use("Agg")
 
 
 @pytest.fixture(autouse=True)
 def fresh_state():
-    """No test sees another's sampler or figures."""
+    """No test sees another's sampler, options or figures."""
     rstyle.set_seed(0, sample_kind="Rejection")
     yield
+    OPTIONS.reset()
     plt.close("all")

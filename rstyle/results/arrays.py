@@ -8,7 +8,8 @@ import pandas as pd
 
 from rstyle.results.reports import Part, Reportable
 from rstyle.results.values import RMatrix
-from rstyle.rtext.layout import MAX_PRINT, matrix_text
+from rstyle.rtext.layout import matrix_text
+from rstyle.rtext.options import OPTIONS
 from rstyle.runtime.arguments import positions
 
 
@@ -93,7 +94,7 @@ class RArray(Reportable, np.ndarray):
         if self.dimnames is None:
             return repr(np.asarray(self))
         rows, columns, _ = self.dimnames
-        shown = max(1, MAX_PRINT // max(self[:, :, 0].size, 1))
+        shown = max(1, OPTIONS.max_print // max(self[:, :, 0].size, 1))
         pages = [
             f", , {layer}\n\n{matrix_text(list(self[:, :, place].T), rows, columns)}\n"
             for place, layer in enumerate(self._layers()[:shown])

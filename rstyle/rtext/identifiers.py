@@ -55,7 +55,8 @@ def make_unique(names: Iterable[str], sep: str = ".") -> list[str]:
     return unique
 
 
-def _mended(name: str) -> str:
+def mended_name(name: str) -> str:
+    """R's ``make.names`` of one name."""
     if is_syntactic(name):
         return name
     name = name if _START.match(_outline(name)) else f"X{name}"
@@ -66,7 +67,7 @@ def _mended(name: str) -> str:
 def make_names(names: Iterable[str]) -> list[str]:
     """R's ``make.names(unique = TRUE)``. A name that was valid as given keeps its spelling before a mended one."""
     given = list(names)
-    mended = list(map(_mended, given))
+    mended = list(map(mended_name, given))
     order = sorted(range(len(given)), key=lambda place: mended[place] != given[place])
     unique = dict(zip(order, make_unique(mended[place] for place in order), strict=True))
     return [unique[place] for place in range(len(given))]

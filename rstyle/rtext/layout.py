@@ -1,4 +1,4 @@
-"""Vectors, matrices and data frames laid out as R prints them, 80 characters wide. No text ends in a newline."""
+"""Vectors, matrices and data frames laid out as R prints them. No text ends in a newline."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from rstyle.rtext.numbers import format_numbers
+from rstyle.rtext.options import OPTIONS
 from rstyle.rtext.terminal import printable
 
-LINE_WIDTH = 80
-MAX_PRINT = 99_999
-_ESCAPES = str.maketrans({"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r", "\x1b": "\\033"})
+_ESCAPES = {code: f"\\{code:03o}" for code in (*range(32), 127)}
+_ESCAPES |= {ord(character): f"\\{letter}" for character, letter in zip("\\\a\b\f\n\r\t\v", "\\abfnrtv", strict=True)}
 
 
 def display_width(text: str) -> int:
@@ -35,13 +35,18 @@ def widest(cells: Sequence[str]) -> int:
     return max(map(len if "".join(cells).isascii() else display_width, cells), default=0)
 
 
+def escaped(text: str) -> str:
+    """The text with backslashes and control characters as R prints them."""
+    return text.translate(_ESCAPES)
+
+
 def quoted(text: str) -> str:
     """The text as an R string constant."""
     return '"' + text.translate(_ESCAPES).replace('"', '\\"') + '"'
 
 
 def format_cells(
-    values: Any, digits: int = 7, quote: bool = True, na: str | None = None, scipen: int = 0
+    values: Any, digits: int | None = None, quote: bool = True, na: str | None = None, scipen: int | None = None
 ) -> tuple[list[str], bool]:
     """A vector's entries as text, and whether they are strings (which R aligns on the left)."""
     array = np.asarray(values)
@@ -55,41 +60,56 @@ def format_cells(
     is_text = kind != "boolean"
     if na is None:
         na = "<NA>" if is_text and not quote else "NA"
-    write = (quoted if quote else lambda text: text.translate(_ESCAPES)) if is_text else str.upper
+    write = (quoted if quote else escaped) if is_text else str.upper
     return [na if gone else write(str(item)) for item, gone in zip(items, missing, strict=True)], is_text
 
 
 def _labels(labels: Iterable[Any]) -> list[str]:
     items = labels.tolist() if isinstance(labels, pd.Index | np.ndarray) else labels
-    return [label.translate(_ESCAPES) if isinstance(label, str) else str(label) for label in items]
+    return [escaped(label) if isinstance(label, str) else "<NA>" if label is None else str(label) for label in items]
 
 
-def _omitted(count: int, unit: str) -> list[str]:
-    plural = {"entry": "entries", "row": "rows"}[unit] if count > 1 else unit
+def omitted(count: int, unit: str) -> list[str]:
+    """The line, if any is due, that says how much was too much to print."""
+    plural = {"entry": "entries"}.get(unit, f"{unit}s") if count > 1 else unit
     return [f" [ reached 'max' / getOption(\"max.print\") -- omitted {count} {plural} ]"] if count > 0 else []
 
 
-def vector_text(values: Any, names: Any = None, digits: int = 7, quote: bool = True, gap: int = 1) -> str:
+def entries_shown(length: int) -> int:
+    """How many entries of a vector are printed."""
+    return length if length <= OPTIONS.max_print + 1 else OPTIONS.max_print
+
+
+def rows_shown(rows: int, columns: int) -> int:
+    """How many rows of a matrix are printed."""
+    return min(rows, max(1, OPTIONS.max_print // max(columns, 1)))
+
+
+def vector_text(values: Any, names: Any = None, digits: int | None = None, quote: bool = True, gap: int = 1) -> str:
     """R's print of a vector, named or not."""
     array = np.asarray(values)
     if len(array) == 0:
         kind = {"b": "logical", "i": "integer", "f": "numeric"}.get(array.dtype.kind, "character")
         return f"{'' if names is None else 'named '}{kind}(0)"
-    shown = len(array) if len(array) <= MAX_PRINT + 1 else MAX_PRINT
-    cells, is_text = format_cells(array[:shown], digits, quote)
+    cells, is_text = format_cells(array[: entries_shown(len(array))], digits, quote)
+    return "\n".join(vector_lines(cells, names, not is_text, gap) + omitted(len(array) - len(cells), "entry"))
+
+
+def vector_lines(cells: Sequence[str], names: Any = None, right: bool = True, gap: int = 1) -> list[str]:
+    """Cells that are already text, in lines: under their names, or else after the position of the first."""
     space, lines = " " * gap, []
     if names is None:
-        width, margin = widest(cells), len(str(shown)) + 2
-        cells, per_line = justify(cells, width, not is_text), max(1, (LINE_WIDTH - margin) // (width + gap))
-        for start in range(0, shown, per_line):
+        width, margin = widest(cells), len(str(len(cells))) + 2
+        cells, per_line = justify(cells, width, right), max(1, (OPTIONS.width - margin) // max(width + gap, 1))
+        for start in range(0, len(cells), per_line):
             lines.append(space.join([f"[{start + 1}]".rjust(margin), *cells[start : start + per_line]]))
     else:
-        labels = _labels(names[:shown])
+        labels = _labels(names[: len(cells)])
         width = max(widest(cells), widest(labels))
-        both, per_line = (justify(labels, width), justify(cells, width)), max(1, LINE_WIDTH // (width + gap))
-        for start in range(0, shown, per_line):
+        both, per_line = (justify(labels, width), justify(cells, width)), max(1, OPTIONS.width // max(width + gap, 1))
+        for start in range(0, len(cells), per_line):
             lines += [space.join(row[start : start + per_line]) + space for row in both]
-    return printable("\n".join(lines + _omitted(len(array) - shown, "entry")))
+    return list(map(printable, lines))
 
 
 def matrix_text(
@@ -97,7 +117,7 @@ def matrix_text(
     row_names: Any = None,
     column_names: Any = None,
     *,
-    digits: int = 7,
+    digits: int | None = None,
     quote: bool = True,
     right: bool = False,
     na: str | None = None,
@@ -109,29 +129,45 @@ def matrix_text(
     ``quote`` and ``right`` apply to columns of strings. ``titles`` are the names of the two dimensions.
     """
     rows = len(columns[0]) if len(columns) else 0 if row_names is None else len(row_names)
-    shown = min(rows, max(1, MAX_PRINT // max(len(columns), 1)))
+    shown = rows_shown(rows, len(columns))
+    formatted = [format_cells(column[:shown], digits, quote, na) for column in columns]
+    aligned = [(cells, right or not is_text) for cells, is_text in formatted]
+    lines = matrix_lines(aligned, rows, row_names, column_names, gap, titles)
+    return "\n".join(lines + omitted(rows - shown, "row"))
+
+
+def matrix_lines(
+    columns: Sequence[tuple[list[str], bool]],
+    rows: int,
+    row_names: Any = None,
+    column_names: Any = None,
+    gap: int = 1,
+    titles: Sequence[str] | None = None,
+) -> list[str]:
+    """Columns that are already text, each with whether it is aligned on the right. They may stop short of `rows`."""
+    shown = len(columns[0][0]) if columns else rows
     if row_names is None:
         stubs = justify([f"[{row}," + "]" for row in range(1, shown + 1)], len(str(rows + 1)) + 3)
+        margin_width = len(str(rows + 1)) + 3
     else:
         stubs = _labels(row_names[:shown])
-    corner = ""
-    if titles is not None:
-        corner = titles[0]
-        indent = max(2, display_width(corner) - widest(stubs)) if corner else 0
-        stubs = [" " * indent + stub for stub in stubs]
-    margin = justify([corner, *stubs], widest([corner, *stubs]), right=False)
+        margin_width = widest(stubs)
+    corner = "" if titles is None else titles[0]
+    if corner:
+        indent = max(2, display_width(corner) - margin_width)
+        stubs, margin_width = [" " * indent + stub for stub in stubs], margin_width + indent
+    margin = justify([corner, *stubs], margin_width, right=False)
     heads = [f"[,{j + 1}]" for j in range(len(columns))] if column_names is None else _labels(column_names)
     body = []
-    for head, column in zip(heads, columns, strict=True):
-        cells, is_text = format_cells(column[:shown], digits, quote, na)
-        cells.insert(0, head)
-        body.append(justify(cells, widest(cells), right or not is_text))
+    for head, (cells, right) in zip(heads, columns, strict=True):
+        column = [head, *cells]
+        body.append(justify(column, widest(column), right))
     lines = []
-    for panel in _panels(body, display_width(margin[0]), gap):
+    for panel in _panels(body, margin_width, gap):
         if titles is not None:
-            lines.append(" " * display_width(margin[0]) + titles[1])
+            lines.append(" " * margin_width + titles[1])
         lines += map((" " * gap).join, zip(margin, *panel, strict=True))
-    return printable("\n".join(lines + _omitted(rows - shown, "row")))
+    return list(map(printable, lines))
 
 
 def _panels(columns: list[list[str]], margin: int, gap: int) -> list[list[list[str]]]:
@@ -140,7 +176,7 @@ def _panels(columns: list[list[str]], margin: int, gap: int) -> list[list[list[s
     used = margin
     for column in columns:
         width = display_width(column[0]) + gap
-        if panels[-1] and used + width >= LINE_WIDTH:
+        if panels[-1] and used + width >= OPTIONS.width:
             panels.append([])
             used = margin
         panels[-1].append(column)
@@ -155,7 +191,7 @@ def columns_of(frame: pd.DataFrame) -> list[np.ndarray]:
     return [column.to_numpy() for _, column in frame.items()]
 
 
-def frame_text(frame: pd.DataFrame, digits: int = 7, row_names: bool = True) -> str:
+def frame_text(frame: pd.DataFrame, digits: int | None = None, row_names: bool = True) -> str:
     """R's print of a data frame."""
     stubs = frame.index if row_names else [""] * len(frame)
     return matrix_text(columns_of(frame), stubs, frame.columns, digits=digits, quote=False, right=True)

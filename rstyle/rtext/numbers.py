@@ -6,12 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.rtext.options import OPTIONS
 
-def format_numbers(values: Any, digits: int = 7, nsmall: int = 0, na: str = "NA", scipen: int = 0) -> list[str]:
+
+def format_numbers(
+    values: Any, digits: int | None = None, nsmall: int = 0, na: str = "NA", scipen: int | None = None
+) -> list[str]:
     """R's ``format``: one notation and one width for all, with enough places to show each to ``digits`` figures.
 
     Integers and logicals are written as such. NaN is written as ``na``. Fixed notation is used unless it is more
-    than ``scipen`` characters wider than scientific.
+    than ``scipen`` characters wider than scientific. Both that and ``digits`` are R's options unless given.
     """
     array = np.asarray(values)
     items = array.ravel().tolist()
@@ -20,7 +24,8 @@ def format_numbers(values: Any, digits: int = 7, nsmall: int = 0, na: str = "NA"
         width = max(map(len, cells), default=0)
         return [cell.rjust(width) for cell in cells]
     finite = [item for item in items if math.isfinite(item)]
-    width, style = _common_style(finite, digits, nsmall, scipen)
+    digits = OPTIONS.digits if digits is None else max(digits, 1)
+    width, style = _common_style(finite, digits, nsmall, OPTIONS.scipen if scipen is None else scipen)
     if len(finite) == len(items):
         # Adding zero turns -0.0 into 0.0.
         return list(map(f"%{width}{style}".__mod__, [item + 0.0 for item in items]))
@@ -60,7 +65,7 @@ def _whole_width(value: float, digits: int) -> int:
     return len(f"{abs(value):.{max(digits - whole_digits, 0)}f}".partition(".")[0]) + (value < 0)
 
 
-def format_number(value: float, digits: int = 7, nsmall: int = 0) -> str:
+def format_number(value: float, digits: int | None = None, nsmall: int = 0) -> str:
     """R's ``format`` of a single number."""
     return format_numbers([value], digits, nsmall)[0].lstrip()
 

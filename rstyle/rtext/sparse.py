@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rstyle.rtext.layout import LINE_WIDTH, MAX_PRINT, matrix_text, widest
+from rstyle.rtext.layout import matrix_text, widest
 from rstyle.rtext.numbers import format_numbers
+from rstyle.rtext.options import OPTIONS
 
 _MOST_NAMED_COLUMNS = 9
 _RULE = " " + "." * 30
@@ -20,10 +21,10 @@ def sparse_text(
     rows, columns = values.shape
     title = f'{rows} x {columns} sparse Matrix of class "dgCMatrix"'
     heads = [""] * columns if column_names is None or columns > _MOST_NAMED_COLUMNS else list(column_names)
-    if values.size <= MAX_PRINT:
+    if values.size <= OPTIONS.max_print:
         return f"{title}\n{_block(values, row_names, heads, stored_row)}"
-    kept = min(columns, max(1, math.ceil((LINE_WIDTH - 6 - widest(row_names)) / 2)))
-    room, cut = MAX_PRINT // kept, kept < columns
+    kept = min(columns, max(1, math.ceil((OPTIONS.width - 6 - widest(row_names)) / 2)))
+    room, cut = OPTIONS.max_print // kept, kept < columns
     values, heads = values[:, :kept], heads[:kept]
     if rows <= room:
         notice = f" .....suppressing {columns - kept} columns {_ADVICE}"

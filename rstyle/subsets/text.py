@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rstyle.results import Call, Part
-from rstyle.rtext.layout import LINE_WIDTH, columns_of, frame_text, matrix_text
+from rstyle.rtext.layout import columns_of, frame_text, matrix_text
+from rstyle.rtext.options import OPTIONS
 
 if TYPE_CHECKING:
     from rstyle.subsets.cv_result import CrossValidatedSubsets, CrossValidationSummary
@@ -61,7 +62,7 @@ def cv_summary_tables(summary: CrossValidationSummary) -> list[Part]:
 
 def _selected(summary: CrossValidationSummary) -> str:
     lines = [f"{rule}: {', '.join(names)}" for rule, names in summary.selected.items()]
-    return "\n".join(textwrap.fill(line, LINE_WIDTH, subsequent_indent="    ") for line in lines)
+    return "\n".join(textwrap.fill(line, OPTIONS.width, subsequent_indent="    ") for line in lines)
 
 
 def _heading(fit: SubsetSelection) -> list[str]:

@@ -1,34 +1,121 @@
-"""R's ``print`` of its values."""
+"""R's ``print``: the choice of a printer by class, and the printout of lists and of attributes."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
 from rstyle.rtext.identifiers import backticked
-from rstyle.rtext.layout import matrix_text, vector_text
+from rstyle.rtext.layout import entries_shown, omitted
+from rstyle.rtext.options import OPTIONS, changed_options
+from rstyle.rtext.sparse import sparse_text
+from rstyle.rtext.terminal import printable
+from rstyle.values.array_printing import factor_lines, plain_lines, table_lines, time_lines
+from rstyle.values.cells import Style
+from rstyle.values.frame_printing import frame_lines
+from rstyle.values.making import character
 from rstyle.values.vectors import DataFrame, Factor, Matrix, RObject, Vector
 
+Printer: TypeAlias = Callable[[Vector, Style], list[str]]
 
-def _cells(x: Vector) -> np.ndarray:
-    if isinstance(x, Factor) or x.type == "character":
-        return x.strings()
-    if x.type == "logical" and x.is_na().any():
-        return np.where(x.is_na(), None, (x.data == 1).astype(object))
-    return np.asarray(x).ravel("F") if not x.counts_from_one else x.data
+PRINTERS: dict[str, Printer] = {}
+"""For a class, the function that gives the lines of its printout. The first of a value's classes to have one wins."""
+
+_PLAIN = Style()
 
 
-def print_text(x: RObject, prefix: str = "") -> str:
+def printer(*classes: str) -> Callable[[Printer], Printer]:
+    """Enter a function in `PRINTERS`."""
+
+    def enter(function: Printer) -> Printer:
+        PRINTERS.update(dict.fromkeys(classes, function))
+        return function
+
+    return enter
+
+
+def print_text(x: RObject, style: Style = _PLAIN) -> str:
     """What R's ``print`` writes, without the last newline."""
+    return printable("\n".join(print_lines(x, style)))
+
+
+def print_lines(x: RObject, style: Style = _PLAIN, tag: str = "") -> list[str]:
+    """The lines of the printout. `tag` is the way to x from the list that holds it, such as ``$a[[2]]``."""
     if not isinstance(x, Vector) or x.type == "NULL":
-        return "NULL" if x is None or isinstance(x, Vector) else repr(x)
+        return ["NULL" if x is None or isinstance(x, Vector) else repr(x)]
+    for name in x.classes:
+        if name in PRINTERS:
+            return PRINTERS[name](x, style)
     if isinstance(x, DataFrame):
-        return matrix_text([_cells(part) for part in x.data], x.row_labels(), x.names, quote=False, right=True)
-    if x.type == "list":
-        names = [""] * x.length if x.names is None else x.names
-        tags = [f"{prefix}${backticked(name)}" if name else f"{prefix}[[{i}]]" for i, name in enumerate(names, 1)]
-        return "\n".join(f"{tag}\n{print_text(item, tag)}\n" for tag, item in zip(tags, x.data, strict=True))
-    if isinstance(x, Matrix):
-        return matrix_text(list(_cells(x).reshape(x.ncol, x.nrow)), x.labels(0), x.labels(1))
+        return frame_lines(x, style)
     if isinstance(x, Factor):
-        return f"{vector_text(_cells(x), x.names, quote=False)}\nLevels: {(' < ' if x.ordered else ' ').join(x.levels)}"
-    return vector_text(_cells(x), x.names)
+        *cells, levels = factor_lines(x, style)
+        return [*cells, *_attribute_lines(without_class(x, *x.classes), style, tag), levels]
+    if x.timed is not None:
+        return time_lines(x, x.timed, style)
+    is_list = x.type == "list" and len(x.dim or ()) < 2
+    lines = _list_lines(x, style, tag) if is_list else plain_lines(x, style)
+    return lines + _attribute_lines(x, style, tag)
+
+
+def _list_lines(x: Vector, style: Style, tag: str) -> list[str]:
+    if x.length == 0:
+        return ["list()" if x.names is None else "named list()"]
+    shown, lines = entries_shown(x.length), []
+    for place, item in enumerate(x.data[:shown]):
+        name = "" if x.names is None else x.names[place]
+        step = "$<NA>" if name is None else f"${backticked(name)}" if name else f"[[{place + 1}]]"
+        lines += [tag + step, *print_lines(item, style, tag + step), ""]
+    return lines + omitted(x.length - shown, "entry")
+
+
+def _attribute_lines(x: Vector, style: Style, tag: str) -> list[str]:
+    lines = []
+    for name, value in x.attributes.items():
+        if name != "comment":
+            own_tag = f'{tag if tag.endswith(")") else ""}attr(,"{name}")'
+            lines += [own_tag, *print_lines(value, style, own_tag)]
+    return lines
+
+
+def without_class(x: Vector, *names: str) -> Vector:
+    """A copy that no longer has these classes, for a printer that hands on to the next."""
+    left = [name for name in x.classes if name not in names]
+    return x.with_attributes({"class": character(left) if left else None})
+
+
+@printer("table")
+def _table(x: Vector, style: Style) -> list[str]:
+    others = x.with_attributes({"class": None, "call": None})
+    return table_lines(x, style) + _attribute_lines(others, style, "")
+
+
+@printer("AsIs")
+def _as_is(x: Vector, style: Style) -> list[str]:
+    return print_lines(without_class(x, "AsIs"), style)
+
+
+@printer("noquote")
+def _noquote(x: Vector, style: Style) -> list[str]:
+    # R keeps the choice of noquote(right = TRUE) as the name of the class.
+    given = x.attributes["class"]
+    if isinstance(given, Vector) and given.names is not None and "right" in given.names:
+        style = replace(style, right=True)
+    return print_lines(without_class(x, "noquote"), style.unquoted())
+
+
+@printer("dgCMatrix")
+def _sparse(x: Vector, style: Style) -> list[str]:
+    assert isinstance(x, Matrix)
+    rows, columns = x.labels(0), x.labels(1)
+    names = (
+        [f"[{row},]".rjust(len(str(x.nrow + 1)) + 3) for row in range(1, x.nrow + 1)] if rows is None else list(rows)
+    )
+    # glmnet stores its intercepts even where they are zero.
+    stored_row = 0 if names[:1] == ["(Intercept)"] else None
+    heads = None if columns is None else list(columns)
+    with changed_options(digits=style.digits or OPTIONS.digits):
+        return [sparse_text(np.asarray(x.grid(), float), names, heads, stored_row)]

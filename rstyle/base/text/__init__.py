@@ -1,0 +1,1 @@
+"""R's functions that make, search, print and write text."""
