@@ -14,13 +14,13 @@ A formula goes through named stages, each in its own module:
 
 from rstyle.design.base import Design, NewRows
 from rstyle.design.building import build_model
-from rstyle.design.editing import formula, update, updated_formula
 from rstyle.design.factors import factor, relevel
 from rstyle.design.frames import as_frame
 from rstyle.design.matrices import model_frame, model_matrix
 from rstyle.design.matrix_input import matrix_model, numbered_names
 from rstyle.design.model_data import ModelData
-from rstyle.design.terms import Terms, formula_lines, terms_of
+from rstyle.formulas.editing import formula, update, updated_formula
+from rstyle.formulas.terms import Terms, formula_lines, terms_of
 
 __all__ = [
     "Design",

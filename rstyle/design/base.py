@@ -14,7 +14,7 @@ import pandas as pd
 from rstyle.design.inputs.numeric_matrices import columns_by_name
 
 if TYPE_CHECKING:
-    from rstyle.design.terms import Terms
+    from rstyle.formulas.terms import Terms
 
 INTERCEPT = "(Intercept)"
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from rstyle.design.contrasts import ContrastChoice, LevelCoding, dummies, read_choice, resolve
 from rstyle.design.inputs.spoilt_numbers import spoilt_numbers
-from rstyle.design.terms import Terms
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
+from rstyle.formulas.terms import Terms
 from rstyle.values.coded import Coded
 from rstyle.values.columns import Matrix, Value, take
 from rstyle.values.memory import LABEL_BYTES, require_memory

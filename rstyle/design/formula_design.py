@@ -21,8 +21,8 @@ from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.inputs.arguments import as_response, read_rows
 from rstyle.design.inputs.numeric_matrices import columns_by_name
 from rstyle.design.pickled_design import pickled_state, plain_factor_calls
-from rstyle.design.terms import Terms
 from rstyle.errors import ArgumentError, InputError, listing
+from rstyle.formulas.terms import Terms
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression

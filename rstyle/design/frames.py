@@ -14,8 +14,8 @@ from rstyle.design.evaluation.evaluator import Evaluator
 from rstyle.design.evaluation.scopes import Captured, TrainingScope
 from rstyle.design.inputs.arguments import as_numbers, as_offset, read_rows
 from rstyle.design.selection import Selection, select_rows
-from rstyle.design.terms import Terms, terms_of
 from rstyle.errors import InputError
+from rstyle.formulas.terms import Terms, terms_of
 from rstyle.results import RFrame
 from rstyle.syntax.nodes import Node
 from rstyle.syntax.parsing import parse_expression

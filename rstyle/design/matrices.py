@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 
 from rstyle.design.building import freeze, over_learnt_levels
-from rstyle.design.editing import from_fit
 from rstyle.design.evaluation.coercion import coded
 from rstyle.design.frames import Frame, evaluate_frame, frame_table
 from rstyle.design.selection import read_na_action
 from rstyle.errors import InputError, listing, suggestion
+from rstyle.formulas.editing import from_fit
 from rstyle.results import RMatrix
 from rstyle.runtime.arguments import flag, public
 from rstyle.values.coded import Coded, label_of

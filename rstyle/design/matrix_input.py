@@ -14,8 +14,8 @@ from rstyle.design.inputs.arguments import check_weights, given_offset, given_re
 from rstyle.design.inputs.numeric_matrices import borrow_matrix, columns_by_name, read_matrix
 from rstyle.design.model_data import ModelData
 from rstyle.design.selection import Selection
-from rstyle.design.terms import Terms, terms_of
 from rstyle.errors import InputError
+from rstyle.formulas.terms import Terms, terms_of
 from rstyle.rtext.identifiers import backticked
 from rstyle.values.labels import common_labels, labels_of, positional_labels
 

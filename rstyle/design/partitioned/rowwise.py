@@ -14,8 +14,8 @@ from rstyle.design.evaluation.scopes import Captured, TrainingScope
 from rstyle.design.frames import Frame, frame_of
 from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.functions.registry import FUNCTIONS
-from rstyle.design.terms import Terms
 from rstyle.errors import FormulaError
+from rstyle.formulas.terms import Terms
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression

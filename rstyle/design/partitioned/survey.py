@@ -25,8 +25,8 @@ from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.partitioned.model import PartitionedModel
 from rstyle.design.partitioned.passes import reduce_partitions
 from rstyle.design.partitioned.rowwise import Recipe
-from rstyle.design.terms import terms_of
 from rstyle.errors import ArgumentError, InputError
+from rstyle.formulas.terms import terms_of
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression

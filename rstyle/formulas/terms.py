@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
-from rstyle.design.algebra import dot_meaning, expand, refuse_long_sum
+from rstyle.formulas.algebra import dot_meaning, expand, refuse_long_sum
 from rstyle.syntax.deparsing import deparse, deparse_lines, operand_text
 from rstyle.syntax.dots import substitute, sum_of
 from rstyle.syntax.nodes import Node, names_in

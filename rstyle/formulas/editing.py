@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from rstyle.design.terms import terms_of
 from rstyle.errors import ArgumentError
+from rstyle.formulas.terms import terms_of
 from rstyle.runtime.arguments import public
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.dots import substitute
