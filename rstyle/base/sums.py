@@ -1,0 +1,48 @@
+"""Sums that round once, as R's nearly do in extended precision, which not every machine has."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+import numpy as np
+
+
+def _split(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Leading parts on a grid so coarse that they add up exactly down each column, and the small remainders."""
+    with np.errstate(all="ignore"):
+        bound = np.maximum(values.max(axis=0, initial=0), -values.min(axis=0, initial=0)) * (len(values) + 2)
+        shift = np.ldexp(2.0, np.frexp(bound)[1])
+        leading = values + shift
+        leading -= shift
+        if not (fits := np.isfinite(bound) & np.isfinite(shift)).all():
+            leading = np.where(fits, leading, 0)
+        return leading, values - leading
+
+
+def precise_sum(values: np.ndarray) -> np.ndarray:
+    """The sum of a vector, or of each column."""
+    leading, rest = _split(values)
+    return np.asarray(leading.sum(axis=0) + rest.sum(axis=0))
+
+
+def precise_cumsum(values: np.ndarray) -> np.ndarray:
+    # A missing value spoils only the sums from there on.
+    finite = np.isfinite(values)
+    leading, rest = _split(np.where(finite, values, 0))
+    return np.asarray(leading.cumsum() + np.where(finite, rest, values).cumsum())
+
+
+def precise_mean(values: np.ndarray) -> float:
+    """``x > mean(x)`` must not turn on rounding when x holds its own mean."""
+    if not len(values):
+        return np.nan
+    leading, rest = (part.sum() for part in _split(values))
+    if not np.isfinite(rest):
+        return float((values / len(values)).sum())
+    return float((Fraction(leading) + Fraction(rest)) / len(values))
+
+
+def precise_covariance(x: np.ndarray, y: np.ndarray) -> float:
+    centred = x - precise_mean(x)
+    other = centred if y is x else y - precise_mean(y)
+    return float(precise_sum(centred * other)) / (len(x) - 1)

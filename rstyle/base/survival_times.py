@@ -1,0 +1,63 @@
+"""Survival times, as the matrix that is the response of a Cox model."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from rstyle.base.cellwise import atomic
+from rstyle.base.registry import Numbers, r_function
+from rstyle.errors import InputError, listing
+from rstyle.runtime.arguments import match_option
+from rstyle.values import Matrix, Vector, matrix_of
+
+LAYOUTS = (("time", "status"), ("start", "stop", "status"))
+_KINDS = ("right", "counting")
+
+
+def event_status(values: np.ndarray) -> np.ndarray:
+    """1 for an event and 0 for censoring, from those or from R's other coding, 2 and 1."""
+    seen = np.unique(values[~np.isnan(values)])
+    if set(seen) <= {0, 1}:
+        return values
+    if set(seen) <= {1, 2}:
+        return values - 1
+    raise InputError(f"the status must be 0 or 1, or else 1 or 2, but it has the values {listing(seen)}")
+
+
+def survival_columns(
+    given: Mapping[str, np.ndarray], type: str | None = None, origin: float = 0
+) -> dict[str, np.ndarray]:
+    """The checked columns of one of the `LAYOUTS`, from those of time, time2 and event that were given."""
+    columns = list(given.values())
+    if len(set(map(len, columns))) > 1:
+        raise InputError(f"{listing(given)} must be equally long, but their lengths are {list(map(len, columns))}")
+    *times, status = columns if len(columns) > 1 else [*columns, np.ones(len(columns[0]))]
+    if type is not None and match_option(type, _KINDS, "type") != _KINDS[len(times) - 1]:
+        raise InputError(f'type={type!r} does not suit these arguments: "right" takes two, and "counting" three')
+    values = [*(column - origin for column in times), event_status(status)]
+    return dict(zip(LAYOUTS[len(times) - 1], values, strict=True))
+
+
+@r_function("Surv", reach="row")
+def _surv(
+    time: Numbers,
+    time2: Numbers | None = None,
+    event: Numbers | None = None,
+    type: str | None = None,
+    origin: float = 0,
+) -> Matrix:
+    given = {"time": time, "time2": time2, "event": event}
+    columns = survival_columns({name: part for name, part in given.items() if part is not None}, type, origin)
+    return matrix_of(np.array(list(columns.values())).T, None, columns)
+
+
+@r_function("stratifySurv", reach="row")
+def _stratify_surv(y: Vector, strata: Vector) -> Matrix:
+    groups = atomic(strata).coded()
+    names = y.labels(1) if isinstance(y, Matrix) else None
+    if not isinstance(y, Matrix) or names is None or "status" not in names or len(groups) != y.nrow:
+        raise InputError("stratifySurv() needs a Surv(...) and a stratum for each of its rows")
+    codes = groups.spread(np.arange(1.0, len(groups.levels) + 1), np.nan)
+    return matrix_of(np.column_stack([y.grid(), codes]), None, [*names, "strata"])
