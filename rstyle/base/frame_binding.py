@@ -61,7 +61,7 @@ def rbind_frames(dots: Sequence[Argument]) -> DataFrame:
     names = (_lone_row(filled[0][1]) if first is None else first).names.tolist()
     pieces = [_as_rows(x, names) for _, x in filled]
     columns = [
-        _stacked([piece.data[j] for piece in pieces], pieces[0].data[j] if first is None else first.data[j])
+        stacked_column([piece.data[j] for piece in pieces], pieces[0].data[j] if first is None else first.data[j])
         for j in range(len(names))
     ]
     if "make_row_names" in options and not as_bool(options["make_row_names"].value):
@@ -99,7 +99,7 @@ def _as_rows(x: Vector, names: list[str]) -> DataFrame:
     return DataFrame(columns, names, x.row_names)
 
 
-def _stacked(parts: list[Vector], model: Vector) -> Vector:
+def stacked_column(parts: list[Vector], model: Vector) -> Vector:
     """One column from its parts. The first data frame's column, `model`, says whether it is a factor or a date."""
     if isinstance(model, Matrix):
         if any(not isinstance(part, Matrix) or part.ncol != model.ncol for part in parts):
