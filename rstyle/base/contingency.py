@@ -9,8 +9,9 @@ import numpy as np
 from rstyle.base.arguments import Dots
 from rstyle.base.frame_making import as_arguments, letter_labels
 from rstyle.base.grouping import as_groups, cell_codes
-from rstyle.base.slices import along, margin_axes
 from rstyle.base.registry import r_function
+from rstyle.base.slices import along, margin_axes
+from rstyle.base.sums import precise_sum
 from rstyle.errors import InputError
 from rstyle.rtext.identifiers import is_syntactic
 from rstyle.runtime.arguments import match_option
@@ -104,9 +105,12 @@ def _as_array(x: Vector) -> Array:
     return x
 
 
-def _sums(numbers: np.ndarray, axes: tuple[int, ...] | None) -> np.ndarray:
-    """Sums in extended precision, as R takes them, with the summed dimensions kept."""
-    return np.asarray(numbers.sum(axis=axes, dtype=np.longdouble, keepdims=True), np.float64)
+def _sums(numbers: np.ndarray, axes: tuple[int, ...]) -> np.ndarray:
+    """The sums over these dimensions, which are kept with a length of one."""
+    shape = [1 if axis in axes else size for axis, size in enumerate(numbers.shape)]
+    summed_first = np.moveaxis(numbers, axes, range(len(axes)))
+    count = math.prod(numbers.shape[axis] for axis in axes)
+    return precise_sum(summed_first.reshape(count, math.prod(shape))).reshape(shape)
 
 
 def _totals(x: Array, axes: list[int]) -> np.ndarray:
@@ -128,7 +132,7 @@ def margin_table(x: Vector, margin: Vector | None = None) -> Vector:
 def prop_table(x: Vector, margin: Vector | None = None) -> Vector:
     """Each cell's share of its row (margin 1), of its column (2), or of the total."""
     if margin is None or not margin.length:
-        total = double(_sums(as_numbers(x), None))
+        total = double(precise_sum(as_numbers(x)))
         return binary("/", x, total) if isinstance(x, DataFrame) else x.like(double(as_numbers(x) / total.data))
     x = _as_array(x)
     return x.like(double(as_numbers(x).reshape(x.dim, order="F") / _totals(x, margin_axes(x, margin))))

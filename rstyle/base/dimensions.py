@@ -131,18 +131,18 @@ def _drop(x: Vector) -> Vector:
 def _complete_cases(dots: Dots) -> Vector:
     """Which rows have no missing value, in any of these vectors, matrices and data frames."""
     dots.refuse_names("complete.cases")
-    gaps = [rows for x in dots.vectors() for rows in _incomplete_rows(x)]
+    gaps = [rows for x in dots.vectors() for rows in incomplete_rows(x)]
     if len({len(rows) for rows in gaps}) != 1:
         raise InputError("the arguments of complete.cases() differ in length" if gaps else "there are no cases here")
     return logical(~np.logical_or.reduce(gaps))
 
 
-def _incomplete_rows(x: Vector) -> list[np.ndarray]:
+def incomplete_rows(x: Vector) -> list[np.ndarray]:
     if shape_of(x)[1:] == (0,):
         refuse_in_formula("there are no columns here to work on")
         return [np.zeros(len(x), bool)]
     if isinstance(x, Matrix):
         return [x.is_na().reshape(x.ncol, x.nrow).any(axis=0)]
     if x.type == "list":
-        return [rows for item in x.data if isinstance(item, Vector) for rows in _incomplete_rows(item)]
+        return [rows for item in x.data if isinstance(item, Vector) for rows in incomplete_rows(item)]
     return [] if x.type == "NULL" else [x.is_na()]

@@ -60,9 +60,10 @@ def rbind_frames(dots: Sequence[Argument]) -> DataFrame:
     first = next((x for _, x in filled if isinstance(x, DataFrame)), None)
     names = (_lone_row(filled[0][1]) if first is None else first).names.tolist()
     pieces = [_as_rows(x, names) for _, x in filled]
+    models = pieces[0] if first is None else first
+    lone_rows = [not isinstance(x, DataFrame) for _, x in filled]
     columns = [
-        stacked_column([piece.data[j] for piece in pieces], pieces[0].data[j] if first is None else first.data[j])
-        for j in range(len(names))
+        stacked_column([piece.data[j] for piece in pieces], models.data[j], lone_rows) for j in range(len(names))
     ]
     if "make_row_names" in options and not as_bool(options["make_row_names"].value):
         return DataFrame(columns, names)
@@ -99,7 +100,7 @@ def _as_rows(x: Vector, names: list[str]) -> DataFrame:
     return DataFrame(columns, names, x.row_names)
 
 
-def stacked_column(parts: list[Vector], model: Vector) -> Vector:
+def stacked_column(parts: list[Vector], model: Vector, lone_rows: Sequence[bool]) -> Vector:
     """One column from its parts. The first data frame's column, `model`, says whether it is a factor or a date."""
     if isinstance(model, Matrix):
         if any(not isinstance(part, Matrix) or part.ncol != model.ncol for part in parts):
@@ -111,7 +112,7 @@ def stacked_column(parts: list[Vector], model: Vector) -> Vector:
         places = np.hstack(grids)
         return concatenate(parts).pick(places.ravel()).with_dim(places.shape[::-1], (None, model.labels(1)))
     if isinstance(model, Factor):
-        return _stacked_factor(parts, model)
+        return _stacked_factor(parts, model, lone_rows)
     if model.timed is not None:
         parts = [text_as_dates(part, model) for part in parts]
     column = concatenate([as_text(part) if isinstance(part, Factor) else part for part in parts])
@@ -119,10 +120,12 @@ def stacked_column(parts: list[Vector], model: Vector) -> Vector:
     return column
 
 
-def _stacked_factor(parts: list[Vector], model: Factor) -> Factor:
-    """Text and other factors add levels. A number must be one of the levels already."""
+def _stacked_factor(parts: list[Vector], model: Factor, lone_rows: Sequence[bool]) -> Factor:
+    """The text and factors of data frames add levels. A number, or a list's or vector's value, must be one already."""
     levels = dict.fromkeys(model.levels)
-    for part in parts:
+    for part, is_lone in zip(parts, lone_rows, strict=True):
+        if is_lone:
+            continue
         if isinstance(part, Factor):
             levels.update(dict.fromkeys(part.levels))
         elif part.type == "character":
@@ -142,7 +145,8 @@ def _stacked_row_names(given: list[tuple[str, Vector]], pieces: list[DataFrame])
     for (name, x), piece in zip(given, pieces, strict=True):
         if name:
             labels.append(objects([name] if piece.nrow == 1 else [f"{name}.{own}" for own in piece.row_labels()]))
-            is_automatic = False
+            # R uses the name of a vector only if some other row has a name too.
+            is_automatic = is_automatic and x.type != "list"
         elif x.type != "list" or (is_automatic and only_counts(piece.row_names)):
             labels.append(np.arange(done + 1, done + piece.nrow + 1))
         else:

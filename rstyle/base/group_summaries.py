@@ -9,6 +9,7 @@ import numpy as np
 
 from rstyle.base.arguments import Argument
 from rstyle.base.registry import RFunction
+from rstyle.base.sums import precise_run_means, precise_run_sums
 from rstyle.values import (
     DataFrame,
     Factor,
@@ -90,6 +91,8 @@ def quick_summary(x: Vector, runs: Runs, function: RFunction, dots: Sequence[Arg
         if sizes.min() == 0:
             return None
     values = _reduced(name, numbers, sizes)
+    if not np.isfinite(values).all():
+        return None
     if x.type == "double" or name == "mean":
         return double(values)
     return integer(values) if np.abs(values).max() <= LARGEST_INTEGER else None
@@ -112,10 +115,4 @@ def _reduced(name: str, numbers: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     starts = np.cumsum(sizes) - sizes
     if name in ("min", "max"):
         return (np.minimum if name == "min" else np.maximum).reduceat(numbers, starts)
-    # As in R, sums are taken in extended precision, and a mean is corrected by its residuals.
-    wide = numbers.astype(np.longdouble)
-    totals = np.add.reduceat(wide, starts)
-    if name == "mean":
-        totals /= sizes
-        totals += np.add.reduceat(wide - totals.repeat(sizes), starts) / sizes
-    return totals.astype(np.float64)
+    return precise_run_means(numbers, sizes) if name == "mean" else precise_run_sums(numbers, sizes)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from rstyle.base.arguments import Dots
+from rstyle.base.factor_groups import crossed_factors
 from rstyle.base.group_summaries import Runs, plain_cells, summarise_runs
 from rstyle.base.registry import RFunction, r_function
 from rstyle.errors import InputError, warn
 from rstyle.values import (
-    LABEL_BYTES,
     Coded,
     DataFrame,
     Factor,
@@ -26,7 +25,6 @@ from rstyle.values import (
     describe,
     integer,
     objects,
-    relabelled,
     require_memory,
     take_rows,
 )
@@ -63,11 +61,7 @@ def _crossed(f: Vector, drop: bool, sep: str) -> Coded:
     factors = [as_groups(part, drop) for part in grouping_vectors(f)]
     if len(factors) == 1:
         return factors[0]
-    codes = cell_codes(factors)
-    require_memory(LABEL_BYTES * math.prod(len(factor.levels) for factor in factors), "the names of the groups")
-    combinations = itertools.product(*(factor.levels for factor in reversed(factors)))
-    labelled = relabelled(codes, [sep.join(reversed(labels)) for labels in combinations])
-    crossed = Coded(labelled.codes, labelled.levels, "factor")
+    crossed = crossed_factors(factors, sep)
     return crossed.with_levels(crossed.used_levels()) if drop else crossed
 
 

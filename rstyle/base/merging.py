@@ -101,17 +101,13 @@ def _pairs(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     group_of = np.zeros(count, np.intp)
     group_of[shared] = np.arange(1, len(shared) + 1)
     (left_alone, left_rows), (right_alone, right_rows) = _arranged(group_of[left]), _arranged(group_of[right])
-    sizes = np.bincount(group_of[left[left_rows]], minlength=len(shared) + 1)
-    right_groups = group_of[right[right_rows]]
-    repeats = sizes[right_groups]
+    sizes = np.bincount(group_of[right[right_rows]], minlength=len(shared) + 1)
+    left_groups = group_of[left[left_rows]]
+    repeats = sizes[left_groups]
     require_memory(48 * repeats.sum(), f"a merge of {repeats.sum():,} rows")
-    offsets = (np.cumsum(sizes) - sizes)[right_groups] - (np.cumsum(repeats) - repeats)
-    return (
-        left_rows[offsets.repeat(repeats) + np.arange(repeats.sum())],
-        right_rows.repeat(repeats),
-        left_alone,
-        right_alone,
-    )
+    offsets = (np.cumsum(sizes) - sizes)[left_groups] - (np.cumsum(repeats) - repeats)
+    partners = right_rows[offsets.repeat(repeats) + np.arange(repeats.sum())]
+    return left_rows.repeat(repeats), partners, left_alone, right_alone
 
 
 def _matching_ranks(left: DataFrame, right: DataFrame) -> np.ndarray:
@@ -161,9 +157,9 @@ def merge(
         raise InputError("'by.x' and 'by.y' specify different numbers of columns")
     names = _names(keys, left, right, suffixes)
     if not keys.ncol:
-        left_rows, right_rows, _, _ = _pairs(np.zeros(x.nrow, np.intp), np.zeros(y.nrow, np.intp))
-        left_rows, right_rows = np.resize(np.arange(x.nrow), len(left_rows)), np.sort(right_rows)
-        key_columns = []
+        require_memory(8 * x.nrow * y.nrow * (len(names) + 2), f"a merge of {x.nrow * y.nrow:,} rows")
+        left_rows, right_rows = np.tile(np.arange(x.nrow), y.nrow), np.arange(y.nrow).repeat(x.nrow)
+        key_columns: list[Vector] = []
     else:
         keeps = (all if all_x is None else all_x, all if all_y is None else all_y)
         key_columns, left_rows, right_rows = _joined(keys, right_keys, keeps, sort)
@@ -183,7 +179,9 @@ def _joined(
     columns = [take_rows(column, left_rows) for column in left.column_values()]
     if len(right_alone):
         below = [take_rows(column, right_alone) for column in right.column_values()]
-        columns = [stacked_column([upper, lower], upper) for upper, lower in zip(columns, below, strict=True)]
+        columns = [
+            stacked_column([upper, lower], upper, [False, False]) for upper, lower in zip(columns, below, strict=True)
+        ]
     left_rows = np.concatenate([left_rows, np.full(len(right_alone), -1)])
     right_rows = np.concatenate([right_rows, np.full(len(left_alone), -1), right_alone])
     if not sort:

@@ -4,27 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
+from rstyle.base.dimensions import incomplete_rows
 from rstyle.base.registry import r_function
 from rstyle.values import DataFrame, Matrix, Vector, character, objects, take_rows
-
-
-def incomplete_rows(x: Vector) -> np.ndarray:
-    """Which rows of a data frame or a matrix, or elements of a vector, hold NA."""
-    if isinstance(x, DataFrame):
-        gaps = np.zeros(x.nrow, bool)
-        for column in x.column_values():
-            gaps |= incomplete_rows(column)
-        return gaps
-    if x.type == "list":
-        return np.zeros(len(x), bool)
-    return np.asarray(x.is_na().reshape(x.ncol, x.nrow).any(axis=0)) if isinstance(x, Matrix) else x.is_na()
 
 
 @r_function("na.omit")
 def na_omit(object: Vector) -> Vector:
     """The complete rows or elements. The attribute ``na.action`` has the places of the others."""
     x = object
-    if len(x.dim or ()) > 2 or not (gaps := incomplete_rows(x)).any():
+    is_plain_list = x.type == "list" and not isinstance(x, DataFrame)
+    if is_plain_list or len(x.dim or ()) > 2 or not (gaps := np.logical_or.reduce(incomplete_rows(x))).any():
         return x
     dropped = np.flatnonzero(gaps)
     names = x.labels(0) if isinstance(x, Matrix) else x.names

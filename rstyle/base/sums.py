@@ -42,6 +42,31 @@ def precise_mean(values: np.ndarray) -> float:
     return float((Fraction(leading) + Fraction(rest)) / len(values))
 
 
+def _run_parts(values: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sums of the two parts that `_split` makes, for each run of finite values. No run may be empty."""
+    starts = np.cumsum(sizes) - sizes
+    bound = np.maximum.reduceat(np.abs(values), starts) * (sizes + 2)
+    shift = np.where(np.isfinite(bound), np.ldexp(2.0, np.frexp(bound)[1]), np.nan).repeat(sizes)
+    leading = values + shift
+    leading -= shift
+    return np.add.reduceat(leading, starts), np.add.reduceat(values - leading, starts)
+
+
+def precise_run_sums(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """`precise_sum` of each run of these sizes; NaN where the values are near overflow."""
+    leading, rest = _run_parts(values, sizes)
+    return np.asarray(leading + rest)
+
+
+def precise_run_means(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """`precise_mean` of each run of these sizes; NaN where the values are near overflow."""
+    leading, rest = _run_parts(values, sizes)
+    # A guess with only 21 bits has an exact product with the size, so that what it misses can be added back.
+    fraction, exponent = np.frexp(leading / sizes)
+    guess = np.ldexp(np.round(fraction * 2**21), exponent - 21)
+    return np.asarray(guess + (leading - guess * sizes + rest) / sizes)
+
+
 def precise_covariance(x: np.ndarray, y: np.ndarray) -> float:
     centred = x - precise_mean(x)
     other = centred if y is x else y - precise_mean(y)
