@@ -153,7 +153,7 @@ def matrix_lines(
         stubs = _labels(row_names[:shown])
         margin_width = widest(stubs)
     corner = "" if titles is None else titles[0]
-    if corner:
+    if titles is not None:
         indent = max(2, display_width(corner) - margin_width)
         stubs, margin_width = [" " * indent + stub for stub in stubs], margin_width + indent
     margin = justify([corner, *stubs], margin_width, right=False)
