@@ -77,7 +77,9 @@ def _attribute_lines(x: Vector, style: Style, tag: str) -> list[str]:
     for name, value in x.attributes.items():
         if name != "comment":
             own_tag = f'{tag if tag.endswith(")") else ""}attr(,"{name}")'
-            lines += [own_tag, *print_lines(value, style, own_tag)]
+            # A value with a class is printed by a call of its own, which starts its tags afresh.
+            has_class = isinstance(value, Vector) and value.classes
+            lines += [own_tag, *print_lines(value, style, "" if has_class else own_tag)]
     return lines
 
 
