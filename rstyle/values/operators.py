@@ -6,7 +6,7 @@ import numpy as np
 
 from rstyle.errors import InputError, listing, warn
 from rstyle.rtext.collation import sort_levels
-from rstyle.values.coded import level_positions
+from rstyle.values.coded import Coded, level_positions
 from rstyle.values.coercion import as_numbers, as_numeric_matrix, concatenate, describe, recycle
 from rstyle.values.dates import Dates, Durations, in_common_unit, read_dates
 from rstyle.values.making import double, logical, matrix_of, missing_values
@@ -56,7 +56,9 @@ def unary(operator: str, x: Vector) -> Vector:
     if isinstance(x, DataFrame) and operator != "!":
         return DataFrame((unary(operator, column) for column in x.column_values()), x.names, x.row_names)
     if isinstance(x, DataFrame):
-        x = as_numeric_matrix(x)
+        return _logical_matrix([unary(operator, column) for column in x.column_values()], x)
+    if operator == "!" and not x.length:
+        return logical([])
     if isinstance(x, Factor):
         return _not_meaningful(operator, x, x.length)
     if operator == "!" and x.type == "logical" and x.data.dtype == bool:
@@ -78,6 +80,13 @@ def binary(operator: str, left: Vector, right: Vector) -> Vector:
         return matrix_product(left, right)
     if isinstance(left, DataFrame) or isinstance(right, DataFrame):
         return _by_column(operator, left, right)
+    if isinstance(left, Factor) or isinstance(right, Factor):
+        if operator not in COMPARISONS or not _are_comparable(operator, left, right):
+            factor = left if isinstance(left, Factor) else right
+            return _not_meaningful(operator, factor, max(left.length, right.length))
+        # Only a test of equality keeps names or dimensions, and only those of the side that is no factor.
+        is_equality = operator in ("==", "!=")
+        left, right = (side if is_equality and not isinstance(side, Factor) else side.bare() for side in (left, right))
     left, right, length = _conformed(left, right, operator in ARITHMETIC)
     if operator in ARITHMETIC:
         result = _arithmetic(operator, left, right, length)
@@ -89,6 +98,14 @@ def binary(operator: str, left: Vector, right: Vector) -> Vector:
     if operator in ARITHMETIC and (left.attributes or right.attributes):
         result.attributes = {**right.attributes, **left.attributes}
     return result
+
+
+def _are_comparable(operator: str, left: Vector, right: Vector) -> bool:
+    """Whether a comparison with a factor has a meaning."""
+    if operator in ("==", "!=") or all(side.ordered for side in (left, right) if isinstance(side, Factor)):
+        return True
+    refuse_in_formula(f"{operator} is not meaningful for an unordered factor; use ordered() or %in%")
+    return False
 
 
 def _conformed(left: Vector, right: Vector, is_arithmetic: bool) -> tuple[Vector, Vector, int]:
@@ -141,9 +158,6 @@ def _not_meaningful(operator: str, factor: Vector, length: int) -> Vector:
 
 
 def _arithmetic(operator: str, left: Vector, right: Vector, length: int) -> Vector:
-    for side in (left, right):
-        if isinstance(side, Factor):
-            return _not_meaningful(operator, side, length)
     if left.timed is not None or right.timed is not None:
         return _timed_arithmetic(operator, left, right, length)
     with np.errstate(all="ignore"):
@@ -209,23 +223,27 @@ def _single_items(x: Vector) -> Vector:
 
 
 def _compare(operator: str, left: Vector, right: Vector, length: int) -> Vector:
-    left, right = _single_items(left), _single_items(right)
-    left, right = text_as_dates(left, right), text_as_dates(right, left)
     if not length:
         return logical([])
+    left, right = _single_items(left), _single_items(right)
+    left, right = text_as_dates(left, right), text_as_dates(right, left)
     if not (is_labelled(left) or is_labelled(right)):
         first, second = numbers_beside(left, right), numbers_beside(right, left)
-    elif (order := _order_of_labels(operator, left, right)) is None:
-        return missing_values("logical", length)
     else:
-        sides = (left.coded(), right.coded())
-        first, second = (side.spread(level_positions(side.levels, order), np.nan) for side in sides)
+        order = _order_of_labels(operator, left, right)
+        first, second = _ranks(left.coded(), order), _ranks(right.coded(), order)
     first, second = _spread(first, length), _spread(second, length)
     return logical(COMPARISONS[operator](first, second), np.isnan(first) | np.isnan(second))
 
 
-def _order_of_labels(operator: str, left: Vector, right: Vector) -> tuple[str, ...] | None:
-    """The labels of both sides, in order if the operator needs that; None if they have no order."""
+def _ranks(x: Coded, order: tuple[str, ...]) -> np.ndarray:
+    """Each element's place in the order, or NaN if it has none."""
+    places = level_positions(x.levels, order)
+    return x.spread(np.where(places < 0, np.nan, places), np.nan)
+
+
+def _order_of_labels(operator: str, left: Vector, right: Vector) -> tuple[str, ...]:
+    """The labels of both sides, in order if the operator needs that."""
     sides = [left.coded(), right.coded()]
     labels = tuple(dict.fromkeys(sides[0].levels + sides[1].levels))
     if operator in ("==", "!="):
@@ -236,22 +254,15 @@ def _order_of_labels(operator: str, left: Vector, right: Vector) -> tuple[str, .
     if ordered := [side.levels for side in sides if side.kind == "ordered"]:
         if strays := [label for side in sides for label in side.outside(ordered[0])]:
             refuse_in_formula(f"{listing(strays)} is not among the ordered levels {listing(ordered[0])}")
+        if ordered[0] != ordered[-1] and not IN_FORMULA.get():
+            raise InputError("level sets of factors are different")
         return ordered[0]
-    if isinstance(left, Factor) or isinstance(right, Factor):
-        refuse_in_formula(
-            f"{operator} is not meaningful for an unordered factor; use ordered() or %in%",
-            f"'{operator}' not meaningful for factors",
-        )
-        return None
     if left.type != right.type:
         refuse_in_formula(f"{operator} would compare numbers as text; convert with as.numeric()")
     return tuple(sort_levels(labels))
 
 
 def _connect(operator: str, left: Vector, right: Vector, length: int) -> Vector:
-    for side in (left, right):
-        if isinstance(side, Factor):
-            return _not_meaningful(operator, side, length)
     if left.type == right.type == "logical" and left.data.dtype == right.data.dtype == bool:
         first, second = _spread(left.data, length), _spread(right.data, length)
         return logical(first & second if operator == "&" else first | second)
@@ -272,6 +283,10 @@ def _by_column(operator: str, left: Vector, right: Vector) -> Vector:
     results = [binary(operator, first, second) for first, second in pairs]
     if operator in ARITHMETIC:
         return DataFrame(results, frame.names, frame.row_names)
+    return _logical_matrix(results, frame)
+
+
+def _logical_matrix(results: list[Vector], frame: DataFrame) -> Vector:
     rows = None if isinstance(frame.row_names, range) else frame.row_labels()
     return concatenate([logical([]), *results]).with_dim((frame.nrow, frame.ncol), (rows, frame.names))
 
@@ -283,10 +298,12 @@ def _columns_like(x: Vector, frame: DataFrame) -> list[Vector]:
         return x.column_values()
     if x.type == "list":
         return list(recycle(x, frame.ncol).data)
+    if isinstance(x, Factor) or not x.length:
+        raise InputError(f"a data frame cannot be paired with {describe(x) if x.length else 'an empty vector'}")
     if x.length in (1, frame.nrow):
         return [x.bare()] * frame.ncol
     common_length(x.length, frame.nrow * frame.ncol, warns=False)
-    places = np.arange(frame.nrow * frame.ncol).reshape(frame.ncol, frame.nrow) % max(x.length, 1)
+    places = np.arange(frame.nrow * frame.ncol).reshape(frame.ncol, frame.nrow) % x.length
     return [x.bare().pick(column) for column in places]
 
 
