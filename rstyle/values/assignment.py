@@ -15,7 +15,7 @@ from rstyle.values.memory import require_memory
 from rstyle.values.missing import NA_REAL
 from rstyle.values.operators import text_as_dates
 from rstyle.values.strictness import refuse_in_formula
-from rstyle.values.subscripts import Places, Subscript, axis_places, cell_places, grid_places, single_place
+from rstyle.values.subscripts import Places, Subscript, axis_places, cell_places, grid_places, single_cell, single_place
 from rstyle.values.vectors import Array, Factor, List, RObject, Vector, objects
 
 
@@ -37,7 +37,7 @@ def assign_cells(x: Vector, subscripts: Sequence[Subscript], value: RObject) -> 
 def assign_item(x: Vector, subscripts: Sequence[Subscript], value: RObject) -> None:
     """R's ``x[[...]] <- value`` for anything but a data frame."""
     if len(subscripts) > 1:
-        found = Places(_array_places(x, subscripts))
+        found = Places(np.array([single_cell(x, subscripts)]))
     else:
         found = single_place(subscripts[0], x.length, x.names)
     if len(found.places) != 1 or found.places[0] < 0:
@@ -95,7 +95,7 @@ def put(x: Vector, found: Places, new: Vector) -> None:
     # Each place of a list gets a copy of its own.
     cells = promote(recycle(new, len(places)) if new.length > 1 or x.type == "list" else new, x.type).data
     old_length = x.length
-    _own_cells(x, max(found.reach(), old_length), cells.dtype)
+    _own_cells(x, max(found.reach(), found.least_length, old_length), cells.dtype)
     x.cells[places] = cells  # type: ignore[index]
     if dates is not None and x.type == "double":
         x.cells, x.room = dates.like(x.data), None
@@ -107,7 +107,7 @@ def _put_codes(x: Factor, found: Places, places: np.ndarray, new: Vector) -> Non
     codes = labelled.spread(level_positions(labelled.levels, x.levels), -1)
     if (codes < 0).sum() > (labelled.codes < 0).sum():
         warn("invalid factor level, NA generated")
-    all_codes = np.full(max(found.reach(), old_length), -1, np.intp)
+    all_codes = np.full(max(found.reach(), found.least_length, old_length), -1, np.intp)
     all_codes[:old_length] = x.cells.codes
     all_codes[places] = codes
     x.cells = replace(x.cells, codes=all_codes)
@@ -117,7 +117,8 @@ def _put_codes(x: Factor, found: Places, places: np.ndarray, new: Vector) -> Non
 def _promote_in_place(x: Vector, new: Vector) -> None:
     type = highest_type([x, new])
     if type != x.type:
-        x.become(x.like(promote(x, type)))
+        # R forgets the dimensions of an array that turns into a list.
+        x.become(promote(x, type).with_names(x.names) if type == "list" and x.dim else x.like(promote(x, type)))
 
 
 def _own_cells(x: Vector, length: int, incoming: np.dtype[np.generic]) -> None:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from rstyle.errors import InputError, listing, suggestion
 from rstyle.rtext.identifiers import make_unique
 from rstyle.values.coercion import as_vector, concatenate, describe, promote
 from rstyle.values.dates import Timed
-from rstyle.values.making import character, missing_values
-from rstyle.values.strictness import refuse_in_formula
+from rstyle.values.making import character
+from rstyle.values.strictness import IN_FORMULA, refuse_in_formula
 from rstyle.values.subscripts import (
     ALL,
     Empty,
@@ -20,9 +21,22 @@ from rstyle.values.subscripts import (
     cell_places,
     find_places,
     grid_places,
+    single_cell,
     single_place,
 )
-from rstyle.values.vectors import Array, DataFrame, Factor, List, Matrix, Names, RObject, Vector, from_cells, objects
+from rstyle.values.vectors import (
+    Array,
+    DataFrame,
+    Factor,
+    List,
+    Matrix,
+    Names,
+    RObject,
+    Vector,
+    from_cells,
+    null,
+    objects,
+)
 
 
 def extract(x: Vector, subscripts: Sequence[Subscript], drop: bool | None = None) -> Vector:
@@ -99,6 +113,9 @@ def _frame_part(frame: DataFrame, subscripts: Sequence[Subscript], drop: bool | 
     if len(subscripts) != 2:
         raise InputError(f"incorrect number of dimensions: {len(subscripts)} subscripts for a data frame")
     rows, columns = subscripts
+    if drop is not False and not isinstance(rows, Empty) and _is_one_absent_column(frame, columns):
+        # R refuses d[, "absent"], but not d[1, "absent"].
+        return null()
     chosen = column_places(frame, columns)
     names = frame.names.take(chosen)
     if len(set(chosen.tolist())) < len(chosen):
@@ -110,6 +127,13 @@ def _frame_part(frame: DataFrame, subscripts: Sequence[Subscript], drop: bool | 
     if places is not None:
         part = take_rows(part, places)  # type: ignore[assignment]
     return List(part.data, part.names) if drop and part.nrow == 1 else part
+
+
+def _is_one_absent_column(frame: DataFrame, columns: Subscript) -> bool:
+    if isinstance(columns, Empty) or IN_FORMULA.get():
+        return False
+    places = find_places(columns, frame.ncol, frame.names).within(frame.ncol)
+    return len(places) == 1 and places[0] < 0
 
 
 def frame_cells(frame: DataFrame) -> Array:
@@ -156,11 +180,18 @@ def take_rows(x: Vector, places: np.ndarray) -> Vector:
     return _of_same_class(x.pick(places, any_missing=True), x) if x.dim is None else x.pick(places, any_missing=True)
 
 
+def _are_distinct(places: np.ndarray) -> bool:
+    if (places[1:] > places[:-1]).all():
+        return True
+    # Counting is quickest, unless a few rows are picked from very many.
+    return bool(np.bincount(places).max() <= 1 if places.max() < 64 * len(places) else pd.Index(places).is_unique)
+
+
 def _picked_row_names(frame: DataFrame, places: np.ndarray) -> range | np.ndarray:
     """As in R, a row that is picked again is named 5.1, and one that is not there is named NA."""
     names = frame.row_names
     is_complete = places.min(initial=0) >= 0
-    if is_complete and np.bincount(places).max(initial=0) <= 1:
+    if is_complete and _are_distinct(places):
         return places + 1 if isinstance(names, range) else names.take(places)
     known = places >= 0
     labels = np.full(len(places), "NA", object)
@@ -175,27 +206,32 @@ def extract2(x: Vector, subscripts: Sequence[Subscript]) -> RObject:
         return None
     if isinstance(x, DataFrame) and len(subscripts) == 2:
         column = as_vector(extract2(x, subscripts[1:]))
-        return _item(column, single_place(subscripts[0], x.nrow, x.row_labels()).places[0])
+        if column.type == "NULL":
+            refuse_in_formula("undefined columns selected")
+            return None
+        row = subscripts[0]
+        if isinstance(row, Vector) and row.type == "character":
+            row = Vector(row_places(x, row) + 1, "integer")
+        return extract2(column, [row])
     if len(subscripts) > 1:
-        part = extract(x, subscripts)
-        if part.length != 1:
-            raise InputError("[[ takes exactly one element")
-        return _item(part, 0)
+        return _item(x, single_cell(x, subscripts))
     subscript = subscripts[0]
     if x.type == "list" and isinstance(subscript, Vector) and subscript.length > 1:
         inner = as_vector(extract2(x, [subscript.pick(np.array([0]))]))
+        if inner.type == "NULL":
+            raise InputError("subscript out of bounds: there is nothing at the first level")
         return extract2(inner, [subscript.pick(np.arange(1, subscript.length))])
     found = single_place(subscript, x.length, x.names)
     if x.type == "list" and (found.new_names or found.places[0] < 0):
         return None
     if found.new_names:
         raise InputError(f"subscript out of bounds: there is no {found.new_names[0]!r}")
-    return missing_values(x.type) if found.places[0] < 0 else _item(x, found.places[0])
+    return _item(x, found.places[0])
 
 
 def _item(x: Vector, place: int) -> RObject:
     if not 0 <= place < x.length:
-        raise InputError(f"subscript out of bounds: {place + 1}, but the length is {x.length}")
+        raise InputError(f"subscript out of bounds: {place + 1 or 'NA'}, but the length is {x.length}")
     return x.data[place] if x.type == "list" else x.pick(np.array([place])).with_names(None)
 
 

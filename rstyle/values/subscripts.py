@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,8 @@ class Places(NamedTuple):
     """From 0, with -1 for NA. They may lie past the end."""
     new_names: tuple[str | None, ...] = ()
     """Names that were not found. They stand for the first places past the end."""
+    least_length: int = 0
+    """The length of a mask. An assignment stretches a vector to it, even where the mask is FALSE."""
 
     def within(self, size: int) -> np.ndarray:
         """The places, with -1 for those past the end too."""
@@ -48,7 +50,7 @@ def find_places(subscript: Subscript, size: int, names: Names = None) -> Places:
     if subscript.type == "character":
         return _named(subscript.strings(), size, names)
     if subscript.type == "logical":
-        return Places(_masked(subscript.data, size))
+        return Places(_masked(subscript.data, size), least_length=subscript.length)
     return Places(_numbered(subscript.data, size))
 
 
@@ -147,13 +149,31 @@ def cell_places(x: Vector, subscript: Subscript) -> Places:
     return Places(np.where(np.min(per_axis, axis=0) < 0, -1, flat))
 
 
+def as_number(subscript: Vector) -> Vector:
+    """To ``[[``, TRUE is 1, and no mask."""
+    return Vector(subscript.numbers(), "double") if subscript.type == "logical" else subscript
+
+
+def single_cell(x: Vector, subscripts: Sequence[Subscript]) -> int:
+    """The flat place of ``x[[i, j]]``."""
+    if not isinstance(x, Array) or len(subscripts) != len(x.dim):
+        raise InputError(f"incorrect number of subscripts: {len(subscripts)} for what is {describe(x)}")
+    per_axis = []
+    for axis, subscript in enumerate(subscripts):
+        if isinstance(subscript, Empty) or subscript.length != 1 or (subscript.is_number and subscript.data[0] < 1):
+            raise InputError("[[ takes exactly one element")
+        per_axis.append(axis_places(as_number(subscript), x, axis))
+    place = int(grid_places(per_axis, x.dim)[0])
+    if place < 0:
+        raise InputError("subscript out of bounds: NA")
+    return place
+
+
 def single_place(subscript: Subscript, size: int, names: Names) -> Places:
     """The one place that ``[[`` takes."""
     if isinstance(subscript, Empty) or subscript.length != 1:
         raise InputError("[[ takes exactly one element")
-    if subscript.type == "logical":
-        subscript = Vector(subscript.numbers(), "double")
-    found = find_places(subscript, size, names)
+    found = find_places(as_number(subscript), size, names)
     if len(found.places) != 1:
         raise InputError("[[ takes exactly one element")
     return found

@@ -214,7 +214,7 @@ class Vector(PythonFace):
         """The cells at these places from 0, with their names. With `any_missing`, a place of -1 gives NA."""
         names = self.names
         if names is not None:
-            names = _picked(names, places, "<NA>" if any_missing else _NOTHING)
+            names = _picked(names, places, None if any_missing else _NOTHING)
         result = from_cells(pick_cells(self.cells, self.type, places, any_missing), self.type)
         result.names = names
         return result
@@ -236,7 +236,11 @@ def _picked(cells: np.ndarray, places: np.ndarray, missing: object) -> np.ndarra
 
 def pick_cells(cells: np.ndarray | Coded, type: Type, places: np.ndarray, any_missing: bool) -> np.ndarray | Coded:
     if isinstance(cells, Coded):
-        return replace(cells, codes=_picked(cells.codes, places, -1 if any_missing else _NOTHING))
+        codes = _picked(cells.codes, places, -1 if any_missing else _NOTHING)
+        if cells.kind == "text" and 8 * len(codes) < len(cells.levels):
+            # A few texts out of many leave the other labels behind, or all later work on them would be as slow.
+            return objects(cells.levels[code] if code >= 0 else None for code in codes.tolist())
+        return replace(cells, codes=codes)
     missing = None if type in ("character", "list") else NA_REAL
     return _picked(cells, places, missing if any_missing else _NOTHING)
 
