@@ -21,7 +21,9 @@ _DEEPEST = 200
 @r_function("c", reach="row")
 def combine(dots: Dots, *, recursive: bool = False, use_names: bool = True) -> Vector:
     """One vector, of the most general type among the parts: logical, integer, double, text, then list."""
-    if recursive:
+    # After a factor, R flattens lists too.
+    starts_with_factor = bool(dots) and isinstance(dots[0].value, Factor)
+    if recursive or (starts_with_factor and any(isinstance(part.value, List) for part in dots)):
         return _flattened([(part.name, part.value) for part in dots], use_names)
     parts = [_as_part(part.value) for part in dots]
     joined = join(parts)

@@ -76,8 +76,10 @@ def _item_in_brief(item: RObject, style: Style) -> str:
     """A cell of a matrix of lists: a single value, or else the kind and length of the item."""
     if not isinstance(item, Vector):
         return "NULL" if item is None else "?"
+    if isinstance(item, Factor) and item.length == 1:
+        return item.strings()[0] or "NA"
     if isinstance(item, Factor):
-        return f"factor,{item.length}"
+        return f"{'ordered' if item.ordered else 'factor'},{item.length}"
     if item.length == 1 and item.type != "list":
         return printed_cells(item, style)[0][0]
     kind = "data.frame" if item.row_names is not None else "numeric" if item.type == "double" else item.type
