@@ -10,7 +10,7 @@ from rstyle.base.arguments import Argument, Dots
 from rstyle.base.fitted_objects import is_fit, parts_of
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError
-from rstyle.values import List, Names, Positions, RObject, Vector, as_vector, concatenate, double, null, objects
+from rstyle.values import Factor, List, Names, Positions, RObject, Vector, as_vector, concatenate, double, null, objects
 from rstyle.values.operators import text_as_dates
 
 Tagged = tuple[str | None, RObject]
