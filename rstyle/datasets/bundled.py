@@ -1,26 +1,18 @@
-"""The data sets that ship with rstyle.
+"""``data``: the data sets that ship with rstyle, and those of installed packages."""
 
-Each is a gzip file: one line of JSON that describes the row names and then each column, followed by the
-columns' bytes in that order. Doubles are stored as R holds them, so no decimal conversion can change a bit.
-"""
-
-import gzip
-import io
-import json
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from rstyle.errors import ArgumentError, InputError, listing, suggestion
+from rstyle.datasets import index
+from rstyle.datasets.saved_objects import load
+from rstyle.errors import ArgumentError, InputError, suggestion
 from rstyle.runtime.arguments import public
-
-_FOLDER = Path(__file__).with_name("tables")
 
 
 @public
-def data(name: str) -> pd.DataFrame:
+def data(name: str, package: str | None = None) -> Any:
     """Load a bundled data set, with R's columns, level order and row names.
 
     Mirrors R's ``utils::data``, but returns the table instead of assigning it. Each call gives a new copy.
@@ -43,25 +35,27 @@ def data(name: str) -> pd.DataFrame:
     >>> data("Auto").shape
     (392, 9)
     """
+    table = load(find_file(name, package))[name]
+    if isinstance(table, pd.DataFrame) and not isinstance(table.index, pd.RangeIndex):
+        table.index = _numbered(table.index)
+    return table
+
+
+def _numbered(labels: pd.Index) -> pd.Index:
+    """Row names that are all whole numbers as integers, whether R holds them so or as text."""
+    texts = list(map(str, labels.tolist()))
+    if not all(text.isdecimal() and len(text) < 10 and text == str(int(text)) for text in texts):
+        return labels
+    numbers = pd.Index(list(map(int, texts)))
+    automatic = pd.RangeIndex(1, len(labels) + 1)
+    return automatic if automatic.equals(numbers) else numbers
+
+
+def find_file(name: str, package: str | None) -> Path:
     if not isinstance(name, str):
         raise ArgumentError(f"name must be a string such as 'Auto', not a {type(name).__name__}")
-    paths = {path.stem: path for path in _FOLDER.glob("*.gz")}
-    if name not in paths:
-        hint = suggestion(name, paths) or f"; there are {listing(sorted(paths, key=str.casefold), len(paths))}"
-        raise InputError(f"no data set {name!r}{hint}")
-    content = io.BytesIO(gzip.decompress(paths[name].read_bytes()))
-    header = json.loads(content.readline())
-    labels, *columns = (_read_column(content, about, header["rows"]) for about in header["columns"])
-    automatic = pd.RangeIndex(1, header["rows"] + 1)
-    index = automatic if automatic.equals(pd.Index(labels)) else pd.Index(labels)
-    return pd.DataFrame(dict(zip(header["names"], columns, strict=True)), index=index)
-
-
-def _read_column(content: io.BytesIO, about: dict[str, Any], length: int) -> Any:
-    if about["type"] == "character":
-        return about["values"]
-    storage = np.dtype(about["storage"])
-    values = np.frombuffer(content.read(length * storage.itemsize), storage)
-    if about["type"] == "factor":
-        return pd.Categorical.from_codes(values.copy(), about["levels"], about["ordered"])
-    return values.astype(np.int64 if about["type"] == "integer" else np.float64)
+    holders = [holder for holder in index.packages_with(name) if package in (None, holder)]
+    if not holders:
+        known = [known for holder in index.packages() for known in index.names_in(holder)]
+        raise InputError(f"no data set {name!r}{suggestion(name, known)}")
+    return index.folder_of(holders[0]) / index.entries(holders[0])[name].file

@@ -1,21 +1,15 @@
-from pathlib import Path
-
 import pytest
 
-import rstyle.datasets
-from rstyle.datasets import data
-
-TABLES = sorted((Path(rstyle.datasets.__file__).parent / "tables").iterdir())
+from rstyle.datasets import data, index
 
 
-def test_the_tables_are_small_and_all_documented():
-    manual = (Path(__file__).parents[2] / "docs" / "datasets.md").read_text(encoding="utf-8")
-    assert sum(path.stat().st_size for path in TABLES) < 2_000_000
-    assert len(TABLES) == 26
-    for path in TABLES:
-        rows, columns = data(path.stem).shape
-        assert f"| `{path.stem}` | {rows:,} × {columns} |" in manual
-        assert path.stem in data.__doc__
+def test_the_index_knows_names_and_columns():
+    assert index.packages_with("Boston") == ["ISLR2", "MASS"]
+    assert "state.x77" in index.names_in("datasets")
+    assert index.columns_of("cars", "datasets") == ["speed", "dist"]
+    assert index.columns_of("rivers", "datasets") is None
+    assert index.names_loaded_by("stackloss", "datasets") == ["stack.loss", "stack.x", "stackloss"]
+    assert (index.names_in("nowhere"), index.packages_with("nothing")) == ([], [])
 
 
 def test_each_call_gives_a_copy_that_can_be_edited():
@@ -29,9 +23,7 @@ def test_numeric_row_names_are_integers():
     assert data("Carseats").index.tolist() == list(range(1, 401))
 
 
-@pytest.mark.parametrize(
-    ("name", "words"), [("auto", "did you mean 'Auto'"), ("Khan", "there are"), ("../x", "no data")]
-)
+@pytest.mark.parametrize(("name", "words"), [("auto", "did you mean 'Auto'"), ("Khan", "no data"), ("../x", "no data")])
 def test_an_unknown_name_gets_help(name, words):
     with pytest.raises(ValueError, match=words):
         data(name)
