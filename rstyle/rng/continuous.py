@@ -1,13 +1,12 @@
 """Draws from continuous distributions."""
 
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.rng.parameters import draw_count, draw_where, recycled
-from rstyle.rng.stream import current_stream
+from rstyle.rng.stream import NORMAL_QUANTILE, current_stream
 from rstyle.runtime.arguments import public
 
 # Up to here, the standard library's quantile function, which is R's algorithm too, is quicker than loading numba.
@@ -232,7 +231,7 @@ def _normal(count: int, mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
         return _stretched(current_stream().fill(fill_normal, count), sd, mean)
     coarse, fine = current_stream().uniforms(2 * count).reshape(count, 2).T
     levels = (np.floor(2**27 * coarse) + fine) / 2**27
-    return _stretched(np.fromiter(map(NormalDist().inv_cdf, levels.tolist()), float, count), sd, mean)
+    return _stretched(np.fromiter(map(NORMAL_QUANTILE, levels.tolist()), float, count), sd, mean)
 
 
 def _exponential(count: int, rate: np.ndarray) -> np.ndarray:

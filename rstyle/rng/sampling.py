@@ -48,7 +48,16 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any =
     ['tails', 'heads', 'heads']
     """
     values = _population(x)
-    population = len(values)
+    drawn = sample_places(len(values), size, replace, prob)
+    if isinstance(values, range):
+        return (drawn if values.step == 1 else drawn * values.step) + values.start
+    return values.take(drawn)
+
+
+def sample_places(population: int, size: float | None, replace: bool, prob: object) -> np.ndarray:
+    """The places, counted from 0, that ``sample`` draws among so many."""
+    if population > _LARGEST_POPULATION:
+        raise InputError(f"cannot draw from more than {_LARGEST_POPULATION:g} values")
     count = population if size is None else int(real_number(size, "size", 0, _LARGEST_POPULATION))
     replace = flag(replace, "replace")
     if count > 0 and population == 0:
@@ -56,10 +65,7 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any =
     if count > population and not replace:
         raise InputError(f"cannot take a sample of {count} from a population of {population} unless replace=True")
     weights = None if prob is None else _probabilities(prob, population, 1 if replace else count)
-    drawn = draw_positions(current_stream(), population, count, replace, weights)
-    if isinstance(values, range):
-        return (drawn if values.step == 1 else drawn * values.step) + values.start
-    return values.take(drawn)
+    return draw_positions(current_stream(), population, count, replace, weights)
 
 
 def _population(x: Any) -> Any:

@@ -3,6 +3,7 @@
 import functools
 import os
 from collections.abc import Callable
+from statistics import NormalDist
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from rstyle.runtime.arguments import match_option, public, real_number
 
 # So many words stay in the processor's cache.
 BLOCK = 2**15
+NORMAL_QUANTILE = NormalDist().inv_cdf
 
 # R never returns a uniform of 0: it stands in about half of the smallest step.
 _SMALLEST_UNIFORM = 0.5 * 2.328306437080797e-10
@@ -42,6 +44,14 @@ class Stream:
             np.multiply(self.words(len(block)), 2.0**-32, out=block)
             np.maximum(block, _SMALLEST_UNIFORM, out=block)
         return values
+
+    def uniform(self) -> float:
+        """The next uniform, without the cost of an array."""
+        return self.bits.random_raw() * 2.0**-32 or _SMALLEST_UNIFORM
+
+    def normal(self) -> float:
+        """The next standard normal, by inversion of a level that is joined from two uniforms."""
+        return NORMAL_QUANTILE((int(2**27 * self.uniform()) + self.uniform()) / 2**27)
 
     def fill(self, kernel: Callable[..., None], count: int, *parameters: object) -> np.ndarray:
         """The next draws of one of the ``fill_`` kernels, which takes its words straight from the generator."""
