@@ -30,6 +30,7 @@ from .generics import alias as alias
 from .generics import anova as anova
 from .generics import augment as augment
 from .generics import coef as coef
+from .generics import coefficients as coefficients
 from .generics import confint as confint
 from .generics import cooks_distance as cooks_distance
 from .generics import deviance as deviance
@@ -42,6 +43,7 @@ from .generics import names as names
 from .generics import nobs as nobs
 from .generics import plot as plot
 from .generics import predict as predict
+from .generics import resid as resid
 from .generics import residuals as residuals
 from .generics import rstandard as rstandard
 from .generics import rstudent as rstudent

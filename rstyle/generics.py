@@ -3,23 +3,29 @@
 from typing import Any
 
 from rstyle.errors import ArgumentError
-from rstyle.runtime.arguments import public
+from rstyle.runtime.arguments import public, unwrapped
 
 
-def _dispatch(name: str, result: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    is_ours = type(result).__module__.startswith("rstyle.")
-    # Where a component has the generic's name, as fit.residuals does, the method has a leading underscore.
-    for attribute in (f"_{name}", name):
-        if is_ours and hasattr(result, attribute):
-            found = getattr(result, attribute)
-            if callable(found):
-                return (public(found) if kwargs else found)(*args, **kwargs)
-            if args or kwargs:
-                raise ArgumentError(f"{name}() takes no further arguments for a {type(result).__name__}")
-            return found
+def method_of(name: str, result: Any) -> Any:
+    """The result's method for a generic, or its component of that name."""
+    if type(result).__module__.startswith("rstyle."):
+        # Where a component has the generic's name, as fit.residuals does, the method has a leading underscore.
+        for attribute in (f"_{name}", name):
+            if hasattr(result, attribute):
+                return getattr(result, attribute)
     raise ArgumentError(
         f"{name}() does not apply to a {type(result).__name__}; it takes a result of rstyle that has it"
     )
+
+
+def _dispatch(name: str, result: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    result = unwrapped(result)
+    found = method_of(name, result)
+    if callable(found):
+        return (public(found) if kwargs else found)(*args, **kwargs)
+    if args or kwargs:
+        raise ArgumentError(f"{name}() takes no further arguments for a {type(result).__name__}")
+    return found
 
 
 def summary(object: Any, *args: Any, **kwargs: Any) -> Any:
@@ -120,6 +126,9 @@ def residuals(object: Any, *args: Any, **kwargs: Any) -> Any:
        -2.2826106    -0.9197704
     """
     return _dispatch("residuals", object, args, kwargs)
+
+
+resid, coefficients = residuals, coef
 
 
 def anova(object: Any, *args: Any, **kwargs: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rstyle.base.arguments import Dots
+from rstyle.base.fits import as_fit, indexable
 from rstyle.base.registry import r_function
 from rstyle.values import ALL, RObject, Subscript, Vector, as_vector, binary, dollar, extract, extract2, unary
 from rstyle.values.brackets import subscripts_of
@@ -29,18 +30,21 @@ def _subscripts(dots: Dots) -> list[Subscript]:
 
 
 @r_function("[", "extract")
-def _extract(x: Vector, dots: Dots, *, drop: bool | None = None) -> Vector:
+def _extract(x: RObject, dots: Dots, *, drop: bool | None = None) -> Vector:
     """R's ``x[...]``, as a function. ``slice(None)`` is an empty subscript."""
-    return extract(x, _subscripts(dots), drop)
+    subscripts = _subscripts(dots)
+    return extract(indexable(x, subscripts), subscripts, drop)
 
 
 @r_function("[[", "extract2")
-def _extract2(x: Vector, dots: Dots) -> RObject:
+def _extract2(x: RObject, dots: Dots) -> RObject:
     """R's ``x[[...]]``, as a function."""
-    return extract2(x, _subscripts(dots))
+    subscripts = _subscripts(dots)
+    return extract2(indexable(x, subscripts), subscripts)
 
 
 @r_function("$", "dollar")
-def _dollar(x: Vector, name: str) -> RObject:
+def _dollar(x: RObject, name: str) -> RObject:
     """R's ``x$name`` in full: the name may be abbreviated, and one that is not there gives None."""
-    return dollar(x, name)
+    fit = as_fit(x)
+    return dollar(indexable(x), name) if fit is None else fit.dollar(name)

@@ -7,6 +7,8 @@ import numpy as np
 from rstyle.results import RMatrix
 from rstyle.rtext.layout import matrix_text
 from rstyle.rtext.numbers import format_numbers
+from rstyle.values import Vector, character
+from rstyle.values.printing import Style, printer
 
 
 class Loadings(RMatrix):
@@ -15,6 +17,9 @@ class Loadings(RMatrix):
     @property
     def _constructor(self) -> Any:
         return RMatrix
+
+    def to_r_value(self) -> Vector:
+        return super().to_r_value().with_attributes({"class": character(["loadings"])})
 
     def __repr__(self) -> str:
         values = self.to_numpy()
@@ -25,3 +30,8 @@ class Loadings(RMatrix):
         titles = ["SS loadings", "Proportion Var", "Cumulative Var"][: len(totals)]
         body = matrix_text(list(cells.T), self.index, self.columns, quote=False)
         return f"\nLoadings:\n{body}\n\n{matrix_text(list(totals.T), titles, self.columns)}"
+
+
+@printer("loadings")
+def _loadings_lines(x: Vector, style: Style) -> list[str]:
+    return repr(Loadings(x.to_pandas())).split("\n")

@@ -25,6 +25,8 @@ class ComponentFit(Result):
     Coefficients, fitted values and residuals are arrays of rows by responses by numbers of components.
     """
 
+    r_classes = ("mvr",)
+
     call: Call
     ncomp: int
     method: str

@@ -24,6 +24,8 @@ MEASURES = ("RMSEP", "MSEP", "R2")
 class Assessment(Result):
     """R's ``mvrVal``. ``val`` is estimates by responses by models, whose sizes are ``comps``; 0 is the intercept."""
 
+    r_classes = ("mvrVal",)
+
     val: RArray
     type: str
     comps: np.ndarray

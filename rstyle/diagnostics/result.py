@@ -12,6 +12,7 @@ from rstyle.errors import InputError
 from rstyle.results import RFrame, RMatrix, RVector
 from rstyle.rtext.layout import frame_text
 from rstyle.runtime.arguments import public
+from rstyle.values import Vector
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,6 +47,10 @@ class InflationTable(RMatrix):
     def __repr__(self) -> str:
         # R's table by predictor has columns of text, and is a data frame.
         return super().__repr__() if all(dtype.kind in "biuf" for dtype in self.dtypes) else frame_text(self)
+
+    def to_r_value(self) -> Vector:
+        is_numeric = all(dtype.kind in "biuf" for dtype in self.dtypes)
+        return super().to_r_value() if is_numeric else RFrame(self).to_r_value()
 
     @public
     def plot(self, *, ax: Axes | None = None) -> Axes:  # type: ignore[override]

@@ -23,6 +23,8 @@ _FRACTION_TERMS, _LARGEST_TERM = 10, 2000
 class Aliasing(Result):
     """``Complete`` has a row for each aliased column, with its multiplier of each kept one; None if there is none."""
 
+    r_classes = ("listof",)
+
     Model: str
     Complete: RMatrix | None
 

@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from rstyle.base.fits import FROM_R_CLASS
 from rstyle.results import Part, RFrame
 from rstyle.rtext.coefficient_table import LEGEND, anova_text, stars
 from rstyle.rtext.identifiers import make_names
 from rstyle.rtext.numbers import format_pvalues
 from rstyle.rtext.terminal import printable
+from rstyle.values import Vector, as_vector, character
+from rstyle.values.printing import Style, printer
 
 _BROOM_NAMES = {
     "Df": "df",
@@ -41,10 +45,27 @@ class AnovaTable(RFrame):
         return table
 
     def __repr__(self) -> str:
+        return self.print_text()
+
+    def print_text(self, digits: int = 5) -> str:
         if self.empty or any(dtype.kind not in "iuf" for dtype in self.dtypes):
             return super().__repr__()
-        body = anova_text(self.to_numpy(dtype=float), self.index, [str(head) for head in self.columns])
+        body = anova_text(self.to_numpy(dtype=float), self.index, [str(head) for head in self.columns], digits)
         return f"{printable(self.heading)}\n{body}" if self.heading else body
+
+    def to_r_value(self) -> Vector:
+        models = character(self.models) if self.models else None
+        attributes = {"heading": character([self.heading]), "models": models}
+        return super().to_r_value().with_attributes(attributes | {"class": character(["anova", "data.frame"])})
+
+    @classmethod
+    def from_r_value(cls, x: Vector) -> "AnovaTable":
+        table = cls(x.to_pandas())
+        if isinstance(table.index, pd.RangeIndex):
+            table.index += 1
+        table.heading = "\n".join(as_vector(x.attributes.get("heading")).strings())
+        table.models = tuple(as_vector(x.attributes.get("models")).strings())
+        return table
 
     def _tables(self) -> list[Part]:
         return [*([self.heading] if self.heading else []), *starred_parts(self)]
@@ -61,6 +82,14 @@ class AnovaTable(RFrame):
             name = "p.value" if _is_p_value(head) else _BROOM_NAMES.get(str(head)) or make_names([str(head)])[0]
             columns[name] = column.to_numpy()
         return RFrame(columns)
+
+
+FROM_R_CLASS["anova"] = AnovaTable.from_r_value
+
+
+@printer("anova")
+def _anova_lines(x: Vector, style: Style) -> list[str]:
+    return AnovaTable.from_r_value(x).print_text(style.digits or 5).split("\n")
 
 
 def starred_parts(table: RFrame) -> list[Part]:

@@ -9,11 +9,19 @@ from typing import Any
 
 from rstyle.errors import ArgumentError, warn
 from rstyle.linear.base import Regression
-from rstyle.results import RMatrix
+from rstyle.results import RFrame, RMatrix
 from rstyle.results.calls import variable_names
 from rstyle.rtext.numbers import format_number
 from rstyle.runtime.arguments import public, real_number
 from rstyle.runtime.callers import caller_frame
+from rstyle.values import Vector, character, double, integer
+from rstyle.values.printing import Style, printer
+
+
+@printer("logLik")
+def _log_likelihood_lines(x: Vector, style: Style) -> list[str]:
+    value = format_number(float(x), style.digits or 7)
+    return [f"'log Lik.' {value} (df={format_number(float(x.attributes['df']))})"]  # type: ignore[arg-type]
 
 
 class LogLikelihood(float):
@@ -31,9 +39,20 @@ class LogLikelihood(float):
     def __repr__(self) -> str:
         return f"'log Lik.' {format_number(float(self))} (df={self.df})"
 
+    def to_r_value(self) -> Vector:
+        attributes = {"nobs": integer([self.nobs]), "df": double([self.df]), "class": character(["logLik"])}
+        return double([float(self)]).with_attributes(attributes)
+
     def penalised(self, k: float | None) -> float:
         """Minus twice the value, plus ``k`` for each parameter; None stands for BIC's log(nobs)."""
         return -2 * self + (math.log(self.nobs) if k is None else k) * self.df
+
+
+class Comparison(RMatrix):
+    """The criteria of several models, which R gives as a data frame."""
+
+    def to_r_value(self) -> Vector:
+        return RFrame(self).to_r_value()
 
 
 class CriteriaMethods(Regression):
@@ -87,4 +106,4 @@ def _criterion(fits: Sequence[Any], name: str, k: float | None) -> Any:
     numbered = {str(number): fit for number, fit in enumerate(fits, 1)}
     named = variable_names(caller_frame(), numbered)
     columns = {"df": [each.df for each in likelihoods], name: [each.penalised(k) for each in likelihoods]}
-    return RMatrix(columns, index=[named.get(number, number) for number in numbered])
+    return Comparison(columns, index=[named.get(number, number) for number in numbered])

@@ -32,6 +32,8 @@ _RESIDUALS = ("deviance", "pearson", "working", "response", "partial")
 class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
     """A generalised linear model, with the components of R's ``glm`` objects."""
 
+    r_classes = ("glm", "lm")
+
     problem: GlmProblem
     iteration: GlmSolution
     aic: float
@@ -153,6 +155,9 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
 
     def _text(self) -> str:
         return text.glm_text(self)
+
+    def print_text(self, digits: int) -> str:
+        return text.glm_text(self, digits)
 
     def _tables(self) -> list[Part]:
         return [f"Call: {self.call}", self.coefficients.rename("Coefficient"), text.glm_measures(self)]

@@ -17,6 +17,7 @@ from rstyle.numerics.triangle import triangularise
 from rstyle.results import RMatrix, RVector
 from rstyle.rtext.layout import vector_text
 from rstyle.runtime.arguments import match_option, positions, real_number
+from rstyle.values import Vector, as_value
 
 if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
@@ -35,6 +36,9 @@ class TermsMatrix(RMatrix):
     def __repr__(self) -> str:
         constant = [f'attr(,"constant")\n{vector_text([self.attrs["constant"]])}'] if "constant" in self.attrs else []
         return "\n".join([super().__repr__(), *constant])
+
+    def to_r_value(self) -> Vector:
+        return super().to_r_value().with_attributes({"constant": as_value(self.attrs.get("constant"))})
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,8 @@ _RESIDUALS = ("working", "response", "deviance", "pearson", "partial")
 class LinearModel(InfluenceMethods, CriteriaMethods):
     """A linear model, with the components of R's ``lm`` objects."""
 
+    r_classes = ("lm",)
+
     _components = (
         *("coefficients", "residuals", "effects", "rank", "fitted.values", "weights", "assign", "df.residual"),
         *("na.action", "offset", "contrasts", "xlevels", "call", "terms", "model", "x", "y"),
@@ -108,6 +110,9 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
 
     def _text(self) -> str:
         return text.lm_text(self)
+
+    def print_text(self, digits: int) -> str:
+        return text.lm_text(self, digits)
 
     def _tables(self) -> list[Part]:
         return [f"Call: {self.call}", self.coefficients.rename("Coefficient")]

@@ -129,6 +129,8 @@ class RegressionSummary(Result, ABC):
 class LinearSummary(RegressionSummary):
     """The summary of a linear model, with the components of R's ``summary.lm``."""
 
+    r_classes = ("summary.lm",)
+
     fit: LinearModel
     r_squared: float
     adj_r_squared: float
@@ -192,6 +194,9 @@ class LinearSummary(RegressionSummary):
     def _text(self) -> str:
         return text.lm_summary_text(self)
 
+    def print_text(self, digits: int) -> str:
+        return text.lm_summary_text(self, digits)
+
     def _tables(self) -> list[Part]:
         return [*self._coefficient_parts(), text.lm_summary_measures(self), *self._correlation_parts()]
 
@@ -199,6 +204,8 @@ class LinearSummary(RegressionSummary):
 @dataclass(frozen=True, eq=False, repr=False)
 class GlmSummary(RegressionSummary):
     """The summary of a generalised linear model, with the components of R's ``summary.glm``."""
+
+    r_classes = ("summary.glm",)
 
     fit: GeneralizedLinearModel
     family: Family
@@ -238,6 +245,9 @@ class GlmSummary(RegressionSummary):
 
     def _text(self) -> str:
         return text.glm_summary_text(self)
+
+    def print_text(self, digits: int) -> str:
+        return text.glm_summary_text(self, digits)
 
     def _tables(self) -> list[Part]:
         return [*self._coefficient_parts(), text.glm_summary_measures(self), *self._correlation_parts()]

@@ -21,52 +21,52 @@ DIGITS = 4
 _FEW_RESIDUALS = 5
 
 
-def lm_text(fit: LinearModel) -> str:
-    return f"\nCall:\n{fit.call}\n\n{_coefficients(fit)}\n"
+def lm_text(fit: LinearModel, digits: int = DIGITS) -> str:
+    return f"\nCall:\n{fit.call}\n\n{_coefficients(fit, digits)}\n"
 
 
-def glm_text(fit: GeneralizedLinearModel) -> str:
+def glm_text(fit: GeneralizedLinearModel, digits: int = DIGITS) -> str:
     gap = "" if fit.model_data.design.coefficient_names else "\n"
-    return f"\nCall:  {fit.call}\n\n{_coefficients(fit)}\n{gap}\n{glm_measures(fit)}"
+    return f"\nCall:  {fit.call}\n\n{_coefficients(fit, digits)}\n{gap}\n{glm_measures(fit, digits)}"
 
 
-def glm_measures(fit: GeneralizedLinearModel) -> str:
+def glm_measures(fit: GeneralizedLinearModel, digits: int = DIGITS) -> str:
     return "\n".join(
         [
             f"Degrees of Freedom: {fit.df_null} Total (i.e. Null);  {fit.df_residual} Residual",
             *_missingness(fit),
-            f"Null Deviance:\t    {_rounded(fit.null_deviance)} ",
-            f"Residual Deviance: {_rounded(fit.deviance)} \tAIC: {_rounded(fit.aic)}",
+            f"Null Deviance:\t    {_rounded(fit.null_deviance, digits)} ",
+            f"Residual Deviance: {_rounded(fit.deviance, digits)} \tAIC: {_rounded(fit.aic, digits)}",
         ]
     )
 
 
-def lm_summary_text(summary: LinearSummary) -> str:
-    residuals = [_residuals(summary.fit)] if summary.fit.model_data.in_memory else []
-    return _summary_text(summary, *residuals, _coefficient_table(summary), lm_summary_measures(summary))
+def lm_summary_text(summary: LinearSummary, digits: int = DIGITS) -> str:
+    residuals = [_residuals(summary.fit, digits)] if summary.fit.model_data.in_memory else []
+    return _summary_text(summary, *residuals, _coefficient_table(summary, digits), lm_summary_measures(summary, digits))
 
 
-def lm_summary_measures(summary: LinearSummary) -> str:
+def lm_summary_measures(summary: LinearSummary, digits: int = DIGITS) -> str:
     df = summary.fit.df_residual
-    sigma = _rounded(summary.sigma).replace("NA", "NaN")
+    sigma = _rounded(summary.sigma, digits).replace("NA", "NaN")
     lines = [f"Residual standard error: {sigma} on {df} degrees of freedom", *_missingness(summary.fit)]
     if summary.model_df:
-        p_value = format_pvalues(summary.f_p_value, DIGITS)[0]
+        p_value = format_pvalues(summary.f_p_value, digits)[0]
         lines += [
-            f"Multiple R-squared:  {_general(summary.r_squared)},\t"
-            f"Adjusted R-squared:  {_general(summary.adj_r_squared)} ",
-            f"F-statistic: {_general(summary.f_value)} on {summary.model_df} and {df} DF,  p-value: {p_value}",
+            f"Multiple R-squared:  {_general(summary.r_squared, digits)},\t"
+            f"Adjusted R-squared:  {_general(summary.adj_r_squared, digits)} ",
+            f"F-statistic: {_general(summary.f_value, digits)} on {summary.model_df} and {df} DF,  p-value: {p_value}",
         ]
     return "\n".join(lines)
 
 
-def glm_summary_text(summary: GlmSummary) -> str:
-    return _summary_text(summary, _coefficient_table(summary), glm_summary_measures(summary))
+def glm_summary_text(summary: GlmSummary, digits: int = DIGITS) -> str:
+    return _summary_text(summary, _coefficient_table(summary, digits), glm_summary_measures(summary, digits))
 
 
-def glm_summary_measures(summary: GlmSummary) -> str:
+def glm_summary_measures(summary: GlmSummary, digits: int = DIGITS) -> str:
     dispersion = format_numbers([summary.dispersion], na="NaN")[0]
-    deviances = format_numbers([summary.null_deviance, summary.deviance], DIGITS + 1, na="NaN")
+    deviances = format_numbers([summary.null_deviance, summary.deviance], max(5, digits + 1), na="NaN")
     dfs = format_numbers([summary.df_null, summary.df_residual])
     return "\n".join(
         [
@@ -75,7 +75,7 @@ def glm_summary_measures(summary: GlmSummary) -> str:
             f"    Null deviance: {deviances[0]}  on {dfs[0]}  degrees of freedom",
             f"Residual deviance: {deviances[1]}  on {dfs[1]}  degrees of freedom",
             *_missingness(summary.fit),
-            f"AIC: {format_number(summary.aic, DIGITS + 1)}",
+            f"AIC: {format_number(summary.aic, max(4, digits + 1))}",
             "",
             f"Number of Fisher Scoring iterations: {summary.iter}",
         ]
@@ -91,31 +91,31 @@ def _summary_text(summary: RegressionSummary, *paragraphs: str) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _coefficients(fit: Regression) -> str:
+def _coefficients(fit: Regression, digits: int) -> str:
     names = fit.model_data.design.coefficient_names
     if not names:
         return "No coefficients"
-    return f"Coefficients:\n{vector_text(fit.solution.spread(fit.solution.estimates), names, DIGITS, gap=2)}"
+    return f"Coefficients:\n{vector_text(fit.solution.spread(fit.solution.estimates), names, digits, gap=2)}"
 
 
-def _coefficient_table(summary: RegressionSummary) -> str:
+def _coefficient_table(summary: RegressionSummary, digits: int) -> str:
     solution, names = summary.fit.solution, summary.fit.model_data.design.coefficient_names
     if not names:
         return "No Coefficients"
     aliased = len(names) - solution.rank
     title = f"Coefficients: ({aliased} not defined because of singularities)" if aliased else "Coefficients:"
-    return f"{title}\n{coefficient_text(solution.spread(summary.tests), names, summary.heads)}"
+    return f"{title}\n{coefficient_text(solution.spread(summary.tests), names, summary.heads, digits)}"
 
 
-def _residuals(fit: LinearModel) -> str:
+def _residuals(fit: LinearModel, digits: int) -> str:
     weights = fit.model_data.weights
     title = "Weighted Residuals:" if weights is not None and np.ptp(weights) else "Residuals:"
     residuals = fit._residual_values("deviance")
     if fit.df_residual > _FEW_RESIDUALS:
-        quartiles = zapsmall(np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1]), DIGITS + 1)
-        return f"{title}\n{vector_text(quartiles, ['Min', '1Q', 'Median', '3Q', 'Max'], DIGITS)}"
+        quartiles = zapsmall(np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1]), digits + 1)
+        return f"{title}\n{vector_text(quartiles, ['Min', '1Q', 'Median', '3Q', 'Max'], digits)}"
     if fit.df_residual:
-        return f"{title}\n{vector_text(residuals, fit.model_data.row_labels, DIGITS)}"
+        return f"{title}\n{vector_text(residuals, fit.model_data.row_labels, digits)}"
     return f"{title}\nALL {fit.rank} residuals are 0: no residual degrees of freedom!"
 
 
@@ -124,10 +124,10 @@ def _missingness(fit: Regression) -> list[str]:
     return [f"  ({count} observation{'s' * (count > 1)} deleted due to missingness)"] if count else []
 
 
-def _rounded(value: float) -> str:
-    return format_number(float(signif(value, DIGITS)))
+def _rounded(value: float, digits: int) -> str:
+    return format_number(float(signif(value, digits)))
 
 
-def _general(value: float) -> str:
+def _general(value: float, digits: int) -> str:
     """C's general format, which R uses for R-squared and F."""
-    return f"{value:.{DIGITS}g}".replace("nan", "NaN").replace("inf", "Inf").rjust(DIGITS + 1)
+    return f"{value:.{digits}g}".replace("nan", "NaN").replace("inf", "Inf").rjust(digits + 1)

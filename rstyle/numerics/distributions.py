@@ -34,6 +34,7 @@ class Family(ABC):
     link: str
     family: ClassVar[str]
     dispersion: ClassVar[float] = np.nan
+    r_classes: ClassVar[tuple[str, ...]] = ("family",)
 
     def __repr__(self) -> str:
         return f"\nFamily: {self.family} \nLink function: {self.link} \n"

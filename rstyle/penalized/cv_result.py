@@ -217,6 +217,13 @@ class CvGlmnet(Predictor):
             self._fit, replace(query, s=s, gamma=self._choices[rule].gamma if gamma is None else gamma)
         )
 
+    @property
+    def r_classes(self) -> tuple[str, ...]:  # type: ignore[override]
+        return ("cv.relaxed", "cv.glmnet") if self._gammas else ("cv.glmnet",)
+
+    def print_text(self, digits: int) -> str:
+        return text.cv_text(self, digits)
+
     def _text(self) -> str:
         return text.cv_text(self)
 

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from rstyle.base.fits import r_result
 from rstyle.errors import InputError
 from rstyle.results.lists import NamedList, value_text
 from rstyle.runtime.arguments import positions
+from rstyle.values import List, Vector, as_vector, character
 
 
 class StepList(NamedList):
@@ -23,6 +25,11 @@ class Assessment(NamedList):
     """Measures by name; each prints with its title, as R prints an attribute."""
 
     titles: dict[str, str]
+
+    def to_r_value(self) -> Vector:
+        titles = [{"measure": character([self.titles.get(key, key)])} for key in self]
+        items = zip(self.values(), titles, strict=True)
+        return List([as_vector(r_result(value)).with_attributes(title) for value, title in items], self)
 
     def _text(self, prefix: str) -> str:
         return "\n".join(

@@ -5,9 +5,12 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from rstyle.base.sparse import sparse
 from rstyle.results import Part, PlainVector, RFrame, RMatrix
 from rstyle.rtext.numbers import format_number
 from rstyle.rtext.sparse import sparse_text
+from rstyle.values import Vector, character
+from rstyle.values.printing import Style, printer
 
 
 class SparseMatrix(RMatrix):
@@ -32,6 +35,9 @@ class SparseMatrix(RMatrix):
         columns = None if isinstance(self.columns, pd.RangeIndex) else list(map(str, self.columns))
         stored = rows.index(self._stored_row) if self._stored_row in rows[:2] else None
         return sparse_text(self.to_numpy(), rows, columns, stored)
+
+    def to_r_value(self) -> Vector:
+        return sparse(super().to_r_value())
 
 
 class Predictions(RMatrix):
@@ -83,3 +89,11 @@ class ConfusionTable(RMatrix):
 
     def _tables(self) -> list[Part]:
         return [self._with_totals(), self._verdict()]
+
+    def to_r_value(self) -> Vector:
+        return super().to_r_value().with_attributes({"class": character(["confusion.table", "table"])})
+
+
+@printer("confusion.table")
+def _confusion_lines(x: Vector, style: Style) -> list[str]:
+    return repr(ConfusionTable(x.to_pandas())).split("\n")

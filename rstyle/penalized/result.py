@@ -22,6 +22,15 @@ from rstyle.penalized.steps import along_path, step_labels
 from rstyle.results import Call, Part, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, public
 
+_R_CLASSES = {
+    "gaussian": "elnet",
+    "binomial": "lognet",
+    "multinomial": "multnet",
+    "poisson": "fishnet",
+    "cox": "coxnet",
+    "mgaussian": "mrelnet",
+}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GlmnetFit(Predictor):
@@ -69,6 +78,11 @@ class GlmnetFit(Predictor):
             *("call", *["family"] * (family.glm is not None), "nobs"),
             *["relaxed"] * (self._solution.relaxed is not None),
         ]
+
+    @property
+    def r_classes(self) -> tuple[str, ...]:  # type: ignore[override]
+        kind = _R_CLASSES[self._family.name] if self._family.glm is None else "glmnetfit"
+        return (*["relaxed"] * (self._solution.relaxed is not None), kind, "glmnet")
 
     @property
     def _fit(self) -> "GlmnetFit":
@@ -163,6 +177,9 @@ class GlmnetFit(Predictor):
 
     def _text(self) -> str:
         return text.path_text(self)
+
+    def print_text(self, digits: int) -> str:
+        return text.path_text(self, digits)
 
     def _tables(self) -> list[Part]:
         return [f"Call: {self.call}", text.path_table(self)]

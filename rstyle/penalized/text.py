@@ -14,19 +14,19 @@ if TYPE_CHECKING:
     from rstyle.penalized.result import GlmnetFit
 
 
-def path_table(fit: "GlmnetFit") -> RFrame:
+def path_table(fit: "GlmnetFit", digits: int = 4) -> RFrame:
     path, relaxed = fit._path, fit._solution.relaxed
     columns = {"Df": fit.df.to_numpy(), "%Dev": round_decimals(100 * path.dev_ratio, 2)}
     if relaxed is not None:
         places = np.searchsorted(-relaxed.lambdas, -path.lambdas).clip(max=len(relaxed.lambdas) - 1)
         percent = round_decimals(100 * relaxed.dev_ratio[places], 2)
         columns["%Dev R"] = np.where(relaxed.lambdas[places] == path.lambdas, percent, np.nan)
-    return RFrame(columns | {"Lambda": signif(path.lambdas, 4)}, index=pd.RangeIndex(1, len(path.lambdas) + 1))
+    return RFrame(columns | {"Lambda": signif(path.lambdas, digits)}, index=pd.RangeIndex(1, len(path.lambdas) + 1))
 
 
-def path_text(fit: "GlmnetFit") -> str:
+def path_text(fit: "GlmnetFit", digits: int = 4) -> str:
     heading = "" if fit._solution.relaxed is None else "Relaxed\n"
-    return f"{call_text(fit.call, heading)}{table_text(path_table(fit), 5)}"
+    return f"{call_text(fit.call, heading)}{table_text(path_table(fit, digits), 5)}"
 
 
 def choice_table(cv: "CvGlmnet") -> RFrame:
@@ -37,8 +37,8 @@ def choice_table(cv: "CvGlmnet") -> RFrame:
     return RFrame(rows, index=list(cv._choices), columns=heads)
 
 
-def cv_text(cv: "CvGlmnet") -> str:
-    return f"{call_text(cv.call)}Measure: {cv._label} \n\n{table_text(choice_table(cv), 4)}"
+def cv_text(cv: "CvGlmnet", digits: int = 4) -> str:
+    return f"{call_text(cv.call)}Measure: {cv._label} \n\n{table_text(choice_table(cv), digits)}"
 
 
 def call_text(call: Call, heading: str = "") -> str:

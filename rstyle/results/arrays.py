@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from rstyle.results.reports import Part, Reportable
-from rstyle.results.values import RMatrix
+from rstyle.results.values import RMatrix, r_cells, r_names
 from rstyle.rtext.layout import matrix_text
 from rstyle.rtext.options import OPTIONS
 from rstyle.runtime.arguments import positions
+from rstyle.values import Vector
 
 
 class RArray(Reportable, np.ndarray):
@@ -72,6 +73,10 @@ class RArray(Reportable, np.ndarray):
         if not (as_in_r and isinstance(result, np.ndarray) and result.shape == self.shape):
             return result
         return result.view(RArray) if self.dimnames is None else RArray.of(result, *self.dimnames)
+
+    def to_r_value(self) -> Vector:
+        names = [None if axis is None else r_names(axis, counts_rows=True) for axis in self.dimnames or ()]
+        return r_cells(self).with_dim(self.shape, names or None)
 
     def _layers(self) -> Sequence[Any]:
         layers = None if self.dimnames is None else self.dimnames[2]

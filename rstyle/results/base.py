@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from rstyle.errors import listing, suggestion
+from rstyle.errors import ArgumentError, listing, suggestion
 from rstyle.results.reports import Reportable
 from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import python_name
@@ -16,10 +16,16 @@ class Result(Reportable):
     """
 
     _components: ClassVar[tuple[str, ...]] = ()
+    r_classes: ClassVar[tuple[str, ...]] = ("list",)
+    """What R's ``class`` gives."""
 
     def _text(self) -> str:
         """What R's ``print`` writes, without the last newline."""
         raise NotImplementedError
+
+    def print_text(self, digits: int) -> str:
+        """The printout with that many significant digits, as R's ``print(x, digits =)`` gives it."""
+        raise ArgumentError(f"print() of a {self.r_classes[0]} takes no digits")
 
     def __repr__(self) -> str:
         return printable(self._text())

@@ -8,16 +8,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from rstyle.errors import FormulaError
 from rstyle.rtext.layout import quoted
 from rstyle.rtext.numbers import as_character
+from rstyle.runtime.arguments import unwrapped
 from rstyle.runtime.callers import caller_frame
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values import Language, List
+from rstyle.values.protocols import Indexer
 
 _BREAK_AFTER = 60
 _MOST_ITEMS = 10
@@ -58,13 +61,51 @@ class Call:
         return Call(self.name, {key: text for key, text in (self.arguments | texts).items() if text is not None})
 
     def __str__(self) -> str:
-        pieces = [f"{key.rstrip('_').replace('_', '.')} = {text}" for key, text in self.arguments.items()]
+        pieces = [f"{_r_name(key)} = {text}" for key, text in self.arguments.items()]
         return _wrapped(f"{self.name}({', '.join(pieces)})")
 
     __repr__ = __str__
 
+    def to_r_value(self) -> "CallCode":
+        code = CallCode(self)
+        code.parts = {"": self.name} | {_r_name(key): text for key, text in self.arguments.items()}
+        return code
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Call, (self.name, self.arguments)
+
+
+class Code(Language):
+    """A piece of a call, such as its formula. It prints without quotes, as R's does."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+class CallCode(Code):
+    """A call as ``r`` gives it. As in R it is indexed as a list, of the function's name and then the arguments."""
+
+    parts: dict[str, str]
+
+    def as_list(self) -> List:
+        return List(map(Code, self.parts.values()), self.parts)
+
+    @property
+    def r(self) -> Indexer:
+        return self.as_list().r
+
+    @property
+    def rr(self) -> Indexer:
+        return self.as_list().rr
+
+    def __getitem__(self, key: Any) -> Any:
+        return Code(self.parts[key]) if isinstance(key, str) else super().__getitem__(key)
+
+
+def _r_name(key: str) -> str:
+    return key.rstrip("_").replace("_", ".")
 
 
 @dataclass(frozen=True)
@@ -137,7 +178,7 @@ def variable_names(frame: FrameType, values: Mapping[str, Any]) -> dict[str, str
     """For each value that the frame's code holds in a variable, that variable's name."""
     scope, code = frame.f_locals, frame.f_code
     known = {name: scope.get(name, frame.f_globals.get(name)) for name in code.co_names + code.co_varnames}
-    by_identity = {id(value): name for name, value in known.items()}
+    by_identity = {id(unwrapped(value)): name for name, value in known.items()}
     return {key: by_identity[id(value)] for key, value in values.items() if id(value) in by_identity}
 
 
@@ -151,10 +192,23 @@ def _deparse(node: ast.expr) -> str:
     if isinstance(node, ast.Dict) and all(isinstance(key, ast.Constant) for key in node.keys):
         pairs = zip(node.keys, node.values, strict=True)
         return f"list({', '.join(f'{ast.literal_eval(key)} = {_deparse(value)}' for key, value in pairs if key)})"
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and all(word.arg for word in node.keywords):
+    if _is_of_r(node):
+        return _r_name(node.attr)
+    if isinstance(node, ast.Subscript) and isinstance(node.value, ast.Attribute) and node.value.attr == "r":
+        parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        subscripts = ["" if ast.unparse(part) == ":" else _deparse(part) for part in parts]
+        return f"{_deparse(node.value.value)}[{', '.join(subscripts)}]"
+    is_plain_call = isinstance(node, ast.Call) and (isinstance(node.func, ast.Name) or _is_of_r(node.func))
+    if isinstance(node, ast.Call) and is_plain_call and all(word.arg for word in node.keywords):
+        name = _deparse(node.func)
         items = [*map(_deparse, node.args), *(f"{word.arg} = {_deparse(word.value)}" for word in node.keywords)]
-        return f"{'list' if node.func.id == 'dict' else node.func.id}({', '.join(items)})"
+        return f"{'list' if name == 'dict' else name}({', '.join(items)})"
     return ast.unparse(node)
+
+
+def _is_of_r(node: ast.expr) -> TypeGuard[ast.Attribute]:
+    """Whether it is a name in the namespace ``r``, which R writes without the prefix."""
+    return isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id == "r"
 
 
 def _wrapped(text: str) -> str:

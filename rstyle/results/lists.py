@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from rstyle.base.fits import r_result
 from rstyle.errors import listing
 from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.layout import vector_text
 from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import python_name
+from rstyle.values import List, Vector
 
 
 class NamedList(dict[str, Any]):
@@ -20,6 +22,9 @@ class NamedList(dict[str, Any]):
 
     def __repr__(self) -> str:
         return printable(self._text(""))
+
+    def to_r_value(self) -> Vector:
+        return List(map(r_result, self.values()), map(str, self))
 
     def _text(self, prefix: str) -> str:
         blocks = []

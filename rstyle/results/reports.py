@@ -111,4 +111,8 @@ class Reportable:
         return "\n\n".join(_render(self._tables(), "latex_raw", _escape_latex, " \\\\\n", digits))
 
     def _repr_html_(self) -> str:
+        return self.notebook_html()
+
+    def notebook_html(self) -> str:
+        """The HTML that a notebook shows, in which long tables are cut short."""
         return _html([piece for part in self._tables() for piece in _shortened(part)], REPORT_DIGITS)

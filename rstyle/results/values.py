@@ -9,6 +9,8 @@ import pandas as pd
 from rstyle.errors import InputError
 from rstyle.results.reports import Part, Reportable, escape_markdown
 from rstyle.rtext.layout import columns_of, matrix_text, vector_text
+from rstyle.values import Names, Vector, as_value, as_vector, label_of, objects
+from rstyle.values.from_python import frame_value
 
 
 class _Labelled(Reportable):
@@ -113,6 +115,9 @@ class RVector(_Labelled, pd.Series):
     def __repr__(self) -> str:
         return vector_text(self.to_numpy(), self.index)
 
+    def to_r_value(self) -> Vector:
+        return r_cells(self).with_names(r_names(self.index, counts_rows=True))
+
     def _repr_html_(self) -> Any:
         """None, so that a notebook shows R's text, which is more compact than a table."""
 
@@ -127,6 +132,9 @@ class PlainVector(RVector):
     def __repr__(self) -> str:
         return vector_text(self.to_numpy())
 
+    def to_r_value(self) -> Vector:
+        return r_cells(self)
+
 
 class RFrame(_Labelled, pd.DataFrame):
     """A data frame that rstyle made, such as ``tidy``'s. It prints as pandas does, and its reports escape text."""
@@ -134,6 +142,9 @@ class RFrame(_Labelled, pd.DataFrame):
     @property
     def _constructor(self) -> Any:
         return type(self)
+
+    def to_r_value(self) -> Vector:
+        return frame_value(pd.DataFrame(self))
 
 
 class RMatrix(RFrame):
@@ -174,6 +185,22 @@ class RMatrix(RFrame):
         titled = self.index.name is not None and self.columns.name is not None
         titles = (str(self.index.name), str(self.columns.name)) if titled else None
         return matrix_text(columns_of(self), rows, columns, titles=titles)
+
+    def to_r_value(self) -> Vector:
+        titles = [str(axis.name) for axis in self.axes] if None not in (self.index.name, self.columns.name) else None
+        return r_cells(self).with_dim(self.shape, [r_names(axis) for axis in self.axes], titles)
+
+
+def r_cells(values: Any) -> Vector:
+    """A copy of the cells, column by column, as a bare R vector."""
+    return as_vector(as_value(np.asarray(values).ravel("F")))
+
+
+def r_names(axis: pd.Index, counts_rows: bool = False) -> Names:
+    """Labels as R's names. pandas' default ones are none, unless they count the rows of data, which R does from 1."""
+    if _is_counted(axis):
+        return objects(map(str, range(1, len(axis) + 1))) if counts_rows else None
+    return objects(map(str if axis.dtype.kind in "iu" else label_of, axis.tolist()))
 
 
 def _is_counted(axis: pd.Index, start: int = 0) -> bool:

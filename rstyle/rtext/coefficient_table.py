@@ -15,9 +15,10 @@ _STARS = ("***", "**", "*", ".", " ")
 _SUMMARY_DIGITS, _ANOVA_DIGITS = 4, 5
 
 
-def coefficient_text(table: np.ndarray, rows: Sequence[str], heads: Sequence[str]) -> str:
+def coefficient_text(
+    table: np.ndarray, rows: Sequence[str], heads: Sequence[str], digits: int = _SUMMARY_DIGITS
+) -> str:
     """A summary's table of estimates, standard errors, statistics and p-values. An aliased row is all NaN."""
-    digits = _SUMMARY_DIGITS
     pair = table[:, :2]
     sizes = np.abs(pair[np.isfinite(pair) & (pair != 0)])
     # Estimates and errors share a format, with enough places for the smallest of them.
@@ -26,15 +27,14 @@ def coefficient_text(table: np.ndarray, rows: Sequence[str], heads: Sequence[str
     cells = np.empty(table.shape, object)
     cells[:, :2] = np.reshape(format_numbers(round_decimals(pair, places), digits), pair.shape)
     cells[:, 2] = _statistic_cells(table[:, 2], digits)
-    cells[:, 3] = format_pvalues(table[:, 3], digits - 1)
+    cells[:, 3] = format_pvalues(table[:, 3], _test_digits(digits))
     cells[np.isnan(table)] = "NaN"
     cells[aliased] = "NA"
     return _with_stars(cells, rows, heads, table[:, 3])
 
 
-def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str]) -> str:
+def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str], digits: int = _ANOVA_DIGITS) -> str:
     """An analysis of variance or deviance. A column's head decides its format, and NaN is left blank."""
-    digits = _ANOVA_DIGITS
     has_p = heads[-1].startswith(("Pr(", "P("))
     cells = np.empty(table.shape, object)
     statistics = [j for j, head in enumerate(heads) if head in ("F", "F value", "Cp", "Chisq")]
@@ -44,7 +44,7 @@ def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str]) -> str:
         if j not in statistics:
             cells[:, j] = format_numbers(table[:, j] if head.endswith("Df") else zapsmall(table[:, j], digits), digits)
     if has_p:
-        cells[:, -1] = format_pvalues(table[:, -1], digits - 1)
+        cells[:, -1] = format_pvalues(table[:, -1], _test_digits(digits))
     cells[np.isnan(table)] = ""
     return _with_stars(cells, rows, heads, table[:, -1] if has_p else np.ones(len(table)))
 
@@ -62,7 +62,11 @@ def stars(p_values: np.ndarray) -> list[str]:
 
 
 def _statistic_cells(values: np.ndarray, digits: int) -> list[str]:
-    return format_numbers(round_decimals(values, digits - 1), digits)
+    return format_numbers(round_decimals(values, _test_digits(digits)), digits)
+
+
+def _test_digits(digits: int) -> int:
+    return max(1, min(5, digits - 1))
 
 
 def _with_stars(cells: np.ndarray, rows: Any, heads: Sequence[str], p_values: np.ndarray) -> str:

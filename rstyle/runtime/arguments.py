@@ -16,6 +16,19 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
+class Wrapper:
+    """Holds a result, as the fits of ``r`` do. rstyle's own functions take it for that result."""
+
+    __slots__ = ("result",)
+
+    def __init__(self, result: Any) -> None:
+        self.result = result
+
+
+def unwrapped(value: Any) -> Any:
+    return value.result if isinstance(value, Wrapper) else value
+
+
 def public(function: Callable[P, T]) -> Callable[P, T]:
     """Match arguments as R does, by name first, and make an unknown name an error that offers the nearest known one.
 
@@ -30,6 +43,9 @@ def public(function: Callable[P, T]) -> Callable[P, T]:
 
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> T:
+        for value in (*args, *kwargs.values()):
+            if isinstance(value, Wrapper):
+                return checked(*map(unwrapped, args), **{name: unwrapped(each) for name, each in kwargs.items()})  # type: ignore[arg-type]
         if not known.issuperset(kwargs):
             refuse_unknown(function.__name__.lstrip("_"), kwargs, known - {"self"})
         if kwargs and not kwargs.keys().isdisjoint(in_order[: len(args)]):

@@ -12,6 +12,8 @@ from rstyle.results import Part, RFrame, RMatrix
 from rstyle.rtext.terminal import printable
 from rstyle.stepwise.search import Stop
 from rstyle.stepwise.text import path_text
+from rstyle.values import DataFrame, Vector, as_vector, character
+from rstyle.values.printing import Style, printer
 
 
 class Path(RFrame):
@@ -40,8 +42,21 @@ class Path(RFrame):
     def __repr__(self) -> str:
         return super().__repr__() if self.empty else printable(path_text(self, self.heading))
 
+    def to_r_value(self) -> Vector:
+        if not self.heading:
+            return super().to_r_value()
+        attributes = {"heading": character([self.heading]), "class": character(["Anova", "data.frame"])}
+        return super().to_r_value().with_attributes(attributes)
+
     def _tables(self) -> list[Part]:
         return [self.heading, self] if self.heading else [self]
+
+
+@printer("Anova")
+def _path_lines(x: Vector, style: Style) -> list[str]:
+    assert isinstance(x, DataFrame)
+    heading = "\n".join(as_vector(x.attributes.get("heading")).strings())
+    return path_text(pd.DataFrame(x.to_pandas()).set_axis(x.row_labels()), heading).split("\n")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

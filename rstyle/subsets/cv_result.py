@@ -24,6 +24,8 @@ _RULES = ("size.min", "size.1se")
 class CrossValidatedSubsets(Result):
     """Each size's cross-validated error, and ``fit``, the search on all the rows. Its vectors are labelled by size."""
 
+    r_classes = ("cv.regsubsets",)
+
     fit: SubsetSelection
     mean: np.ndarray
     standard_error: np.ndarray

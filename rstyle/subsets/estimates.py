@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rstyle.results import RMatrix, RVector
+from rstyle.values import Vector
 
 
 class Estimates(RVector):
@@ -26,6 +27,9 @@ class Estimates(RVector):
     def copy(self, deep: bool = True) -> Estimates:  # type: ignore[misc]
         """A copy, which unlike a slice keeps the covariance."""
         return self.of(super().copy(deep), self.vcov.copy(deep))
+
+    def to_r_value(self) -> Vector:
+        return super().to_r_value().with_attributes({"vcov": self.vcov.to_r_value()})
 
     def __repr__(self) -> str:
         return f'{super().__repr__()}\nattr(,"vcov")\n{self.vcov!r}'

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 class SubsetSelection(KeepsArguments, Result):
     """The best subsets of each size. An ``id`` is a row of the summary, from 1: the size, if ``nbest`` is 1."""
 
+    r_classes = ("regsubsets",)
+
     model_data: ModelData
     call: Call
     arguments: Mapping[str, Any]  # the formula form's data, weights, subset and na_action, for refitting

@@ -26,6 +26,8 @@ class SubsetSummary(Result):
     ``aic`` and `gic` are on the same scale. ``cp`` is NaN where the full model leaves no error variance to estimate.
     """
 
+    r_classes = ("summary.regsubsets",)
+
     obj: SubsetSelection
     subsets: list[Subset]
     rows: float

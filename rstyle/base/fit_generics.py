@@ -1,0 +1,50 @@
+"""R's generic functions on fits. Those that give a number, or one for each row, may be called in a formula."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+
+from rstyle import generics
+from rstyle.base.arguments import Dots
+from rstyle.base.fits import call_with_r_values, python_argument
+from rstyle.base.registry import Reach, r_function
+from rstyle.errors import ArgumentError
+from rstyle.runtime.arguments import python_name
+from rstyle.values import RObject
+
+_BY_REACH: dict[Reach | None, str] = {
+    "ranks": "fitted fitted.values resid residuals predict rstandard rstudent hatvalues cooks.distance",
+    "summary": "coef coefficients sigma deviance nobs",
+    None: "anova confint vcov logLik AIC BIC extractAIC alias tidy glance augment",
+}
+_ALIASES = {"resid": "residuals", "coefficients": "coef", "fitted.values": "fitted"}
+
+
+def call_generic(name: str, x: object, dots: Dots) -> RObject:
+    """One of rstyle's generics, by its Python name, on a fit. As in R, an argument's name may be abbreviated."""
+    result = python_argument(x)
+    method = generics.method_of(name, result)
+    known = list(inspect.signature(method).parameters) if callable(method) and any(a.name for a in dots) else []
+    named = {_completed(part.name, known): part.value for part in dots if part.name}
+    if len(named) < sum(bool(part.name) for part in dots):
+        raise ArgumentError(f"{name}() is given an argument twice")
+    return call_with_r_values(getattr(generics, name), [result, *(part.value for part in dots if not part.name)], named)
+
+
+def _completed(name: str, known: list[str]) -> str:
+    matches = [option for option in known if option.startswith(python_name(name))]
+    return matches[0] if len(matches) == 1 else name
+
+
+def _generic(name: str) -> Callable[..., RObject]:
+    def run(object: object, dots: Dots) -> RObject:
+        return call_generic(name, object, dots)
+
+    run.__doc__ = getattr(generics, name).__doc__.partition("\n")[0]
+    return run
+
+
+for _reach, _names in _BY_REACH.items():
+    for _name in _names.split():
+        r_function(_name, reach=_reach)(_generic(python_name(_ALIASES.get(_name, _name))))

@@ -1,0 +1,96 @@
+"""rstyle's own fitting functions and readers, entered under R's names. Each family is loaded when it is first used."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+import rstyle
+from rstyle.base.arguments import DOTS, Argument, Learn
+from rstyle.base.fits import call_with_r_values
+from rstyle.base.registry import FUNCTIONS, Function, load_package
+from rstyle.values import DataFrame, RObject, Vector
+
+_ENTERED_ELSEWHERE = frozenset(
+    {"r", "port", "formula", "update", "factor", "relevel", "sample", "set_seed", "which_min", "which_max", "na_omit"}
+    | {"names", "summary", "plot", "runif", "rnorm", "rbinom", "rpois", "rexp", "rgamma", "rchisq", "rt"}
+)
+_DRAWING = frozenset({"cv_glm", "cv_glmnet", "cv_regsubsets", "pcr", "plsr"})
+_INVISIBLE = frozenset({"data", "load", "validationplot", "install_packages", "save_model"})
+_TABLE_READERS = frozenset({"data", "read_csv", "read_csv2", "read_delim", "read_table"})
+
+
+class _Lazy:
+    """One of rstyle's public functions, by its name."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @cached_property
+    def function(self) -> Callable[..., object]:
+        return getattr(rstyle, self.name)  # type: ignore[no-any-return]
+
+    @property
+    def __doc__(self) -> str:  # type: ignore[override]
+        return f"R's form of ``rstyle.{self.name}``, whose help describes the arguments."
+
+    def __call__(self, *args: object, **kwargs: object) -> RObject:
+        result = call_with_r_values(self.function, args, kwargs)
+        if self.name in _TABLE_READERS and isinstance(result, DataFrame):
+            return DataFrame(map(_retyped, result.column_values()), result.names, result.row_names)
+        return result
+
+
+def _retyped(column: Vector) -> Vector:
+    """pandas holds a column with gaps as floats, where R reads whole numbers as integers, and no value as logical."""
+    if column.type != "double" or column.timed is not None or not (gaps := column.is_na()).any():
+        return column
+    known = column.data[~gaps]
+    if (known == np.trunc(known)).all() and np.abs(known).max(initial=0) < 2**31:
+        return Vector(column.data, "integer" if len(known) else "logical")
+    return column
+
+
+class Packaged(Function):
+    """The record of a function that is written on Python's values. Its parameters are those of its signature."""
+
+    run: _Lazy
+
+    @property
+    def original(self) -> Callable[..., object]:
+        return self.run.function
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.original)
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        parts = self.signature.parameters.values()
+        is_open = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+        return tuple(dict.fromkeys(DOTS if part.kind in is_open else part.name for part in parts))
+
+    def call(self, arguments: Sequence[Argument], learn: Learn | None = None) -> object:
+        bound = self.bind([argument.name for argument in arguments])
+        unnamed = [argument.value for argument in arguments if not argument.name]
+        named = {
+            argument.name if parameter == DOTS else parameter: argument.value
+            for parameter, argument in zip(bound, arguments, strict=True)
+            if argument.name
+        }
+        return self.run(*unnamed, **named)
+
+
+def _enter_all() -> None:
+    load_package("rstyle.base")
+    taken = _ENTERED_ELSEWHERE | {function.python_name for function in FUNCTIONS.values()}
+    for name in rstyle.__all__:
+        if name not in taken:
+            r_name = name.replace("_", ".")
+            FUNCTIONS[r_name] = Packaged(r_name, _Lazy(name), invisible=name in _INVISIBLE, draws=name in _DRAWING)
+
+
+_enter_all()
