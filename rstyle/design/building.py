@@ -9,7 +9,6 @@ import numpy as np
 
 from rstyle.design.coding import FactorShape, Run, lay_out, learn_shapes, refuse_spoilt_numbers
 from rstyle.design.evaluation.coercion import cells
-from rstyle.design.evaluation.scopes import Captured
 from rstyle.design.filling import borrow_dense
 from rstyle.design.formula_design import FormulaDesign, total_offset
 from rstyle.design.frames import OFFSET, WEIGHTS, Frame, evaluate_frame
@@ -18,6 +17,7 @@ from rstyle.design.model_data import InMatrix, ModelData
 from rstyle.design.selection import read_na_action
 from rstyle.design.unfilled import WORTH_DEFERRING
 from rstyle.errors import InputError, warn
+from rstyle.formulas.scopes import Captured
 from rstyle.values.coded import Coded
 from rstyle.values.columns import copied, take
 from rstyle.values.variables import Variables, outside

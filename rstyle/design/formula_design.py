@@ -13,8 +13,6 @@ import pandas as pd
 from rstyle.design.base import Design, NewRows
 from rstyle.design.coding import FactorShape, Layout, MatrixShape, Shapes
 from rstyle.design.evaluation.coercion import cells, coded, describe, vector
-from rstyle.design.evaluation.evaluator import Evaluator
-from rstyle.design.evaluation.scopes import Captured, ReplayScope
 from rstyle.design.filling import fill_dense, fill_sparse
 from rstyle.design.frames import evaluate_variables, recycled
 from rstyle.design.functions.categorical import LEVEL_FINDERS
@@ -22,6 +20,8 @@ from rstyle.design.inputs.arguments import as_response, read_rows
 from rstyle.design.inputs.numeric_matrices import columns_by_name
 from rstyle.design.pickled_design import pickled_state, plain_factor_calls
 from rstyle.errors import ArgumentError, InputError, listing
+from rstyle.formulas.evaluator import Evaluator
+from rstyle.formulas.scopes import Captured, ReplayScope
 from rstyle.formulas.terms import Terms
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design.evaluation.coercion import describe
-from rstyle.design.evaluation.evaluator import Evaluator
-from rstyle.design.evaluation.scopes import Captured, TrainingScope
 from rstyle.design.inputs.arguments import as_numbers, as_offset, read_rows
 from rstyle.design.selection import Selection, select_rows
 from rstyle.errors import InputError
+from rstyle.formulas.evaluator import Evaluator
+from rstyle.formulas.scopes import Captured, TrainingScope
 from rstyle.formulas.terms import Terms, terms_of
 from rstyle.results import RFrame
 from rstyle.syntax.nodes import Node

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rstyle.design.coding import FactorShape
-from rstyle.design.evaluation.other_rows import TrainingCall
-from rstyle.design.evaluation.scopes import Captured
 from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.withholding import held_value, nameless_levels
+from rstyle.formulas.other_rows import TrainingCall
+from rstyle.formulas.scopes import Captured
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, names_in, walk
 from rstyle.syntax.parsing import parse_expression

@@ -10,8 +10,8 @@ import pandas as pd
 
 from rstyle.design import ModelData, build_model
 from rstyle.design.edits import CHEAP_CELLS, EditWatch, needs_watching
-from rstyle.design.evaluation.caller_names import ABSENT, caller_variable
 from rstyle.errors import FormulaError, InputError
+from rstyle.formulas.caller_names import ABSENT, caller_variable
 from rstyle.linear.pickled_arguments import (
     COLUMN_NAMES,
     EXPRESSIONS,

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import ModelData, terms_of
-from rstyle.design.evaluation.scopes import Captured
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.inputs.arguments import read_rows
 from rstyle.design.pickled_design import ranked_names
 from rstyle.design.selection import Selection
 from rstyle.design.withholding import held_data
 from rstyle.errors import InputError, listing
+from rstyle.formulas.scopes import Captured
 from rstyle.syntax.nodes import names_in
 from rstyle.syntax.parsing import parse_expression
 from rstyle.values.columns import take

@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from rstyle.design.evaluation.caller_names import caller_function
-from rstyle.design.evaluation.evaluator import Evaluator
-from rstyle.design.evaluation.scopes import Captured, TrainingScope
 from rstyle.design.frames import Frame, frame_of
 from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.functions.registry import FUNCTIONS
 from rstyle.errors import FormulaError
+from rstyle.formulas.caller_names import caller_function
+from rstyle.formulas.evaluator import Evaluator
+from rstyle.formulas.scopes import Captured, TrainingScope
 from rstyle.formulas.terms import Terms
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk

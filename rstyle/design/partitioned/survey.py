@@ -18,14 +18,14 @@ from dask.dataframe.dispatch import concat
 from rstyle.design.building import build_model
 from rstyle.design.coding import refuse_spoilt_numbers
 from rstyle.design.evaluation.coercion import coded
-from rstyle.design.evaluation.evaluator import Evaluator
-from rstyle.design.evaluation.scopes import TrainingScope
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.partitioned.model import PartitionedModel
 from rstyle.design.partitioned.passes import reduce_partitions
 from rstyle.design.partitioned.rowwise import Recipe
 from rstyle.errors import ArgumentError, InputError
+from rstyle.formulas.evaluator import Evaluator
+from rstyle.formulas.scopes import TrainingScope
 from rstyle.formulas.terms import terms_of
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk

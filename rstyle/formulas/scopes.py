@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.evaluation.caller_names import ABSENT, caller_function, caller_variable, caller_variable_names
 from rstyle.design.evaluation.coercion import coded, days, describe, vector
 from rstyle.errors import InputError, listing, suggestion
+from rstyle.formulas.caller_names import ABSENT, caller_function, caller_variable, caller_variable_names
 from rstyle.values.coded import Coded
 from rstyle.values.columns import Matrix, Value, copied, logical, missing_rows, text
 from rstyle.values.dates import Dates, Durations

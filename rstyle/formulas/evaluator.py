@@ -10,13 +10,13 @@ import numpy as np
 
 from rstyle.design.evaluation import indexing, operators
 from rstyle.design.evaluation.coercion import flag
-from rstyle.design.evaluation.other_rows import TrainingCall
-from rstyle.design.evaluation.own_functions import call_own
-from rstyle.design.evaluation.scopes import Scope
 from rstyle.design.functions import find_function
 from rstyle.design.functions.categorical import crossed_factors
 from rstyle.design.functions.registry import Function
 from rstyle.errors import FormulaError, InputError
+from rstyle.formulas.other_rows import TrainingCall
+from rstyle.formulas.own_functions import call_own
+from rstyle.formulas.scopes import Scope
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, Steps, unwind, walk
 from rstyle.values.coded import Coded
