@@ -11,7 +11,7 @@ from rstyle.values.operators import ARITHMETIC, COMPARISONS
 
 
 def _enter_operator(symbol: str) -> None:
-    @r_function(symbol, mask=True)
+    @r_function(symbol, reach="row", mask=True)
     def operator(e1: Vector, e2: Vector | None = None) -> Vector:
         return unary(symbol, e1) if e2 is None and symbol in ("+", "-") else binary(symbol, e1, as_vector(e2))
 

@@ -35,6 +35,7 @@ from rstyle.base.arguments import DOTS, Argument, Dots, Learn, bind_arguments
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import python_name
 from rstyle.values import RObject, Vector, as_bool, as_float, as_int, as_numbers, as_str, as_value, as_vector, simplify
+from rstyle.values.strictness import IN_CODE, IN_FORMULA
 
 F = TypeVar("F", bound=Callable[..., object])
 Numbers: TypeAlias = np.ndarray
@@ -58,6 +59,10 @@ class RFunction:
         self.given = given
         if self.entry is None and not callable(given):
             raise InputError(f"could not find function {name!r}" if name else "a function is needed here")
+        if self.entry is not None and IN_FORMULA.get() and self.entry.reach is None:
+            raise InputError(f"a formula cannot call {self.entry.name}()")
+        if self.entry is not None and IN_CODE.get() and self.entry.has_effects:
+            raise InputError(f"R code in a string cannot call {self.entry.name}(); call it from Python")
 
     def __call__(self, *values: RObject, dots: Sequence[Argument] = ()) -> RObject:
         return self.call([*(Argument("", value) for value in values), *dots])
@@ -128,6 +133,11 @@ class Function:
         """Its name in ``r``: ``names<-`` is ``set_names``, and ``faraway::vif`` is ``faraway_vif``."""
         name = f"set_{self.name[:-2]}" if self.name.endswith("<-") else self.name.replace("::", "_")
         return python_name(name)
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether it prints, draws, sets options or touches files. All that do are invisible, or read files."""
+        return self.invisible or self.name.startswith(("read", "file.", "load", "dev.")) or self.name == "data"
 
     @cached_property
     def signature(self) -> inspect.Signature:

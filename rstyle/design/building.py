@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from rstyle.design.coding import FactorShape, Run, lay_out, learn_shapes, refuse_spoilt_numbers
-from rstyle.design.evaluation.coercion import cells
 from rstyle.design.filling import borrow_dense
 from rstyle.design.formula_design import FormulaDesign, total_offset
 from rstyle.design.frames import OFFSET, WEIGHTS, Frame, evaluate_frame
@@ -18,8 +17,13 @@ from rstyle.design.selection import read_na_action
 from rstyle.design.unfilled import WORTH_DEFERRING
 from rstyle.errors import InputError, warn
 from rstyle.formulas.scopes import Captured
+from rstyle.values import Matrix, Vector
 from rstyle.values.coded import Coded
-from rstyle.values.columns import copied, take
+from rstyle.values.columns import (
+    copied,
+    numbers_of,
+    take,
+)
 from rstyle.values.variables import Variables, outside
 
 
@@ -109,7 +113,7 @@ def freeze(frame: Frame, contrasts: Any, drop_unused_levels: bool, offset: Any, 
         inputs=frame.scope.inputs,
         variables=frame.scope.captured,
         data_rows=len(frame.selection.labels),
-        offset_expression=offset if isinstance(offset, str) else None,
+        offset_expression=str(offset) if isinstance(offset, str) else None,
         needs_offset=offset is not None and not isinstance(offset, str),
         sparse=sparse,
         kept_rows=frame.selection.kept,
@@ -127,7 +131,7 @@ def _refuse_infinite(frame: Frame) -> None:
     for i in frame.suspects:
         if isinstance(frame.values[i], Coded):
             continue
-        infinite = np.nonzero(np.isinf(cells(take(frame.values[i], frame.selection.kept))))[0]
+        infinite = np.nonzero(np.isinf(numbers_of(take(frame.values[i], frame.selection.kept))))[0]
         if len(infinite) and (i not in terms.unused or i < terms.has_response):
             label = frame.selection.kept_labels[infinite[0]]
             raise InputError(
@@ -143,8 +147,13 @@ def _kept_values(frame: Frame, design: FormulaDesign) -> dict[str, Any]:
         run.variables.start: InMatrix(frame.names[run.variables.start : run.variables.stop], run.start) for run in runs
     }
     rows = frame.selection.kept
-    ours = {id(captured.value) for captured in design.variables.values() if isinstance(captured, Captured)}
+    captured = [kept.value for kept in design.variables.values() if isinstance(kept, Captured)]
+    ours = {id(value.storage) for value in captured if isinstance(value, Vector)}
     for i in outside(sorted((run.variables for run in runs), key=lambda span: span.start), len(frame.names)):
         value = frame.values[i]
-        kept[i] = take(value, rows) if rows is not None or id(value) in ours else copied(value)
+        kept[i] = (
+            take(value, rows)
+            if rows is not None or id(value.storage if isinstance(value, Matrix) else value) in ours
+            else copied(value)
+        )
     return {frame.names[i]: kept[i] for i in sorted(kept)}

@@ -10,12 +10,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rstyle.design.contrasts import ContrastChoice, LevelCoding, dummies, read_choice, resolve
+from rstyle.base.contrast_codings import ContrastChoice, LevelCoding, dummies, read_choice, resolve
 from rstyle.design.inputs.spoilt_numbers import spoilt_numbers
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
 from rstyle.formulas.terms import Terms
+from rstyle.values import Matrix
 from rstyle.values.coded import Coded
-from rstyle.values.columns import Matrix, Value, take
+from rstyle.values.columns import (
+    Column,
+    column_labels,
+    column_names,
+    take,
+)
 from rstyle.values.memory import LABEL_BYTES, require_memory
 from rstyle.values.variables import Variables
 
@@ -74,7 +80,7 @@ def learn_shapes(
     for i in shaped:
         value = values[i]
         if isinstance(value, Matrix):
-            shapes[i] = MatrixShape(("",) if value.width == 1 else value.labels, value.names)
+            shapes[i] = MatrixShape(("",) if value.ncol == 1 else column_labels(value), column_names(value))
         elif isinstance(value, Coded):
             try:
                 levels = _levels(value, rows, terms.frame_names[i], drop_unused_levels)
@@ -108,7 +114,7 @@ def _levels(value: Coded, rows: np.ndarray | None, name: str, drop_unused: bool)
     return levels
 
 
-def refuse_spoilt_numbers(value: Value, name: str, is_response: bool = False) -> None:
+def refuse_spoilt_numbers(value: Column, name: str, is_response: bool = False) -> None:
     if isinstance(value, Coded) and value.kind == "text" and (fault := spoilt_numbers(value.levels, is_response)):
         raise InputError(
             f"{name!r} is text, but plainly holds numbers: {fault}. Convert it (see read_csv's na_strings= and "

@@ -12,7 +12,11 @@ import numpy as np
 from rstyle.design.coding import Layout, Product, Run
 from rstyle.design.tiles import parts_of, tiles
 from rstyle.design.unfilled import UnfilledMatrix
-from rstyle.values.columns import Matrix, missing_rows, take
+from rstyle.values import Matrix
+from rstyle.values.columns import (
+    missing_rows,
+    take,
+)
 from rstyle.values.variables import Variables
 
 Entries = tuple[np.ndarray | None, Any, Any]
@@ -126,7 +130,7 @@ def _entries(term: Product, values: Variables, rows: np.ndarray | None, complete
         if coding is not None:
             lines = [value.spread(line, np.nan) for line in coding.dense().T]
         else:
-            lines = value.values.T if isinstance(value, Matrix) else [value.astype(np.float64, copy=False)]
+            lines = value.grid().T if isinstance(value, Matrix) else [value.astype(np.float64, copy=False)]
         blocks.append([(j * stride, line) for j, line in enumerate(lines)])
         stride *= len(lines)
     if cell is None or present is None:

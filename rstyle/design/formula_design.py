@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rstyle.base.factors import LEVEL_FINDERS
 from rstyle.design.base import Design, NewRows
 from rstyle.design.coding import FactorShape, Layout, MatrixShape, Shapes
-from rstyle.design.evaluation.coercion import cells, coded, describe, vector
 from rstyle.design.filling import fill_dense, fill_sparse
 from rstyle.design.frames import evaluate_variables, recycled
-from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.inputs.arguments import as_response, read_rows
 from rstyle.design.inputs.numeric_matrices import columns_by_name
 from rstyle.design.pickled_design import pickled_state, plain_factor_calls
@@ -26,8 +25,17 @@ from rstyle.formulas.terms import Terms
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values import Matrix, describe, matrix_of
 from rstyle.values.coded import Coded
-from rstyle.values.columns import Matrix, Value, missing_rows
+from rstyle.values.columns import (
+    Column,
+    as_coded,
+    as_flat,
+    column_names,
+    missing_rows,
+    numbers_of,
+    value_of,
+)
 from rstyle.values.tables import Table, is_table, read_table
 from rstyle.values.variables import Variables
 
@@ -138,7 +146,7 @@ class FormulaDesign(Design):
     @cached_property
     def _constants(self) -> dict[str, Any]:
         def per_row(kept: Any) -> bool:
-            return isinstance(kept, Captured) and (kept.is_cut or kept.length == self.data_rows)
+            return isinstance(kept, Captured) and (kept.is_cut or kept.is_fit or kept.length == self.data_rows)
 
         return {name: kept for name, kept in self.variables.items() if not per_row(kept)}
 
@@ -178,32 +186,32 @@ def _series_as_frame(series: pd.Series, inputs: Mapping[str, Any]) -> pd.DataFra
     return series.to_frame() if series.name in inputs else series.to_frame().T.infer_objects()
 
 
-def _conformed(value: Value, shape: FactorShape | MatrixShape | None, name: str) -> Value:
+def _conformed(value: Column, shape: FactorShape | MatrixShape | None, name: str) -> Column:
     if isinstance(shape, FactorShape):
-        labelled = coded(value)
+        labelled = as_coded(value)
         if unseen := labelled.outside(shape.levels):
             raise InputError(f"factor {name} has new level {listing(unseen)}; it was fitted on {listing(shape.levels)}")
         return labelled.with_levels(shape.levels)
     if isinstance(value, Coded):
         if value.kind != "logical" and not missing_rows(value).all():
-            raise InputError(f"{name} was numeric when the model was fitted, but is now {describe(value)}")
+            raise InputError(f"{name} was numeric when the model was fitted, but is now {describe(value_of(value))}")
         # ifelse() gives logicals where every new row takes a branch that is NA or logical.
         value = value.spread(np.arange(len(value.levels)), np.nan)
     if shape is None:
-        return vector(value)
-    matrix = value if isinstance(value, Matrix) else Matrix(cells(value)[:, None])
-    if shape.names and matrix.names and matrix.names != shape.names:
-        return Matrix(columns_by_name(pd.DataFrame(matrix.values, columns=matrix.names), shape.names, name)[0])
-    if matrix.width != len(shape.labels):
-        raise InputError(f"{name} had {len(shape.labels)} columns when the model was fitted, but has {matrix.width}")
+        return as_flat(value)
+    matrix = value if isinstance(value, Matrix) else matrix_of(numbers_of(value)[:, None])
+    if shape.names and column_names(matrix) and column_names(matrix) != shape.names:
+        return matrix_of(columns_by_name(matrix, shape.names, name)[0])
+    if matrix.ncol != len(shape.labels):
+        raise InputError(f"{name} had {len(shape.labels)} columns when the model was fitted, but has {matrix.ncol}")
     return matrix
 
 
-def total_offset(offsets: list[Value], n: int) -> np.ndarray | None:
+def total_offset(offsets: list[Column], n: int) -> np.ndarray | None:
     """The sum of the offsets, as an array of our own; it is 2-D if any of them is."""
     if not offsets:
         return None
-    parts = [cells(offset) for offset in offsets]
+    parts = [numbers_of(offset) for offset in offsets]
     if len({len(part) for part in parts} - {1, n}) or len({part.shape[1] for part in parts if part.ndim == 2}) > 1:
         raise InputError(f"the offsets must each have {n} rows, and as matrices the same columns")
     return np.asarray(sum((part.T for part in parts), np.zeros(n))).T

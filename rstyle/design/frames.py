@@ -4,24 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from rstyle.design.evaluation.coercion import describe
 from rstyle.design.inputs.arguments import as_numbers, as_offset, read_rows
 from rstyle.design.selection import Selection, select_rows
 from rstyle.errors import InputError
+from rstyle.formulas.code import carried_variables
 from rstyle.formulas.evaluator import Evaluator
 from rstyle.formulas.scopes import Captured, TrainingScope
 from rstyle.formulas.terms import Terms, terms_of
 from rstyle.results import RFrame
 from rstyle.syntax.nodes import Node
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values import Matrix, RObject, Vector, describe
 from rstyle.values.coded import Coded
-from rstyle.values.columns import Matrix, Value, copied, take, to_pandas
-from rstyle.values.labels import common_labels, labels_of, positional_labels, refuse_labels_as_positions
+from rstyle.values.columns import (
+    Column,
+    column_labels,
+    column_of,
+    copied,
+    take,
+    to_pandas,
+)
+from rstyle.values.labels import are_identities, common_labels, labels_of, positional_labels, refuse_labels_as_positions
 from rstyle.values.tables import Table, read_table
 from rstyle.values.variables import Variables, outside, spans
 
@@ -59,7 +67,8 @@ def evaluate_frame(
     table = None if data is None else read_table(data, "data")
     terms = terms_of(formula, None if table is None else table.names)
     given = {"subset": subset, "weights": weights, "offset": offset}
-    return frame_of(terms, Evaluator(TrainingScope(table, variables), {}), given, na_action, fitted)
+    scope = TrainingScope(table, variables, carried_variables(formula, *given.values()))
+    return frame_of(terms, Evaluator(scope, {}), given, na_action, fitted)
 
 
 def frame_of(terms: Terms, evaluator: Evaluator, given: Mapping[str, Any], na_action: str, fitted: bool) -> Frame:
@@ -73,7 +82,7 @@ def frame_of(terms: Terms, evaluator: Evaluator, given: Mapping[str, Any], na_ac
         if name in extras:
             names, values = (*names, column), values.changed({len(names): convert(extras[name], n, name, "the data")})
     by_position = isinstance(extras.get("subset"), np.ndarray)
-    labels = _row_labels(n, scope, {**given, "subset": None} if by_position else given)
+    labels = _row_labels(terms, n, scope, {**given, "subset": None} if by_position else given)
     refuse_labels_as_positions(given.get("subset"), labels, "subset")
     selection, suspects = select_rows(labels, names, values, extras.get("subset"), na_action, fitted)
     return Frame(terms, names, values, selection, suspects, scope, evaluator.learnt)
@@ -97,22 +106,19 @@ def _refuse_random_effect(node: Node, evaluator: Evaluator) -> None:
     """``(x | subject)``, where the subjects are numbered, would be read as 'or'."""
     if node.kind == "binary" and node.value == "|" and node.children[1].kind == "name" and evaluator.training:
         groups = evaluator.evaluate(node.children[1])
-        if isinstance(groups, np.ndarray) and (np.abs(groups - 0.5) > 0.5).any():
+        if isinstance(groups, Vector) and groups.is_number and (np.abs(groups.numbers() - 0.5) > 0.5).any():
             raise node.error("random effects are not available; if 'or' is meant, write it inside I(...)")
 
 
-def _as_variable(value: Any, terms: Terms, position: int) -> Value:
-    if isinstance(value, np.ndarray):
-        return np.asarray(value)
-    if isinstance(value, Coded | Matrix):
-        return value
+def _as_variable(value: RObject, terms: Terms, position: int) -> Column:
     node, name = terms.expressions[position], terms.variables[position]
-    if not isinstance(value, Table):
+    if not isinstance(value, Vector | Table) or (isinstance(value, Vector) and value.type == "NULL"):
         raise node.error(f"the variable {name!r} is {describe(value)}")
     try:
-        return value.as_matrix(name)
+        column = value.as_matrix(name) if isinstance(value, Table) else column_of(value)
     except InputError as error:
         raise node.error(str(error)) from None
+    return np.asarray(column) if isinstance(column, np.ndarray) else column
 
 
 def _row_count(terms: Terms, values: Variables, table: Table | None) -> int:
@@ -132,7 +138,7 @@ def _row_count(terms: Terms, values: Variables, table: Table | None) -> int:
     return n
 
 
-def _argument(raw: Any, name: str, evaluator: Evaluator) -> Value:
+def _argument(raw: Any, name: str, evaluator: Evaluator) -> Column:
     """``subset``, ``weights`` or ``offset``: values, or an R expression in a string."""
     if isinstance(raw, str):
         raw = evaluator.evaluate(parse_expression(raw))
@@ -141,10 +147,17 @@ def _argument(raw: Any, name: str, evaluator: Evaluator) -> Value:
     return read_rows(raw, name)
 
 
-def _row_labels(n: int, scope: TrainingScope, given: Mapping[str, Any]) -> pd.Index:
+def _names_rows(name: str, kept: object, terms: Terms) -> TypeGuard[Captured]:
+    """pandas' labels always count. As in R, the names of an R value do only if it is the response."""
+    if not isinstance(kept, Captured) or kept.labels is None:
+        return False
+    return are_identities(kept.labels) or (terms.has_response and name == terms.bare_names[0])
+
+
+def _row_labels(terms: Terms, n: int, scope: TrainingScope, given: Mapping[str, Any]) -> pd.Index:
     """The data's labels, or else those of a labelled variable; all that have one for each row must agree."""
     found = {"the data": None if scope.table is None else scope.table.labels}
-    found |= {repr(name): kept.labels for name, kept in scope.captured.items() if isinstance(kept, Captured)}
+    found |= {repr(name): kept.labels for name, kept in scope.captured.items() if _names_rows(name, kept, terms)}
     found |= {name: labels_of(raw) for name, raw in given.items() if raw is not None}
     labels = common_labels({name: index for name, index in found.items() if index is not None and len(index) == n})
     return positional_labels(n) if labels is None else labels
@@ -160,7 +173,7 @@ def as_frame(data: Any, name: str) -> pd.DataFrame:
     return frame_table(values, labels)
 
 
-def recycled(values: dict[K, Value], table: Table, name: str) -> tuple[dict[K, Value], pd.Index]:
+def recycled(values: dict[K, Column], table: Table, name: str) -> tuple[dict[K, Column], pd.Index]:
     """New data's values at one length, to which single values are repeated, and the labels of those rows."""
     lengths = set(map(len, values.values()))
     if len(lengths - {1}) > 1:
@@ -177,7 +190,7 @@ def _length(table: Table) -> int:
     return max((len(read_rows(table.fetch(j), name)) for j, name in enumerate(table.names)), default=0)
 
 
-def frame_table(values: Mapping[str, Value], labels: pd.Index, rows: np.ndarray | None = None) -> pd.DataFrame:
+def frame_table(values: Mapping[str, Column], labels: pd.Index, rows: np.ndarray | None = None) -> pd.DataFrame:
     """The variables as a data frame, in which a matrix becomes several columns."""
     columns: dict[str, Any] = {}
     for name, value in values.items():
@@ -186,9 +199,9 @@ def frame_table(values: Mapping[str, Value], labels: pd.Index, rows: np.ndarray 
             columns[name] = pd.Index(value.levels, dtype=str).array.take(value.codes, allow_fill=True)
         elif not isinstance(value, Matrix):
             columns[name] = to_pandas(value)
-        elif value.width == 1:
-            columns[name] = value.values[:, 0]
+        elif value.ncol == 1:
+            columns[name] = value.grid()[:, 0]
         else:
-            for j, (label, column) in enumerate(zip(value.labels, value.values.T, strict=True), 1):
-                columns[f"{name}.{label if value.labels.count(label) == 1 and label else j}"] = column
+            for j, (label, column) in enumerate(zip(column_labels(value), value.grid().T, strict=True), 1):
+                columns[f"{name}.{label if column_labels(value).count(label) == 1 and label else j}"] = column
     return RFrame(columns, index=labels, copy=False)

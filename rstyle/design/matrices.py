@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from rstyle.design.building import freeze, over_learnt_levels
-from rstyle.design.evaluation.coercion import coded
 from rstyle.design.frames import Frame, evaluate_frame, frame_table
 from rstyle.design.selection import read_na_action
 from rstyle.errors import InputError, listing, suggestion
@@ -17,7 +16,7 @@ from rstyle.formulas.editing import from_fit
 from rstyle.results import RMatrix
 from rstyle.runtime.arguments import flag, public
 from rstyle.values.coded import Coded, label_of
-from rstyle.values.columns import take
+from rstyle.values.columns import as_coded, take
 
 
 @public
@@ -148,7 +147,7 @@ def _with_levels(frame: Frame, xlev: Mapping[str, Sequence[Any]] | None, drop_un
         if name not in frame.names:
             raise InputError(f"xlev names {name!r}, which is not in the formula{suggestion(name, frame.names)}")
         i, levels = frame.names.index(name), tuple(dict.fromkeys(map(label_of, given)))
-        if unseen := take(coded(frame.values[i]), rows).outside(levels):
+        if unseen := take(as_coded(frame.values[i]), rows).outside(levels):
             raise InputError(f"factor {name} has new level {listing(unseen)}; xlev gives {listing(levels)}")
-        values[i] = coded(frame.values[i]).with_levels(levels)
+        values[i] = as_coded(frame.values[i]).with_levels(levels)
     return replace(frame, values=frame.values.changed(values))

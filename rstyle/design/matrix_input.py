@@ -17,7 +17,7 @@ from rstyle.design.selection import Selection
 from rstyle.errors import InputError
 from rstyle.formulas.terms import Terms, terms_of
 from rstyle.rtext.identifiers import backticked
-from rstyle.values.labels import common_labels, labels_of, positional_labels
+from rstyle.values.labels import common_labels, labels_of, positional_labels, row_labels_of
 
 
 def numbered_names(count: int) -> tuple[str, ...]:
@@ -84,7 +84,7 @@ def matrix_model(
     kept_offset = None if offset is None else given_offset(offset, n)
     given = {"x": x, "y": y, "weights": weights, "offset": offset}
     common_labels({name: labels for name, value in given.items() if (labels := labels_of(value)) is not None})
-    labels = labels_of(x)
+    labels = row_labels_of(x)
     return ModelData(
         design=MatrixDesign(names or default_names(p), names is not None, intercept, offset is not None),
         x=matrix,

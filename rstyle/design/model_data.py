@@ -18,7 +18,11 @@ from rstyle.design.unfilled import UnfilledMatrix
 from rstyle.errors import InputError, listing
 from rstyle.numerics.moments import Moments, fold_moments, moments_of
 from rstyle.numerics.triangle import Triangle, fold_triangles, triangle_of
-from rstyle.values.columns import Value, compacted, take
+from rstyle.values.columns import (
+    Column,
+    compacted,
+    take,
+)
 from rstyle.values.labels import require_same_labels
 from rstyle.values.tables import Table
 
@@ -61,7 +65,7 @@ class ModelData:
     selection: Selection
     pads: bool = False
     """Whether ``na_action`` was ``"na.exclude"``."""
-    evaluated: Mapping[str, Value | InMatrix] = field(default_factory=dict)
+    evaluated: Mapping[str, Column | InMatrix] = field(default_factory=dict)
     """The columns of the model frame. Those that x holds are not copied, and stand under the name of their first."""
     source: Table | None = None
     """The caller's data, for `align` alone; it is not pickled."""
@@ -241,7 +245,7 @@ class ModelData:
 
     def frame(self) -> pd.DataFrame:
         """R's ``model.frame``: the variables, then ``(weights)`` and ``(offset)``. A matrix gives several columns."""
-        values: dict[str, Value] = {}
+        values: dict[str, Column] = {}
         for name, kept in self.evaluated.items():
             values.update(
                 zip(kept.names, self.x.T[kept.start :], strict=False) if isinstance(kept, InMatrix) else [(name, kept)]

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rstyle.base.factors import LEVEL_FINDERS
 from rstyle.design.coding import FactorShape
-from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.withholding import held_value, nameless_levels
 from rstyle.formulas.other_rows import TrainingCall
 from rstyle.formulas.scopes import Captured
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, names_in, walk
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values import Matrix, Vector
 from rstyle.values.coded import Coded
-from rstyle.values.columns import Matrix, take
+from rstyle.values.columns import column_of, take, value_of
 
 if TYPE_CHECKING:
     from rstyle.design.formula_design import FormulaDesign
@@ -93,9 +94,14 @@ def _held_variable(design: FormulaDesign, name: str, kept: Captured, is_ranked: 
 
     def cut(value: Any) -> Any:
         lengths.append(len(value))
+        if isinstance(value, Vector) and value.ndim == 1 and value.type != "list":
+            column = column_of(value)
+            return value_of(cut(column)).with_names(None if len(value) == design.data_rows else value.names)
         value = take(value, design.kept_rows) if len(value) == design.data_rows else value
         return nameless_levels(value) if isinstance(value, Coded) and not is_ranked else value
 
+    if kept.is_fit:
+        return _GONE
     value = held_value(kept.value, cut)
     has_rows = design.data_rows in lengths
     # Of `x[train]` or `X[, 1]`, there is no telling afterwards which cells were used.

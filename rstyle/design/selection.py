@@ -10,15 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.evaluation.indexing import chosen
 from rstyle.design.tiles import parts_of, tiles
 from rstyle.design.withholding import held_labels
 from rstyle.errors import InputError, listing
 from rstyle.rtext.identifiers import make_unique
 from rstyle.runtime.arguments import match_option
 from rstyle.values.coded import Coded
-from rstyle.values.columns import Value, missing_rows
+from rstyle.values.columns import (
+    Column,
+    as_flat,
+    missing_rows,
+    value_of,
+)
 from rstyle.values.labels import positional_labels
+from rstyle.values.subscripts import checked_places
 from rstyle.values.variables import Variables
 
 _ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
@@ -96,7 +101,7 @@ def read_na_action(given: Any) -> str:
 
 
 def select_rows(
-    labels: pd.Index, names: Sequence[str], values: Variables, subset: Value | None, na_action: str, fitted: bool
+    labels: pd.Index, names: Sequence[str], values: Variables, subset: Column | None, na_action: str, fitted: bool
 ) -> tuple[Selection, list[int]]:
     """The rows, and the positions of the values that may not be finite. A model that is `fitted` needs some rows."""
     rows, incomplete = _subset_rows(subset, labels)
@@ -121,13 +126,13 @@ def select_rows(
     return selection, suspects
 
 
-def _subset_rows(subset: Value | None, labels: pd.Index) -> tuple[np.ndarray | None, np.ndarray | None]:
+def _subset_rows(subset: Column | None, labels: pd.Index) -> tuple[np.ndarray | None, np.ndarray | None]:
     """The rows chosen, and those for which a mask is NA, which R counts as incomplete."""
     if subset is None:
         return None, None
     if isinstance(subset, Coded) and subset.kind == "logical" and len(subset) == len(labels):
         return np.flatnonzero(subset.codes), subset.codes < 0
-    return chosen(subset, len(labels), labels, "subset"), None
+    return checked_places(value_of(as_flat(subset)), len(labels), labels, "subset"), None
 
 
 def _suspects(values: Variables) -> Iterator[int]:
@@ -140,7 +145,7 @@ def _suspects(values: Variables) -> Iterator[int]:
                 totals = block @ np.ones(block.shape[1], block.dtype)
             yield from (start + np.flatnonzero(~np.isfinite(totals))).tolist()
     for i, value in values.shaped().items():
-        if value.codes.min(initial=0) < 0 if type(value) is Coded else not np.isfinite(value.values).all():
+        if value.codes.min(initial=0) < 0 if type(value) is Coded else not np.isfinite(value.grid()).all():
             yield i
 
 

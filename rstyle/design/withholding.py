@@ -10,7 +10,12 @@ import numpy as np
 import pandas as pd
 
 from rstyle.values.coded import Coded
-from rstyle.values.columns import take, to_pandas
+from rstyle.values.columns import (
+    column_labels,
+    column_names,
+    take,
+    to_pandas,
+)
 from rstyle.values.dates import SECOND, Dates
 from rstyle.values.tables import WITHHELD, Table, WatchedTable, read_table, read_value
 
@@ -38,11 +43,16 @@ def held_value(value: Any, cut: Callable[[Any], Any]) -> Any:
     """The `cut` of a vector or a matrix, or of each column that was read from a table."""
     if not isinstance(value, Table):
         return value if value is None else cut(value)
-    read = value.read if isinstance(value, WatchedTable) else {j: value.fetch(j) for j in range(len(value.names))}
+    read = (
+        value.read if isinstance(value, WatchedTable) else {j: value.fetch(j) for j in range(len(column_names(value)))}
+    )
     columns = [
-        held_value(read_value(read[j], name), cut) if j in read else WITHHELD for j, name in enumerate(value.names)
+        held_value(read_value(read[j], name), cut) if j in read else WITHHELD
+        for j, name in enumerate(column_names(value))
     ]
-    return Table.of_columns(value.names, columns, None if value.labels is None else pd.RangeIndex(len(value.labels)))
+    return Table.of_columns(
+        column_names(value), columns, None if column_labels(value) is None else pd.RangeIndex(len(column_labels(value)))
+    )
 
 
 def held_data(

@@ -6,15 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from rstyle.errors import ArgumentError
+from rstyle.formulas.code import Formula, carried_variables
 from rstyle.formulas.terms import terms_of
-from rstyle.runtime.arguments import public
+from rstyle.runtime.arguments import python_name
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.dots import substitute
+from rstyle.syntax.nodes import walk
 from rstyle.syntax.parsing import parse_formula
 
 
-@public
-def formula(x: Any) -> str:
+def formula(x: object, /, **variables: object) -> Formula:
     """The formula of a fit, with ``.`` expanded; or a formula string, checked and written as R writes it.
 
     Mirrors R's ``stats::formula`` and ``stats::as.formula``.
@@ -23,20 +24,31 @@ def formula(x: Any) -> str:
     ----------
     x : fitted model or str
         The fit or the formula.
+    **variables
+        Variables and functions for the formula to carry. A name is looked up in the data, then among these, and
+        last among the caller's variables. Use them where the fit is made in another function or thread.
 
     Returns
     -------
     str
+        A string that prints as R's formula does.
 
     Examples
     --------
     >>> from rstyle import formula
     >>> formula("y~x+I(x ** 2)")
-    'y ~ x + I(x^2)'
+    y ~ x + I(x^2)
+    >>> from rstyle import coef, data, lm
+    >>> len(coef(lm(formula("mpg ~ poly(hp, k)", k=3), data("mtcars"))))
+    4
     """
-    if isinstance(x, str):
-        return deparse(parse_formula(x).tree, keep_integers=True)
-    return str(from_fit(x, "formula")())
+    code = x if isinstance(x, str) else from_fit(x, "formula")()
+    tree = parse_formula(code).tree
+    spellings = {python_name(node.value): node.value for node in walk(tree) if node.kind in ("name", "call")}
+    given = {
+        name if name in spellings.values() else spellings.get(name, name): value for name, value in variables.items()
+    }
+    return Formula(deparse(tree, keep_integers=True), carried_variables(code) | given)
 
 
 def update(object: Any, formula_: str | None = None, **changes: Any) -> Any:
@@ -61,7 +73,7 @@ def update(object: Any, formula_: str | None = None, **changes: Any) -> Any:
     --------
     >>> from rstyle import update
     >>> update("y ~ x * g", "log(.) ~ . - x:g + z")
-    'log(y) ~ x + g + z'
+    log(y) ~ x + g + z
     """
     formula_ = changes.pop("formula", None) if formula_ is None else formula_
     if not isinstance(object, str):
@@ -71,14 +83,15 @@ def update(object: Any, formula_: str | None = None, **changes: Any) -> Any:
     return updated_formula(object, formula_)
 
 
-def updated_formula(old: str, new: str) -> str:
+def updated_formula(old: str, new: str) -> Formula:
     """R's ``update.formula``: put the old sides for the new formula's dots, and expand the result into terms."""
     before, after = parse_formula(old), parse_formula(new)
     left = before.left
     if after.left is not None and (left is not None or not after.left.is_dot):
         left = after.left if left is None else substitute(after.left, left)
     right = deparse(substitute(after.right, before.right))
-    return terms_of(f"{'' if left is None else deparse(left)} ~ {right}".lstrip()).formula_of()
+    terms = terms_of(f"{'' if left is None else deparse(left)} ~ {right}".lstrip())
+    return Formula(terms.formula_of(), carried_variables(old, new))
 
 
 def from_fit(fit: Any, name: str) -> Callable[..., Any]:

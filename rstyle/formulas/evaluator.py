@@ -1,27 +1,28 @@
-"""The walk over an expression's tree."""
+"""Evaluating a model's variables, and remembering what new data will need."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from rstyle.design.evaluation import indexing, operators
-from rstyle.design.evaluation.coercion import flag
-from rstyle.design.functions import find_function
-from rstyle.design.functions.categorical import crossed_factors
-from rstyle.design.functions.registry import Function
-from rstyle.errors import FormulaError, InputError
+from rstyle.base.arguments import Learn
+from rstyle.base.registry import ArgumentFault, Function
+from rstyle.errors import ArgumentError, FormulaError, InputError
+from rstyle.formulas import operations
+from rstyle.formulas.allowed_functions import formula_function
 from rstyle.formulas.other_rows import TrainingCall
 from rstyle.formulas.own_functions import call_own
 from rstyle.formulas.scopes import Scope
+from rstyle.formulas.table_parts import table_member, table_part, without_tables
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, Steps, unwind, walk
-from rstyle.values.coded import Coded
-from rstyle.values.columns import Value, copied, logical, text
+from rstyle.values import RObject, Vector, as_value, character, double
+from rstyle.values.columns import copied
 from rstyle.values.dates import Dates, in_common_unit
+from rstyle.values.strictness import IN_FORMULA
+from rstyle.values.tables import Table
 
 T = TypeVar("T")
 
@@ -29,19 +30,21 @@ T = TypeVar("T")
 class _Summary(NamedTuple):
     """The value of a call such as ``mean(x)``, which new data reuses."""
 
-    value: Value
+    value: Vector
 
 
-class Evaluator:
+class Evaluator(Learn):
     """Evaluates expressions in a scope. In training it fills `learnt`; on new data it reads from it."""
 
-    def __init__(self, scope: Scope, learnt: dict[str, Any]) -> None:
+    def __init__(self, scope: Scope, learnt: dict[str, object]) -> None:
         self.scope = scope
         self.learnt = learnt
         self.node: Node
         """The node being applied, where an error is shown."""
 
-    def evaluate(self, node: Node) -> Any:
+    def evaluate(self, node: Node) -> RObject:
+        """The expression's R value. A data frame of the caller's comes as a `Table`, whose columns are read lazily."""
+        token = IN_FORMULA.set(True)
         try:
             if node.kind == "name":
                 self.node = node
@@ -50,28 +53,28 @@ class Evaluator:
                 return unwind(self._value(node))
         except FormulaError:
             raise
-        except InputError as error:
+        except (InputError, ArgumentError) as error:
             raise self.node.error(str(error)) from None
+        finally:
+            IN_FORMULA.reset(token)
 
     @property
     def training(self) -> bool:
         return self.scope.training
 
-    def learn(self, compute: Callable[[], T]) -> T:
-        """What `compute` gave for this call in training. Functions call this at most once."""
+    def __call__(self, compute: Callable[[], T]) -> T:
         key = deparse(self.node)
         if self.training:
             self.learnt[key] = compute()
-        return self.learnt[key] if key in self.learnt else compute()  # type: ignore[no-any-return]
+        return cast(T, self.learnt[key]) if key in self.learnt else compute()
 
-    def noted(self, topic: str, fact: T) -> T:
-        """A small fact about this call, as it was in training."""
+    def note(self, topic: str, fact: T) -> T:
         key = f"{topic} in {deparse(self.node)}"
         if self.training:
             self.learnt[key] = fact
-        return self.learnt.get(key, fact)  # type: ignore[no-any-return]
+        return cast(T, self.learnt.get(key, fact))
 
-    def _value(self, node: Node, any_type: bool = False) -> Steps[Any]:
+    def _value(self, node: Node, any_type: bool = False) -> Steps[RObject]:
         if node.kind == "call":
             return (yield from self._call(node))
         if node.kind == "index":
@@ -85,47 +88,44 @@ class Evaluator:
                 return self.scope.lookup(node.value, any_type)
             case "group":
                 return parts[0]
-            case "unary":
-                return operators.unary(node.value, parts[0])
-            case "binary" if node.value == ":" and all(isinstance(part, Coded) and part.is_factor for part in parts):
-                return crossed_factors(parts[::-1], ":", reverse=True)
-            case "binary":
-                return operators.binary(node.value, *parts)
+            case "unary" | "binary":
+                return operations.operated(node, without_tables(parts))
+            case "member" if isinstance(parts[0], Table):
+                return self._in_trained_unit(table_member(parts[0], node.value))
             case "member":
-                return self._in_trained_unit(indexing.member(parts[0], node.value))
-        return _literal(node)
+                return operations.member(parts[0], node.value)
+        return operations.literal(node)
 
-    def _in_trained_unit(self, value: Any) -> Any:
+    def _in_trained_unit(self, value: RObject) -> RObject:
         """Times that were read just now count days or seconds as training's did."""
-        return value.in_unit(self.noted("the unit", value.unit)) if isinstance(value, Dates) else value
+        if isinstance(value, Vector) and isinstance(dates := value.timed, Dates):
+            return double(dates.in_unit(self.note("the unit", dates.unit)))
+        return value
 
-    def _check_beside_training(self, node: Node, call: Callable[..., Any], arguments: list[Any], result: Any) -> None:
-        trained = self.learnt.get(deparse(node))
-        if trained is None or not trained.admits(call, arguments, result):
-            whose = "your own function " if self.scope.function(node.value) else ""
-            raise InputError(
-                f"{whose}{node.value}() gives a row a value that depends on the other rows, so new rows would not be "
-                "coded as training's were; pass it what it needs, as in f(x, mean(x)), or make a column"
-            )
-
-    def _summary(self, node: Node) -> Any:
+    def _summary(self, node: Node) -> Vector | None:
         """On new data, the value that training kept for this node, if it was a summary of the rows."""
         kept = None if self.training else self.learnt.get(deparse(node))
         return kept.value if isinstance(kept, _Summary) else None
 
-    def _index(self, node: Node) -> Steps[Any]:
+    def _index(self, node: Node) -> Steps[RObject]:
         if (known := self._summary(node)) is not None:
             return known
         reads = self.scope.reads
-        parts = [(yield self._value(node.children[0]))]
+        whole = yield self._value(node.children[0])
         of_rows = self.scope.reads > reads
+        parts = []
         for child in node.children[1:]:
             parts.append((yield self._value(child)))
         self.node = node
-        if of_rows and len(parts) == 2 and not self.training and self._counts_old_rows(node.children[1]):
+        if of_rows and len(parts) == 1 and not self.training and self._counts_old_rows(node.children[1]):
             raise InputError("this index counts the training rows, so it has no meaning for new ones")
-        result = self._in_trained_unit(_indexed(node, parts))
-        if of_rows and self.training and _reduces(parts[:1], result):
+        subscripts, drop = operations.subscripts_in(node, without_tables(parts))
+        if isinstance(whole, Table):
+            result = table_part(whole, node.value, subscripts, drop)
+        else:
+            result = operations.indexed(whole, node.value, subscripts, drop)
+        result = self._in_trained_unit(result)
+        if of_rows and self.training and isinstance(result, Vector) and _reduces([whole], result):
             self.learnt[deparse(node)] = _Summary(copied(result))
         return result
 
@@ -133,79 +133,82 @@ class Evaluator:
         counts = (part for part in walk(subscript) if part.kind == "call" and part.value in ("length", "nrow", "NROW"))
         return any(self._summary(count) is not None for count in counts)
 
-    def _call(self, node: Node) -> Steps[Any]:
+    def _call(self, node: Node) -> Steps[RObject]:
         self.node = node
         if (known := self._summary(node)) is not None:
             return known
         own = self.scope.function(node.value)
         if own is None:
-            return (yield from self._call_r(node, find_function(node.value)))
+            return (yield from self._call_r(node, formula_function(node.value)))
         arguments, reads = [], self.scope.reads
         for child in node.children:
             arguments.append((yield self._value(child)))
         self.node = node
 
-        def call(values: list[Any]) -> Any:
+        def call(values: Sequence[RObject]) -> RObject:
             return self._in_trained_unit(call_own(own, node, values))
 
+        arguments = without_tables(arguments)
         result = call(arguments)
-        if self.scope.reads == reads:
-            return result
-        if self.training:
-            reduces = _reduces(arguments, result)
-            self.learnt[deparse(node)] = _Summary(copied(result)) if reduces else TrainingCall.of(arguments, result)
-        elif deparse(node) in self.learnt:
-            self._check_beside_training(node, call, arguments, result)
+        if self.scope.reads > reads:
+            self._compare_with_training(node, call, arguments, result)
         return result
 
-    def _call_r(self, node: Node, function: Function) -> Steps[Any]:
-        parameters, reads = function.bind(node), self.scope.reads
+    def _call_r(self, node: Node, function: Function) -> Steps[RObject]:
+        parameters, reads = function.bind([name or "" for name in node.names]), self.scope.reads
         arguments = []
         for child, parameter in zip(node.children, parameters, strict=True):
             if parameter in function.words and child.kind == "name" and not self.scope.defines(child.value):
-                arguments.append(text([child.value]))
+                arguments.append(character([child.value]))
             else:
                 arguments.append((yield self._value(child, any_type=function.any_type and parameter == "x")))
         self.node = node
-        call, arguments = partial(function.apply, self, node, parameters), in_common_unit(arguments)
+
+        def call(values: Sequence[RObject]) -> RObject:
+            try:
+                return as_value(function.call(operations.call_arguments(function, node, values), self))
+            except ArgumentFault as fault:
+                raise node.children[fault.place].error(str(fault)) from None
+
+        arguments = _in_common_unit(without_tables(arguments, node.value))
         result = call(arguments)
         if function.reach == "row" or self.scope.reads == reads:
             return result
-        if function.reach == "ranks" and not self.training:
+        if function.reach == "neighbours":
+            self._compare_with_training(node, call, arguments, result)
+        elif self.training:
+            is_summary = isinstance(result, Vector) and (function.reach == "summary" or _reduces(arguments, result))
+            self.learnt[deparse(node)] = _Summary(copied(cast(Vector, result))) if is_summary else None
+        elif function.reach == "ranks":
             raise InputError(f"{node.value}() depends on all the training rows, so new rows have no value for it")
-        if self.training:
-            is_summary = function.reach == "summary" or _reduces(arguments, result)
-            record = TrainingCall.of(arguments, result) if function.reach == "neighbours" else None
-            self.learnt[deparse(node)] = _Summary(copied(result)) if is_summary else record
-        elif function.reach == "neighbours" and deparse(node) in self.learnt:
-            self._check_beside_training(node, call, arguments, result)
         return result
 
+    def _compare_with_training(
+        self, node: Node, call: Callable[[Sequence[RObject]], RObject], arguments: list[RObject], result: RObject
+    ) -> None:
+        """For a function that may look at other rows: record it in training, and check new rows beside that record."""
+        key = deparse(node)
+        if self.training and isinstance(result, Vector):
+            is_summary = _reduces(arguments, result)
+            self.learnt[key] = _Summary(copied(result)) if is_summary else TrainingCall.of(arguments, result)
+        elif not self.training and key in self.learnt:
+            trained = self.learnt[key]
+            if not (isinstance(trained, TrainingCall) and trained.admits(call, arguments, result)):
+                whose = "your own function " if self.scope.function(node.value) else ""
+                raise InputError(
+                    f"{whose}{node.value}() gives a row a value that depends on the other rows, so new rows would not "
+                    "be coded as training's were; pass it what it needs, as in f(x, mean(x)), or make a column"
+                )
 
-def _reduces(arguments: list[Any], result: Any) -> bool:
+
+def _reduces(arguments: Sequence[RObject], result: Vector) -> bool:
     """Whether many values gave a single one, as in ``x[1]``."""
-    is_single = isinstance(result, np.ndarray | Coded) and len(result) == 1
-    return is_single and any(isinstance(part, Value) and len(part) > 1 for part in arguments)
+    is_single = result.length == 1 and result.ndim == 1
+    return is_single and any(isinstance(part, Vector) and len(part) > 1 for part in arguments)
 
 
-def _literal(node: Node) -> Any:
-    if node.kind == "number":
-        return np.array([node.value])
-    if node.kind == "text":
-        return text([node.value])
-    match node.value:
-        case "":
-            return ...
-        case "NULL":
-            return None
-        case "TRUE" | "FALSE" | "NA":
-            return logical(np.array([node.value == "TRUE"]), np.array([node.value == "NA"]))
-        case "NA_character_":
-            return Coded(np.array([-1]), (), "text")
-    return np.array([np.inf if node.value == "Inf" else np.nan])
-
-
-def _indexed(node: Node, parts: list[Any]) -> Any:
-    subscripts = [part for part, name in zip(parts[1:], node.names[1:], strict=True) if name != "drop"]
-    drop = flag(parts[node.names.index("drop")]) if "drop" in node.names else True
-    return indexing.index(parts[0], node.value, subscripts, drop)
+def _in_common_unit(arguments: list[RObject]) -> list[RObject]:
+    """Where days meet seconds, all count seconds."""
+    timed = [part.timed if isinstance(part, Vector) else None for part in arguments]
+    pairs = zip(arguments, timed, in_common_unit(timed), strict=True)
+    return [part if new is old else double(new) for part, old, new in pairs]

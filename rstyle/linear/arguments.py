@@ -12,6 +12,7 @@ from rstyle.design import ModelData, build_model
 from rstyle.design.edits import CHEAP_CELLS, EditWatch, needs_watching
 from rstyle.errors import FormulaError, InputError
 from rstyle.formulas.caller_names import ABSENT, caller_variable
+from rstyle.formulas.code import carried_variables
 from rstyle.linear.pickled_arguments import (
     COLUMN_NAMES,
     EXPRESSIONS,
@@ -24,6 +25,7 @@ from rstyle.linear.pickled_arguments import (
 )
 from rstyle.syntax.nodes import names_in
 from rstyle.syntax.parsing import parse_expression, parse_formula
+from rstyle.values import Vector
 
 _MODEL_ARGUMENTS = ("subset", "weights", "offset", "na_action", "contrasts")
 _WATCH = "watch on the data"
@@ -67,7 +69,7 @@ def frozen(value: Any) -> Any:
         # From version 3, pandas copies the columns by itself, and only once either side writes to them.
         # That misses a write to an array that the frame was made from, so a frame is copied if small, and else watched.
         return value.copy(deep=value.size <= CHEAP_CELLS or pd.__version__.startswith("2."))
-    if isinstance(value, pd.Series):
+    if isinstance(value, pd.Series | Vector):
         return value.copy()
     if isinstance(value, dict):
         return {name: frozen(part) for name, part in value.items()}
@@ -89,7 +91,12 @@ def changed_arguments(arguments: Mapping[str, Any], changes: Mapping[str, Any]) 
 def inherited_variables(variables: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """A fit's copies of the caller's variables, less those that the changes mention, which mean the present values."""
     renewed = _names_read(changes) if variables else set()
-    return {name: kept for name, kept in variables.items() if name not in renewed or caller_variable(name) is ABSENT}
+    carried = carried_variables(*changes.values())
+    return {
+        name: kept
+        for name, kept in variables.items()
+        if name not in renewed or (name not in carried and caller_variable(name) is ABSENT)
+    }
 
 
 def model_from(

@@ -62,7 +62,8 @@ def narrowed(arguments: Mapping[str, Any], model: ModelData, is_intact: bool) ->
     design, data, held = (
         cast(FormulaDesign, getattr(model.design, "own", model.design)),
         arguments.get("data"),
-        dict(arguments),
+        # As plain strings, without the variables that a formula may carry.
+        {name: str(value) if isinstance(value, str) else value for name, value in arguments.items()},
     )
     earlier = arguments.get(LOSSES, Losses())
     if not (model.in_memory and earlier.has_data):

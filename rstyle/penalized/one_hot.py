@@ -11,8 +11,9 @@ from rstyle.results import RMatrix
 from rstyle.results.lists import NamedList
 from rstyle.rtext.collation import sort_levels
 from rstyle.runtime.arguments import flag, public
+from rstyle.values import Matrix
 from rstyle.values.coded import Coded
-from rstyle.values.columns import Matrix
+from rstyle.values.columns import column_labels
 from rstyle.values.memory import require_memory
 from rstyle.values.tables import Table, read_table
 
@@ -92,7 +93,7 @@ def _block(name: str, values: list[Any]) -> _Block:
     if len({(type(value), getattr(value, "kind", "") == "logical") for value in values}) > 1:
         raise InputError(f"column {name!r} is not of the same kind in train and test")
     if isinstance(first, Matrix):
-        return _Block([name + label for label in first.labels], [value.values for value in values])
+        return _Block([name + label for label in column_labels(first)], [value.grid() for value in values])
     if not isinstance(first, Coded):
         return _Block([name], [np.asarray(value, dtype=float)[:, None] for value in values])
     if first.kind == "logical":

@@ -19,8 +19,8 @@ from rstyle.penalized.problems import shaped_offset
 from rstyle.penalized.solver import Path
 from rstyle.results import PlainVector, RArray
 from rstyle.results.lists import NamedList
+from rstyle.values import Matrix
 from rstyle.values.coded import Coded
-from rstyle.values.columns import Matrix
 from rstyle.values.labels import labels_of, require_same_labels
 
 
@@ -162,5 +162,5 @@ def _read_newoffset(newoffset: Any, rows: NewRows) -> np.ndarray:
         raise InputError(f"newoffset must hold a number for each of the {count} new rows")
     if (labels := labels_of(newoffset)) is not None and len(value) == count:
         require_same_labels(labels, rows.row_labels, "newoffset", "the new rows")
-    values = value.values if isinstance(value, Matrix) else value
+    values = value.grid() if isinstance(value, Matrix) else value
     return np.broadcast_to(values, (count, *values.shape[1:]))

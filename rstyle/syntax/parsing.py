@@ -33,7 +33,7 @@ class Formula(NamedTuple):
 def parse_formula(source: Any) -> Formula:
     if not isinstance(source, str):
         raise ArgumentError(f"the formula must be a string such as 'y ~ x + z', not a {type(source).__name__}")
-    return _parse_formula(source)
+    return _parse_formula(str(source))
 
 
 @lru_cache(maxsize=128)
@@ -49,8 +49,13 @@ def _parse_formula(source: str) -> Formula:
     return Formula(tree, tree.children[0] if tree.kind == "binary" else None, tree.children[-1], has_dot)
 
 
-@lru_cache(maxsize=128)
 def parse_expression(source: str) -> Node:
+    # As a plain string, since the tree is cached, and code may carry variables.
+    return _parse_expression(str(source))
+
+
+@lru_cache(maxsize=128)
+def _parse_expression(source: str) -> Node:
     return _parse(source)[0]
 
 

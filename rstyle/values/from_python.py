@@ -11,14 +11,13 @@ import pandas as pd
 
 from rstyle.values.coded import Coded, label_of
 from rstyle.values.coercion import concatenate
-from rstyle.values.columns import Matrix as OldMatrix
 from rstyle.values.dates import Timed
 from rstyle.values.making import character, from_storage, logical
 from rstyle.values.masks import Mask
 from rstyle.values.missing import NA_REAL, nan_as_na
 from rstyle.values.operators import LARGEST_INTEGER
 from rstyle.values.protocols import Language
-from rstyle.values.reading import read_column
+from rstyle.values.reading import read_cells
 from rstyle.values.scalars import Double, Integer, Logical, Position
 from rstyle.values.tables import is_table, read_table
 from rstyle.values.vectors import DataFrame, List, Names, Positions, RObject, Vector, objects
@@ -96,8 +95,7 @@ def _cells(raw: object, name: str) -> Vector:
     if isinstance(raw, np.ndarray) and raw.ndim > 1:
         flat = raw.ravel("F") if isinstance(raw, np.ma.MaskedArray) else np.asarray(raw).ravel("F")
         return _cells(flat, name).with_dim(raw.shape)
-    cells = read_column(raw, name)
-    assert not isinstance(cells, OldMatrix)
+    cells = read_cells(raw, name)
     if isinstance(cells, Coded):
         return from_storage(Coded(cells.codes.copy(), cells.levels, cells.kind, cells.contrast))
     if isinstance(cells, Timed):

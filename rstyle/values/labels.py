@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import InputError
+from rstyle.values.vectors import Array, DataFrame, Vector
 
 _POSITIONAL = "(by position)"
 
@@ -21,7 +22,7 @@ def positional_labels(names: int | Iterable[object]) -> pd.Index:
     """
     if isinstance(names, int):
         return pd.RangeIndex(1, names + 1, name=_POSITIONAL)
-    return pd.Index(names, name=_POSITIONAL)  # type: ignore[no-any-return, call-overload]
+    return pd.Index(names, dtype=getattr(names, "dtype", None), name=_POSITIONAL)  # type: ignore[no-any-return, call-overload]
 
 
 def are_identities(labels: pd.Index) -> bool:
@@ -31,6 +32,19 @@ def are_identities(labels: pd.Index) -> bool:
 
 def labels_of(value: Any) -> pd.Index | None:
     return value.index if isinstance(value, pd.Series | pd.DataFrame) else None
+
+
+def labels_of_value(x: Vector) -> pd.Index | None:
+    """The row names of an R value, as positional labels."""
+    if isinstance(x, DataFrame):
+        return positional_labels(x.nrow if isinstance(x.row_names, range) else x.row_names)
+    names = x.labels(0) if isinstance(x, Array) else None if x.type == "list" else x.names
+    return None if names is None else positional_labels(names)
+
+
+def row_labels_of(value: object) -> pd.Index | None:
+    """The labels of a pandas object or of an R value."""
+    return labels_of_value(value) if isinstance(value, Vector) else labels_of(value)
 
 
 def common_labels(labelled: Mapping[str, pd.Index]) -> pd.Index | None:

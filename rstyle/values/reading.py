@@ -1,4 +1,4 @@
-"""One column of any dtype or library, as an R value."""
+"""One column of any dtype or library, as the storage of an R value."""
 
 from __future__ import annotations
 
@@ -11,8 +11,11 @@ import pandas as pd
 
 from rstyle.errors import InputError
 from rstyle.values.coded import Coded, label_of, relabelled
-from rstyle.values.columns import Matrix, Value, logical
+from rstyle.values.columns import column_of
 from rstyle.values.dates import DAY, Dates, Durations, Timed
+from rstyle.values.making import logical
+from rstyle.values.scalars import Position
+from rstyle.values.vectors import Matrix, Vector
 
 _NUMBERS = frozenset({"floating", "integer", "mixed-integer-float", "decimal"})
 _TEXT = frozenset({"string", "bytes", "mixed", "mixed-integer", "interval", "time"})
@@ -21,12 +24,17 @@ _DURATIONS = frozenset({"timedelta64", "timedelta"})
 _DAY = np.timedelta64(1, "D")
 
 
-def read_column(raw: Any, name: str) -> Value:
-    """A vector or matrix as a value, without a copy where the dtype allows. Durations count days."""
+def read_cells(raw: Any, name: str) -> np.ndarray | Coded:
+    """A vector, or a matrix as a 2-D array of float64, without a copy where the dtype allows. Durations count days."""
     if type(raw) is np.ndarray and raw.ndim == 1 and raw.dtype.kind in "fiu":
         return raw
     if isinstance(raw, Timed):
         return raw
+    if isinstance(raw, Vector):
+        column = column_of(raw)
+        return column.grid() if isinstance(column, Matrix) else column
+    if isinstance(raw, Position):
+        return np.array([raw.number])
     if isinstance(raw, pd.Series | pd.Index):
         raw = raw.to_numpy() if isinstance(raw.dtype, np.dtype) else raw.array
     if isinstance(raw, pd.Categorical):
@@ -36,7 +44,7 @@ def read_column(raw: Any, name: str) -> Value:
     if hasattr(raw, "tocsc"):
         raise InputError(f"{name!r} is a sparse matrix; give it as x in the (x, y) form, or make it dense")
     if type(raw).__module__.startswith(("polars", "pyarrow", "narwhals")):
-        return read_column(_foreign(raw, name), name)
+        return read_cells(_foreign(raw, name), name)
     array = _as_array(raw, name)
     if array.ndim == 1:
         return _vector(array, name)
@@ -45,7 +53,7 @@ def read_column(raw: Any, name: str) -> Value:
         raise InputError(f"{name!r} must be a vector or a matrix of numbers, not {array.dtype} of shape {array.shape}")
     # A matrix keeps no unit for new data to follow, so its times always count days.
     cells = cells.in_unit(DAY) if isinstance(cells, Dates) else cells
-    return Matrix(np.asarray(cells, dtype=np.float64).reshape(array.shape))
+    return np.asarray(cells, dtype=np.float64).reshape(array.shape)
 
 
 def _as_array(raw: Any, name: str) -> np.ndarray:
@@ -64,7 +72,7 @@ def _vector(array: np.ndarray, name: str) -> np.ndarray | Coded:
         case "f" | "i" | "u":
             return array
         case "b":
-            return logical(array)
+            return logical(array).coded()
         case "M":
             return Dates.read(array)
         case "m":
@@ -80,7 +88,7 @@ def _objects(array: np.ndarray, name: str) -> np.ndarray | Coded:
         return _text(array, name)
     missing = pd.isna(array)
     if held == "boolean":
-        return logical(np.where(missing, False, array).astype(bool), missing)
+        return logical(np.where(missing, False, array).astype(bool), missing).coded()
     if held in _NUMBERS or missing.all():
         return np.asarray(np.where(missing, np.nan, array), dtype=np.float64)
     if held in _DATES:
@@ -105,17 +113,17 @@ def _factor(raw: pd.Categorical) -> Coded:
     labels = np.asarray(categories, dtype=object).tolist()
     if isinstance(categories.dtype, pd.StringDtype):
         return Coded(raw.codes, tuple(labels), "ordered" if raw.ordered else "factor")
-    dates: Any = read_column(categories, "the levels") if isinstance(categories, pd.DatetimeIndex) else None
+    dates: Any = read_cells(categories, "the levels") if isinstance(categories, pd.DatetimeIndex) else None
     value = relabelled(raw.codes, list(map(label_of, labels)) if dates is None else dates.labels())
     return Coded(value.codes, value.levels, "ordered" if raw.ordered else "factor")
 
 
-def _extension(raw: Any, name: str) -> Value:
+def _extension(raw: Any, name: str) -> np.ndarray | Coded:
     dtype = raw.dtype
     if isinstance(dtype, pd.StringDtype):
         return _text(raw, name)
     if isinstance(dtype, pd.ArrowDtype):
-        return read_column(raw.__arrow_array__(), name)
+        return read_cells(raw.__arrow_array__(), name)
     if dtype.kind in "fiu":
         whole = dtype.kind != "f" and not raw.isna().any()
         return (

@@ -9,6 +9,8 @@ from contextvars import ContextVar
 from rstyle.errors import InputError, warn
 
 IN_FORMULA = ContextVar("in_formula", default=False)
+IN_CODE = ContextVar("in_code", default=False)
+"""Whether R code from a string is being evaluated, as for ``subset`` or ``with``, which may not act on the machine."""
 
 
 def refuse_in_formula(message: str, warning: str | None = None) -> None:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from rstyle.values.columns import Value, take
+from rstyle.values.columns import Column, take
 
 
 class Variables:
     """Values by position. Neighbours that are numeric columns of one array in the data stay together as a block."""
 
-    def __init__(self, singles: Mapping[int, Value], blocks: Mapping[int, np.ndarray]) -> None:
+    def __init__(self, singles: Mapping[int, Column], blocks: Mapping[int, np.ndarray]) -> None:
         self.singles = singles
         """The values outside the blocks, and the first of each block."""
         self.blocks = blocks
@@ -27,7 +27,7 @@ class Variables:
         start = self._starts[bisect_right(self._starts, position) - 1]
         return self.blocks[start][position - start]
 
-    def changed(self, values: Mapping[int, Value]) -> Variables:
+    def changed(self, values: Mapping[int, Column]) -> Variables:
         return Variables({**self.singles, **values}, self.blocks)
 
     def stretch(self, rows: slice) -> Variables:

@@ -8,8 +8,15 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import InputError
+from rstyle.values import DataFrame, Matrix
 from rstyle.values.coded import Coded
-from rstyle.values.columns import Matrix, Value, copied, missing_rows, to_pandas
+from rstyle.values.columns import (
+    Column,
+    column_names,
+    copied,
+    missing_rows,
+    to_pandas,
+)
 from rstyle.values.tables import Table, read_value
 
 
@@ -22,17 +29,19 @@ def given_response(y: Any, n: int) -> Any:
         for label, column in y.items():
             _complete(read_rows(column, "y"), f"y's column {label!r}")
         return y.copy()
+    if isinstance(y, DataFrame) and y.ncol > 1:
+        return given_response(y.to_pandas(), n)
     value = read_rows(y.toarray() if hasattr(y, "toarray") else y, "y")
     _require_length(len(value), n, "y", "x")
     return as_response(_complete(value, "y"), drop_unused_levels=False)
 
 
-def as_response(value: Value, drop_unused_levels: bool) -> Any:
+def as_response(value: Column, drop_unused_levels: bool) -> Any:
     """A copy of a complete value, in the form of `ModelData.response`."""
     if isinstance(value, Matrix):
-        if not value.width:
+        if not value.ncol:
             raise InputError("the response has no columns")
-        return to_pandas(copied(value)) if value.width > 1 else value.values[:, 0].copy()
+        return to_pandas(copied(value)) if value.ncol > 1 else value.grid()[:, 0].copy()
     if not isinstance(value, Coded):
         return np.array(value, np.float64)
     if value.kind == "logical":
@@ -52,14 +61,14 @@ def given_offset(raw: Any, n: int) -> np.ndarray:
     return np.array(_cells(_complete(offset, "offset")), dtype=np.float64)
 
 
-def as_offset(value: Value, n: int, name: str, beside: str) -> np.ndarray | Matrix:
+def as_offset(value: Column, n: int, name: str, beside: str) -> np.ndarray | Matrix:
     if isinstance(value, Matrix):
         _require_length(len(value), n, name, beside)
         return value
     return as_numbers(value, n, name, beside)
 
 
-def as_numbers(value: Value, n: int, name: str, beside: str) -> np.ndarray:
+def as_numbers(value: Column, n: int, name: str, beside: str) -> np.ndarray:
     if isinstance(value, Coded) and value.kind == "logical":
         value = value.spread([0.0, 1.0], np.nan)
     if not isinstance(value, np.ndarray):
@@ -76,16 +85,16 @@ def check_weights(weights: np.ndarray) -> np.ndarray:
     return weights
 
 
-def read_rows(raw: Any, name: str) -> Value:
+def read_rows(raw: Any, name: str) -> Column:
     """A per-row argument as a vector, or as a matrix if it has several columns."""
     value = read_value(raw, name)
     if isinstance(value, Table):
-        return read_rows(value.fetch(0), name) if len(value.names) == 1 else value.as_matrix(name)
-    return value.values[:, 0] if isinstance(value, Matrix) and value.width == 1 else value
+        return read_rows(value.fetch(0), name) if len(column_names(value)) == 1 else value.as_matrix(name)
+    return value.grid()[:, 0] if isinstance(value, Matrix) and value.ncol == 1 else value
 
 
 def _cells(value: Any) -> np.ndarray:
-    return value.values if isinstance(value, Matrix) else value
+    return value.grid() if isinstance(value, Matrix) else value
 
 
 def _require_length(length: int, n: int, name: str, beside: str) -> None:
@@ -93,7 +102,7 @@ def _require_length(length: int, n: int, name: str, beside: str) -> None:
         raise InputError(f"{name} has {length} values, but {beside} has {n} rows")
 
 
-def _complete(value: Value, name: str) -> Any:
+def _complete(value: Column, name: str) -> Any:
     bad = value.codes < 0 if isinstance(value, Coded) else ~np.isfinite(_cells(value))
     if bad.any():
         row = np.nonzero(bad)[0][0]

@@ -11,10 +11,11 @@ from rstyle.design.coding import Layout, Run
 from rstyle.design.filling import borrow_dense
 from rstyle.design.unfilled import WORTH_DEFERRING
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
+from rstyle.values import Matrix
 from rstyle.values.coded import Coded
-from rstyle.values.columns import Matrix
-from rstyle.values.labels import labels_of, positional_labels
-from rstyle.values.reading import read_column
+from rstyle.values.columns import column_names
+from rstyle.values.labels import positional_labels, row_labels_of
+from rstyle.values.reading import read_cells
 from rstyle.values.tables import Table, is_table, read_table
 from rstyle.values.variables import outside, spans
 
@@ -25,6 +26,10 @@ def read_matrix(x: Any, name: str) -> tuple[Any, tuple[str, ...] | None]:
         return _sparse(x), getattr(x, "columns", None)
     if is_table(x):
         values, names = _table_cells(x, name)
+    elif isinstance(x, Matrix):
+        values, names = _array_cells(x, name), column_names(x)
+        if "dgCMatrix" in x.classes:
+            return _sparse(values), names
     else:
         values = _array_cells(x, name)
         names = (x.name,) if isinstance(x, pd.Series) and isinstance(x.name, str) else None
@@ -61,17 +66,18 @@ def _sparse(x: Any) -> Any:
 def _table_cells(x: Any, name: str) -> tuple[np.ndarray, tuple[str, ...] | None]:
     table = read_table(x, name)
     if not isinstance(x, pd.DataFrame):
-        return table.as_matrix(name).values, table.names
+        matrix = table.as_matrix(name)
+        return matrix.grid(), column_names(matrix)
     plain = all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in set(x.dtypes.to_numpy()))
-    return x.to_numpy(dtype=np.float64) if plain else table.as_matrix(name).values, _own_names(x, table)
+    return x.to_numpy(dtype=np.float64) if plain else table.as_matrix(name).grid(), _own_names(x, table)
 
 
 def _array_cells(x: Any, name: str) -> np.ndarray:
     if x is None or isinstance(x, str):
         raise ArgumentError(f"{name} must be a matrix or a data frame of numbers, not {x!r}")
-    value = read_column(x, name)
-    if isinstance(value, Matrix):
-        return value.values
+    value = read_cells(x, name)
+    if isinstance(value, np.ndarray) and value.ndim == 2:
+        return value
     if isinstance(value, Coded):
         if value.kind != "logical":
             raise InputError(f"{name} holds text or a factor; code it with a formula or model_matrix()")
@@ -87,13 +93,13 @@ def columns_by_name(newx: Any, wanted: tuple[str, ...], name: str, by_position: 
     """
     if isinstance(newx, pd.Series) and len(wanted) > 1:
         newx = newx.to_frame().T.infer_objects()
-    labels = labels_of(newx)
+    labels = row_labels_of(newx)
     if is_table(newx):
         newx = _chosen_columns(newx, wanted, name, by_position)
     x, names = read_matrix(newx, name)
     if len(wanted) > 1 and not is_table(newx) and np.ndim(newx) == 1:
         x = x.T
-    if hasattr(x, "tocsc") and names is not None and names != wanted and not by_position:
+    if not is_table(newx) and np.ndim(newx) == 2 and names is not None and names != wanted and not by_position:
         x = x[:, _places(names, wanted, name)]
     if x.shape[1] != len(wanted):
         raise InputError(f"{name} has {x.shape[1]} columns, but the model has {len(wanted)}: {listing(wanted)}")

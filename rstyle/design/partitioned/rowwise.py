@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from rstyle.base.factors import LEVEL_FINDERS
 from rstyle.design.frames import Frame, frame_of
-from rstyle.design.functions.categorical import LEVEL_FINDERS
-from rstyle.design.functions.registry import FUNCTIONS
 from rstyle.errors import FormulaError
+from rstyle.formulas.allowed_functions import base_function
 from rstyle.formulas.caller_names import caller_function
 from rstyle.formulas.evaluator import Evaluator
 from rstyle.formulas.scopes import Captured, TrainingScope
@@ -19,6 +19,7 @@ from rstyle.formulas.terms import Terms
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values import RObject, Vector, double
 from rstyle.values.dates import Dates
 from rstyle.values.tables import read_table
 
@@ -40,22 +41,25 @@ class _PartitionScope(TrainingScope):
 
     units: Mapping[str, int]
 
-    def lookup(self, name: str, any_type: bool = False) -> Any:
+    def lookup(self, name: str, any_type: bool = False) -> RObject:
         value = super().lookup(name, any_type)
-        return value.in_unit(self.units[name]) if isinstance(value, Dates) and name in self.units else value
+        if name in self.units and isinstance(value, Vector) and isinstance(dates := value.timed, Dates):
+            return double(dates.in_unit(self.units[name]))
+        return value
 
-    def _capture(self, name: str) -> Captured | None:
-        return self.earlier.get(name)
+    def capture(self, name: str) -> Captured | None:
+        found = self.earlier.get(name)
+        return found if isinstance(found, Captured) else None
 
     def function(self, name: str) -> None:
         return None
 
 
 class _RowwiseEvaluator(Evaluator):
-    def learn(self, compute: Callable[[], T]) -> T:
+    def __call__(self, compute: Callable[[], T]) -> T:
         if self.node.value.rpartition("::")[2] not in LEVEL_FINDERS:
             raise _needs_all_rows(self.node)
-        return super().learn(compute)
+        return super().__call__(compute)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +98,9 @@ class Recipe:
         for node in (part for expression in self.expressions for part in walk(expression)):
             if any(map(self.reads_rows, _read_whole(node))):
                 raise _needs_all_rows(node)
-            if node.kind == "call" and caller_function(node.value):
+            if node.kind == "call" and (known := base_function(node.value)) and known.draws:
+                raise _needs_all_rows(node)
+            if node.kind == "call" and (caller_function(node.value) or f"{node.value}()" in self.variables):
                 raise node.error(f"your own function {node.value}() would see one partition at a time; make a column")
 
 
@@ -105,5 +111,7 @@ def _read_whole(node: Node) -> Iterator[Node]:
         yield from node.children[1:]
     elif node.kind == "index":
         yield from node.children[:1]
-    elif name in _REARRANGERS or (node.kind == "call" and name in FUNCTIONS and FUNCTIONS[name].reach != "row"):
+    elif name in _REARRANGERS or (
+        node.kind == "call" and (known := base_function(node.value)) and known.reach != "row"
+    ):
         yield from node.children

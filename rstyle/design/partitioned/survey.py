@@ -15,21 +15,22 @@ import numpy as np
 import pandas as pd
 from dask.dataframe.dispatch import concat
 
+from rstyle.base.factors import LEVEL_FINDERS
 from rstyle.design.building import build_model
 from rstyle.design.coding import refuse_spoilt_numbers
-from rstyle.design.evaluation.coercion import coded
 from rstyle.design.formula_design import FormulaDesign
-from rstyle.design.functions.categorical import LEVEL_FINDERS
 from rstyle.design.partitioned.model import PartitionedModel
 from rstyle.design.partitioned.passes import reduce_partitions
 from rstyle.design.partitioned.rowwise import Recipe
 from rstyle.errors import ArgumentError, InputError
+from rstyle.formulas.code import carried_variables
 from rstyle.formulas.evaluator import Evaluator
 from rstyle.formulas.scopes import TrainingScope
 from rstyle.formulas.terms import terms_of
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
+from rstyle.values import as_vector
 from rstyle.values.coded import Coded
 from rstyle.values.dates import Dates
 from rstyle.values.tables import read_table
@@ -79,7 +80,9 @@ def _recipe(formula: str, data: Any, given: Mapping[str, Any], na_action: str, e
     for name, value in given.items():
         if not isinstance(value, str | None):
             raise ArgumentError(f"with a Dask DataFrame, {name} must be a column's name or an R expression in a string")
-    scope = TrainingScope(table := read_table(pd.DataFrame(columns=data.columns), "data"), earlier)
+    carried = carried_variables(formula, *given.values())
+    scope = TrainingScope(table := read_table(pd.DataFrame(columns=data.columns), "data"), earlier, carried)
+    given = {name: None if code is None else str(code) for name, code in given.items()}
     recipe = Recipe(terms_of(formula, table.names), given, na_action, frozenset(table.names))
     recipe.refuse_other_rows()
     for node in recipe.terms.expressions:
@@ -99,7 +102,7 @@ def _is_plain(recipe: Recipe, data: Any) -> bool:
 def _check_subset(recipe: Recipe, rows: pd.DataFrame) -> None:
     if (text := recipe.given["subset"]) is not None:
         node = parse_expression(text)
-        if not recipe.reads_rows(node) or getattr(recipe.evaluator(rows).evaluate(node), "kind", None) != "logical":
+        if not recipe.reads_rows(node) or getattr(recipe.evaluator(rows).evaluate(node), "type", None) != "logical":
             raise InputError("with a Dask DataFrame, subset must be a condition on its columns, not positions")
 
 
@@ -147,7 +150,7 @@ def _of_values(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
     """For each variable that finds levels, a row for each combination of the values that it finds them in."""
     evaluate, firsts = recipe.evaluator(rows).evaluate, [np.zeros(1, np.intp)]
     for node in filter(_finds_levels, recipe.expressions):
-        if sources := [coded(evaluate(part)).codes for part in _sources(node) if recipe.reads_rows(part)]:
+        if sources := [as_vector(evaluate(part)).coded().codes for part in _sources(node) if recipe.reads_rows(part)]:
             firsts.append(_first_of_each(sources, deparse(node)))
     return firsts
 

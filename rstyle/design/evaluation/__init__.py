@@ -1,1 +1,0 @@
-"""Evaluating R expressions by walking their trees. No text is ever run as Python."""

@@ -1,0 +1,34 @@
+"""R code as a value: a string that carries the variables which it reads."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import ClassVar, Self
+
+from rstyle.syntax.deparsing import deparse_lines
+from rstyle.syntax.parsing import parse_expression
+from rstyle.values import Language
+
+
+class Expression(Language):
+    """Code over a table's columns. Its other names are looked up in `variables` before the caller's."""
+
+    classes: ClassVar[tuple[str, ...]] = ("call",)
+    variables: Mapping[str, object]
+
+    def __new__(cls, text: str, variables: Mapping[str, object] | None = None) -> Self:
+        code = super().__new__(cls, text)
+        code.variables = dict(variables or {})
+        return code
+
+    def __repr__(self) -> str:
+        return "\n".join(deparse_lines(parse_expression(str(self)), 60))
+
+
+class Formula(Expression):
+    classes = ("formula",)
+
+
+def carried_variables(*codes: object) -> dict[str, object]:
+    """The variables that any of these carry; of two with one name, the later."""
+    return {name: value for code in codes if isinstance(code, Expression) for name, value in code.variables.items()}
