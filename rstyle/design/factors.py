@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.evaluation.coercion import coded, vector
-from rstyle.design.functions.categorical import make_factor, with_reference
+from rstyle.base.arguments import Argument
+from rstyle.base.registry import find_function
 from rstyle.design.inputs.arguments import read_rows
-from rstyle.errors import InputError
 from rstyle.runtime.arguments import flag, public
-from rstyle.values.coded import Coded
-from rstyle.values.columns import copied, to_pandas
+from rstyle.values import Vector
+from rstyle.values.columns import as_flat, to_pandas, value_of
+from rstyle.values.strictness import IN_FORMULA
 
 
 @public
@@ -48,12 +48,11 @@ def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = np.nan
     >>> list(factor([1, 0, 1], labels=["no", "yes"]))
     ['yes', 'no', 'yes']
     """
-    levels, labels, exclude = (
-        None if raw is None else read_rows(raw, name)
-        for name, raw in (("levels", levels), ("labels", labels), ("exclude", exclude))
-    )
     ordered = None if ordered is None else flag(ordered, "ordered")
-    return _like(x, make_factor(coded(read_rows(x, "x")), _over_used_levels, levels, labels, exclude, ordered))
+    given = {"levels": levels, "labels": labels, "ordered": ordered}
+    return _made_by(
+        "factor", x, {name: value for name, value in given.items() if value is not None} | {"exclude": exclude}
+    )
 
 
 @public
@@ -79,16 +78,19 @@ def relevel(x: Any, ref: Any) -> Any:
     >>> list(relevel(factor(["a", "b", "c"]), "c").categories)
     ['c', 'a', 'b']
     """
-    value = vector(read_rows(x, "x"))
-    if not isinstance(value, Coded):
-        raise InputError("relevel() needs a factor, not numbers; write relevel(factor(x), ...)")
-    return _like(x, with_reference(value if value.is_factor else _over_used_levels(value), read_rows(ref, "ref")))
+    return _made_by("relevel", x, {"ref": ref})
 
 
-def _over_used_levels(value: Coded) -> Coded:
-    return value.with_levels(value.used_levels())
-
-
-def _like(x: Any, value: Coded) -> Any:
-    categorical = to_pandas(copied(value))
+def _made_by(name: str, x: Any, options: dict[str, Any]) -> Any:
+    """What R's function of that name makes of x. It refuses what a formula would, instead of making NA."""
+    function = find_function(name)
+    assert function is not None
+    arguments = [Argument("", value_of(as_flat(read_rows(x, "x")))), *map(Argument, options, options.values())]
+    token = IN_FORMULA.set(True)
+    try:
+        made = function.call(arguments)
+    finally:
+        IN_FORMULA.reset(token)
+    assert isinstance(made, Vector)
+    categorical = to_pandas(made.coded())
     return pd.Series(categorical, index=x.index, name=x.name) if isinstance(x, pd.Series) else categorical

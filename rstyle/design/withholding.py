@@ -11,8 +11,6 @@ import pandas as pd
 
 from rstyle.values.coded import Coded
 from rstyle.values.columns import (
-    column_labels,
-    column_names,
     take,
     to_pandas,
 )
@@ -43,16 +41,11 @@ def held_value(value: Any, cut: Callable[[Any], Any]) -> Any:
     """The `cut` of a vector or a matrix, or of each column that was read from a table."""
     if not isinstance(value, Table):
         return value if value is None else cut(value)
-    read = (
-        value.read if isinstance(value, WatchedTable) else {j: value.fetch(j) for j in range(len(column_names(value)))}
-    )
+    read = value.read if isinstance(value, WatchedTable) else {j: value.fetch(j) for j in range(len(value.names))}
     columns = [
-        held_value(read_value(read[j], name), cut) if j in read else WITHHELD
-        for j, name in enumerate(column_names(value))
+        held_value(read_value(read[j], name), cut) if j in read else WITHHELD for j, name in enumerate(value.names)
     ]
-    return Table.of_columns(
-        column_names(value), columns, None if column_labels(value) is None else pd.RangeIndex(len(column_labels(value)))
-    )
+    return Table.of_columns(value.names, columns, None if value.labels is None else pd.RangeIndex(len(value.labels)))
 
 
 def held_data(

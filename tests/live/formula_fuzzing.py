@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import build_model, formula, formula_lines, model_frame, model_matrix, update
-from rstyle.design.functions.registry import FUNCTIONS
+from rstyle.base.registry import FUNCTIONS, load_package
 from rstyle.errors import ArgumentError, InputError, RWarning
 from tests.live.formulas import random_formula
 
@@ -47,7 +47,8 @@ def expression(rng, depth):
     if kind < 0.25:
         inside = ", ".join(rng.choice([part, part, ""]) for part in parts[:2])
         return rng.choice(ATOMS[:10]) + rng.choice([f"[{inside}]", f"[[{inside}]]", "$x"])
-    name = rng.choice(sorted(FUNCTIONS))
+    load_package("rstyle.base")
+    name = rng.choice(sorted(name for name, function in FUNCTIONS.items() if function.reach and name[0].isalpha()))
     known = [parameter.rstrip("_").replace("_", ".") for parameter in FUNCTIONS[name].parameters]
     parts[1:] = [f"{rng.choice(known)} = {part}" if rng.random() < 0.4 else part for part in parts[1:]]
     return f"{name}({', '.join(parts)})"
