@@ -146,6 +146,8 @@ def _beta(a: Vector, b: Vector) -> Vector:
 @r_function("offset", reach="row")
 def _offset(object: Vector) -> Vector:
     if IN_FORMULA.get() and not (isinstance(object, Matrix) and object.ncol > 1):
+        if isinstance(object, Matrix) and not object.ncol:
+            raise InputError("there are no columns here to work on")
         return double(as_numbers(atomic(object)))
     return object
 

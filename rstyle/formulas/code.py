@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar, Self
 
-from rstyle.syntax.deparsing import deparse_lines
+from rstyle.rtext.identifiers import backticked
+from rstyle.syntax.deparsing import deparse, deparse_lines
 from rstyle.syntax.parsing import parse_expression
 from rstyle.values import Language
 
@@ -20,6 +21,13 @@ class Expression(Language):
         code = super().__new__(cls, text)
         code.variables = dict(variables or {})
         return code
+
+    @property
+    def rr(self) -> Mapping[int, Expression]:
+        """R's ``[[``: the operator or function, then its operands. Of ``y ~ x``, ``rr[2]`` is y and ``rr[3]`` is x."""
+        tree = parse_expression(str(self))
+        parts = [backticked(str(tree.value)), *map(deparse, tree.children)]
+        return {place: Expression(part, self.variables) for place, part in enumerate(parts, 1)}
 
     def __repr__(self) -> str:
         return "\n".join(deparse_lines(parse_expression(str(self)), 60))

@@ -2,14 +2,47 @@
 
 from __future__ import annotations
 
+from rstyle.base.arguments import Dots
 from rstyle.base.registry import r_function
-from rstyle.errors import InputError
-from rstyle.formulas.code import Formula
+from rstyle.errors import ArgumentError, InputError
+from rstyle.formulas.code import Expression, Formula, carried_variables
 from rstyle.formulas.editing import formula
 from rstyle.formulas.terms import terms_of
+from rstyle.syntax.deparsing import deparse_lines
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
-from rstyle.values import Language, RObject, Vector, as_str, character, describe
+from rstyle.values import Language, RObject, Vector, as_str, character, describe, integer
+
+
+def _code_and_variables(dots: Dots, function: str) -> tuple[RObject, dict[str, RObject]]:
+    # The code has no parameter of its own, since any name may be a variable's.
+    if not dots or any(not argument.name for argument in dots[1:]):
+        raise ArgumentError(f"{function}() takes R code, and then variables by name, as in {function}('...', k=3)")
+    code = dots[0].value
+    variables = {part.name: part.value.copy() if isinstance(part.value, Vector) else part.value for part in dots[1:]}
+    return as_str(code) if isinstance(code, Vector) else code, variables
+
+
+@r_function("formula")
+def _formula(dots: Dots) -> Formula:
+    """A formula from its text or from a fit, which carries the variables given: ``r.formula("y ~ poly(x, k)", k=3)``."""
+    code, variables = _code_and_variables(dots, "formula")
+    return formula(code, **variables)
+
+
+@r_function("expression")
+def _expression(dots: Dots) -> Expression:
+    """R code that carries the variables given, for ``subset`` and its kin, or as a label of a plot."""
+    code, variables = _code_and_variables(dots, "expression")
+    if not isinstance(code, str):
+        raise ArgumentError(f"expression() takes R code in a string, not {describe(code)}")
+    return Expression(code, carried_variables(code) | variables)
+
+
+@r_function("deparse")
+def _deparse(expr: RObject, width_cutoff: int = 60) -> Vector:
+    """The lines of a formula's text."""
+    return character(deparse_lines(_tree(expr), width_cutoff))
 
 
 @r_function("as.formula")
@@ -45,12 +78,28 @@ def _all_vars(expr: RObject) -> Vector:
     return character(dict.fromkeys(names))
 
 
+class TermsFormula(Formula):
+    """A formula with the attributes that scripts read from R's ``terms``."""
+
+    classes = ("terms", "formula")
+
+    @property
+    def attributes(self) -> dict[str, Vector]:
+        terms = terms_of(self)
+        return {
+            "term.labels": character(terms.labels),
+            "order": integer([len(term) for term in terms.members]),
+            "intercept": integer([terms.intercept]),
+            "response": integer([terms.has_response]),
+        }
+
+
 @r_function("terms")
 def _terms(x: RObject, data: Vector | None = None) -> Formula:
     """The formula with its ``.`` expanded, from which ``attr(x, "term.labels")`` and ``labels`` can be had."""
     given = _as_formula(x)
     columns = None if data is None or data.names is None else data.names.tolist()
-    return Formula(terms_of(given, columns).formula, given.variables)
+    return TermsFormula(terms_of(given, columns).formula, given.variables)
 
 
 @r_function("labels")

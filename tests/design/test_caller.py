@@ -1,11 +1,13 @@
 import functools
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from statistics import fmean  # noqa: F401 - a formula must not reach it
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from rstyle import coef, data, formula, lm, predict, step, update
 from rstyle.design import build_model, model_matrix
 from rstyle.errors import FormulaError, InputError
 
@@ -117,3 +119,56 @@ def test_a_matrix_with_no_columns_left_is_refused():
     M = np.ones((3, 2))  # noqa: F841 (the formula reads it)
     with pytest.raises(ValueError, match="no columns"):
         model_matrix("~ offset(is.na(M[, -(1:2)]))")
+
+
+power = 1
+
+
+def width_of(fit):
+    return len(coef(fit))
+
+
+def test_a_variable_of_a_finished_function_is_never_replaced_by_a_global():
+    def make(power):
+        return lambda rows: lm("mpg ~ poly(hp, power)", rows)
+
+    with pytest.raises(ValueError, match=r"'power' is a variable of make\(\).*formula\("):
+        make(3)(data("mtcars"))
+
+
+def test_a_variable_of_another_thread_is_never_replaced_by_a_global():
+    power = 3  # noqa: F841 (the formula names it)
+    with ThreadPoolExecutor(1) as pool:
+        with pytest.raises(ValueError, match="another thread"):
+            pool.submit(lambda: lm("mpg ~ poly(hp, power)", data("mtcars"))).result()
+        with pytest.raises(ValueError, match="no column 'self'"):
+            pool.submit(lm, "mpg ~ self", data("mtcars")).result()
+        carried = formula("mpg ~ poly(hp, power)", power=3)
+        assert width_of(pool.submit(lm, carried, data("mtcars")).result()) == 4
+
+
+def test_a_nested_function_still_finds_globals_and_running_functions():
+    def make():
+        return lambda: lm("mpg ~ poly(hp, power)", data("mtcars"))
+
+    def running(power):
+        return (lambda: lm("mpg ~ poly(hp, power)", data("mtcars")))()
+
+    assert (width_of(make()()), width_of(running(3))) == (2, 4)
+
+
+def test_carried_variables_serve_update_step_and_predict_but_stay_out_of_pickles():
+    cars = data("mtcars")
+    fit = lm(formula("mpg ~ poly(hp, power) + wt", power=3, unused="PRIVATE"), cars)
+    assert width_of(update(fit, ". ~ . - wt")) == 4
+    assert width_of(update(fit, formula(". ~ poly(hp, power)", power=2))) == 3
+    assert width_of(update(fit, data=cars.head(20))) == 5
+    assert width_of(step(lm("mpg ~ 1", cars), formula("~ poly(hp, power)", power=3), trace=0)) == 4
+    assert np.allclose(predict(fit, cars), fit.fitted_values)
+    assert b"PRIVATE" not in pickle.dumps(fit)
+
+
+@pytest.mark.parametrize("call", ["print(wt)", "write.csv(wt, 'a.csv')", "options(digits = 3)", "ave(wt, FUN = 'cat')"])
+def test_a_formula_cannot_print_write_or_set_options(call):
+    with pytest.raises(ValueError, match=r"cannot call|could not find|FUN must"):
+        lm(f"mpg ~ {call}", data("mtcars"))

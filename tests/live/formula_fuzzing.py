@@ -14,8 +14,8 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from rstyle.design import build_model, formula, formula_lines, model_frame, model_matrix, update
 from rstyle.base.registry import FUNCTIONS, load_package
+from rstyle.design import build_model, formula, formula_lines, model_frame, model_matrix, update
 from rstyle.errors import ArgumentError, InputError, RWarning
 from tests.live.formulas import random_formula
 

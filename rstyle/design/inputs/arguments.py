@@ -12,7 +12,6 @@ from rstyle.values import DataFrame, Matrix
 from rstyle.values.coded import Coded
 from rstyle.values.columns import (
     Column,
-    column_names,
     copied,
     missing_rows,
     to_pandas,
@@ -89,7 +88,7 @@ def read_rows(raw: Any, name: str) -> Column:
     """A per-row argument as a vector, or as a matrix if it has several columns."""
     value = read_value(raw, name)
     if isinstance(value, Table):
-        return read_rows(value.fetch(0), name) if len(column_names(value)) == 1 else value.as_matrix(name)
+        return read_rows(value.fetch(0), name) if len(value.names) == 1 else value.as_matrix(name)
     return value.grid()[:, 0] if isinstance(value, Matrix) and value.ncol == 1 else value
 
 
