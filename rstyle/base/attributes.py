@@ -19,6 +19,7 @@ from rstyle.values import (
     Coded,
     DataFrame,
     Factor,
+    Language,
     List,
     RObject,
     Vector,
@@ -47,8 +48,8 @@ def attributes_of(x: RObject) -> dict[str, RObject]:
         found["names"] = naming.names(x)
     if isinstance(x, Factor):
         found["levels"] = character(x.levels)
-    if isinstance(x, Vector):
-        found |= x.attributes
+    if isinstance(x, Vector | Language):
+        found |= getattr(x, "attributes", {})
     found["class"] = old_class(x)
     if isinstance(x, DataFrame):
         found["row.names"] = from_storage(np.asarray(x.row_names)) if x.nrow else integer([])

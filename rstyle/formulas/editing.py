@@ -8,7 +8,7 @@ from typing import Any
 from rstyle.errors import ArgumentError
 from rstyle.formulas.code import Formula, carried_variables
 from rstyle.formulas.terms import terms_of
-from rstyle.runtime.arguments import python_name
+from rstyle.runtime.arguments import python_name, refuse_unknown
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.dots import substitute
 from rstyle.syntax.nodes import walk
@@ -42,6 +42,8 @@ def formula(x: object, /, **variables: object) -> Formula:
     >>> len(coef(lm(formula("mpg ~ poly(hp, k)", k=3), data("mtcars"))))
     4
     """
+    if not isinstance(x, str):
+        refuse_unknown("formula", variables, ())
     code = x if isinstance(x, str) else from_fit(x, "formula")()
     tree = parse_formula(code).tree
     spellings = {python_name(node.value): node.value for node in walk(tree) if node.kind in ("name", "call")}

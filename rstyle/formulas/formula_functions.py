@@ -25,7 +25,7 @@ def _code_and_variables(dots: Dots, function: str) -> tuple[RObject, dict[str, R
 
 @r_function("formula")
 def _formula(dots: Dots) -> Formula:
-    """A formula from its text or from a fit, which carries the variables given: ``r.formula("y ~ poly(x, k)", k=3)``."""
+    """A formula from text or from a fit, which carries the variables given: ``r.formula("y ~ poly(x, k)", k=3)``."""
     code, variables = _code_and_variables(dots, "formula")
     return formula(code, **variables)
 

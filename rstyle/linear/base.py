@@ -14,6 +14,7 @@ import pandas as pd
 
 from rstyle.design import ModelData, Terms, updated_formula
 from rstyle.errors import ArgumentError
+from rstyle.formulas.code import Formula, carried_variables
 from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited_variables
 from rstyle.numerics.least_squares import LeastSquares
 from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
@@ -182,7 +183,7 @@ class Regression(KeepsArguments, Result, ABC):
         return self.model
 
     def _formula(self) -> str:
-        return self.model_data.design.formula
+        return Formula(self.model_data.design.formula, carried_variables(self.arguments.get("formula")))
 
     def coef(self, complete: bool = True) -> RVector:
         """The coefficients.

@@ -7,6 +7,7 @@ from typing import Any
 from rstyle.errors import ArgumentError, InputError
 from rstyle.linear import GeneralizedLinearModel, LinearModel
 from rstyle.runtime.arguments import flag, match_option, public, real_number
+from rstyle.stepwise.refitting import with_variables_of
 from rstyle.stepwise.result import Path, SelectedGlm, SelectedLinearModel, selected
 from rstyle.stepwise.rules import ByCriterion, ByTest
 from rstyle.stepwise.scopes import Scope
@@ -168,6 +169,7 @@ def _select(
         _require_criterion(model.criterion(measure.scale, measure.k), function)
     rule = ByTest.checked(p_enter, p_remove, direction) if by_test else ByCriterion()
     printer = Trace(measure.like_mass) if real_number(trace, "trace") else None
+    fit = with_variables_of(scope, fit)
     search = Search(Scope.read(scope, fit.terms), direction, measure, rule, printer, keep)
     stops = search.run(model, real_number(steps, "steps", 0))
     heading = path_heading(fit.terms.formula, model.terms.formula) if measure.like_mass else ""

@@ -1,11 +1,12 @@
 """A fit's data under another formula, and the refusal of one that changes the rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from rstyle.design import ModelData, Terms, terms_of
 from rstyle.errors import InputError, listing
+from rstyle.formulas.code import Formula, carried_variables
 from rstyle.linear import LinearModel, fit_glm, fit_lm
 from rstyle.linear.arguments import model_from
 from rstyle.linear.base import Regression
@@ -32,7 +33,7 @@ def model_on_same_rows(fit: Regression, terms: Terms) -> ModelData:
 def refit(fit: Fit, terms: Terms) -> Fit:
     """The fit of other terms to the same rows, with a call that shows their formula."""
     if terms is fit.terms:
-        arguments = {**fit.arguments, "formula": terms.formula}
+        arguments = {**fit.arguments, "formula": _formula_of(fit, terms)}
         return replace(fit, call=fit.call.replace(formula=terms.formula), arguments=arguments)
     return _fitted(fit, model_on_same_rows(fit, terms))
 
@@ -56,7 +57,23 @@ def _arguments(fit: Regression, terms: Terms) -> dict[str, Any]:
     arguments = {name: value for name, value in fit.arguments.items() if name != "start"}
     if contrasts := arguments.get("contrasts"):
         arguments["contrasts"] = {name: value for name, value in contrasts.items() if name in terms.frame_names}
-    return arguments | {"formula": terms.formula}
+    return arguments | {"formula": _formula_of(fit, terms)}
+
+
+def _formula_of(fit: Regression, terms: Terms) -> Formula:
+    return Formula(terms.formula, carried_variables(fit.arguments.get("formula")))
+
+
+def with_variables_of(scope: object, fit: Fit) -> Fit:
+    """The fit, with its formula carrying the variables that the scope's formulas carry, for the terms to be added."""
+    bounds = scope.values() if isinstance(scope, Mapping) else [scope]
+    carried = carried_variables(
+        *(bound.arguments.get("formula") if isinstance(bound, Regression) else bound for bound in bounds)
+    )
+    if not carried:
+        return fit
+    own = fit.arguments.get("formula", fit.terms.formula)
+    return replace(fit, arguments={**fit.arguments, "formula": Formula(own, carried | carried_variables(own))})
 
 
 def _incomplete_variables(fit: Regression, terms: Terms) -> list[str]:

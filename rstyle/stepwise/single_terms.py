@@ -12,7 +12,7 @@ from rstyle.runtime.arguments import flag, public, real_number
 from rstyle.stepwise.current_model import CurrentModel, Neighbours
 from rstyle.stepwise.glm_model import GlmModel
 from rstyle.stepwise.least_squares_model import LeastSquaresModel
-from rstyle.stepwise.refitting import ChangedRows, on_rows_of
+from rstyle.stepwise.refitting import ChangedRows, on_rows_of, with_variables_of
 from rstyle.stepwise.scopes import terms_to_add, terms_to_drop, with_terms
 from rstyle.stepwise.tables import Measure
 
@@ -68,7 +68,7 @@ def add1(
     if x is not None:
         raise ArgumentError("add1 makes the candidates' columns itself, so x must be None; give the penalty as k=")
     measure = Measure.checked("add1", object, scale, k, test)
-    terms, model = terms_to_add(scope, object.terms), current_model(object)
+    terms, model = terms_to_add(scope, object.terms), current_model(with_variables_of(scope, object))
     try:
         neighbours = model.larger(terms, measure.test == "Rao")
     except ChangedRows:

@@ -195,7 +195,7 @@ def _is_records(raw: object) -> bool:
 
 
 def read_table(data: Any, name: str) -> Table:
-    """An R, pandas, polars or pyarrow frame, a dict or list of columns, a list of rows as dicts, or a structured array."""
+    """An R, pandas, polars or pyarrow frame, a dict of columns, a list of rows as dicts, or a structured array."""
     if isinstance(data, pd.DataFrame):
         return _PandasTable(data)
     if isinstance(data, Table):
