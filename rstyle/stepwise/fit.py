@@ -164,12 +164,12 @@ def _select(
     direction = match_option(direction, ("both", "backward", "forward"), "direction")
     if keep is not None and not callable(keep):
         raise ArgumentError(f"keep must be a function of a fit and its AIC, not {keep!r}; for terms, see scope's lower")
+    fit = with_variables_of(scope, fit)
     model = current_model(fit)
     if not by_test:
         _require_criterion(model.criterion(measure.scale, measure.k), function)
     rule = ByTest.checked(p_enter, p_remove, direction) if by_test else ByCriterion()
     printer = Trace(measure.like_mass) if real_number(trace, "trace") else None
-    fit = with_variables_of(scope, fit)
     search = Search(Scope.read(scope, fit.terms), direction, measure, rule, printer, keep)
     stops = search.run(model, real_number(steps, "steps", 0))
     heading = path_heading(fit.terms.formula, model.terms.formula) if measure.like_mass else ""
