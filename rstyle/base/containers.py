@@ -11,6 +11,8 @@ from rstyle.base.conversions import as_matrix
 from rstyle.base.dimensions import checked_shape
 from rstyle.base.naming import set_dimnames
 from rstyle.base.registry import Numbers, RFunction, r_function
+from rstyle.base.sparse import is_sparse
+from rstyle.base.sparse import sparse as as_sparse
 from rstyle.errors import InputError
 from rstyle.values import (
     Array,
@@ -21,6 +23,7 @@ from rstyle.values import (
     Vector,
     as_int,
     as_numbers,
+    as_numeric_matrix,
     as_text,
     as_vector,
     assign,
@@ -76,7 +79,7 @@ def _filled(data: Vector, shape: list[int]) -> Vector:
 
 
 @r_function("matrix", reach="row")
-def _matrix(
+def matrix(
     data: Vector = _NA,
     nrow: int | None = None,
     ncol: int | None = None,
@@ -100,6 +103,25 @@ def _matrix(
         cells = cells.pick(np.arange(nrow * ncol).reshape(nrow, ncol).ravel("F"))
     result = cells.with_dim((nrow, ncol))
     return result if dimnames is None else set_dimnames(result, dimnames)
+
+
+@r_function("Matrix")
+def _sparse_matrix(
+    data: Vector = _NA,
+    nrow: int | None = None,
+    ncol: int | None = None,
+    byrow: bool = False,
+    dimnames: Vector | None = None,
+    sparse: bool | None = None,
+) -> Vector:
+    """A sparse matrix if `sparse`, which by default it is if most cells are zero; otherwise an ordinary one."""
+    if isinstance(data, Matrix | DataFrame) and nrow is None and ncol is None:
+        dense = as_numeric_matrix(data) if dimnames is None else set_dimnames(as_numeric_matrix(data), dimnames)
+    else:
+        dense = as_numeric_matrix(matrix(data, nrow, ncol, byrow, dimnames))
+    if sparse is None:
+        sparse = is_sparse(data) or 2 * int(np.count_nonzero(dense.data)) < dense.length
+    return as_sparse(dense) if sparse else dense
 
 
 def _misfit(count: int, nrow: int, ncol: int) -> str | None:

@@ -10,8 +10,9 @@ from rstyle.base.arguments import Learn
 from rstyle.base.fitted_objects import is_fit, parts_of
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError, listing, warn
-from rstyle.rtext.layout import quoted
 from rstyle.rtext.numbers import format_numbers
+from rstyle.syntax.deparsing import deparse as deparse_code
+from rstyle.syntax.parsing import parse_expression
 from rstyle.values import (
     NA_REAL,
     Array,
@@ -36,6 +37,7 @@ from rstyle.values import (
     nan_as_na,
 )
 from rstyle.values.coercion import flat_names
+from rstyle.values.deparsing import deparse
 from rstyle.values.operators import LARGEST_INTEGER
 from rstyle.values.strictness import IN_FORMULA
 
@@ -126,33 +128,15 @@ def as_character(x: RObject) -> Vector:
 
 
 def _call_parts(formula: Language) -> list[str]:
-    left, tilde, right = formula.partition("~")
-    return [part.strip() for part in (tilde, left, right) if part.strip()]
+    call = parse_expression(str(formula))
+    return [str(call.value), *(deparse_code(part, keep_integers=True) for part in call.children)]
 
 
 def _item_text(item: RObject) -> str | None:
+    """One string stays as it is, and any other item of a list becomes R code."""
     if isinstance(item, Vector) and item.length == 1 and item.type != "list":
-        text = as_text(integer(item.data) if isinstance(item, Factor) else item).data[0]
-        return text if item.type == "character" else text or "NA"
-    return _code_of(item)
-
-
-def _code_of(item: RObject) -> str:
-    """A list's item as R code, without the names of atomic vectors."""
-    if not isinstance(item, Vector):
-        return "NULL" if item is None else str(item)
-    if item.type == "list":
-        tags = [f"{name} = " if name else "" for name in ([""] * item.length if item.names is None else item.names)]
-        return f"list({', '.join(tag + _code_of(part) for tag, part in zip(tags, item.data, strict=True))})"
-    if not item.length:
-        return f"{'numeric' if item.type == 'double' else item.type}(0)"
-    plain = Vector(np.asarray(item.data), item.type)
-    if plain.type == "integer" and plain.length > 1 and (np.diff(plain.numbers()) == 1).all():
-        return f"{int(plain.data[0])}:{int(plain.data[-1])}"
-    cells = [
-        "NA" if cell is None else quoted(cell) if item.type == "character" else cell for cell in as_text(plain).data
-    ]
-    return cells[0] if len(cells) == 1 else f"c({', '.join(cells)})"
+        return item.data[0] if item.type == "character" else deparse(item.with_names(None), exact=False)
+    return deparse(item, exact=False)
 
 
 @r_function("as.list")

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from rstyle.base.conversions import as_matrix, as_mode
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError, listing
 from rstyle.values import (
@@ -34,6 +35,14 @@ def is_sparse(x: RObject) -> bool:
 def sparse(x: Vector) -> Matrix:
     """The numbers of a matrix as a sparse one."""
     return as_numeric_matrix(x).with_attributes({"class": character([SPARSE_CLASS])})
+
+
+@r_function("as")
+def _as(object: Vector, Class: str) -> Vector:
+    """The object as a sparse matrix, an ordinary matrix, or a vector of some type."""
+    if Class in (SPARSE_CLASS, "sparseMatrix", "CsparseMatrix"):
+        return sparse(object)
+    return as_matrix(object) if Class == "matrix" else as_mode(object, Class)
 
 
 @r_function("slot", "@", scalar=False)
