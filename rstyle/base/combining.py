@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -53,15 +54,19 @@ def join(parts: Sequence[Vector]) -> Vector:
     return Positions(joined.data) if all(isinstance(part, Positions) for part in parts) else joined
 
 
-def _tagged_names(tag: str | None, own: Names, count: int) -> Names:
-    """Under the tag "a", one element is named a; several are a1, a2; and one that was named x is a.x."""
+def _tagged_names(tag: str | None, own: Names, count: int, untagged: int | None = None) -> Names:
+    """Under the tag "a", one element is named a; several are a1, a2; and one that was named x is a.x.
+
+    In a nested list, only the `untagged` cells, which no inner item's name covers, decide if there are several.
+    """
     if tag == "":
         return own
-    if count == 1 and (own is None or own[0] == ""):
-        return objects([tag])
-    inner = [""] * count if own is None else own.tolist()
-    tag, inner = tag or "NA", ["NA" if name is None else name for name in inner]
-    return objects(f"{tag}.{name}" if name else f"{tag}{number}" for number, name in enumerate(inner, 1))
+    is_lone = (count if untagged is None else untagged) == 1
+    tag = tag or "NA"
+    inner = [""] * count if own is None else ["NA" if name is None else name for name in own]
+    return objects(
+        f"{tag}.{name}" if name else tag if is_lone else f"{tag}{number}" for number, name in enumerate(inner, 1)
+    )
 
 
 def _joined_names(names: Sequence[Names], counts: Sequence[int]) -> Names:
@@ -75,29 +80,36 @@ def _tagged_items(x: Vector) -> Iterable[Tagged]:
     return zip([""] * x.length if x.names is None else x.names, x.data, strict=True)
 
 
-def _gather(items: Iterable[Tagged], leaves: list[Vector], use_names: bool, depth: int) -> tuple[Names, int]:
-    """Add the atomic vectors among the items to `leaves`, however deep they lie. Give their cells' names and number."""
+class _Gathered(NamedTuple):
+    names: Names
+    cells: int
+    untagged: int
+
+
+def _gather(items: Iterable[Tagged], leaves: list[Vector], use_names: bool, depth: int) -> _Gathered:
+    """Add the atomic vectors among the items to `leaves`, however deep they lie."""
     if depth > _DEEPEST:
         raise InputError(f"the list is nested more than {_DEEPEST} deep")
-    names, counts = [], []
+    names, counts, untagged = [], [], 0
     for tag, item in items:
         if is_fit(item):
             item = parts_of(item)
         if isinstance(item, Vector) and item.type == "list":
-            own, count = _gather(_tagged_items(item), leaves, use_names, depth + 1)
+            inner = _gather(_tagged_items(item), leaves, use_names, depth + 1)
         else:
             leaves.append(leaf := _as_part(item))
-            own, count = leaf.names, leaf.length
-        names.append(_tagged_names(tag, own, count) if use_names else None)
-        counts.append(count)
-    return _joined_names(names, counts), sum(counts)
+            inner = _Gathered(leaf.names, leaf.length, leaf.length)
+        names.append(_tagged_names(tag, *inner) if use_names else None)
+        counts.append(inner.cells)
+        untagged += inner.untagged if tag == "" else 0
+    return _Gathered(_joined_names(names, counts), sum(counts), untagged)
 
 
 def _flattened(items: Iterable[Tagged], use_names: bool) -> Vector:
     leaves: list[Vector] = []
-    names, count = _gather(items, leaves, use_names, 0)
+    names = _gather(items, leaves, use_names, 0).names
     joined = join([leaf if leaf.timed is None else double(leaf.numbers()) for leaf in leaves])
-    joined.names = names if count else None
+    joined.names = names if joined.length else None
     return joined
 
 

@@ -165,8 +165,7 @@ def _diag(x: Vector | None = None, nrow: int | None = None, ncol: int | None = N
     require_memory(8 * math.prod(shape), f"a matrix of {shape[0]:,} by {shape[1]:,}")
     cells = np.zeros(math.prod(shape), x.data.dtype)
     cells[_diagonal_places(*shape)] = recycle(x, min(shape)).data
-    labels = x.names if names and shape == [x.length] * 2 else None
-    return Vector(cells, x.type).with_dim(shape, (labels, labels))
+    return Vector(cells, x.type).with_dim(shape)
 
 
 @r_function("diag<-")

@@ -7,6 +7,7 @@ import re
 import numpy as np
 
 from rstyle.base.arguments import Learn
+from rstyle.base.factors import learnt_levels
 from rstyle.base.fitted_objects import is_fit, parts_of
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError, listing, warn
@@ -74,10 +75,7 @@ def _read_numbers(text: Coded) -> np.ndarray:
 
 def learnt_codes(learn: Learn, x: Factor) -> Factor:
     """The factor over the levels that it had in training, so that new rows get the same codes."""
-    levels = learn(lambda: x.levels)
-    if unseen := x.coded().outside(levels):
-        raise InputError(f"the factor has new level {listing(unseen)}; it was fitted on {listing(levels)}")
-    return Factor(x.coded().with_levels(levels), x.names)
+    return Factor(learnt_levels(learn, x.coded(), lambda: x.levels), x.names)
 
 
 @r_function("as.numeric", "as.double", reach="row")

@@ -90,10 +90,8 @@ class Comparison:
         found = self._of_attributes(target, current) if self.check_attributes else []
         if not isinstance(target, Vector) or target.type == "list":
             return found + self._of_items(as_list(target), current)
-        is_comparable = mode_of(target) == mode_of(current) and (
-            _kind(target) == _kind(current) or not self.check_class
-        )
-        if not (is_comparable and isinstance(current, Vector)):
+        is_other_kind = self.check_class and _kind(target) != _kind(current)
+        if is_other_kind or mode_of(target) != mode_of(current) or not isinstance(current, Vector):
             return [*found, f"target is {_kind(target)}, current is {_kind(current)}"]
         if target.length != current.length:
             found = [line for line in found if not line.startswith("Lengths")]

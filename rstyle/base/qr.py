@@ -1,4 +1,4 @@
-"""R's QR decomposition, which finds the rank by moving negligible columns to the end, and ``solve``, which takes one."""
+"""R's QR decomposition, which finds the rank by moving negligible columns to the end, and what it solves."""
 
 from __future__ import annotations
 
@@ -182,7 +182,7 @@ def _qr_solve(a: Vector, b: Vector | None = None, tol: float = _TOLERANCE) -> Ve
     if b is None:
         if rows != columns:
             raise InputError("only square matrices can be inverted")
-        b = matrix_of(np.eye(rows), None, found.row_names)
+        b = matrix_of(np.eye(rows))
     return _coefficients(found, b, 0.0)
 
 

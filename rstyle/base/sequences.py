@@ -10,7 +10,19 @@ import numpy as np
 from rstyle.base.dimensions import length_of
 from rstyle.base.registry import Numbers, r_function
 from rstyle.errors import InputError
-from rstyle.values import RObject, Vector, as_float, as_str, double, null, recycle, require_memory, sequence
+from rstyle.values import (
+    RObject,
+    Vector,
+    as_float,
+    as_str,
+    as_vector,
+    double,
+    integer,
+    null,
+    recycle,
+    require_memory,
+    sequence,
+)
 from rstyle.values.dates import DAY, Dates, Timed
 from rstyle.values.operators import LARGEST_INTEGER
 
@@ -43,15 +55,13 @@ def _seq(
     from_: Vector = _ABSENT,
     to: Vector = _ABSENT,
     by: Vector = _ABSENT,
-    length_out: float | None = None,
+    length_out: Vector | None = None,
     along_with: Vector = _ABSENT,
 ) -> Vector:
     """A regular sequence of numbers or dates. ``seq(a, b)`` is R's ``a:b``, and includes both ends."""
     if along_with is not _ABSENT:
-        length_out = along_with.length
-    if length_out is not None and not 0 <= length_out < math.inf:
-        raise InputError(f"a length cannot be {length_out:g}")
-    count = None if length_out is None else math.ceil(length_out)
+        length_out = integer([along_with.length])
+    count = None if length_out is None else math.ceil(_end(length_out, "length.out"))
     if to is _ABSENT and by is _ABSENT and count is None and from_ is not _ABSENT:
         is_end = from_.length == 1 and from_.is_number and from_.type != "logical"
         return sequence(1, _end(from_, "from")) if is_end else seq_len(from_.length)
@@ -64,15 +74,19 @@ def _seq(
         return sequence(start, stop)
     step = _end(by, "by")
     if count is None:
-        numbers = _stepped(start, stop, step)
-        return _typed(numbers, by.type == "integer" and from_.type in ("integer", "NULL"))
+        return _typed(_stepped(start, stop, step), from_.type == to.type == by.type == "integer")
+    if not count or from_ is to is by is _ABSENT:
+        return seq_len(count)
     if to is _ABSENT:
         numbers = start + step * _places(count)
     elif from_ is _ABSENT:
         numbers = stop - step * _places(count)[::-1]
     else:
         numbers = np.linspace(start, stop, len(_places(count)))
-    return _typed(numbers, by.type != "double")
+    # The result is integer where the arguments that it was computed from are.
+    ends = [end for end in (from_, to) if end is not _ABSENT]
+    spacing = [by] if by is not _ABSENT else [] if len(ends) == 2 and count <= 2 else [as_vector(length_out)]
+    return _typed(numbers, bool(ends) and all(part.type == "integer" for part in ends + spacing))
 
 
 def _end(given: Vector, name: str) -> float:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
-import numpy as np
-
 from rstyle.base.arguments import Argument
 from rstyle.base.registry import Function
 from rstyle.errors import ArgumentError, InputError
@@ -24,7 +22,6 @@ from rstyle.values import (
     character,
     extract,
     extract2,
-    take_rows,
 )
 
 Change: TypeAlias = Callable[[Vector], None]
@@ -101,7 +98,7 @@ class FunctionPlace(Place):
     _replace: Callable[[RObject], None]
 
     def __init__(self, edit: Edit, name: str, further: list[Argument]) -> None:
-        setter = _entry(f"set_{name.rstrip('_')}" if not name.startswith("_") else "__")
+        setter = _entry(f"set_{name.rstrip('_')}")
 
         def write(holder: Vector, value: RObject) -> None:
             result = setter.call([Argument("", holder), *further, Argument("value", value)])
@@ -183,8 +180,13 @@ def _change_item(holder: Vector, subscripts: list[Subscript], change: Change) ->
 
 def _change_in_place(holder: Vector, item: Vector, change: Change) -> None:
     """A list's item is its own, so it is changed where it is and nothing is copied."""
+    if not isinstance(holder, DataFrame):
+        change(item)
+        return
+    # Growing moves a column to new cells, so this second holder of the old ones is enough to undo it.
+    room, before = item.room, item.copy()
+    item.room = room if room is not None and len(room) == item.length else None
     change(item)
-    if isinstance(holder, DataFrame) and (rows := len(item)) != holder.nrow:
-        places = np.arange(holder.nrow)
-        item.become(take_rows(item, np.where(places < rows, places, -1)))
+    if (rows := len(item)) != holder.nrow:
+        item.become(before)
         raise InputError(f"replacement has {rows} rows, data has {holder.nrow}")

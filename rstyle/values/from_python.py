@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Set, ValuesView
 from datetime import date, timedelta
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from rstyle.values.coercion import concatenate
 from rstyle.values.dates import Timed
 from rstyle.values.making import character, from_storage, logical
 from rstyle.values.masks import Mask
+from rstyle.values.memory import require_memory
 from rstyle.values.missing import NA_REAL, nan_as_na
 from rstyle.values.operators import LARGEST_INTEGER
 from rstyle.values.protocols import Language
@@ -21,6 +23,9 @@ from rstyle.values.reading import read_cells
 from rstyle.values.scalars import Double, Integer, Logical, Position
 from rstyle.values.tables import is_table, read_table
 from rstyle.values.vectors import DataFrame, List, Names, Positions, RObject, Vector, objects
+
+if TYPE_CHECKING:
+    from scipy.sparse import sparray
 
 _SCALARS = (int, float, str, np.generic, Logical, Position, date, timedelta, type(pd.NA))
 _CONTAINERS = (list, tuple, range, Set, ValuesView, np.ndarray, pd.Index, pd.api.extensions.ExtensionArray)
@@ -63,7 +68,9 @@ def _converted(raw: object) -> RObject:
         return raw.to_r_value()  # type: ignore[attr-defined]
     if isinstance(raw, pd.Series):
         return _named(_cells(raw, str(raw.name)), index_names(raw.index))
-    if isinstance(raw, Mapping) and not hasattr(raw, "tocsc"):
+    if hasattr(type(raw), "tocsc"):
+        return _sparse(raw)  # type: ignore[arg-type]
+    if isinstance(raw, Mapping):
         return List(map(as_value, raw.values()), map(str, raw))
     if isinstance(raw, list | tuple):
         return _sequence(raw)
@@ -71,6 +78,13 @@ def _converted(raw: object) -> RObject:
         return frame_value(raw)
     is_foreign_column = type(raw).__module__.startswith(("polars", "pyarrow", "narwhals"))
     return _cells(raw, "x") if is_foreign_column or isinstance(raw, _SCALARS + _CONTAINERS) else raw
+
+
+def _sparse(raw: sparray) -> Vector:
+    """One of scipy's sparse matrices, as a "dgCMatrix". An R value holds its zeros too."""
+    require_memory(16 * math.prod(raw.shape), "this sparse matrix as an R value", "; keep it in scipy's form")
+    cells = Vector(nan_as_na(raw.astype(np.float64).toarray(order="F").ravel("F")), "double")
+    return cells.with_dim((*raw.shape, 1)[:2]).with_attributes({"class": character(["dgCMatrix"])})
 
 
 def _named(x: Vector, names: Names) -> Vector:
