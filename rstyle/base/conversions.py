@@ -220,7 +220,7 @@ def _formatted(column: Vector) -> Vector:
     if column.type not in ("double", "integer") or not column.is_number or column.timed is not None:
         return as_text(column)
     texts = format_numbers(column.numbers(), scipen=100 if column.type == "integer" else 0)
-    return character(np.where(column.is_na(), None, np.array(texts, object)))
+    return character(None if is_missing else text for text, is_missing in zip(texts, column.is_na(), strict=True))
 
 
 @r_function("data.matrix", reach="row")

@@ -142,7 +142,7 @@ def incomplete_rows(x: Vector) -> list[np.ndarray]:
         refuse_in_formula("there are no columns here to work on")
         return [np.zeros(len(x), bool)]
     if isinstance(x, Matrix):
-        return [x.is_na().reshape(x.ncol, x.nrow).any(axis=0)]
+        return [np.asarray(x.is_na().reshape(x.ncol, x.nrow).any(axis=0))]
     if x.type == "list":
         return [rows for item in x.data if isinstance(item, Vector) for rows in incomplete_rows(item)]
     return [] if x.type == "NULL" else [x.is_na()]

@@ -169,7 +169,7 @@ def frame_row_names(given: Vector, rows: int) -> range | np.ndarray:
         raise InputError("missing values in 'row.names' are not allowed")
     is_integer = given.type == "integer" and not isinstance(given, Factor)
     labels = given.data.astype(np.int64) if is_integer else as_character(given).data
-    repeated = pd.Index(labels, labels.dtype).duplicated()
+    repeated = pd.Series(labels, dtype=labels.dtype).duplicated().to_numpy()
     if repeated.any():
         raise InputError(f"duplicate 'row.names' are not allowed: {listing(dict.fromkeys(labels[repeated]))}")
     return labels

@@ -11,6 +11,7 @@ from rstyle.base.linear_systems import require_finite, right_sides, solution_lik
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError
 from rstyle.numerics.lapack import dger, dtrtrs
+from rstyle.runtime.threads import one_blas_thread
 from rstyle.values import (
     NA_REAL,
     List,
@@ -63,15 +64,17 @@ class Householder:
 def decompose(x: Matrix, tolerance: float = _TOLERANCE) -> Householder:
     packed = np.array(require_finite(x.grid()), order="F")
     rows, columns = packed.shape
-    lengths = np.array([_length(column) for column in packed.T])
-    least = tolerance * np.where(lengths == 0, 1, lengths)
-    pivot, heads, kept = np.arange(columns), np.zeros(columns), columns
-    for k in range(min(rows, columns)):
-        while k < kept and _length(packed[k:, k]) < least[pivot[k]]:
-            packed[:, k:], pivot[k:] = np.roll(packed[:, k:], -1, axis=1), np.roll(pivot[k:], -1)
-            kept -= 1
-        if k < rows - 1:
-            heads[k] = _reflect(packed, k)
+    # Each step calls numpy's BLAS and then SciPy's, whose threads would fight over the cores.
+    with one_blas_thread():
+        lengths = np.array([_length(column) for column in packed.T])
+        least = tolerance * np.where(lengths == 0, 1, lengths)
+        pivot, heads, kept = np.arange(columns), np.zeros(columns), columns
+        for k in range(min(rows, columns)):
+            while k < kept and _length(packed[k:, k]) < least[pivot[k]]:
+                packed[:, k:], pivot[k:] = np.roll(packed[:, k:], -1, axis=1), np.roll(pivot[k:], -1)
+                kept -= 1
+            if k < rows - 1:
+                heads[k] = _reflect(packed, k)
     # Columns that no reflection reached keep the length of what is left of them.
     heads[rows - 1 :] = np.abs(packed[-1, rows - 1 :])
     names = x.labels(1)
