@@ -1,0 +1,8 @@
+"""``python -m rstyle``."""
+
+import sys
+
+from rstyle.porter.command_line import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""What the porter learns about a script before it writes any Python."""

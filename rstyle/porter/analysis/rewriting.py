@@ -1,0 +1,185 @@
+"""Rewriting R as plainer R: one assignment arrow, no pipes, and a function wherever R delays an expression."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rstyle.porter.analysis.trees import (
+    ACCESSORS,
+    arguments,
+    bare,
+    is_assignment,
+    is_call,
+    is_formula,
+    made,
+    made_call,
+    match_parameters,
+    statements_of,
+    unqualified,
+)
+from rstyle.syntax.nodes import Node, Steps, unwind, walk
+
+DEPTH_LIMIT = 100
+TOO_DEEP = "too deep"
+"""The value of the childless ``jump`` node that replaces a statement too deep for Python's own parser."""
+
+_OPERATORS = frozenset({"%%", "%/%", "%*%"})
+FreshName = Callable[[str], str]
+
+
+def rewrite(statement: Node, fresh_name: FreshName) -> Node:
+    """The statement in plainer R. `fresh_name` gives a name that the script does not use."""
+    plainer = unwind(_rewritten(statement, fresh_name))
+    return made(statement, "jump", TOO_DEEP) if depth_of(plainer) > DEPTH_LIMIT else plainer
+
+
+def depth_of(node: Node) -> int:
+    """How many levels a tree has. A formula counts as one, since it stays text."""
+    depth, level = 0, [node]
+    while level:
+        depth += 1
+        level = [child for parent in level if not is_formula(parent) for child in parent.children]
+    return depth
+
+
+def _rewritten(node: Node, fresh_name: FreshName) -> Steps[Node]:
+    if not node.children or is_formula(node):
+        return node
+    children = []
+    for child in node.children:
+        children.append((yield _rewritten(child, fresh_name)) if child.children else child)
+    if any(new is not old for new, old in zip(children, node.children, strict=True)):
+        node = replace(node, children=tuple(children))
+    if node.kind in ("group", "block") and len(children) == 1 and children[0].kind == node.kind:
+        return children[0]
+    if node.kind == "apply" and children[0].kind == "text":
+        node = made_call(node, children[0].value, arguments(node))
+    if node.kind == "binary":
+        node = _plain_binary(node, fresh_name)
+    return _delayed(node, fresh_name) if node.kind == "call" else node
+
+
+def _plain_binary(node: Node, fresh_name: FreshName) -> Node:
+    left, right = node.children
+    if node.value in ("->", "->>"):
+        left, right = right, left
+    if node.value in ("=", "<-", "<<-", "->", "->>"):
+        target = made(left, "name", left.value) if left.kind == "text" else left
+        return made(node, "binary", "<<-" if node.value in ("<<-", "->>") else "<-", target, right)
+    if node.value in ("|>", "%>%"):
+        return _unpiped(node, fresh_name)
+    if node.value.startswith("%") and node.value not in _OPERATORS:
+        return made(node, "call", node.value, left, right)
+    return node
+
+
+def _unpiped(node: Node, fresh_name: FreshName) -> Node:
+    left, right = node.children
+    placeholder = "_" if node.value == "|>" else "."
+    if node.value == "%>%" and right.kind == "name":
+        return made(node, "call", right.value, left)
+    if bare(right).kind == "function":
+        return made(node, "apply", "(", right, left)
+    uses = _count(right, placeholder)
+    is_direct = any(child.kind == "name" and child.value == placeholder for child in right.children)
+    takes_first = right.kind in ("call", "apply") and not is_direct
+    if not takes_first and not uses:
+        return node
+    # The left side runs once, so a second use of it needs a name.
+    needs_name = left.kind != "name" and (uses + takes_first > 1 or right.kind == "block")
+    value = made(left, "name", fresh_name("piped")) if needs_name else left
+    piped = unwind(_filled(right, placeholder, value))
+    if takes_first:
+        first = 0 if piped.kind == "call" else 1
+        children = (*piped.children[:first], replace(value), *piped.children[first:])
+        piped = replace(piped, children=children, names=(None, *piped.names))
+    piped = replace(piped, start=node.start, end=node.end)
+    if needs_name:
+        piped = _delayed(piped, fresh_name) if piped.kind == "call" else piped
+        return made(node, "block", "{", made(left, "binary", "<-", value, left), *statements_of(piped))
+    return piped
+
+
+def _count(node: Node, placeholder: str) -> int:
+    count, stack = 0, [node]
+    while stack:
+        node = stack.pop()
+        count += node.kind == "name" and node.value == placeholder
+        stack.extend(() if is_formula(node) else node.children)
+    return count
+
+
+def _filled(node: Node, placeholder: str, value: Node) -> Steps[Node]:
+    if node.kind == "name" and node.value == placeholder:
+        return replace(value)
+    if is_formula(node):
+        return node
+    children = []
+    for child in node.children:
+        children.append((yield _filled(child, placeholder, value)))
+    return replace(node, children=tuple(children))
+
+
+def _delayed(call: Node, fresh_name: FreshName) -> Node:
+    """A call whose argument R runs later, or among a table's columns, with that argument as a function."""
+    name = unqualified(call.value)
+    if name not in ("replicate", "curve", "with", "within"):
+        return call
+    first = {"replicate": ["n"], "curve": []}.get(name, ["data"])
+    matched = match_parameters([*first, "expr", "..."], call.names) or []
+    if not {*first, "expr"} <= set(matched):
+        return call
+    given = arguments(call)
+    place = matched.index("expr")
+    body = given[place][1]
+    if body.kind == "function":
+        return call
+    if name == "with":
+        table = given[matched.index("data")][1]
+        if table.kind == "name":
+            return made(call, "call", call.value, table, body)
+        held = made(table, "name", fresh_name("table"))
+        inner = made(call, "call", call.value, replace(held), body)
+        return made(call, "block", "{", made(table, "binary", "<-", held, table), inner)
+    if name == "replicate":
+        body = made(body, "function", "function", body)
+    elif name == "curve" and body.kind != "name":
+        body = _function_of("x", body)
+    elif name == "within":
+        body = _column_changes(body, fresh_name("columns"))
+    given[place] = (given[place][0], body)
+    return made_call(call, call.value, given)
+
+
+def _function_of(parameter: str, body: Node) -> Node:
+    return replace(made(body, "function", "function", made(body, "empty", ""), body), names=(parameter, None))
+
+
+def _column_changes(body: Node, table: str) -> Node:
+    """The assignments of ``within`` as a function from the table to the changed table."""
+
+    def among_columns(node: Node) -> Node:
+        if node.kind in ("empty", "number", "text", "constant"):
+            return node
+        return made(node, "call", "base::with", made(node, "name", table), node)
+
+    def column(target: Node) -> Node:
+        if target.kind not in (*ACCESSORS, "call") or not target.children:
+            return made(target, "member", target.value, made(target, "name", table))
+        return replace(target, children=(column(target.children[0]), *map(among_columns, target.children[1:])))
+
+    changes = []
+    for statement in statements_of(body):
+        if is_call(statement, "rm") and all(child.kind == "name" for child in statement.children):
+            null = made(statement, "constant", "NULL")
+            changes += [made(statement, "binary", "<-", column(child), null) for child in statement.children]
+        elif is_assignment(statement) and statement.value == "<-" and depth_of(statement) < DEPTH_LIMIT:
+            target, value = statement.children
+            if not any(node.kind == "name" for node in walk(target)):
+                return body
+            changes.append(made(statement, "binary", "<-", column(target), among_columns(value)))
+        else:
+            return body
+    result = Node("name", table, body.source, body.end, body.end)
+    return _function_of(table, made(body, "block", "{", *changes, result))

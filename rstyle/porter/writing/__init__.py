@@ -1,0 +1,1 @@
+"""Writing Python's syntax tree from R's."""

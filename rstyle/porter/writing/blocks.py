@@ -1,0 +1,125 @@
+"""Runs of statements with their comments, and handing a value to where it goes."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Mapping
+
+from rstyle.porter.analysis import kinds as k
+from rstyle.porter.analysis.functions import DRAWS
+from rstyle.porter.analysis.results import is_never_single
+from rstyle.porter.analysis.scopes import Variable
+from rstyle.porter.analysis.trees import assigned_name, bare, is_assignment, is_call, statements_of, written
+from rstyle.porter.packages import nearest_library
+from rstyle.porter.report import Finding
+from rstyle.porter.writing import python as py
+from rstyle.porter.writing.context import DROP, Context, Destination, Unsupported
+from rstyle.syntax.nodes import Node, walk
+
+
+def block(
+    context: Context, node: Node, destination: Destination, preludes: Mapping[Node, list[ast.stmt]] | None = None
+) -> list[ast.stmt]:
+    """The statements of a body. The last one gives its value, and `preludes` has lines to go before some of them."""
+    statements = statements_of(node)
+    lines: list[ast.stmt] = []
+    for statement in statements:
+        lines += context.comments.before(statement.start)
+        lines += (preludes or {}).get(statement, [])
+        lines += commented(context, statement, destination if statement is statements[-1] else DROP)
+    lines += context.comments.up_to(node.end)
+    return lines if statements else [*lines, *nothing(context, destination, prints=True)]
+
+
+def commented(context: Context, node: Node, destination: Destination) -> list[ast.stmt]:
+    """One statement, or the mark that it is not ported, with the comments inside it and at its end."""
+    count = len(context.findings)
+    try:
+        lines = _skipped(context, node) if _only_draws(context, node) else context.statement(node, destination)
+    except Unsupported as problem:
+        del context.findings[count:]
+        lines = not_ported(context, node, problem)
+    inside = context.comments.up_to(node.end, may_trail=False)
+    has_code = bool(lines) and not py.is_remark(lines[-1])
+    return [*inside, *lines, *context.comments.after(node.end, may_trail=has_code)]
+
+
+def not_ported(context: Context, node: Node, problem: Unsupported) -> list[ast.stmt]:
+    context.findings.append(Finding(context.line_of(node), written(node), problem.reason, problem.library))
+    reason = problem.reason if problem.library is None else f"{problem.reason}; in Python, use {problem.library}"
+    return _in_place_of(context, node, py.r_call("not_ported", py.constant(written(node)), py.constant(reason)))
+
+
+def _only_draws(context: Context, node: Node) -> bool:
+    value = node.children[1] if is_assignment(node) and node.children[0].kind == "name" else node
+    value = bare(value.children[0] if is_call(value, "print", "plot") and value.children else value)
+    if (
+        value.kind not in ("call", "binary", "name")
+        or is_assignment(value)
+        or context.facts.functions.may_be_own(value)
+    ):
+        return False
+    kinds = context.kinds(value)
+    is_plot = bool(kinds & k.DRAWING) if value.kind == "binary" else k.is_only(kinds, k.DRAWING)
+    return is_plot and not is_call(value, "with", "switch") and not context.facts.functions.effects(value) & DRAWS
+
+
+def _skipped(context: Context, node: Node) -> list[ast.stmt]:
+    libraries = (
+        nearest_library(part.value) for part in walk(node) if part.kind == "call" and context.kinds(part) & k.DRAWING
+    )
+    reason = "it only draws, in a way that rstyle does not"
+    context.findings.append(Finding(context.line_of(node), written(node), reason, next(libraries, "plotnine"), True))
+    return _in_place_of(context, node, py.r_call("skip_drawing", py.constant(written(node))))
+
+
+def _in_place_of(context: Context, node: Node, mark: ast.expr) -> list[ast.stmt]:
+    """The mark, assigned to the statement's variable if it has one, so that the lines below can be read."""
+    variable = context.facts.bindings.variable_of.get(node.children[0]) if is_assignment(node) else None
+    return [py.assign(variable.python_name, mark) if variable else ast.Expr(mark)]
+
+
+def deliver(context: Context, value: ast.expr, node: Node, destination: Destination) -> list[ast.stmt]:
+    """The line that does with the value of `node` what the destination asks."""
+    if destination.use == "assign":
+        return [py.assign(destination.name, held(context, value, node, destination.variable))]
+    if destination.use == "return":
+        return [ast.Return(value if is_call(node, "invisible") else returned(context, value, node))]
+    prints = destination.use == "print" and context.facts.prints(node)
+    if prints is False:
+        return [] if isinstance(value, ast.Name | ast.Constant) else [ast.Expr(value)]
+    return [ast.Expr(py.r_call("print" if prints else "show", value))]
+
+
+def nothing(context: Context, destination: Destination, prints: bool = False) -> list[ast.stmt]:
+    """What a destination gets from a statement whose value is NULL."""
+    if destination.use == "assign":
+        is_changed = destination.variable is not None and destination.variable.is_changed
+        return [py.assign(destination.name, py.r_call("copy", py.constant(None)) if is_changed else py.constant(None))]
+    if destination.use == "return" and context.place.marks_invisible and not prints:
+        return [ast.Return(py.r_call("invisible"))]
+    return [ast.Expr(py.r_call("print", py.constant(None)))] if prints and destination.use == "print" else []
+
+
+def held(context: Context, value: ast.expr, node: Node, variable: Variable | None) -> ast.expr:
+    """The value as a variable must hold it. R copies on assignment, which shows once either side is assigned into."""
+    if variable is None:
+        return value
+    node, kinds = bare(node), context.kinds(node)
+    if variable.is_changed:
+        is_r_call = node.kind == "call" and not context.facts.functions.may_be_own(node)
+        is_new_frame = k.is_only(kinds, k.FRAME) and (is_r_call or (node.kind == "index" and node.value == "["))
+        is_own = not kinds & k.LIVE and (is_new_frame or (is_r_call and is_never_single(node)))
+        return value if is_own else py.r_call("copy", value)
+    if kinds & k.LIVE:
+        return py.r_call("copy", value)
+    return py.r_call("value", value) if variable.is_indexed and kinds & (k.PLAIN - k.NONE) else value
+
+
+def returned(context: Context, value: ast.expr, node: Node) -> ast.expr:
+    """The value as a function must return it: never the very object that its caller may yet assign into."""
+    variable = context.facts.bindings.variable_of.get(assigned_name(node) or node)
+    is_own = variable is not None and variable.scope is context.place.scope and not context.place.is_delayed
+    if variable is not None and is_own and variable.is_changed and not variable.is_shared:
+        return value
+    return py.r_call("copy", value) if context.kinds(node) & k.LIVE else value
