@@ -70,6 +70,7 @@ from .penalized import glmnet as glmnet
 from .penalized import makeX as makeX
 from .penalized import roc_glmnet as roc_glmnet
 from .penalized import stratifySurv as stratifySurv
+from .porter import port as port
 from .rng import rbinom as rbinom
 from .rng import rchisq as rchisq
 from .rng import rexp as rexp

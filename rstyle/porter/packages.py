@@ -35,7 +35,7 @@ _NEAREST = {
         "lme4 nlme forecast sandwich quantreg loess lmer glmer lme gls rlm rq polr glm.nb arima acf ts vcovHC "
         "coeftest dwtest TukeyHSD p.adjust"
     ),
-    "scipy": "optim optimize uniroot nls integrate hclust dist smooth.spline chisq.test wilcox.test ks.test fisher.test",
+    "scipy": "optim optimize uniroot nls integrate hclust dist smooth.spline chisq.test wilcox.test ks.test",
     "lifelines": "survival coxph survfit",
     "joblib": "parallel foreach doParallel %dopar% mclapply",
 }

@@ -133,7 +133,7 @@ def try_(expr: Delayed, silent: object = False) -> object:
 
 @helper
 def tryCatch(expr: Delayed, finally_: Delayed | None = None, **handlers: Callable[[RObject], object]) -> object:
-    """Call a function of no arguments, and hand what it raises to the handler named ``error``, ``warning`` or ``message``.
+    """Call a function of no arguments, and hand its error, warning or message to the handler of that name.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""The parts of R's language that Python's syntax lacks: missing and delayed arguments, ``switch``, ``&&`` and methods."""
+"""The parts of R's language that Python lacks: missing and delayed arguments, ``switch``, ``&&`` and methods."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from rstyle.porter.analysis.inference import Inference
 from rstyle.porter.analysis.naming import Namer
 from rstyle.porter.analysis.parts import PartNames
 from rstyle.porter.analysis.scopes import Bindings, Variable
-from rstyle.porter.analysis.trees import is_assignment, is_call, parameters_of, results_of, unqualified
+from rstyle.porter.analysis.trees import is_assignment, is_call, named_argument, parameters_of, results_of, unqualified
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.scripts import Script
 
@@ -24,13 +24,15 @@ class Facts:
         self.sourced = sourced
         """The file that each block stands for, where the script calls ``source``."""
         self.nodes = [node for statement in statements for node in walk(statement)]
-        self.bindings = Bindings(statements, library.is_provided)
-        self.functions = Functions(statements, self.bindings)
-        self.inference = Inference(self.bindings, self.functions)
         loads = [node for node in self.nodes if is_call(node, "library", "require") and node.children]
         named = dict.fromkeys(str(load.children[0].value) for load in loads)
         self.packages = [package for name in named for package in library.packages_loaded_by(name)]
-        self.parts = PartNames(self.nodes)
+        self.bindings = Bindings(statements, lambda name: library.is_constant(name) or self.is_dataset(name))
+        self.functions = Functions(statements, self.bindings)
+        readers = [named_argument(node, "package") for node in self.nodes if is_call(node, "data")]
+        data_packages = [*self.packages, *dict.fromkeys(str(package.value) for package in readers if package)]
+        self.inference = Inference(self.bindings, self.functions, data_packages)
+        self.parts = PartNames(self.nodes, data_packages)
         self.attaches = any(is_call(node, "attach") for node in self.nodes)
         self.delayed: set[Variable] = set()
         """Parameters whose argument may not have run yet."""
@@ -40,6 +42,9 @@ class Facts:
         self._changes_outer = any(variable.is_shared for variable in changed)
         self._find_delayed()
         self._name_variables()
+
+    def is_dataset(self, name: str) -> bool:
+        return library.dataset_package(name, self.packages) is not None
 
     def is_r_call(self, node: Node, *names: str) -> bool:
         return is_call(node, *names) and not self.functions.may_be_own(node)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.functions import Functions
-from rstyle.porter.analysis.library import find_function, is_constant, is_dataset
+from rstyle.porter.analysis.library import datasets_named, find_function, is_constant
 from rstyle.porter.analysis.results import KEEP_THEIR_KIND, PARTS, result_kinds
 from rstyle.porter.analysis.scopes import Bindings, Variable
 from rstyle.porter.analysis.trees import (
@@ -29,7 +30,8 @@ _GIVE_ANYTHING = frozenset({"try", "tryCatch", "UseMethod"})
 
 
 class Inference:
-    def __init__(self, bindings: Bindings, functions: Functions) -> None:
+    def __init__(self, bindings: Bindings, functions: Functions, packages: Sequence[str]) -> None:
+        self.packages = packages
         self.bindings = bindings
         self.functions = functions
         self.assigned: dict[Variable, k.Kinds] = defaultdict(frozenset)
@@ -93,9 +95,8 @@ class Inference:
             return k.BOOL
         if is_constant(name):
             return k.VECTOR
-        if is_dataset(name):
-            return k.FRAME | k.INTEGERS
-        return k.R_VALUE
+        classes = {entry.kind for entry in datasets_named(name, self.packages)}
+        return k.FRAME | k.INTEGERS if classes == {"data.frame"} else k.R_VALUE
 
     def _of_item(self, holder: k.Kinds) -> k.Kinds:
         return k.R_VALUE | (holder & k.LIVE) | (k.FUNCTION if self.functions.are_stored else k.NOTHING)
@@ -197,6 +198,6 @@ class Inference:
             return first - k.LIVE if k.is_only(first, k.FRAME | k.VECTOR) or not first else k.R_VALUE
         if name == "summary" and (not first or f"summary of {k.maker(first)}" in PARTS):
             return k.made_by(f"summary of {k.maker(first)}") if first else k.NOTHING
-        if name == "data" and node.children and not is_dataset(str(node.children[0].value)):
-            return k.R_VALUE
+        if name == "data" and node.children:
+            return self._of_provided(str(node.children[0].value))
         return result_kinds(node)

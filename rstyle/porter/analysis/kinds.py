@@ -21,7 +21,9 @@ FRAME = frozenset({"frame"})
 OTHER = frozenset({"other"})
 """An R value of which nothing more is known."""
 INTEGERS = frozenset({"integers"})
-"""It may hold R's integers, or logicals that add up to them. An integer is a Python int, so a float on its left does Python's arithmetic."""
+"""It may hold R's integers, or logicals that add up to them.
+
+An integer is a Python int, so a float on its left does Python's arithmetic."""
 FUNCTION = frozenset({"function"})
 LIVE = frozenset({"live"})
 """It may be the very object that some variable holds and assigns into."""

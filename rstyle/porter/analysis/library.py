@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from rstyle.base.registry import CONSTANTS, Function
-from rstyle.datasets import bundled
+from rstyle.datasets import index
 from rstyle.porter.analysis.trees import unqualified
 from rstyle.r import catalogue
 
@@ -58,29 +58,25 @@ def is_constant(name: str) -> bool:
 
 def dataset_package(name: str, loaded: Sequence[str]) -> str | None:
     """The package whose data set a name means, after the packages `loaded` in that order."""
-    if "::" in name:
-        loaded = [name.partition("::")[0]]
-    packages = _datasets().get(unqualified(name), ())
-    return next((package for package in (*reversed(loaded), "datasets") if package in packages), None)
-
-
-def is_dataset(name: str) -> bool:
-    return unqualified(name) in _datasets()
-
-
-def is_provided(name: str) -> bool:
-    return is_constant(name) or is_dataset(name)
+    searched = [name.partition("::")[0]] if "::" in name else [*reversed(loaded), "datasets"]
+    return next((package for package in searched if unqualified(name) in _datasets_of(package)), None)
 
 
 @cache
-def _datasets() -> dict[str, tuple[str, ...]]:
-    base = ["airquality", "iris", "longley", "mtcars", "swiss", "ToothGrowth", "trees", "warpbreaks"]
-    return {
-        p.stem: ("datasets",) if p.stem in base else ("ISLR2", "ISLR", "carData") for p in bundled._FOLDER.glob("*.gz")
-    }
+def _datasets_of(package: str) -> Mapping[str, index.Entry]:
+    return index.entries(package)
 
 
-@cache
-def dataset_columns(name: str) -> frozenset[str]:
-    """The columns of the data sets of that name."""
-    return frozenset(bundled.data(name).columns)
+def datasets_named(name: str, loaded: Sequence[str]) -> list[index.Entry]:
+    """All the data sets that a name may mean at some place in a script that loads these packages."""
+    searched = [name.partition("::")[0]] if "::" in name else [*loaded, "datasets"]
+    found = (_datasets_of(package).get(unqualified(name)) for package in searched)
+    return [entry for entry in found if entry is not None]
+
+
+def made_by_data(topic: str, loaded: Sequence[str]) -> tuple[str, list[str]] | None:
+    """The package that R's ``data(topic)`` reads, and the variables that it makes."""
+    for package in (*reversed(loaded), "datasets"):
+        if names := index.names_loaded_by(topic, package) or [topic] * (topic in _datasets_of(package)):
+            return package, names
+    return None

@@ -7,14 +7,15 @@ from functools import cached_property
 
 from rstyle.porter.analysis import library
 from rstyle.porter.analysis.results import PARTS
-from rstyle.porter.analysis.trees import bare, is_assignment, is_call, unqualified
+from rstyle.porter.analysis.trees import bare, is_assignment, is_call
 from rstyle.syntax.nodes import Node, walk
 
 _LONGEST_ABBREVIATION = 60
 
 
 class PartNames:
-    def __init__(self, nodes: Sequence[Node]) -> None:
+    def __init__(self, nodes: Sequence[Node], packages: Sequence[str]) -> None:
+        self.packages = packages
         self.nodes = nodes
 
     @cached_property
@@ -28,8 +29,8 @@ class PartNames:
                 names.add(node.children[0].value)
             elif is_assignment(node) and any(is_call(part, "names", "colnames") for part in walk(node.children[0])):
                 names.update(part.value for part in walk(node.children[1]) if part.kind == "text")
-            elif node.kind == "name" and library.is_dataset(node.value):
-                names.update(library.dataset_columns(unqualified(node.value)))
+            elif node.kind == "name":
+                names.update(*(entry.columns or () for entry in library.datasets_named(node.value, self.packages)))
         return frozenset(names)
 
     @cached_property

@@ -123,7 +123,7 @@ class Bindings:
 
 
 class _Flow:
-    """Follows each scope from its first line to its last, and a function's body right after the statement that has it."""
+    """Follows each scope from its first line to its last, and a function right after the statement that has it."""
 
     def __init__(self, bindings: Bindings, is_provided: Callable[[str], bool]) -> None:
         self.bindings = bindings

@@ -11,7 +11,14 @@ from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis import laziness
 from rstyle.porter.analysis.functions import ACTS
 from rstyle.porter.analysis.scopes import Scope, Variable
-from rstyle.porter.analysis.trees import is_call, is_literal, own_nodes, parameters_of, statements_of
+from rstyle.porter.analysis.trees import (
+    is_call,
+    is_integer_literal,
+    is_literal,
+    own_nodes,
+    parameters_of,
+    statements_of,
+)
 from rstyle.porter.writing import blocks, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import RETURN, Context, Place, Unsupported
@@ -93,7 +100,7 @@ def _tested_with_missing(function: Node) -> set[str]:
 
 def _is_constant(context: Context, default: Node) -> bool:
     is_truth = default.kind == "name" and default.value in ("T", "F") and not variables.is_bound(context, default)
-    return is_truth or (is_literal(default) and not default.source[default.end - 1] == "L") or default.value == "NULL"
+    return is_truth or (is_literal(default) and not is_integer_literal(default)) or default.value == "NULL"
 
 
 def _parameters(context: Context, function: Node, tested: set[str]) -> ast.arguments:

@@ -35,7 +35,7 @@ def is_bound(context: Context, node: Node) -> bool:
     if node not in context.facts.bindings.unbound or variable.scope.parent is not None:
         return True
     # A function runs later than it is defined, when the variables below it have been assigned.
-    return context.place.scope.parent is not None and variable.is_declared and not library.is_dataset(node.value)
+    return context.place.scope.parent is not None and variable.is_declared and not context.facts.is_dataset(node.value)
 
 
 def value_of(context: Context, variable: Variable) -> ast.expr:
@@ -46,7 +46,7 @@ def value_of(context: Context, variable: Variable) -> ast.expr:
 def _among_columns(context: Context, node: Node, variable: Variable, role: str, depth: int) -> ast.expr:
     """The name inside the first `depth` open calls of ``with``."""
     bound = is_bound(context, node)
-    is_provided = library.is_constant(node.value) or (role == "table" and library.is_dataset(node.value))
+    is_provided = library.is_constant(node.value) or (role == "table" and context.facts.is_dataset(node.value))
     if not depth or _is_inside(variable.scope, context.tables[depth - 1][1]) or (is_provided and not bound):
         return value_of(context, variable) if bound else _provided(context, node, role)
     table_name = context.tables[depth - 1][0]

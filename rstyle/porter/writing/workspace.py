@@ -72,12 +72,14 @@ def _data(context: Context, node: Node) -> list[ast.stmt]:
         raise Unsupported("data() is ported only with its package written out")
     lines = []
     for name in _words(node):
-        package = library.dataset_package(name, [named.value] if named else context.visible_packages)
-        if package is None:
-            raise Unsupported(f"rstyle has no data set {name}; save it from R, and read that file")
+        found = library.made_by_data(name, [named.value] if named else context.visible_packages)
+        if found is None:
+            raise Unsupported(f"rstyle has no data set {name}; rstyle.install_packages() can fetch its package")
         if context.place.scope.parent is not None:
             raise Unsupported("data() inside a function is not ported")
-        lines.append(py.assign(context.facts.namer.python_name(name), variables.load_dataset(name, package)))
+        for made in found[1]:
+            context.datasets[made] = found[0]
+            lines.append(py.assign(context.facts.namer.python_name(made), variables.load_dataset(made, found[0])))
     return lines
 
 
