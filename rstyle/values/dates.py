@@ -81,6 +81,8 @@ def in_common_unit(values: list[Any]) -> list[Any]:
 
 def read_dates(dates: Coded, format: str, zone: Any = None) -> Dates:
     """Dates written as text, in the given time zone unless they state one."""
+    # Text may hold labels that none of its elements has, and those need not be dates.
+    dates = dates.with_levels(dates.used_levels())
     try:
         parsed = pd.to_datetime(list(dates.levels), format=format)
         parsed = parsed if parsed.tz else parsed.tz_localize(zone)
