@@ -123,5 +123,21 @@ def _given_contrast(given: Matrix, count: int, how_many: int | None) -> LevelCod
     spanned = np.column_stack([np.ones(count), values])
     if np.linalg.matrix_rank(spanned) <= width:
         raise InputError("singular contrast matrix: its columns and the intercept must be independent")
-    rest = np.linalg.qr(spanned, mode="complete")[0][:, width + 1 : wanted + 1]
+    rest = _complement(spanned)[:, : wanted - width]
     return LevelCoding(labels, matrix=np.column_stack([values, rest]))
+
+
+def _complement(columns: np.ndarray) -> np.ndarray:
+    """An orthonormal basis of what the columns leave out, by Householder's reflections.
+
+    LAPACK would scale the reflections otherwise than R does. That matters for a trend such as -3, -1, 1, 3, which
+    leaves a pivot of exactly zero, whose sign after rounding would decide the basis.
+    """
+    remaining, basis = columns.copy(), np.eye(len(columns))
+    for step in range(columns.shape[1]):
+        column = remaining[step:, step]
+        mirror = column / (np.linalg.norm(column) * (-1 if column[0] < 0 else 1))
+        mirror[0] += 1
+        remaining[step:] -= np.outer(mirror, mirror @ remaining[step:] / mirror[0])
+        basis[:, step:] -= np.outer(basis[:, step:] @ mirror / mirror[0], mirror)
+    return basis[:, columns.shape[1] :]

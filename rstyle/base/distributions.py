@@ -59,7 +59,8 @@ def _quantile(
 ) -> np.ndarray:
     wanted, other = (law.lower_quantile, law.upper_quantile)[:: 1 if lower_tail else -1]
     if not log_p:
-        return np.where((p >= 0) & (p <= 1), wanted(p, *given), np.nan)
+        is_outside = (p < 0) | (p > 1)
+        return wanted(np.where(is_outside, np.nan, p) if is_outside.any() else p, *given)
     if law.log_quantile is not None:
         return law.log_quantile(lower_tail, p, *given)
     return np.where(p > 0, np.nan, np.where(p < -1, wanted(np.exp(p), *given), other(-np.expm1(p), *given)))
@@ -87,8 +88,10 @@ def _where_valid(
 ) -> np.ndarray:
     """NaN where a parameter is out of range or anything is missing, whatever the law's formula would give there."""
     result = compute(law, x, given, **options)
-    is_bad = np.isnan(x + 0 * sum(map(np.sign, given))) | ~law.is_valid(*given)
-    return np.where(is_bad, np.nan, result) if is_bad.any() else result
+    for is_bad in (~law.is_valid(*given), *map(np.isnan, (x, *given))):
+        if is_bad.any():
+            result = np.where(is_bad, np.nan, result)
+    return result
 
 
 def _enter(prefix: str, name: str, first: str, compute: Callable[..., np.ndarray], flags: dict[str, bool]) -> None:

@@ -97,8 +97,7 @@ def _rounded(rule: Callable[[np.ndarray, int], np.ndarray], x: Vector, digits: V
 
     if isinstance(x, DataFrame) and not IN_FORMULA.get():
         return x.like(DataFrame((_rounded(rule, column, digits) for column in x.column_values()), x.names))
-    result = mapped(each, x, digits)
-    return result.like(integer(result.data)) if x.type in ("integer", "logical") else _in_unit_of(x, result)
+    return _in_unit_of(x, mapped(each, x, digits))
 
 
 @r_function("round", reach="row")
@@ -155,7 +154,8 @@ def _offset(object: Vector) -> Vector:
 def _enter_parallel(name: str, extreme: np.ufunc, of_known: np.ufunc) -> None:
     @r_function(name, reach="row")
     def parallel(dots: Dots, *, na_rm: bool = False) -> Vector:
-        dots.refuse_names(name)
+        if IN_FORMULA.get():
+            dots.refuse_names(name)
         if not dots:
             raise InputError("pmin() and pmax() need at least one argument")
         values = [unframed(value) for value in dots.vectors()]
@@ -183,7 +183,8 @@ def _enter_running(name: str, operation: Operation) -> None:
         cells = operation(numbers)
         if len(cells) and np.isnan(cells[-1]) and (gaps := np.isnan(numbers)).any():
             cells[gaps.argmax() :] = numbers[gaps.argmax()] if x.type == "double" else NA_REAL
-        stays_whole = is_whole(x) and name != "cumprod" and not (np.abs(cells) > LARGEST_INTEGER).any()
+        is_count = x.type in ("integer", "logical") and name != "cumprod"
+        stays_whole = is_count and not (np.abs(cells) > LARGEST_INTEGER).any()
         return integer(cells, x.names) if stays_whole else double(cells, x.names)
 
 
@@ -200,6 +201,8 @@ def _diff(x: Vector, lag: int = 1, differences: int = 1) -> Vector:
     as_numbers(atomic(x))
     if lag * differences >= len(x):
         return x.bare().pick(np.arange(0))
+    if x.type == "double" and x.timed is None and x.dim is None and x.names is None:
+        return double(reduce(lambda values, _: values[lag:] - values[:-lag], range(differences), x.data))
     for _ in range(differences):
         x = binary("-", take_rows(x, np.arange(lag, len(x))), take_rows(x, np.arange(len(x) - lag)))
     return x

@@ -82,7 +82,8 @@ def _coefficients(recurrence: Recurrence) -> List:
 def _poly(
     learn: Learn, x: Vector, dots: Dots, *, degree: int | None = None, raw: bool = False, simple: bool = False
 ) -> Matrix:
-    dots.refuse_names("poly")
+    # R takes any name for the degree, and scripts write these.
+    Dots(part for part in dots if part.name not in ("d", "deg", "df")).refuse_names("poly")
     more = dots.vectors()
     # A lone value after x is the degree. For one new row it could be a second variable, so the call decides.
     if degree is None and len(more) == 1 and more[0].length == 1:
@@ -90,8 +91,9 @@ def _poly(
     degree = 1 if degree is None else degree
     columns = [column for value in (x, *more) for column in as_numeric_matrix(value).grid().T]
     _check_size(columns, degree)
+    recurrences: list[Recurrence] = []
     if raw:
-        bases, recurrences = [(column ** np.arange(1.0, degree + 1)[:, None]).T for column in columns], []
+        bases = [(column ** np.arange(1.0, degree + 1)[:, None]).T for column in columns]
     else:
         bases, recurrences = _orthogonal(learn, columns, degree)
     coefs = [_coefficients(recurrence) for recurrence in recurrences]

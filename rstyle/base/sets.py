@@ -122,13 +122,13 @@ def _repeats(x: Vector, from_last: bool = False) -> np.ndarray:
 
 @r_function("duplicated", reach="neighbours", mask=True)
 def _duplicated(x: Vector, *, fromLast: bool = False) -> Vector:
-    return logical(_repeats(x, fromLast))
+    return logical(_repeats(x, fromLast), names=x.labels(0) if isinstance(x, Matrix) else None)
 
 
 @r_function("anyDuplicated", reach="summary")
 def _any_duplicated(x: Vector) -> Vector:
     repeats = _repeats(x)
-    return integer([repeats.argmax() + 1 if repeats.any() else 0])
+    return integer([int(repeats.argmax()) + 1 if repeats.any() else 0])
 
 
 @r_function("unique", reach="summary")

@@ -20,6 +20,7 @@ from rstyle.values import (
     concatenate,
     double,
     integer,
+    logical,
     missing_values,
 )
 from rstyle.values.operators import LARGEST_INTEGER
@@ -77,7 +78,7 @@ def _extremes(dots: Dots, name: str, na_rm: bool, finite: bool = False) -> Vecto
     """The least, the greatest or both, as `name` is min, max or range."""
     if IN_FORMULA.get():
         dots.refuse_names(name)
-    ends = {"min": [np.argmin], "max": [np.argmax], "range": [np.argmin, np.argmax]}[name]
+    ends = ["min", "max"] if name == "range" else [name]
     values = dots.vectors()
     for value in values:
         if isinstance(value, Factor) and not value.ordered:
@@ -92,13 +93,12 @@ def _extremes(dots: Dots, name: str, na_rm: bool, finite: bool = False) -> Vecto
             return _in_kind_of(x, [gap_in(keys[gaps])] * len(ends)) if x.type == "double" else missing
         x, keys = x.pick(np.flatnonzero(~gaps)), keys[~gaps]
     if len(keys):
-        return x.pick(np.array([end(keys) for end in ends]))
+        return x.pick(np.array([keys.argmin() if end == "min" else keys.argmax() for end in ends]))
     if IN_FORMULA.get():
         return missing_values("double", len(ends))
-    limits = [np.inf if end is np.argmin else -np.inf for end in ends]
-    for limit in limits:
-        warn("no non-missing arguments to " + ("min; returning Inf" if limit > 0 else "max; returning -Inf"))
-    return double(limits)
+    for end in ends:
+        warn(f"no non-missing arguments to {end}; returning {'Inf' if end == 'min' else '-Inf'}")
+    return double([np.inf if end == "min" else -np.inf for end in ends])
 
 
 def _spread_out(x: Vector) -> Vector:
@@ -148,7 +148,8 @@ def _weighted_mean(x: Numbers, w: Numbers | None = None, na_rm: bool = False) ->
 
 
 def _middle(values: np.ndarray, na_rm: bool) -> float:
-    known = values[~np.isnan(values)]
+    gaps = np.isnan(values)
+    known = values[~gaps] if gaps.any() else values
     return float(np.median(known)) if len(known) and (na_rm or len(known) == len(values)) else NA_REAL
 
 
@@ -157,6 +158,8 @@ def _median(x: Vector, na_rm: bool = False) -> Vector:
     values = as_numbers(x)
     middle = _middle(values, na_rm)
     is_element = is_whole(x) and (np.isnan(middle) or np.count_nonzero(~np.isnan(values)) % 2)
+    if is_element and x.type == "logical":
+        return logical([middle == 1], np.isnan([middle]))
     return integer([middle]) if is_element else _in_kind_of(x, [middle])
 
 

@@ -2,9 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from fractions import Fraction
 
 import numpy as np
+
+# Up to this length the standard library's exact sum is quicker than splitting an array.
+_SHORT = 200
+
+
+def _is_short(values: np.ndarray) -> bool:
+    """Whether they suit ``math.fsum``, which raises where a sum overflows or is Inf - Inf."""
+    return values.ndim == 1 and len(values) <= _SHORT and math.hypot(*values.tolist()) < 1e300
 
 
 def _split(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -21,6 +30,8 @@ def _split(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def precise_sum(values: np.ndarray) -> np.ndarray:
     """The sum of a vector, or of each column."""
+    if _is_short(values):
+        return np.array(math.fsum(values.tolist()))
     leading, rest = _split(values)
     return np.asarray(leading.sum(axis=0) + rest.sum(axis=0))
 
@@ -36,6 +47,10 @@ def precise_mean(values: np.ndarray) -> float:
     """``x > mean(x)`` must not turn on rounding when x holds its own mean."""
     if not len(values):
         return np.nan
+    if _is_short(values):
+        numbers, count = values.tolist(), len(values)
+        rough = math.fsum(numbers) / count
+        return rough + math.fsum(numbers + [-rough] * count) / count
     leading, rest = (part.sum() for part in _split(values))
     if not np.isfinite(rest):
         return float((values / len(values)).sum())

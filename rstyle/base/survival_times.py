@@ -18,11 +18,11 @@ _KINDS = ("right", "counting")
 
 def event_status(values: np.ndarray) -> np.ndarray:
     """1 for an event and 0 for censoring, from those or from R's other coding, 2 and 1."""
-    seen = np.unique(values[~np.isnan(values)])
-    if set(seen) <= {0, 1}:
-        return values
-    if set(seen) <= {1, 2}:
-        return values - 1
+    gaps = np.isnan(values)
+    for censored in (0, 1):
+        if (gaps | (values == censored) | (values == censored + 1)).all():
+            return values - censored
+    seen = np.unique(values[~gaps])
     raise InputError(f"the status must be 0 or 1, or else 1 or 2, but it has the values {listing(seen)}")
 
 

@@ -81,8 +81,8 @@ GAMMA = Law(
     _gamma_density,
     lambda x, shape, rate: np.where(x <= 0, 0, sp.gammainc(shape, x * rate)),
     lambda x, shape, rate: np.where(x <= 0, 1, sp.gammaincc(shape, x * rate)),
-    lambda p, shape, rate: np.where(shape == 0, 0, sp.gammaincinv(shape, p) / rate),
-    lambda p, shape, rate: np.where(shape == 0, 0, sp.gammainccinv(shape, p) / rate),
+    lambda p, shape, rate: np.where(shape == 0, 0 * p, sp.gammaincinv(shape, p) / rate),
+    lambda p, shape, rate: np.where(shape == 0, 0 * p, sp.gammainccinv(shape, p) / rate),
 )
 
 
@@ -135,6 +135,7 @@ def _counts(is_valid: Formula, log_mass: Formula, lower: Formula, upper: Formula
                 middle = np.floor((low + high) / 2)
                 reached = is_reached(middle, p, *given)
                 low, high = np.where(is_open & ~reached, middle, low), np.where(is_open & reached, middle, high)
+            high[np.isnan(high + p)] = np.nan
             return np.where((p == last) & (upper_tail(0 * p, *given) > 0), most(*given), high)
 
         return search

@@ -50,6 +50,8 @@ def _with_replacement(stream: Stream, population: int, size: int) -> np.ndarray:
     if stream.rounding:
         return _by_rounding(stream, population, size)
     bits = (population - 1).bit_length()
+    if size == 1:
+        return np.array([_one_position(stream, population, bits)])
     drawn, filled = np.empty(size, np.int64), 0
     while filled < size:
         candidates = _candidates(stream, bits, min(size - filled, BLOCK))
@@ -57,6 +59,16 @@ def _with_replacement(stream: Stream, population: int, size: int) -> np.ndarray:
         drawn[filled : filled + len(accepted)] = accepted
         filled += len(accepted)
     return drawn
+
+
+def _one_position(stream: Stream, population: int, bits: int) -> int:
+    """A single draw, as loops ask for, without the cost of arrays."""
+    while True:
+        joined = 0
+        for _ in range(bits // 16 + 1):
+            joined = (joined << 16) | (stream.bits.random_raw() >> 16)
+        if (candidate := joined % (1 << bits)) < population:
+            return candidate
 
 
 def _by_rounding(stream: Stream, population: int, size: int) -> np.ndarray:
