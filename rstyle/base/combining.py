@@ -11,8 +11,22 @@ from rstyle.base.arguments import Argument, Dots
 from rstyle.base.fitted_objects import is_fit, parts_of
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError
-from rstyle.values import Factor, List, Names, Positions, RObject, Vector, as_vector, concatenate, double, null, objects
+from rstyle.values import (
+    Factor,
+    List,
+    Names,
+    Positions,
+    RObject,
+    Vector,
+    as_text,
+    as_vector,
+    concatenate,
+    double,
+    null,
+    objects,
+)
 from rstyle.values.operators import text_as_dates
+from rstyle.values.strictness import IN_FORMULA
 
 Tagged = tuple[str | None, RObject]
 """A value with the name that it has in a call or a list."""
@@ -27,6 +41,9 @@ def combine(dots: Dots, *, recursive: bool = False, use_names: bool = True) -> V
     if recursive or (starts_with_factor and any(isinstance(part.value, List) for part in dots)):
         return _flattened([(part.name, part.value) for part in dots], use_names)
     parts = [_as_part(part.value) for part in dots]
+    if IN_FORMULA.get() and not all(isinstance(part, Factor) or part.type == "NULL" for part in parts):
+        # R would put a factor's codes into the model as numbers, as in c(NA, head(f, -1)).
+        parts = [as_text(part) if isinstance(part, Factor) else part for part in parts]
     joined = join(parts)
     if use_names and joined.length:
         names = [_tagged_names(dot.name, part.names, part.length) for dot, part in zip(dots, parts, strict=True)]

@@ -124,7 +124,9 @@ def _columns_of_anything(x: RObject) -> Vector:
 @r_function("drop", reach="row")
 def _drop(x: Vector) -> Vector:
     """An array without its dimensions of length one."""
-    return drop_dimensions(x)
+    result = drop_dimensions(x)
+    kept = {name: value for name, value in x.attributes.items() if name != "class" or result.dim is not None}
+    return result.with_attributes(kept)
 
 
 @r_function("complete.cases", reach="row", mask=True)

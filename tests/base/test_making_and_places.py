@@ -141,3 +141,7 @@ def test_a_formula_refuses(in_formula, call, words):
 
 def test_as_is_leaves_no_mark_in_a_formula(in_formula):
     assert r.class_(r.I([1, 2])) == "numeric"
+
+
+def test_a_factor_beside_other_values_keeps_its_labels_in_a_formula(in_formula):
+    assert list(r.c(r.NA, pd.Categorical(["b", "a"]))) == [None, "b", "a"]
