@@ -130,7 +130,8 @@ def test_r_warns(call, words):
         (lambda: r.matrix([1, 2], 2, 2), "do not fill"),
         (lambda: r.cbind([1, 2, 3, 4], [1, 2]), "do not match"),
         (lambda: r.cbind([1, 2], ["a", "b"]), "numbers are needed"),
-        (lambda: r.outer([1, 2], [1, 2], "cat"), "operator"),
+        (lambda: r.outer([1, 2], [1, 2], "cat"), "cannot call cat"),
+        (lambda: r.outer([1, 2], [1, 2], "pmax"), "operator"),
         (lambda: r.data_matrix(pd.DataFrame({"g": ["a", "b"]})), "not numeric"),
     ],
 )
