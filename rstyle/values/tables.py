@@ -142,12 +142,16 @@ class _PandasTable(Table):
         if min(len(names), len(self.names)) < _LEAST_BLOCK:
             return {}
         places = np.fromiter(map(self.places.get, names, repeat(_REPEATED)), np.intp, len(names))  # type: ignore[arg-type]
-        dtypes = self._data.dtypes.to_numpy()
-        kinds = np.fromiter(map(id, dtypes), np.int64, len(dtypes))[places]
+        dtypes = self._data.dtypes.tolist()
+        is_uniform = dtypes.count(dtypes[0]) == len(dtypes)
+        kinds = np.zeros_like(places) if is_uniform else np.fromiter(map(id, dtypes), np.int64, len(dtypes))[places]
         follows = (np.diff(places) == 1) & (np.diff(kinds) == 0) & (places[:-1] >= 0)
         starts = np.flatnonzero(np.append(True, ~follows))
         counts = np.diff(starts, append=len(names))
         blocks = {}
+        if len(self._data) < _SHORT_COLUMN:
+            is_loose = np.repeat(counts < _LEAST_BLOCK, counts) & (places >= 0)
+            self._fetch_together(places[is_loose], kinds[is_loose], dtypes)
         for start, count in np.column_stack([starts, counts])[counts >= _LEAST_BLOCK].tolist():
             first = int(places[start])
             if isinstance(dtypes[first], np.dtype) and dtypes[first].kind in "fiu":
@@ -156,6 +160,15 @@ class _PandasTable(Table):
                 if len(stretch) < _SHORT_COLUMN or np.may_share_memory(stretch.iloc[:1].to_numpy(), self.fetch(first)):
                     blocks[start] = stretch.to_numpy().T
         return blocks
+
+    def _fetch_together(self, places: np.ndarray, kinds: np.ndarray, dtypes: Sequence[object]) -> None:
+        """Read scattered numeric columns with one copy for each dtype."""
+        for kind in np.unique(kinds).tolist():
+            chosen = places[kinds == kind]
+            dtype = dtypes[chosen[0]]
+            if len(chosen) >= _LEAST_BLOCK // 2 and isinstance(dtype, np.dtype) and dtype.kind in "fiu":
+                columns = self._data.take(chosen, axis=1).to_numpy().T
+                self._columns.update(zip(chosen.tolist(), columns, strict=True))
 
 
 def _snapshot(column: object) -> object:
