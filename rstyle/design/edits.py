@@ -57,7 +57,7 @@ class EditWatch:
             for name, kept in _numeric_columns(model):
                 if name in table.places and name not in compared:
                     compared.add(name)
-                    present = take(table.value(name), model.selection.kept)  # type: ignore[arg-type]
+                    present = take(table.value(name), model.selection.kept)  # type: ignore[type-var]
                     if not np.array_equal(np.asarray(present, kept.dtype), kept):
                         return True
         return False

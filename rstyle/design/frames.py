@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeGuard, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -147,17 +147,14 @@ def _argument(raw: Any, name: str, evaluator: Evaluator) -> Column:
     return read_rows(raw, name)
 
 
-def _names_rows(name: str, kept: object, terms: Terms) -> TypeGuard[Captured]:
-    """pandas' labels always count. As in R, the names of an R value do only if it is the response."""
-    if not isinstance(kept, Captured) or kept.labels is None:
-        return False
-    return are_identities(kept.labels) or (terms.has_response and name == terms.bare_names[0])
-
-
 def _row_labels(terms: Terms, n: int, scope: TrainingScope, given: Mapping[str, Any]) -> pd.Index:
     """The data's labels, or else those of a labelled variable; all that have one for each row must agree."""
     found = {"the data": None if scope.table is None else scope.table.labels}
-    found |= {repr(name): kept.labels for name, kept in scope.captured.items() if _names_rows(name, kept, terms)}
+    for name, kept in scope.captured.items():
+        # pandas' labels always count. As in R, the names of an R value do only if it is the response.
+        is_response = terms.has_response and name == terms.bare_names[0]
+        if isinstance(kept, Captured) and kept.labels is not None and (is_response or are_identities(kept.labels)):
+            found[repr(name)] = kept.labels
     found |= {name: labels_of(raw) for name, raw in given.items() if raw is not None}
     labels = common_labels({name: index for name, index in found.items() if index is not None and len(index) == n})
     return positional_labels(n) if labels is None else labels

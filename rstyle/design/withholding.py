@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -73,7 +73,7 @@ def held_data(
         return {name: column(name) for name in wanted} or pd.DataFrame(index=pd.RangeIndex(1, len(rows) + 1))
     columns = {}
     for name in wanted:
-        raw = table.require(name)
+        raw = cast(np.ndarray, table.require(name))
         is_plain = isinstance(raw.dtype, np.dtype) and raw.dtype.kind in "fiub" and name not in blank
         value = raw[rows] if is_plain else column(name)
         columns[name] = _as_times(value) if isinstance(value, Dates) else value

@@ -34,7 +34,7 @@ class Expression(Language):
 
 
 class Formula(Expression):
-    classes = ("formula",)
+    classes: ClassVar[tuple[str, ...]] = ("formula",)
 
 
 def carried_variables(*codes: object) -> dict[str, object]:

@@ -156,7 +156,7 @@ class Evaluator(Learn):
 
     def _call_r(self, node: Node, function: Function) -> Steps[RObject]:
         parameters, reads = function.bind([name or "" for name in node.names]), self.scope.reads
-        arguments = []
+        arguments: list[RObject] = []
         for child, parameter in zip(node.children, parameters, strict=True):
             if parameter in function.words and child.kind == "name" and not self.scope.defines(child.value):
                 arguments.append(character([child.value]))

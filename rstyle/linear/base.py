@@ -318,6 +318,7 @@ class Regression(KeepsArguments, Result, ABC):
         written = Call.capture(Regression.update, given).arguments if changes else {}
         texts = {name: None if value is None else written[name] for name, value in changes.items()}
         new = formula if formula_ is None else formula_
+        text: str
         if new is not None:
             texts["formula"] = text = updated_formula(self._formula(), new)
         else:

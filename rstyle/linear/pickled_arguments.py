@@ -1,6 +1,6 @@
 """The arguments that a pickled fit keeps, and the refits that can still be made from them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn, cast
 
@@ -94,7 +94,7 @@ def _has_more_rows(data: Any, count: int) -> bool:
     if table.labels is not None:
         return len(table.labels) != count
     columns = map(table.fetch, range(len(table.names)))
-    return any(np.ndim(column) > 0 and len(column) > count for column in columns)
+    return any(isinstance(column, Sized) and not isinstance(column, str) and len(column) > count for column in columns)
 
 
 def _held_argument(name: str, given: Any, rows: np.ndarray, count: int, lacks_rows: bool) -> Any:

@@ -120,7 +120,7 @@ def _cells(raw: object, name: str) -> Vector:
         and cells.max(initial=0) <= LARGEST_INTEGER
     ):
         return Vector(cells.astype(np.int64), "integer")
-    is_nullable_integer = pd.api.types.is_integer_dtype(getattr(raw, "dtype", None)) and cells.dtype.kind == "f"
+    is_nullable_integer = getattr(getattr(raw, "dtype", None), "kind", "") in ("i", "u") and cells.dtype.kind == "f"
     if is_nullable_integer and np.nanmax(np.abs(cells), initial=0) <= LARGEST_INTEGER:
         return Vector(cells.copy(), "integer")
     return Vector(nan_as_na(cells.copy() if cells.dtype.kind == "f" else cells.astype(np.float64)), "double")

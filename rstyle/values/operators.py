@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rstyle.errors import InputError, listing, warn
@@ -32,7 +34,7 @@ def _floor_divide(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return np.where(np.isinf(left), left / right, left // right)
 
 
-ARITHMETIC = {
+ARITHMETIC: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,

@@ -58,7 +58,7 @@ class PythonFace(Operators):
         """A copy as a numpy array. Missing numbers are NaN, and missing text is None."""
         return self.__array__(dtype)
 
-    def to_pandas(self) -> object:
+    def to_pandas(self) -> values.to_python.Labelled:
         """A copy as a Series or a DataFrame, with R's names as its labels. A list gives a dict or a list."""
         return values.to_python.to_pandas(self._vector)
 
@@ -79,7 +79,7 @@ class PythonFace(Operators):
         x = self._vector
         if x.type == "list":
             return x.names is not None and item in x.names.tolist()
-        return item in np.ravel(self.tolist()).tolist()
+        return item in self._vector.bare().tolist()
 
     def __getitem__(self, key: object) -> object:
         return values.brackets.read_plain(self._vector, key)
@@ -103,7 +103,7 @@ class PythonFace(Operators):
         return values.to_python.rounded(self._vector, digits or 0)
 
     def __format__(self, spec: str) -> str:
-        return format(np.ravel(self.tolist()).item(), spec) if spec else repr(self)
+        return format(np.array(self.tolist()).item(), spec) if spec else repr(self)
 
     def __copy__(self) -> Vector:
         return self._vector.copy()

@@ -14,7 +14,7 @@ import pandas as pd
 from rstyle.values.coercion import as_vector
 from rstyle.values.from_python import as_value
 from rstyle.values.masks import Mask
-from rstyle.values.operators import ARITHMETIC, binary, unary
+from rstyle.values.operators import ARITHMETIC, COMPARISONS, binary, unary
 from rstyle.values.scalars import Double, Integer, Logical, Position, Text
 from rstyle.values.strictness import IN_FORMULA
 from rstyle.values.to_python import simplify
@@ -54,11 +54,11 @@ def apply(symbol: str, left: object, right: object) -> RObject:
     first, second = as_value(left), as_value(right)
     if not (isinstance(first, Vector | None) and isinstance(second, Vector | None)):
         return NotImplemented
-    result = simplify(binary(symbol, as_vector(first), as_vector(second)), as_mask=True)
-    if type(left) is Position and symbol in ("+", "-") and type(result) is Double and result.is_integer():
+    value = simplify(binary(symbol, as_vector(first), as_vector(second)), as_mask=True)
+    if type(left) is Position and symbol in ("+", "-") and type(value) is Double and value.is_integer():
         # pandas takes only an int as a position, and `k - 1` is how to give it one.
-        return Integer(result)
-    return result
+        return Integer(value)
+    return value
 
 
 def apply_prefix(symbol: str, operand: object) -> RObject:
@@ -88,7 +88,7 @@ def _of_plain_doubles(symbol: str, left: object, right: object) -> Vector | None
     else:
         return None
     with np.errstate(all="ignore"):
-        result = Vector(ARITHMETIC[symbol](first, second), "double")  # type: ignore[operator]
+        result = Vector(ARITHMETIC[symbol](first, second), "double")
     result.names = names
     return result
 
@@ -101,21 +101,29 @@ def _is_of_library(x: object) -> bool:
 
 def _beside_library(symbol: str, left: object, right: object) -> RObject:
     ours, theirs = (right, left) if _is_of_library(left) else (left, right)
+    shape: tuple[int, ...] = getattr(theirs, "shape", ())
     is_categorical = isinstance(getattr(theirs, "dtype", None), pd.CategoricalDtype)
-    if (isinstance(ours, Factor) or is_categorical) and np.ndim(theirs) == 1 and isinstance(ours, Vector | Mask):  # type: ignore[call-overload]
-        # A factor made from numbers still equals them, which its labels as strings would not.
-        token = IN_FORMULA.set(True)
-        try:
-            result = binary(symbol, *(as_vector(as_value(side)).bare() for side in (left, right)))
-        finally:
-            IN_FORMULA.reset(token)
-        cells = np.asarray(result.data == 1) | (result.is_na() & (symbol == "!="))
-        return pd.Series(cells, theirs.index) if isinstance(theirs, pd.Series) else cells
+    is_comparison = symbol in COMPARISONS and len(shape) == 1
+    if is_comparison and (isinstance(ours, Factor) or (is_categorical and isinstance(ours, Vector | Mask))):
+        truth = _compared_by_label(symbol, left, right)
+        return pd.Series(truth, theirs.index) if isinstance(theirs, pd.Series) else truth
     plain = _plain(ours)
-    if symbol != "%*%" and np.ndim(plain) > 1 and np.shape(theirs) == np.shape(plain)[:1] != np.shape(plain)[-1:]:  # type: ignore[call-overload]
+    is_table = isinstance(plain, np.ndarray) and plain.ndim > 1
+    if is_table and symbol != "%*%" and shape == plain.shape[:1] != plain.shape[-1:]:  # type: ignore[attr-defined]
         # One value for each row runs down the rows, as in R. numpy would refuse it, or make an n by n table.
-        theirs = np.asarray(theirs).reshape(-1, *[1] * (np.ndim(plain) - 1))  # type: ignore[call-overload]
+        theirs = np.asarray(theirs).reshape(-1, *[1] * (plain.ndim - 1))  # type: ignore[attr-defined]
     return _OF_PYTHON[symbol](plain, theirs) if ours is left else _OF_PYTHON[symbol](theirs, plain)
+
+
+def _compared_by_label(symbol: str, left: object, right: object) -> np.ndarray:
+    """A factor made from numbers still equals them, which its labels as Python's strings would not."""
+    # As numpy would, this refuses lengths that differ.
+    token = IN_FORMULA.set(True)
+    try:
+        result = binary(symbol, as_vector(as_value(left)).bare(), as_vector(as_value(right)).bare())
+    finally:
+        IN_FORMULA.reset(token)
+    return np.where(result.is_na(), symbol == "!=", result.data == 1)
 
 
 def _plain(x: object) -> object:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from rstyle.values.masks import Mask
 from rstyle.values.scalars import FALSE, TRUE, Double, Integer, Position, Text, refuse_integer_dtype
 from rstyle.values.vectors import Array, DataFrame, Factor, Matrix, Names, RObject, Vector, objects
 
+Labelled: TypeAlias = "pd.Series | pd.DataFrame | np.ndarray | list[object] | dict[str, object]"
 _TRUTHS = dict.fromkeys(("TRUE", "true", "True", "T"), True) | dict.fromkeys(("FALSE", "false", "False", "F"), False)
 
 
@@ -128,7 +130,7 @@ def _index(names: Names, title: str | None = None) -> pd.Index | None:
     return None if names is None else pd.Index(names.tolist(), name=title or None)
 
 
-def to_pandas(x: Vector) -> object:
+def to_pandas(x: Vector) -> Labelled:
     """The labelled form. Where R has no names, pandas' default labels from 0 stand."""
     if isinstance(x, DataFrame):
         return _pandas_frame(x)

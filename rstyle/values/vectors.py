@@ -111,8 +111,8 @@ class Vector(PythonFace):
         if isinstance(cells, Coded):
             return cells
         if self.type == "logical":
-            codes = cells.view(np.int8) if cells.dtype == bool else np.where(np.isnan(cells), -1, cells).astype(np.int8)
-            return Coded(codes, ("FALSE", "TRUE"), "logical")
+            truth = cells.view(np.int8) if cells.dtype == bool else np.where(np.isnan(cells), -1, cells).astype(np.int8)
+            return Coded(truth, ("FALSE", "TRUE"), "logical")
         if self.type == "character":
             codes, distinct = pd.factorize(cells)
             return Coded(codes, tuple(distinct.tolist()), "text")

@@ -28,9 +28,7 @@ def test_the_catalogue_knows_the_parameters_and_who_draws():
 
 
 def test_no_family_is_loaded_until_it_is_used():
-    code = (
-        "import sys; from rstyle import r; r.c(1); print([m for m in sys.modules if 'rstyle.linear' in m])"
-    )
+    code = "import sys; from rstyle import r; r.c(1); print([m for m in sys.modules if 'rstyle.linear' in m])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
 
 
