@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from rstyle.base.arguments import Dots
+from rstyle.base.fits import call_with_r_values
 from rstyle.base.registry import r_function
 from rstyle.errors import ArgumentError, InputError
 from rstyle.formulas.code import Expression, Formula, carried_variables
-from rstyle.formulas.editing import formula
+from rstyle.formulas.editing import formula, update
 from rstyle.formulas.terms import terms_of
 from rstyle.syntax.deparsing import deparse_lines
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
 from rstyle.values import Language, RObject, Vector, as_str, character, describe, integer
+
+_NO_DOTS = Dots()
 
 
 def _code_and_variables(dots: Dots, function: str) -> tuple[RObject, dict[str, RObject]]:
@@ -49,6 +52,16 @@ def _deparse(expr: RObject, width_cutoff: int = 60) -> Vector:
 def _as_formula(object: RObject) -> Formula:
     """A formula from its text, or from a fit."""
     return formula(as_str(object) if isinstance(object, Vector) else object)
+
+
+@r_function("update")
+def _update(object: RObject, formula_: RObject = None, dots: Dots = _NO_DOTS) -> RObject:
+    """A formula with changes, or a model refitted with them."""
+    given = [as_str(part) if isinstance(part, Vector) else part for part in (object, formula_)]
+    for argument in dots:
+        if not argument.name:
+            raise ArgumentError("update() takes its further arguments by name, as in update(fit, data=d)")
+    return call_with_r_values(update, given, {argument.name: argument.value for argument in dots})
 
 
 @r_function("reformulate")
