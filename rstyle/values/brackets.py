@@ -125,7 +125,10 @@ def read_plain(x: Vector, key: object) -> object:
         places = integer([_place_of_name(x, name) + 1 for name in key])  # type: ignore[attr-defined]
         return extract(x, [ALL, places], drop=False) if isinstance(x, Matrix) else extract(x, [places])
     if isinstance(x, DataFrame):
-        if not isinstance(key, slice) and np.asarray(key).dtype != bool:
+        if isinstance(key, tuple) and len(key) == 2 and key[1] is Ellipsis:
+            # This is how scikit-learn picks the rows of an array.
+            return take_rows(x, np.arange(x.nrow)[_for_numpy(key[0])])  # type: ignore[call-overload]
+        if isinstance(key, tuple) or (not isinstance(key, slice) and np.asarray(key).dtype != bool):
             raise KeyError("a data frame's brackets take names, a slice or a mask; for R's indexing write d.r[i, j]")
         return take_rows(x, np.arange(x.nrow)[_for_numpy(key)])  # type: ignore[call-overload]
     if isinstance(key, int) and x.ndim == 1 and not isinstance(key, bool):
