@@ -19,8 +19,8 @@ from rstyle.rtext.layout import (
     vector_lines,
 )
 from rstyle.rtext.options import OPTIONS
-from rstyle.values.cells import Style, date_cells, number_cells, printed_cells, unit_name
-from rstyle.values.dates import DAY, Dates, Timed
+from rstyle.values.cells import Style, date_cells, number_cells, printed_cells, time_class, unit_name
+from rstyle.values.dates import Dates, Timed
 from rstyle.values.making import character
 from rstyle.values.vectors import Array, Factor, Vector
 
@@ -122,7 +122,7 @@ def factor_lines(x: Factor, style: Style) -> list[str]:
 def time_lines(x: Vector, timed: Timed, style: Style) -> list[str]:
     if isinstance(timed, Dates):
         if x.length == 0:
-            return [f"{'Date' if timed.unit == DAY else 'POSIXct'} of length 0"]
+            return [f"{time_class(timed)} of length 0"]
         return plain_lines(x.like(character(date_cells(timed, with_zone=True))), style)
     if x.length == 1:
         return [f"Time difference of {number_cells(x, style.digits)[0]} {unit_name(timed)}"]

@@ -86,6 +86,10 @@ def _item_in_brief(item: RObject, style: Style) -> str:
     return f"{kind},{item.length}"
 
 
+def time_class(timed: Timed) -> str:
+    return "difftime" if not isinstance(timed, Dates) else "Date" if timed.unit == DAY else "POSIXct"
+
+
 def unit_name(durations: Timed) -> str:
     return _UNITS[durations.unit]
 

@@ -52,8 +52,8 @@ def marked(text: str, big_mark: str = "", decimal_mark: str = ".", drop_zeros: b
     if found is None:
         return text
     sign, whole, decimals, rest = found.groups("")
-    if drop_zeros:
-        decimals, rest = decimals.rstrip("0").rstrip("."), rest.removeprefix("e+00")
+    if drop_zeros and rest in ("", "e+00"):
+        decimals, rest = decimals.rstrip("0").rstrip("."), ""
     first = (len(whole) - 1) % 3 + 1
     groups = [whole[:first], *(whole[start : start + 3] for start in range(first, len(whole), 3))]
     return sign + big_mark.join(groups) + decimals.replace(".", decimal_mark) + rest

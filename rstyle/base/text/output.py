@@ -61,8 +61,9 @@ def _print(x: object, dots: Dots) -> object:
     value = as_value(x)
     if hasattr(type(x), "print_text"):
         lines = [x.print_text(**{name: simplify(option) for name, option in given.items()})]  # type: ignore[attr-defined]
-    elif not given and _prints_itself(x):
-        lines = [repr(x)]
+    elif _prints_itself(x) and given.keys() <= {"digits", "signif_stars"}:
+        with changed_options(**_options_for_result(given, isinstance(value, Vector))):
+            lines = [repr(x)]
     elif given and not isinstance(value, Vector | None):
         raise ArgumentError(f"print() of {describe(value)} has no argument {next(iter(given))!r}")
     else:
@@ -77,6 +78,16 @@ def _prints_itself(x: object) -> bool:
     """Whether it is one of rstyle's results, which may be a pandas object and yet have R's printout."""
     module = type(x).__module__
     return module.startswith("rstyle.") and not module.startswith("rstyle.values")
+
+
+def _options_for_result(given: dict[str, RObject], is_table: bool) -> dict[str, object]:
+    changes: dict[str, object] = {}
+    if "digits" in given:
+        changed = ["fit_digits", "digits"] if is_table else ["fit_digits"]
+        changes |= dict.fromkeys(changed, checked_digits(as_int(given["digits"])))
+    if "signif_stars" in given:
+        changes["show_signif_stars"] = as_bool(given["signif_stars"])
+    return changes
 
 
 def _style(given: dict[str, RObject]) -> Style:
