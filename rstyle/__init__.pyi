@@ -11,6 +11,7 @@ from .datasets import load as load
 from .datasets import na_omit as na_omit
 from .datasets import read_csv as read_csv
 from .datasets import read_csv2 as read_csv2
+from .datasets import read_delim as read_delim
 from .datasets import read_table as read_table
 from .datasets import readRDS as readRDS
 from .datasets import rows as rows

@@ -2,7 +2,7 @@
 
 from rstyle.datasets.bundled import data
 from rstyle.datasets.indexing import na_omit, rows, which_max, which_min
-from rstyle.datasets.readers import read_csv, read_csv2, read_table
+from rstyle.datasets.readers import read_csv, read_csv2, read_delim, read_table
 from rstyle.datasets.saved_objects import load, readRDS
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "readRDS",
     "read_csv",
     "read_csv2",
+    "read_delim",
     "read_table",
     "rows",
     "which_max",

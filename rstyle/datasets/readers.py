@@ -204,3 +204,33 @@ def read_csv2(
     2        NaN  Basic
     """
     return read(Request(**locals()))
+
+
+@public
+def read_delim(
+    file: Any = None, header: bool = True, sep: str = "\t", quote: str = '"', dec: str = ".", **options: Any
+) -> pd.DataFrame:
+    r"""Read text with tabs between fields.
+
+    Mirrors R's ``utils::read.delim``: `read_csv` with another separator.
+
+    Parameters
+    ----------
+    file, header, sep, quote, dec
+        As in `read_table`, but by default the first line is a header.
+    **options
+        The other arguments of `read_csv`.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> from rstyle import read_delim
+    >>> read_delim(text=["Grad Rate\tplan", "1.5\tNo plan", "NA\tBasic"])
+       Grad.Rate     plan
+    1        1.5  No plan
+    2        NaN    Basic
+    """
+    return read_csv(file, header, sep, quote, dec, **options)

@@ -47,7 +47,7 @@ class AnovaTable(RFrame):
     def __repr__(self) -> str:
         return self.print_text()
 
-    def print_text(self, digits: int = 5) -> str:
+    def print_text(self, digits: int | None = None) -> str:
         if self.empty or any(dtype.kind not in "iuf" for dtype in self.dtypes):
             return super().__repr__()
         body = anova_text(self.to_numpy(dtype=float), self.index, [str(head) for head in self.columns], digits)

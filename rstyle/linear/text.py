@@ -9,6 +9,7 @@ import numpy as np
 from rstyle.rtext.coefficient_table import coefficient_text, correlation_text
 from rstyle.rtext.layout import vector_text
 from rstyle.rtext.numbers import format_number, format_numbers, format_pvalues, signif, zapsmall
+from rstyle.rtext.options import fewer_digits
 
 if TYPE_CHECKING:
     from rstyle.linear.base import Regression
@@ -16,21 +17,23 @@ if TYPE_CHECKING:
     from rstyle.linear.result import LinearModel
     from rstyle.linear.summaries import GlmSummary, LinearSummary, RegressionSummary
 
-DIGITS = 4
 # With more residual degrees of freedom than this, a summary shows the residuals' quartiles and not each of them.
 _FEW_RESIDUALS = 5
 
 
-def lm_text(fit: LinearModel, digits: int = DIGITS) -> str:
+def lm_text(fit: LinearModel, digits: int | None = None) -> str:
+    digits = digits or fewer_digits()
     return f"\nCall:\n{fit.call}\n\n{_coefficients(fit, digits)}\n"
 
 
-def glm_text(fit: GeneralizedLinearModel, digits: int = DIGITS) -> str:
+def glm_text(fit: GeneralizedLinearModel, digits: int | None = None) -> str:
+    digits = digits or fewer_digits()
     gap = "" if fit.model_data.design.coefficient_names else "\n"
     return f"\nCall:  {fit.call}\n\n{_coefficients(fit, digits)}\n{gap}\n{glm_measures(fit, digits)}"
 
 
-def glm_measures(fit: GeneralizedLinearModel, digits: int = DIGITS) -> str:
+def glm_measures(fit: GeneralizedLinearModel, digits: int | None = None) -> str:
+    digits = digits or fewer_digits()
     return "\n".join(
         [
             f"Degrees of Freedom: {fit.df_null} Total (i.e. Null);  {fit.df_residual} Residual",
@@ -41,12 +44,14 @@ def glm_measures(fit: GeneralizedLinearModel, digits: int = DIGITS) -> str:
     )
 
 
-def lm_summary_text(summary: LinearSummary, digits: int = DIGITS) -> str:
+def lm_summary_text(summary: LinearSummary, digits: int | None = None) -> str:
+    digits = digits or fewer_digits()
     residuals = [_residuals(summary.fit, digits)] if summary.fit.model_data.in_memory else []
     return _summary_text(summary, *residuals, _coefficient_table(summary, digits), lm_summary_measures(summary, digits))
 
 
-def lm_summary_measures(summary: LinearSummary, digits: int = DIGITS) -> str:
+def lm_summary_measures(summary: LinearSummary, digits: int | None = None) -> str:
+    digits = digits or fewer_digits()
     df = summary.fit.df_residual
     sigma = _rounded(summary.sigma, digits).replace("NA", "NaN")
     lines = [f"Residual standard error: {sigma} on {df} degrees of freedom", *_missingness(summary.fit)]
@@ -60,11 +65,13 @@ def lm_summary_measures(summary: LinearSummary, digits: int = DIGITS) -> str:
     return "\n".join(lines)
 
 
-def glm_summary_text(summary: GlmSummary, digits: int = DIGITS) -> str:
+def glm_summary_text(summary: GlmSummary, digits: int | None = None) -> str:
+    digits = digits or fewer_digits()
     return _summary_text(summary, _coefficient_table(summary, digits), glm_summary_measures(summary, digits))
 
 
-def glm_summary_measures(summary: GlmSummary, digits: int = DIGITS) -> str:
+def glm_summary_measures(summary: GlmSummary, digits: int | None = None) -> str:
+    digits = digits or fewer_digits()
     dispersion = format_numbers([summary.dispersion], na="NaN")[0]
     deviances = format_numbers([summary.null_deviance, summary.deviance], max(5, digits + 1), na="NaN")
     dfs = format_numbers([summary.df_null, summary.df_residual])

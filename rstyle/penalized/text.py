@@ -8,6 +8,7 @@ import pandas as pd
 from rstyle.results import Call, RFrame
 from rstyle.rtext.layout import columns_of, matrix_text
 from rstyle.rtext.numbers import round_decimals, signif, zapsmall
+from rstyle.rtext.options import fewer_digits
 
 if TYPE_CHECKING:
     from rstyle.penalized.cv_result import CvGlmnet
@@ -24,9 +25,9 @@ def path_table(fit: "GlmnetFit", digits: int = 4) -> RFrame:
     return RFrame(columns | {"Lambda": signif(path.lambdas, digits)}, index=pd.RangeIndex(1, len(path.lambdas) + 1))
 
 
-def path_text(fit: "GlmnetFit", digits: int = 4) -> str:
+def path_text(fit: "GlmnetFit", digits: int | None = None) -> str:
     heading = "" if fit._solution.relaxed is None else "Relaxed\n"
-    return f"{call_text(fit.call, heading)}{table_text(path_table(fit, digits), 5)}"
+    return f"{call_text(fit.call, heading)}{table_text(path_table(fit, digits or fewer_digits()), fewer_digits(2))}"
 
 
 def choice_table(cv: "CvGlmnet") -> RFrame:
@@ -37,8 +38,8 @@ def choice_table(cv: "CvGlmnet") -> RFrame:
     return RFrame(rows, index=list(cv._choices), columns=heads)
 
 
-def cv_text(cv: "CvGlmnet", digits: int = 4) -> str:
-    return f"{call_text(cv.call)}Measure: {cv._label} \n\n{table_text(choice_table(cv), digits)}"
+def cv_text(cv: "CvGlmnet", digits: int | None = None) -> str:
+    return f"{call_text(cv.call)}Measure: {cv._label} \n\n{table_text(choice_table(cv), digits or fewer_digits())}"
 
 
 def call_text(call: Call, heading: str = "") -> str:

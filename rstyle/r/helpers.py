@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from rstyle.base.arguments import Argument
+from rstyle.base.text.output import use_as_printer
 from rstyle.r.calling import METHODS, VISIBILITY
 from rstyle.r.catalogue import helper, member
 from rstyle.values import RObject, Vector, as_value, as_vector, null, simplify
@@ -68,6 +69,8 @@ def method(generic: str, class_: str) -> Callable[[Callable[..., object]], Calla
 
     def enter(function: Callable[..., object]) -> Callable[..., object]:
         METHODS.setdefault(generic, {})[class_] = function
+        if generic == "print":
+            use_as_printer(class_, function)
         return function
 
     return enter

@@ -1,5 +1,6 @@
 """R's layout for tables of coefficients and of analyses of variance, with their significance stars."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,18 +8,17 @@ import numpy as np
 
 from rstyle.rtext.layout import justify, matrix_text, widest
 from rstyle.rtext.numbers import format_numbers, format_pvalues, round_decimals, zapsmall
+from rstyle.rtext.options import OPTIONS, fewer_digits
 from rstyle.rtext.terminal import printable
 
 LEGEND = "Signif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1"
 _STAR_LIMITS = (0.001, 0.01, 0.05, 0.1)
 _STARS = ("***", "**", "*", ".", " ")
-_SUMMARY_DIGITS, _ANOVA_DIGITS = 4, 5
 
 
-def coefficient_text(
-    table: np.ndarray, rows: Sequence[str], heads: Sequence[str], digits: int = _SUMMARY_DIGITS
-) -> str:
+def coefficient_text(table: np.ndarray, rows: Sequence[str], heads: Sequence[str], digits: int | None = None) -> str:
     """A summary's table of estimates, standard errors, statistics and p-values. An aliased row is all NaN."""
+    digits = digits or fewer_digits()
     pair = table[:, :2]
     sizes = np.abs(pair[np.isfinite(pair) & (pair != 0)])
     # Estimates and errors share a format, with enough places for the smallest of them.
@@ -33,8 +33,9 @@ def coefficient_text(
     return _with_stars(cells, rows, heads, table[:, 3])
 
 
-def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str], digits: int = _ANOVA_DIGITS) -> str:
+def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str], digits: int | None = None) -> str:
     """An analysis of variance or deviance. A column's head decides its format, and NaN is left blank."""
+    digits = digits or fewer_digits(2)
     has_p = heads[-1].startswith(("Pr(", "P("))
     cells = np.empty(table.shape, object)
     statistics = [j for j, head in enumerate(heads) if head in ("F", "F value", "Cp", "Chisq")]
@@ -51,7 +52,7 @@ def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str], digits: int =
 
 def correlation_text(correlation: np.ndarray, names: Sequence[str]) -> str:
     """The part of a correlation matrix below its diagonal, to two places."""
-    cells = np.reshape(format_numbers(round_decimals(correlation, 2), _SUMMARY_DIGITS, nsmall=2), correlation.shape)
+    cells = np.reshape(format_numbers(round_decimals(correlation, 2), fewer_digits(), nsmall=2), correlation.shape)
     cells[np.triu_indices(len(names))] = ""
     return matrix_text(list(cells[1:, :-1].T), names[1:], names[:-1], quote=False)
 
@@ -71,9 +72,21 @@ def _test_digits(digits: int) -> int:
 
 def _with_stars(cells: np.ndarray, rows: Any, heads: Sequence[str], p_values: np.ndarray) -> str:
     columns = list(cells.astype(str).T)
-    if not (p_values < _STAR_LIMITS[-1]).any():
+    if not OPTIONS.show_signif_stars or not (p_values < _STAR_LIMITS[-1]).any():
         return matrix_text(columns, rows, heads, quote=False, right=True)
     codes = stars(p_values)
     padded = np.array(justify(codes, widest(codes), right=False))
     table = matrix_text([*columns, padded], rows, [*heads, ""], quote=False, right=True)
-    return f"{table}\n---\n{printable(LEGEND)}"
+    return f"{table}\n---\n{printable(_legend())}"
+
+
+def _legend() -> str:
+    """On a narrow line the codes go under their title."""
+    if len(LEGEND) <= OPTIONS.width:
+        return LEGEND
+    title, codes = LEGEND.split("  ")
+    if len(codes) <= OPTIONS.width:
+        return f"{title}\n{codes}"
+    indent, unbroken = "  ", codes.replace("‘ ’", "‘_’")
+    wrapped = textwrap.fill(unbroken, OPTIONS.width - 2, initial_indent=indent, subsequent_indent=indent)
+    return f"{title}  \n{wrapped.replace('_', ' ')}"

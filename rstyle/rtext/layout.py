@@ -69,10 +69,14 @@ def _labels(labels: Iterable[Any]) -> list[str]:
     return [escaped(label) if isinstance(label, str) else "<NA>" if label is None else str(label) for label in items]
 
 
-def omitted(count: int, unit: str) -> list[str]:
+def omitted(count: int, unit: str, columns: int = 0) -> list[str]:
     """The line, if any is due, that says how much was too much to print."""
-    plural = {"entry": "entries"}.get(unit, f"{unit}s") if count > 1 else unit
-    return [f" [ reached 'max' / getOption(\"max.print\") -- omitted {count} {plural} ]"] if count > 0 else []
+    parts = [
+        f"{number} {word if number == 1 else 'entries' if word == 'entry' else word + 's'}"
+        for number, word in ((count, unit), (columns, "column"))
+        if number > 0
+    ]
+    return [f" [ reached 'max' / getOption(\"max.print\") -- omitted {' and '.join(parts)} ]"] if parts else []
 
 
 def entries_shown(length: int) -> int:

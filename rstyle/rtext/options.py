@@ -13,8 +13,6 @@ class Options:
     max_print: int = 99_999
     show_signif_stars: bool = True
     use_fancy_quotes: bool = True
-    fit_digits: int | None = None
-    """The figures to show of a fit, while ``print(fit, digits=)`` is at work."""
     others: dict[str, object] = field(default_factory=dict)
     """The options that change nothing here, by R's names. They are kept for ``getOption``."""
 
@@ -27,7 +25,7 @@ OPTIONS = Options()
 
 def fewer_digits(by: int = 3) -> int:
     """The figures that R shows of a fit: fewer than the option asks for, but at least three."""
-    return OPTIONS.fit_digits or max(3, OPTIONS.digits - by)
+    return max(3, OPTIONS.digits - by)
 
 
 @contextmanager

@@ -17,12 +17,13 @@ from rstyle.rtext.layout import (
     quoted,
     rows_shown,
     vector_lines,
+    widest,
 )
 from rstyle.rtext.options import OPTIONS
 from rstyle.values.cells import Style, date_cells, number_cells, printed_cells, time_class, unit_name
 from rstyle.values.dates import Dates, Timed
 from rstyle.values.making import character
-from rstyle.values.vectors import Array, Factor, Vector
+from rstyle.values.vectors import Array, Factor, Vector, objects
 
 
 def plain_lines(x: Vector, style: Style) -> list[str]:
@@ -42,18 +43,22 @@ def _matrix(x: Array, style: Style) -> list[str]:
     rows, columns = x.dim
     if rows == columns == 0:
         return ["<0 x 0 matrix>"]
-    shown = rows_shown(rows, columns)
-    return _slice(x, 0, shown, style) + omitted(rows - shown, "row")
+    shown, kept = rows_shown(rows, columns), min(columns, OPTIONS.max_print)
+    return _slice(x, 0, shown, style, kept) + omitted(rows - shown, "row", columns - kept)
 
 
-def _slice(x: Array, start: int, shown: int, style: Style) -> list[str]:
+def _slice(x: Array, start: int, shown: int, style: Style, kept: int | None = None) -> list[str]:
     """The first rows of the matrix whose cells begin at `start`. Each column has its own format."""
     rows, columns = x.dim[:2]
     # Rows of numbers that are left out still have their say in the format.
     places = np.arange(rows if x.is_number else shown) + start
-    formatted = [printed_cells(x.pick(places + j * rows), style) for j in range(columns)]
-    kept = [(cells[:shown], right) for cells, right in formatted]
-    return matrix_lines(kept, rows, x.labels(0), x.labels(1), style.print_gap, x.titles)
+    formatted = [printed_cells(x.pick(places + j * rows), style) for j in range(columns)[:kept]]
+    heads = x.labels(1)
+    if heads is None and not x.is_number:
+        # Over text, a column's number stays on the left however the cells are aligned.
+        heads = objects(f"[,{j}]".ljust(widest(cells)) for j, (cells, _) in enumerate(formatted, 1))
+    tops = [(cells[:shown], right) for cells, right in formatted]
+    return matrix_lines(tops, rows, x.labels(0), None if heads is None else heads[:kept], style.print_gap, x.titles)
 
 
 def _array(x: Array, style: Style) -> list[str]:
@@ -61,7 +66,8 @@ def _array(x: Array, style: Style) -> list[str]:
     if not math.prod(outer):
         heading = f"<{' x '.join(map(str, x.dim))} array of {x.type}>"
         blank = [([""] * rows, True)] * columns
-        return [heading, *matrix_lines(blank, rows, x.labels(0), x.labels(1), style.print_gap, x.titles), ""]
+        outline = matrix_lines(blank, rows, x.labels(0), x.labels(1), style.print_gap, x.titles)
+        return [heading, *map(str.rstrip, outline), ""]
     lines: list[str] = []
     room = OPTIONS.max_print // columns if columns and x.length > OPTIONS.max_print else rows * math.prod(outer)
     # The third subscript changes fastest.
@@ -77,9 +83,8 @@ def _array(x: Array, style: Style) -> list[str]:
 def _omitted_slices(hidden_rows: int, rows: int) -> list[str]:
     if hidden_rows <= 0:
         return []
-    counts = zip(divmod(hidden_rows, rows), ("slice", "row"), strict=True)
-    parts = [f"{count} {unit}{'s' * (count > 1)}" for count, unit in counts if count]
-    return [f" [ reached 'max' / getOption(\"max.print\") -- omitted {' '.join(parts)} ] "]
+    notice = omitted(hidden_rows // rows, "slice") or omitted(hidden_rows, "row")
+    return [f"{notice[0]} "]
 
 
 def _slice_label(x: Array, axis: int, place: int) -> str:

@@ -20,8 +20,7 @@ def deparse(x: RObject, exact: bool = True) -> str:
         return f"list({_named(x, [deparse(item, exact) for item in x.data])})"
     if x.length == 0:
         return f"{'numeric' if x.type == 'double' else x.type}(0)"
-    is_whole = x.type == "integer" or (x.type == "double" and not exact and x.data[0] % 1 == 0)
-    if is_whole and x.length > 1 and x.names is None and (np.diff(x.data) == 1).all():
+    if x.type == "integer" and x.length > 1 and x.names is None and (np.diff(x.data) == 1).all():
         return f"{int(x.data[0])}:{int(x.data[-1])}"
     suffix = "L" if exact and x.type == "integer" else ""
     write = quoted if x.type == "character" else lambda text: text + suffix

@@ -5,20 +5,22 @@ from __future__ import annotations
 import itertools
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rstyle.base.arguments import Dots
 from rstyle.base.registry import r_function
-from rstyle.base.text.each import shaped_as, written
+from rstyle.base.text.each import written
 from rstyle.base.text.formatting import marked, same_shape
 from rstyle.errors import InputError, warn
-from rstyle.rtext.layout import display_width
-from rstyle.values import Factor, Vector, as_int, character, common_length, describe, is_na_real
+from rstyle.rtext.layout import display_width, justify, widest
+from rstyle.values import Factor, Vector, as_int, character, common_length, describe, double, is_na_real
 
 _CONVERSION = re.compile(r"%(?:(\d+)\$)?([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(.?)", re.DOTALL)
 _WIDEST = 8190
+_USUAL_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ class _Conversion:
         if max(abs(self.width), self.precision or 0) > _WIDEST:
             raise InputError(f"a width or a precision can be at most {_WIDEST}")
 
-    def padded(self, text: str) -> str:
-        room = " " * (abs(self.width) - display_width(text))
+    def padded(self, text: str, measure: Callable[[str], int] = display_width) -> str:
+        room = " " * (abs(self.width) - measure(text))
         return text + room if "-" in self.flags or self.width < 0 else room + text
 
     def numbers(self, numbers: np.ndarray) -> list[str]:
@@ -56,7 +58,8 @@ class _Conversion:
 
     def cells(self, x: Vector) -> list[str]:
         if self.letter == "s":
-            return [self.padded(text[: self.precision]) for text in written(x)]
+            # As in C, the width counts bytes.
+            return [self.padded(text[: self.precision], lambda cell: len(cell.encode())) for text in written(x)]
         if x.type in ("character", "list"):
             raise InputError(f"invalid format '%{self.letter}' for {describe(x)}; use %s")
         numbers = x.numbers()
@@ -107,16 +110,16 @@ def _sprintf(fmt: Vector, dots: Dots) -> Vector:
         raise InputError("sprintf(): the arguments cannot be recycled to the same length")
     templates = written(fmt)
     if fmt.length == 1 and "*" not in templates[0]:
-        return shaped_as(fmt, character(_filled(templates[0], arguments, length)))
+        return character(_filled(templates[0], arguments, length))
     rows = ([x.pick(np.array([row % x.length])) for x in arguments] for row in range(length))
-    return shaped_as(fmt, character(_filled(text, row, 1)[0] for text, row in zip(itertools.cycle(templates), rows)))
+    return character(_filled(text, row, 1)[0] for text, row in zip(itertools.cycle(templates), rows))
 
 
 def _in_figures(number: float, conversion: _Conversion) -> str:
     """The format "fg": fixed notation, with the precision as significant figures. Whole digits are all kept."""
     figures = 6 if conversion.precision is None else max(conversion.precision, 1)
     if number == 0:
-        return conversion.padded("0")
+        return "0"
     places = max(figures - 1 - int(f"{number:.{figures - 1}e}".partition("e")[2]), 0)
     if "#" not in conversion.flags:
         places = len(f"{number:.{places}f}".partition(".")[2].rstrip("0"))
@@ -142,19 +145,18 @@ def _format_c(
     if x.type == "list":
         raise InputError(f"formatC() needs a vector, not {describe(x)}")
     if x.type in ("character", "logical") or isinstance(x, Factor) or letter == "s":
-        return same_shape(x, _Conversion(flag, width or 0, None, "s").cells(x))
-    precision = None if digits is None or digits < 0 else digits
-    # Without a width, R leaves room for the digits and a point.
-    size = width if width is not None else 0 if precision is None or letter == "f" else precision + 1
-    conversion, numbers = _Conversion(flag, size, None if letter == "d" else precision, letter), x.numbers()
+        return same_shape(x, list(map(_Conversion(flag, width or 0, None, "s").padded, written(x))))
+    precision = None if letter == "d" or (digits or 0) < 0 else _USUAL_DIGITS if digits is None else digits
+    # Without a width, R leaves room for the digits.
+    size = width or (0 if digits is None else max(digits + (width is None), 0))
+    conversion, numbers = _Conversion(flag, size, precision, letter), x.numbers()
+    finite, cells = np.isfinite(numbers), np.empty(x.length, object)
     if letter == "fg":
-        cells = replace(conversion, letter="g").numbers(numbers)
-        cells = [
-            _in_figures(one, conversion) if math.isfinite(one) else cell
-            for one, cell in zip(numbers, cells, strict=True)
-        ]
+        cells[finite] = [_in_figures(number, conversion) for number in numbers[finite]]
     else:
-        cells = conversion.numbers(np.where(np.isnan(numbers), numbers, np.rint(numbers)) if letter == "d" else numbers)
+        cells[finite] = conversion.numbers(numbers[finite])
+    words = written(double(numbers[~finite]))
+    cells[~finite] = list(map(conversion.padded, justify(words, widest(words), right="-" not in flag)))
     if big_mark or decimal_mark != "." or drop0trailing:
-        cells = [marked(cell.lstrip(), big_mark, decimal_mark, drop0trailing).rjust(size) for cell in cells]
-    return same_shape(x, cells)
+        cells[:] = [marked(cell.lstrip(), big_mark, decimal_mark, drop0trailing).rjust(size) for cell in cells]
+    return same_shape(x, list(cells))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,20 +12,19 @@ import pandas as pd
 from rstyle.base.registry import r_function
 from rstyle.base.text.each import from_labels, written
 from rstyle.base.text.output import checked_digits
+from rstyle.base.text.summary import labelled_cells
 from rstyle.errors import InputError
-from rstyle.rtext.layout import display_width, escaped, widest
+from rstyle.rtext.layout import display_width, escaped, justify, widest
 from rstyle.rtext.numbers import format_pvalues
-from rstyle.rtext.options import OPTIONS
+from rstyle.rtext.options import OPTIONS, fewer_digits
 from rstyle.values import (
     DataFrame,
-    Factor,
     RObject,
     Vector,
     as_bool,
     as_int,
     as_numbers,
     as_str,
-    as_vector,
     character,
     describe,
     refuse_in_formula,
@@ -36,7 +35,7 @@ from rstyle.values.dates import Dates
 from rstyle.values.strictness import IN_FORMULA
 
 _NUMBER = re.compile(r"(\s*[-+]?)(\d+)(\.\d*)?(.*)", re.DOTALL)
-_ALWAYS = 100
+_ALWAYS = 1000
 """A penalty so large that R's choice of notation is as good as made."""
 
 
@@ -52,8 +51,8 @@ def marked(text: str, big_mark: str = "", decimal_mark: str = ".", drop_zeros: b
     if found is None:
         return text
     sign, whole, decimals, rest = found.groups("")
-    if drop_zeros and rest in ("", "e+00"):
-        decimals, rest = decimals.rstrip("0").rstrip("."), ""
+    if drop_zeros and decimals:
+        decimals, rest = (decimals, rest.removeprefix("e+00")) if rest else (decimals.rstrip("0").rstrip("."), "")
     first = (len(whole) - 1) % 3 + 1
     groups = [whole[:first], *(whole[start : start + 3] for start in range(first, len(whole), 3))]
     return sign + big_mark.join(groups) + decimals.replace(".", decimal_mark) + rest
@@ -81,7 +80,7 @@ class _Format:
         return same_shape(x, self.text(x) if is_text(x) else self.numbers(x))
 
     def column(self, x: Vector) -> Vector:
-        cells = same_shape(x, formatted_cells(x)) if is_text(x) else self.of(x)
+        cells = (replace(self, justify="none") if is_text(x) else self).of(x)
         return (
             cells
             if cells.dim or isinstance(cells, DataFrame)
@@ -89,7 +88,7 @@ class _Format:
         )
 
     def text(self, x: Vector) -> list[str | None]:
-        na = None if not self.na_encode else "<NA>" if isinstance(x, Factor) else "NA"
+        na = "NA" if self.na_encode else None
         cells = [na if cell is None else cell for cell in x.strings()]
         if self.justify == "none":
             return cells
@@ -102,15 +101,11 @@ class _Format:
         return " " * before + cell + " " * (room - before)
 
     def numbers(self, x: Vector) -> list[str]:
-        if x.type == "integer" and self.scipen == -_ALWAYS:
-            x = Vector(x.numbers(), "double")
         cells = number_cells(x, self.digits, self.nsmall, scipen=self.scipen)
-        width = max(self.width, 0 if self.trim else widest(cells))
-        cells = [cell.lstrip() for cell in cells]
+        cells = [(cell.lstrip() if self.trim else cell).rjust(self.width) for cell in cells]
         if self.big_mark or self.decimal_mark != "." or self.drop_zeros:
             cells = [marked(cell, self.big_mark, self.decimal_mark, self.drop_zeros) for cell in cells]
-            width = width if self.trim else max(width, widest(cells))
-        return [cell.rjust(width) for cell in cells]
+        return justify(cells, widest(cells)) if self.big_mark and not self.trim else cells
 
 
 def _penalty(scientific: Vector | None) -> int | None:
@@ -141,15 +136,17 @@ def _format(
     if isinstance(x, Vector) and isinstance(x.timed, Dates):
         return _strftime(x, format if trim is None else as_str(trim))
     refuse_in_formula(_needs_dates(x))
-    if not isinstance(x, Vector | None):
-        return character(str(x).splitlines())
+    if not isinstance(x, Vector):
+        return character(["NULL"] if x is None else str(x).splitlines())
+    if "summaryDefault" in x.classes and x.type == "double":
+        names, cells = labelled_cells(x, digits or fewer_digits())
+        return character(cells, names)
     side = next((name for name in ("left", "right", "centre", "none") if justify and name.startswith(justify)), None)
     if side is None:
         raise InputError(f'justify must be "left", "right", "centre" or "none", not {justify!r}')
     if not 0 <= nsmall <= 20:
         raise InputError(f"nsmall must be from 0 to 20, not {nsmall}")
     checked_digits(digits or 0)
-    x = as_vector(x)
     require_memory((width or 0) * x.length, "text of that width")
     is_trimmed = trim is not None and as_bool(trim)
     marks = (big_mark, decimal_mark, drop0trailing)

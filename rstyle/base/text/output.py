@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
 import itertools
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +21,7 @@ from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import python_name
 from rstyle.values import Factor, RObject, Vector, as_bool, as_int, as_str, as_value, describe, is_na_real, simplify
 from rstyle.values.cells import Style, number_cells
-from rstyle.values.printing import print_lines
+from rstyle.values.printing import PRINTERS, print_lines
 
 _STYLE_ARGUMENTS = {
     "digits": as_int,
@@ -30,7 +33,11 @@ _STYLE_ARGUMENTS = {
     "zero_print": as_str,
     "max_levels": as_int,
 }
-_OPTION_ARGUMENTS = {"max": "max_print", "width": "width"}
+_OPTION_ARGUMENTS = {
+    "max": ("max_print", as_int),
+    "width": ("width", as_int),
+    "signif_stars": ("show_signif_stars", as_bool),
+}
 
 
 def write(text: str, file: object = "", append: bool = False) -> None:
@@ -58,36 +65,45 @@ def checked_digits(digits: int) -> int:
 def _print(x: object, dots: Dots) -> object:
     """Print as R does, and give x back. It takes ``digits``, ``quote``, ``right``, ``row_names`` and ``na_print``."""
     given = {python_name(part.name) or "digits": part.value for part in dots if part.value is not None}
-    value = as_value(x)
-    if hasattr(type(x), "print_text"):
-        lines = [x.print_text(**{name: simplify(option) for name, option in given.items()})]  # type: ignore[attr-defined]
-    elif _prints_itself(x) and given.keys() <= {"digits", "signif_stars"}:
-        with changed_options(**_options_for_result(given, isinstance(value, Vector))):
-            lines = [repr(x)]
-    elif given and not isinstance(value, Vector | None):
-        raise ArgumentError(f"print() of {describe(value)} has no argument {next(iter(given))!r}")
-    else:
-        changes = {option: as_int(given.pop(name)) for name, option in _OPTION_ARGUMENTS.items() if name in given}
-        with changed_options(**changes):
-            lines = print_lines(value, _style(given))
-    write("".join(f"{line}\n" for line in lines))
+    changes = {
+        option: convert(given.pop(name)) for name, (option, convert) in _OPTION_ARGUMENTS.items() if name in given
+    }
+    if any(count < 1 for name, count in changes.items() if name != "show_signif_stars"):
+        raise InputError("print() needs a max and a width of at least 1")
+    with changed_options(**changes):
+        write("".join(f"{line}\n" for line in _printout(x, given)))
     return x
+
+
+def _printout(x: object, given: dict[str, RObject]) -> list[str]:
+    if not given and _prints_itself(x):
+        return [repr(x)]
+    if own := getattr(type(x), "print_text", None):
+        options = {name: simplify(value) for name, value in given.items()}
+        if "digits" in given:
+            options["digits"] = checked_digits(as_int(given["digits"]))
+        return [own(x, **options)]
+    value = as_value(x)
+    if given and not isinstance(value, Vector | None):
+        raise ArgumentError(f"print() of {describe(value)} has no argument {next(iter(given))!r}")
+    return print_lines(value, _style(given))
+
+
+def use_as_printer(class_: str, method: Callable[[RObject], object]) -> None:
+    """Let a script's own ``print`` method print that class everywhere, as among the items of a list."""
+
+    def lines(x: Vector, style: Style) -> list[str]:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            method(x.copy())
+        return printed.getvalue().splitlines()
+
+    PRINTERS[class_] = lines
 
 
 def _prints_itself(x: object) -> bool:
     """Whether it is one of rstyle's results, which may be a pandas object and yet have R's printout."""
     module = type(x).__module__
     return module.startswith("rstyle.") and not module.startswith("rstyle.values")
-
-
-def _options_for_result(given: dict[str, RObject], is_table: bool) -> dict[str, object]:
-    changes: dict[str, object] = {}
-    if "digits" in given:
-        changed = ["fit_digits", "digits"] if is_table else ["fit_digits"]
-        changes |= dict.fromkeys(changed, checked_digits(as_int(given["digits"])))
-    if "signif_stars" in given:
-        changes["show_signif_stars"] = as_bool(given["signif_stars"])
-    return changes
 
 
 def _style(given: dict[str, RObject]) -> Style:

@@ -91,16 +91,11 @@ def _class(code: str) -> str:
 
 
 def matches(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
-    """All matches as R finds them: an empty one counts neither right after another, nor after the text is used up."""
+    """All matches as R finds them: unlike in Python, an empty one does not count right after another."""
     found: list[re.Match[str]] = []
     for match in pattern.finditer(text):
-        is_empty = match.start() == match.end()
-        if is_empty and found:
-            previous = found[-1]
-            ran_out = match.start() == len(text) and previous.start() == previous.end() == len(text) - 1
-            if previous.end() == match.start() or ran_out:
-                continue
-        found.append(match)
+        if not found or match.end() > found[-1].end():
+            found.append(match)
     return found
 
 
@@ -117,5 +112,5 @@ def replacer(replacement: str, pattern: re.Pattern[str], perl: bool, fixed: bool
         elif escape.isdecimal() and int(escape) > pattern.groups:
             refuse_in_formula(f"invalid replacement {replacement!r}: the pattern has no group {escape}")
         else:
-            steps.append((int(escape) if escape.isdecimal() else escape or plain, case))
+            steps.append((int(escape) if escape.isdecimal() and escape != "0" else escape or plain, case))
     return lambda match: "".join(part if isinstance(part, str) else case(match[part] or "") for part, case in steps)

@@ -31,7 +31,7 @@ def _grep(
 ) -> Vector:
     """The positions of the elements that match, or with ``value`` the elements."""
     search = compiled(pattern, ignore_case, perl, fixed).search
-    places = np.flatnonzero(tested(x, lambda text: bool(search(text)) != invert, missing=0).data)
+    places = np.flatnonzero(tested(x, lambda text: bool(search(text)) != invert, missing=int(invert)).data)
     return character(texts(x), x.names).pick(places) if value else Positions(places + 1)
 
 
@@ -59,10 +59,12 @@ _enter_replacing("sub", replaces_all=False)
 _enter_replacing("gsub", replaces_all=True)
 
 
-def _located(spans: list[tuple[float, float]]) -> Vector:
+def _located(spans: list[tuple[float, float]], is_ascii: bool) -> Vector:
     """Where matches start and how long they are, with the attributes that R gives them."""
     starts, lengths = np.array(spans, float).reshape(-1, 2).T
-    facts = {"match.length": integer(lengths), "index.type": character(["chars"]), "useBytes": logical([False])}
+    facts = {"match.length": integer(lengths)}
+    if is_ascii:
+        facts |= {"index.type": character(["chars"]), "useBytes": logical([True])}
     return integer(starts).with_attributes(facts)
 
 
@@ -70,6 +72,10 @@ def _span(text: str | None, match: re.Match[str] | None) -> tuple[float, float]:
     if text is None:
         return np.nan, np.nan
     return (-1, -1) if match is None else (match.start() + 1, match.end() - match.start())
+
+
+def _is_ascii(pattern: str, x: Vector) -> bool:
+    return (pattern + "".join(texts(x).levels)).isascii()
 
 
 def _strings(x: Vector) -> list[str | None]:
@@ -80,7 +86,7 @@ def _strings(x: Vector) -> list[str | None]:
 def _regexpr(pattern: str, text: Vector, ignore_case: bool = False, perl: bool = False, fixed: bool = False) -> Vector:
     """Where the first match in each element starts, or -1."""
     regex = compiled(pattern, ignore_case, perl, fixed)
-    return _located([_span(one, regex.search(one or "")) for one in _strings(text)])
+    return _located([_span(one, regex.search(one or "")) for one in _strings(text)], _is_ascii(pattern, text))
 
 
 @r_function("gregexpr")
@@ -88,7 +94,8 @@ def _gregexpr(pattern: str, text: Vector, ignore_case: bool = False, perl: bool 
     """For each element, where all its matches start, or -1."""
     regex = compiled(pattern, ignore_case, perl, fixed)
     found = [[_span(one, match) for match in matches(regex, one or "")] or [_span(one, None)] for one in _strings(text)]
-    return List(map(_located, found))
+    is_ascii = _is_ascii(pattern, text)
+    return List(_located(spans, is_ascii) for spans in found)
 
 
 def _matched(text: str | None, start: float, length: float) -> list[str]:

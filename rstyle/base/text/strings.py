@@ -137,8 +137,8 @@ def _nchar(x: Vector, type: str = "chars") -> Vector:
     kind = next((name for name in measures if type and name.startswith(type)), None)
     if kind is None:
         raise InputError(f'type must be "chars", "bytes" or "width", not {type!r}')
-    # R counts the two letters of a logical NA, which in a formula would hide a missing value.
-    counts_letters = (kind != "chars" or x.type == "logical") and not IN_FORMULA.get()
+    # NA is two letters wide in print, but in a formula that would hide a missing value.
+    counts_letters = kind == "width" and not IN_FORMULA.get()
     coded = texts(x)
     sizes = coded.spread([measures[kind](label) for label in coded.levels], 2 if counts_letters else np.nan)
     return _with_shape(x, integer(sizes))

@@ -94,7 +94,7 @@ class _Outline:
         head = (f" '{classes[0]}'" if classes else "") + f" {named}{_TYPES[x.type]}"
         if x.dim is not None:
             extents = ", ".join("0 " if size == 0 else "1" if size == 1 else f"1:{size}" for size in x.dim)
-            head += f" [{extents}{'(1d)' * (len(x.dim) == 1)}]"
+            head += f"{' ' * (x.length > 0)}[{extents}{'(1d)' * (len(x.dim) == 1)}]"
         elif x.length == 0:
             return f"{head}(0) " if self.give_length else f"{head} "
         elif x.length > 1:

@@ -142,11 +142,10 @@ def _kind_of_item(item: RObject) -> tuple[str, str, str]:
 def _of_list(x: Vector) -> Vector:
     lengths, classes, modes = zip(*map(_kind_of_item, x.data), strict=True)
     cells = character([*justify(lengths, widest(lengths)), *classes, *modes])
-    rows = [""] * x.length if x.names is None else x.names
-    return _classed(cells.with_dim((x.length, 3), (rows, ["Length", "Class", "Mode"])))
+    return _classed(cells.with_dim((x.length, 3), (x.names, ["Length", "Class", "Mode"])))
 
 
-def _labelled_cells(x: Vector, digits: int) -> tuple[list[str], list[str]]:
+def labelled_cells(x: Vector, digits: int) -> tuple[list[str], list[str]]:
     """The names and the text of a vector's summary. The count of missing values has no part in the format."""
     names = [] if x.names is None else list(x.names)
     if x.type != "double":
@@ -177,7 +176,7 @@ def _columns(x: Vector) -> list[tuple[str, Vector]]:
 def _column_text(name: str, column: Vector, digits: int, most: int) -> tuple[str, list[str]]:
     """The head of a column of the summary, which is centred on the colons, and its cells."""
     if not isinstance(column, DataFrame | Matrix):
-        labels, values = _labelled_cells(_of_vector(column, _FIGURES_IN_FRAME, most), digits)
+        labels, values = labelled_cells(_of_vector(column, _FIGURES_IN_FRAME, most), digits)
         padded = justify(labels, widest(labels), right=False)
         indent = " " * int(widest(labels) - display_width(name) / 2)
         return indent + name, [f"{label}:{value}  " for label, value in zip(padded, values, strict=True)]
@@ -201,10 +200,10 @@ def _of_columns(x: Vector, digits: int, most: int) -> Vector:
 def _summary_lines(x: Vector, style: Style) -> list[str]:
     if x.type != "double" or x.names is None:
         return table_lines(x, style)
-    names, cells = _labelled_cells(x, style.digits or fewer_digits())
+    names, cells = labelled_cells(x, style.digits or fewer_digits())
     if isinstance(x.timed, Dates):
         return plain_lines(character(cells, names), style)
-    shown = ["" if cell.strip() in ("NA", "NaN") else cell for cell in cells]
+    shown = ["" if cell.strip() in ("NA", "NaN") and _MISSING not in names else cell for cell in cells]
     title = [] if x.timed is None else [f"Time differences in {unit_name(x.timed)}"]
     return title + plain_lines(character(shown, names), replace(style, quote=False))
 
