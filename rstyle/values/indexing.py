@@ -64,6 +64,9 @@ def _elements(x: Vector, subscript: Subscript, drop: bool | None) -> Vector:
 
 
 def _of_same_class(part: Vector, whole: Vector) -> Vector:
+    """The elements of a plain vector lose its class, as those of a summary do, unless R has a method that keeps it."""
+    if whole.dim is None and not isinstance(whole, Factor) and not {"AsIs", "noquote"}.intersection(whole.classes):
+        return part
     return part.with_attributes({"class": whole.attributes["class"]}) if "class" in whole.attributes else part
 
 
