@@ -213,7 +213,7 @@ LAWS = {
         lambda k, mean: np.where(np.isinf(k), -np.inf, sp.xlogy(k, mean) - mean - sp.gammaln(k + 1)),
         sp.pdtr,
         sp.pdtrc,
-        lambda mean: np.inf,
+        lambda mean: np.full_like(mean, np.inf),
         lambda mean: mean + 40 * np.sqrt(mean) + 800,
     ),
 }
