@@ -33,6 +33,7 @@ from rstyle.values import (
     items_of,
     nan_as_na,
     promote,
+    recycle,
     require_memory,
     take_rows,
 )
@@ -153,15 +154,17 @@ def mapply(
     """FUN of the first elements of all the arguments, then of the second, and so on. Short ones are recycled."""
     vectors = dots.vectors()
     lengths = [x.length for x in vectors]
-    count = max(lengths) if lengths and min(lengths) else 0
+    count = 0 if 0 in lengths else max(lengths, default=0)
     if count and any(count % length for length in lengths):
         warn("longer argument not a multiple of length of shorter")
-    columns = [(argument.name, _items(x)) for argument, x in zip(dots, vectors, strict=True)]
     more = [] if MoreArgs is None else as_arguments(promote(MoreArgs, "list").with_names(MoreArgs.names))
-    results = [
-        kept(FUN.call([*(Argument(name, items[i % len(items)]) for name, items in columns), *more]))
-        for i in range(count)
-    ]
+    tags = [argument.name for argument in dots]
+    if FUN.entry is None and not more and not any(tags) and not any(isinstance(x, Factor) for x in vectors):
+        rows = zip(*(each(recycle(x, count)) for x in vectors), strict=True)
+        results = [_held(FUN.given(*row)) for row in rows]  # type: ignore[operator]
+    else:
+        rows = zip(*(_items(recycle(x, count)) for x in vectors), strict=True)
+        results = [kept(FUN.call([*map(Argument, tags, row), *more])) for row in rows]
     names = _result_names(vectors[0], True) if USE_NAMES and vectors else None
     if names is not None:
         names = np.concatenate([names, np.full(count, None)])[:count]

@@ -110,17 +110,17 @@ def _pairs(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     return left_rows.repeat(repeats), partners, left_alone, right_alone
 
 
-def _matching_ranks(left: DataFrame, right: DataFrame) -> np.ndarray:
-    """The keys of both frames' rows as ranks. As in R, a key of several columns is compared and sorted as text."""
+def _all_keys(left: DataFrame, right: DataFrame) -> list[Vector]:
+    """Each key column, with the rows of both frames. A factor is matched by its labels."""
     pairs = zip(left.column_values(), right.column_values(), strict=True)
-    columns = [concatenate([as_text(part) if isinstance(part, Factor) else part for part in pair]) for pair in pairs]
-    if len(columns) == 1:
-        return sort_ranks(columns[0])
-    identities = combined_ranks(columns)
-    examples = np.zeros(identities.max(initial=-1) + 1, np.intp)
-    examples[identities] = np.arange(len(identities))
-    texts = [["NA" if label is None else label for label in column.pick(examples).strings()] for column in columns]
-    return sort_ranks(character(map("\r".join, zip(*texts, strict=True))))[identities]
+    return [concatenate([as_text(part) if isinstance(part, Factor) else part for part in pair]) for pair in pairs]
+
+
+def _text_ranks(columns: list[Vector], identities: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The ranks of these rows when their keys are pasted into one text, which is how R sorts several keys."""
+    _, first, places = np.unique(identities[rows], return_index=True, return_inverse=True)
+    texts = [["NA" if label is None else label for label in column.pick(rows[first]).strings()] for column in columns]
+    return sort_ranks(character(map("\r".join, zip(*texts, strict=True))))[places]
 
 
 def _names(keys: DataFrame, left: DataFrame, right: DataFrame, suffixes: Vector | None) -> list[str]:
@@ -172,7 +172,8 @@ def _joined(
     left: DataFrame, right: DataFrame, keeps: tuple[bool, bool], sort: bool
 ) -> tuple[list[Vector], np.ndarray, np.ndarray]:
     """The result's key columns, and its rows in each frame, with -1 where a frame has none."""
-    ranks = _matching_ranks(left, right)
+    keys = _all_keys(left, right)
+    ranks = combined_ranks(keys)
     left_rows, right_rows, left_alone, right_alone = _pairs(ranks[: left.nrow], ranks[left.nrow :])
     left_alone, right_alone = left_alone if keeps[0] else left_alone[:0], right_alone if keeps[1] else right_alone[:0]
     left_rows = np.concatenate([left_rows, left_alone])
@@ -186,6 +187,9 @@ def _joined(
     right_rows = np.concatenate([right_rows, np.full(len(left_alone), -1), right_alone])
     if not sort:
         return columns, left_rows, right_rows
-    is_outer = len(left_alone) or len(right_alone)
-    order = np.argsort(combined_ranks(columns) if is_outer else ranks[left_rows], kind="stable")
+    if len(left_alone) or len(right_alone):
+        sort_keys = combined_ranks(columns)
+    else:
+        sort_keys = ranks[left_rows] if len(keys) == 1 else _text_ranks(keys, ranks, left_rows)
+    order = np.argsort(sort_keys, kind="stable")
     return [take_rows(column, order) for column in columns], left_rows[order], right_rows[order]

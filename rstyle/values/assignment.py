@@ -42,9 +42,10 @@ def assign_item(x: Vector, subscripts: Sequence[Subscript], value: RObject) -> N
         found = single_place(subscripts[0], x.length, x.names)
     if len(found.places) != 1 or found.places[0] < 0:
         raise InputError("[[ takes exactly one element")
+    is_whole_item = not isinstance(value, Vector | None) or (isinstance(value, List) and value.length == 1)
     if value is None and x.type in ("list", "NULL"):
         _delete(x, found)
-    elif x.type in ("list", "NULL") or not isinstance(value, Vector | None) or as_vector(value).type == "list":
+    elif x.type in ("list", "NULL") or is_whole_item:
         put(x, found, List([value]))
     elif as_vector(value).length == 1:
         put(x, found, as_vector(value))

@@ -40,10 +40,8 @@ def assign2(x: Vector, subscripts: Sequence[Subscript], value: RObject) -> None:
     elif len(subscripts) == 2:
         _assign_cell(x, subscripts, value)
     else:
-        if isinstance(value, Vector) and value.length:
-            _require_multiple(x.nrow, len(value))
-            if isinstance(value, Matrix | DataFrame) and len(value) != x.nrow:
-                raise InputError(f"replacement has {len(value)} rows, data has {x.nrow}")
+        if isinstance(value, Vector) and x.nrow and len(value) > x.nrow:
+            raise InputError(f"replacement has {len(value)} rows, data has {x.nrow}")
         columns = single_place(subscripts[0], x.ncol, x.names)
         _assign_block(x, ALL, columns, null() if value is None else List([value]))
 
@@ -186,7 +184,9 @@ def _require_multiple(wanted: int, given: int) -> None:
 def _as_column(part: Vector, rows: int) -> Vector:
     if len(part) > 1 and not rows:
         raise InputError(f"replacement has {len(part)} rows, data has 0")
-    if isinstance(part, Matrix | DataFrame) and len(part) == rows:
+    if isinstance(part, Matrix | DataFrame):
+        if len(part) != rows:
+            raise InputError(f"replacement has {len(part)} rows, data has {rows}")
         return part.copy()
     _require_multiple(rows, part.length)
     column = recycle(part, rows).with_names(None)
@@ -203,6 +203,8 @@ def _assign_marked(frame: DataFrame, marks: Matrix, value: Vector) -> None:
         places = cell_places(shape, marks).places
         if places.min(initial=0) < 0:
             raise InputError("missing values are not allowed in subscripted assignments of data frames")
+        if len(np.unique(places)) < len(places):
+            raise InputError("the matrix gives a cell of the data frame twice")
         value = _cut_to(value.bare(), len(places))
     else:
         raise InputError("a matrix that picks cells of a data frame must be a mask of its shape, or have two columns")

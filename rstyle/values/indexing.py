@@ -141,7 +141,9 @@ def _is_one_absent_column(frame: DataFrame, columns: Subscript) -> bool:
 
 def frame_cells(frame: DataFrame) -> Array:
     """A data frame's cells as one matrix, of text if any column is text or a factor."""
-    columns = [character(part.coded()) if isinstance(part, Factor) else part for part in frame.column_values()]
+    columns = frame.column_values()
+    if not all(part.is_number or part.type == "list" for part in columns):
+        columns = [part if part.type == "list" else character(part.coded()) for part in columns]
     cells = concatenate(columns)
     return cells.with_dim((frame.nrow, cells.length // max(frame.nrow, 1)))
 

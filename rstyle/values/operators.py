@@ -9,7 +9,7 @@ import numpy as np
 from rstyle.errors import InputError, listing, warn
 from rstyle.rtext.collation import sort_levels
 from rstyle.values.coded import Coded, level_positions
-from rstyle.values.coercion import as_numbers, as_numeric_matrix, concatenate, describe, recycle
+from rstyle.values.coercion import as_numbers, as_numeric_matrix, as_text, as_vector, concatenate, describe, recycle
 from rstyle.values.dates import Dates, Durations, in_common_unit, read_dates
 from rstyle.values.making import double, logical, matrix_of, missing_values
 from rstyle.values.memory import require_memory
@@ -120,7 +120,7 @@ def _conformed(left: Vector, right: Vector, is_arithmetic: bool) -> tuple[Vector
         return left, right, left.length
     array, vector = (left, right) if right.dim is None else (right, left)
     if array.length == 1 and vector.length != 1 and is_arithmetic:
-        return _conformed(left.bare(), right, True) if array is left else _conformed(left, right.bare(), True)
+        return _conformed(left.bare(), right.bare(), True)
     if vector.length > array.length > 0:
         raise InputError(f"a vector of {vector.length} values is longer than the array of {array.length} beside it")
     # One value for each row runs down the columns, which a formula allows too.
@@ -232,6 +232,11 @@ def _compare(operator: str, left: Vector, right: Vector, length: int) -> Vector:
     if not (is_labelled(left) or is_labelled(right)):
         first, second = numbers_beside(left, right), numbers_beside(right, left)
     else:
+        if not IN_FORMULA.get():
+            # Beside text, NaN is the text "NaN", and is not missing.
+            left, right = (
+                as_text(side) if side.type == "double" and side.is_na().any() else side for side in (left, right)
+            )
         order = _order_of_labels(operator, left, right)
         first, second = _ranks(left.coded(), order), _ranks(right.coded(), order)
     first, second = _spread(first, length), _spread(second, length)
@@ -299,7 +304,9 @@ def _columns_like(x: Vector, frame: DataFrame) -> list[Vector]:
             raise InputError("operators are only defined for equally-sized data frames")
         return x.column_values()
     if x.type == "list":
-        return list(recycle(x, frame.ncol).data)
+        if x.length not in (1, frame.ncol):
+            raise InputError(f"a list of {x.length} items cannot be paired with {frame.ncol} columns")
+        return [as_vector(item) for item in recycle(x, frame.ncol).data]
     if isinstance(x, Factor) or not x.length:
         raise InputError(f"a data frame cannot be paired with {describe(x) if x.length else 'an empty vector'}")
     if x.length in (1, frame.nrow):

@@ -76,7 +76,8 @@ def _named(wanted: np.ndarray, size: int, names: Names) -> Places:
     if names is not None:
         # Of equal names, the first is the one that is found.
         known = dict(zip(names[::-1].tolist(), range(size - 1, -1, -1), strict=True))
-    places, new_names = [], []
+    places = []
+    new_names: list[str | None] = []
     for name in wanted.tolist():
         if not name or name not in known:
             known[name] = size + len(new_names)
