@@ -1,0 +1,38 @@
+"""A seeded sample of generated expressions over ``r``, beside R's answers. tests/live/expressions.py records it."""
+
+import contextlib
+import gzip
+import io
+import json
+import warnings
+from pathlib import Path
+
+from rstyle import r
+from rstyle.errors import RWarning
+
+RECORDED = Path(__file__).with_name("expressions.json.gz")
+
+
+def outcome(code):
+    """What the code's last expression prints, and its type; or "error" if it is refused."""
+    steps, _, last = code.rpartition("; ")
+    scope = {"r": r}
+    with contextlib.redirect_stdout(io.StringIO()) as printed, warnings.catch_warnings():
+        warnings.simplefilter("ignore", RWarning)
+        try:
+            exec(steps, scope)
+            value = eval(last, scope)
+            r.print(value)
+        except (ValueError, TypeError):
+            return "error"
+    return f"{printed.getvalue()}{r.typeof(value)!s}\n"
+
+
+def test_generated_expressions_agree_with_r():
+    cases = json.loads(gzip.decompress(RECORDED.read_bytes()))
+    assert len(cases) == 400
+    expected = {in_r: answer for in_r, _, answer in cases}
+    # R compares text with the source code of a list's longer items. That is refused here.
+    (refused,) = (in_r for in_r in expected if in_r.startswith("(list(c(-1.5, 2.25, -1, 100000.0), matrix"))
+    expected[refused] = "error"
+    assert {in_r: outcome(in_python) for in_r, in_python, _ in cases} == expected
