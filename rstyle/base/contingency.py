@@ -64,7 +64,7 @@ def table(dots: Dots, *, exclude: RObject = _NOT_GIVEN, useNA: str | None = None
     --------
     >>> from rstyle import r
     >>> r.table(g=["a", "b", "b"])["b"]
-    [1] 2
+    2
     """
     if len(dots) == 1 and as_vector(dots[0].value).type == "list":
         dots = as_arguments(as_vector(dots[0].value))

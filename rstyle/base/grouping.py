@@ -117,7 +117,7 @@ def tapply(
     --------
     >>> from rstyle import r
     >>> r.tapply([1, 2, 6], ["a", "b", "b"], "mean")["b"]
-    [1] 4
+    4.0
     """
     factors = [as_groups(part) for part in grouping_vectors(INDEX)]
     codes = cell_codes(factors)

@@ -34,7 +34,19 @@ import numpy as np
 from rstyle.base.arguments import DOTS, Argument, Dots, Learn, bind_arguments
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import python_name
-from rstyle.values import RObject, Vector, as_bool, as_float, as_int, as_numbers, as_str, as_value, as_vector, simplify
+from rstyle.values import (
+    Language,
+    RObject,
+    Vector,
+    as_bool,
+    as_float,
+    as_int,
+    as_numbers,
+    as_str,
+    as_value,
+    as_vector,
+    simplify,
+)
 from rstyle.values.strictness import IN_CODE, IN_FORMULA
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -127,6 +139,8 @@ class Function:
     """Whether R does not print its result at the top level."""
     draws: bool = False
     """Whether it takes numbers from the random stream."""
+    code: tuple[str, ...] = ()
+    """The parameters, ``...`` among them, for which a plain Python string is R code. They receive a `Language`."""
 
     @property
     def python_name(self) -> str:
@@ -178,6 +192,8 @@ class Function:
         dots = Dots()
         bound = self.bind([argument.name for argument in arguments])
         for place, (parameter, argument) in enumerate(zip(bound, arguments, strict=True)):
+            if parameter in self.code and type(argument.value) is str:
+                argument = argument._replace(value=Language(argument.value))
             if parameter == DOTS:
                 dots.append(Argument(argument.name, as_value(argument.value), argument.source))
                 continue
@@ -207,6 +223,7 @@ def r_function(
     scalar: bool = True,
     invisible: bool = False,
     draws: bool = False,
+    code: tuple[str, ...] = (),
 ) -> Callable[[F], F]:
     """Enter a function in the table under R's names. `Function` explains the options."""
 
@@ -214,7 +231,7 @@ def r_function(
         for name in names:
             if name in FUNCTIONS:
                 raise RuntimeError(f"{name} is entered twice, here and in {FUNCTIONS[name].run.__module__}")
-            FUNCTIONS[name] = Function(name, run, reach, any_type, words, mask, scalar, invisible, draws)
+            FUNCTIONS[name] = Function(name, run, reach, any_type, words, mask, scalar, invisible, draws, code)
         return run
 
     return enter

@@ -232,7 +232,7 @@ def _compare(operator: str, left: Vector, right: Vector, length: int) -> Vector:
     if not (is_labelled(left) or is_labelled(right)):
         first, second = numbers_beside(left, right), numbers_beside(right, left)
     else:
-        if not IN_FORMULA.get():
+        if "character" in (left.type, right.type) and not IN_FORMULA.get():
             # Beside text, NaN is the text "NaN", and is not missing.
             left, right = (
                 as_text(side) if side.type == "double" and side.is_na().any() else side for side in (left, right)
