@@ -96,7 +96,10 @@ def put(x: Vector, found: Places, new: Vector) -> None:
     # Each place of a list gets a copy of its own.
     cells = promote(recycle(new, len(places)) if new.length > 1 or x.type == "list" else new, x.type).data
     old_length = x.length
-    _own_cells(x, max(found.reach(), found.least_length, old_length), cells.dtype)
+    # Cells that only a long mask adds are NA, which logicals and integers hold as floats.
+    leaves_gaps = found.least_length > max(found.reach(), old_length)
+    incoming = np.dtype(np.float64) if leaves_gaps else cells.dtype
+    _own_cells(x, max(found.reach(), found.least_length, old_length), incoming)
     x.cells[places] = cells  # type: ignore[index]
     if dates is not None and x.type == "double":
         x.cells, x.room = dates.like(x.data), None

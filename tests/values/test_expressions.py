@@ -36,3 +36,8 @@ def test_generated_expressions_agree_with_r():
     (refused,) = (in_r for in_r in expected if in_r.startswith("(list(c(-1.5, 2.25, -1, 100000.0), matrix"))
     expected[refused] = "error"
     assert {in_r: outcome(in_python) for in_r, in_python, _ in cases} == expected
+
+
+def test_a_mask_that_is_one_too_long_adds_na():
+    assert outcome("x = r.c(True, False); x.r[[False, True, False]] = True; x") == "[1] TRUE TRUE   NA\nlogical\n"
+    assert outcome("x = r.seq(1, 2); x.r[[True, False, False]] = r.as_integer(5); x") == "[1]  5  2 NA\ninteger\n"
