@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from rstyle.base.arguments import Argument
 from rstyle.base.registry import Function
-from rstyle.values import RObject, Vector, as_value, simplify
+from rstyle.values import Double, RObject, Vector, as_value, simplify
 
 METHODS: dict[str, dict[str, Callable[..., object]]] = {}
 """A script's own S3 methods: for each generic's name, the method for each class."""
@@ -44,7 +44,8 @@ def python_function(function: Function) -> Callable[..., RObject]:
         arguments = [given if type(given) is Argument else Argument("", given) for given in args]
         if kwargs:
             arguments += map(Argument, kwargs, kwargs.values())
-        result = as_value(function.call(arguments))
+        result = function.call(arguments)
+        result = result if type(result) is Double else as_value(result)
         if isinstance(result, Vector):
             result = simplify(result.copy(), function.mask) if function.scalar else result.copy()
         VISIBILITY.hidden = result if function.invisible else _NOTHING_HIDDEN
