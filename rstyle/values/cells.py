@@ -101,7 +101,7 @@ def date_cells(dates: Dates, layout: str = "", with_zone: bool = False) -> list[
     if times.tz is None:
         times = times.tz_localize("UTC")
     if not layout:
-        has_time = dates.unit != DAY and (times.hour | times.minute | times.second).any()
+        has_time = dates.unit != DAY and (times.hour + times.minute + times.second).any()
         layout = "%Y-%m-%d %H:%M:%S" if has_time else "%Y-%m-%d"
     if with_zone and dates.unit != DAY:
         layout += " %Z"

@@ -138,3 +138,15 @@ def test_kable_escapes_its_text():
 def test_bad_input_is_refused(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_text_in_a_formula_gives_a_row_the_same_value_in_new_data():
+    cars = rstyle.data("mtcars")
+    fit = rstyle.lm('mpg ~ sprintf("%02d", cyl) + substr(paste(am, "x"), 1, 1) + nchar(formatC(hp))', cars)
+    np.testing.assert_allclose(fit.predict(cars.iloc[:2]), fit.fitted().iloc[:2])
+
+
+@pytest.mark.parametrize("term", ["format(wt)", 'paste(cyl, collapse = "")'])
+def test_a_formula_refuses_text_that_depends_on_other_rows(term):
+    with pytest.raises(ValueError, match=r"dates are needed|collapse"):
+        rstyle.lm(f"mpg ~ {term}", rstyle.data("mtcars"))

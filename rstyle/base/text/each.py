@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from rstyle.values import Coded, Factor, Vector, as_text, character, common_length, logical, relabelled
+from rstyle.values import Coded, Factor, Vector, as_text, character, common_length, logical
 from rstyle.values.deparsing import deparse
 
 
@@ -36,15 +36,17 @@ def shaped_as(x: Vector, result: Vector) -> Vector:
 
 
 def from_labels(codes: np.ndarray, labels: Sequence[str | None]) -> Vector:
-    """Text from codes and their labels, of which some may be equal or missing."""
-    if None in labels:
-        codes = np.where(np.array([label is None for label in (*labels, None)]).take(codes), -1, codes)
-    return character(relabelled(codes, [label or "" for label in labels]))
+    """Text from codes and their labels, of which some may be equal or missing. The code -1 has the last label."""
+    distinct = tuple(label for label in dict.fromkeys(labels) if label is not None)
+    if list(labels) != [*distinct, None] or codes.max(initial=-1) == len(distinct):
+        places = dict(zip(distinct, range(len(distinct)), strict=True))
+        codes = np.array([-1 if label is None else places[label] for label in labels], np.intp).take(codes)
+    return character(Coded(codes, distinct, "text"))
 
 
 def edited(x: Vector, edit: Callable[[str], str | None]) -> Vector:
     coded = texts(x)
-    return shaped_as(x, from_labels(coded.codes, [edit(label) for label in coded.levels]))
+    return shaped_as(x, from_labels(coded.codes, [*map(edit, coded.levels), None]))
 
 
 def tested(x: Vector, test: Callable[[str], object], missing: int = -1) -> Vector:
@@ -55,7 +57,14 @@ def tested(x: Vector, test: Callable[[str], object], missing: int = -1) -> Vecto
 
 
 def combinations(parts: Sequence[Coded]) -> tuple[np.ndarray, list[tuple[str | None, ...]]]:
-    """The distinct rows of the parts when recycled side by side, and which of them each row is."""
+    """The distinct rows of the parts when recycled side by side, and which of them each row is.
+
+    Places count from the end if negative, so the codes of a single long part can serve as they are.
+    """
+    first, *others = parts
+    if all(len(part) == 1 for part in others):
+        rest = [(*part.levels, None)[part.codes[0]] for part in others]
+        return first.codes, [(label, *rest) for label in (*first.levels, None)]
     length = common_length(*map(len, parts), warns=False)
     full = [part.codes if len(part) == length else np.resize(part.codes, length) for part in parts]
     codes, count = np.zeros(length, np.int64), min(length, 1)

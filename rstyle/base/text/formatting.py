@@ -165,7 +165,7 @@ def _strftime(x: Vector, format: str = "") -> Vector:
     # In a formula the layout must not depend on the other rows.
     layout = format or ("%Y-%m-%d" if IN_FORMULA.get() else "")
     codes, distinct = pd.factorize(np.asarray(dates))
-    return from_labels(codes, date_cells(dates.like(distinct), layout)).with_names(x.names)
+    return from_labels(codes, [*date_cells(dates.like(distinct), layout), None]).with_names(x.names)
 
 
 @r_function("prettyNum")

@@ -156,7 +156,8 @@ def _nzchar(x: Vector) -> Vector:
 def _paired(x: Vector, other: Vector, test: Callable[[str, str], bool]) -> Vector:
     codes, rows = combinations([texts(x), texts(other)])
     answers = np.array([-1 if text is None or part is None else test(text, part) for text, part in rows], np.int8)
-    return logical(answers[codes] == 1, answers[codes] < 0)
+    answers = answers.take(codes)
+    return logical(answers == 1, answers < 0)
 
 
 @r_function("startsWith", reach="row", mask=True)
@@ -197,8 +198,8 @@ def _spelt_out(letters: str) -> str:
 def _enter_quoting(name: str, fancy: str, plain: str) -> None:
     @r_function(name)
     def quoting(x: Vector, q: bool | None = None) -> Vector:
-        left, right = fancy if (OPTIONS.use_fancy_quotes if q is None else q) else plain
-        return character([left + text + right for text in written(x)])
+        marks = fancy if (OPTIONS.use_fancy_quotes if q is None else q) else plain
+        return character([marks[0] + text + marks[1] for text in written(x)])
 
 
 _enter_quoting("sQuote", "‘’", "''")

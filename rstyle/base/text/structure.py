@@ -83,7 +83,7 @@ class _Outline:
         return f" {kind}{' ' * bool(levels)}{levels}: {self.numbers(integer(x.data), self.count(2.5))}"
 
     def dates(self, x: Vector, dates: Dates) -> str:
-        cells = date_cells(dates[:5])
+        cells = date_cells(dates.like(dates[:5]))
         count = 2 if self.level else _fitting(cells, 4)
         extent = f"[1:{x.length}]" if self.give_length else ""
         return f" {time_class(dates)}{extent}, format: {_texts(cells, count, x.length)}"

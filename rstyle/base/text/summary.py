@@ -146,20 +146,21 @@ def _of_list(x: Vector) -> Vector:
 
 
 def labelled_cells(x: Vector, digits: int) -> tuple[list[str], list[str]]:
-    """The names and the text of a vector's summary. The count of missing values has no part in the format."""
+    """The names and the text of a vector's summary. The count of missing values is written apart."""
     names = [] if x.names is None else list(x.names)
     if x.type != "double":
         cells = [cell or "" for cell in formatted_cells(x)]
         return names, justify(cells, widest(cells), right=False)
     has_count = names[-1:] == [_MISSING]
     missing = x.data[-1] if has_count else as_float(x.attributes["NAs"]) if "NAs" in x.attributes else None
-    numbers = x.numbers()[: x.length - has_count].copy()
+    numbers = x.numbers().copy()
     if isinstance(timed := x.timed, Dates):
         cells = [cell or "NA" for cell in date_cells(timed)]
     else:
+        # As in R, the count is among the numbers beside which a tiny one becomes zero.
         finite = np.isfinite(numbers)
         numbers[finite] = zapsmall(numbers[finite], digits + _FIGURES_NOT_ZAPPED)
-        cells = number_cells(double(numbers), digits)
+        cells = number_cells(double(numbers[: x.length - has_count]), digits)
     if missing is None:
         return names, cells
     return [*names[: len(cells)], _MISSING], [*cells, str(int(missing))]
