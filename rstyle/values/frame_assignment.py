@@ -127,6 +127,8 @@ def _assign_rows(
     frame: DataFrame, items: list[Vector], rows: Vector, columns: np.ndarray, value: Vector
 ) -> range | np.ndarray:
     """Write into these rows of the columns among `items`, and give the row names, of which there may be more."""
+    if isinstance(rows, Factor):
+        raise InputError("rows cannot be assigned to by a factor; use as.character() or as.integer()")
     found = _places_to_assign(rows, frame.nrow, frame)
     count = max(found.reach(), frame.nrow)
     parts = _parts(value, len(found.places), len(columns))

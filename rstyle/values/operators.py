@@ -120,7 +120,7 @@ def _conformed(left: Vector, right: Vector, is_arithmetic: bool) -> tuple[Vector
         return left, right, left.length
     array, vector = (left, right) if right.dim is None else (right, left)
     if array.length == 1 and vector.length != 1 and is_arithmetic:
-        return _conformed(left.bare(), right.bare(), True)
+        return _conformed(left.bare() if array is left else left, right.bare(), True)
     if vector.length > array.length > 0:
         raise InputError(f"a vector of {vector.length} values is longer than the array of {array.length} beside it")
     # One value for each row runs down the columns, which a formula allows too.
