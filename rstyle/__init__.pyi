@@ -7,6 +7,7 @@ from .components import pcr as pcr
 from .components import plsr as plsr
 from .components import validationplot as validationplot
 from .datasets import data as data
+from .datasets import install_packages as install_packages
 from .datasets import load as load
 from .datasets import na_omit as na_omit
 from .datasets import read_csv as read_csv

@@ -9,10 +9,13 @@ import pandas as pd
 
 from rstyle.errors import InputError, warn
 from rstyle.rtext.collation import sort_levels
+from rstyle.values import NA_REAL, Vector, as_value, as_vector, character, double, integer, logical, nan_as_na
 
 CLASSES = ("character", "factor", "numeric", "double", "integer", "logical", "Date", "NULL")
 
 _LOGICAL = {"T": True, "TRUE": True, "F": False, "FALSE": False}
+# Ten digits are enough for all of R's integers.
+_INTEGER = re.compile(r"\s*[-+]?0*\d{1,10}\s*", re.ASCII)
 _TOTAL = re.compile(r"\s*(grand )?(totals?|sum)\b", re.IGNORECASE)
 _NUMBER = r"\s*[-+]?(?:(?:\d+{0}?\d*|{0}\d+)(?:e[-+]?\d+)?|inf|infinity|nan)\s*"
 
@@ -21,8 +24,11 @@ def is_number(text: str, dec: str) -> bool:
     return re.fullmatch(_NUMBER.format(re.escape(dec)), text, re.IGNORECASE | re.ASCII) is not None
 
 
-def from_text(cells: pd.Series, dec: str, na_strings: Sequence[str]) -> pd.Series:
-    """Logical values or numbers if all the cells but the blank ones are such, and else the text as it is."""
+def from_text(cells: pd.Series, dec: str, na_strings: Sequence[str], in_r_types: bool) -> pd.Series:
+    """Logical values or numbers if all the cells but the blank ones are such, and else the text as it is.
+
+    With `in_r_types`, integers are told from doubles, and cells that are all blank are logical.
+    """
     blanks = {"", *na_strings}
     first = next((cell for cell in cells if isinstance(cell, str) and cell.strip() not in blanks), "0")
     if first not in _LOGICAL and not is_number(first, dec):
@@ -31,7 +37,7 @@ def from_text(cells: pd.Series, dec: str, na_strings: Sequence[str]) -> pd.Serie
     # The last place serves the missing cells, whose code is -1.
     texts = [None if text.strip() in blanks else text for text in distinct.tolist()] + [None]
     values: Any
-    if first in _LOGICAL:
+    if first in _LOGICAL or (in_r_types and not any(texts)):
         if not set(texts) <= {None, *_LOGICAL}:
             return cells
         values = pd.array([_LOGICAL.get(text or "") for text in texts], dtype="boolean")
@@ -39,17 +45,34 @@ def from_text(cells: pd.Series, dec: str, na_strings: Sequence[str]) -> pd.Serie
         number = re.compile(_NUMBER.format(re.escape(dec)), re.IGNORECASE | re.ASCII)
         if not all(map(number.fullmatch, filter(None, texts))):
             return cells
-        values = np.array([float(text.replace(dec, ".")) if text else np.nan for text in texts])
-    return narrowed(pd.Series(values[codes], cells.index))
+        values = np.array([float(text.replace(dec, ".")) if text else NA_REAL for text in texts])
+        if in_r_types and all(map(_INTEGER.fullmatch, filter(None, texts))):
+            values = pd.array(values, dtype="Int64")
+    return pd.Series(values[codes], cells.index)
 
 
 def narrowed(column: pd.Series) -> pd.Series:
     """A column of a nullable dtype in numpy's own where that will do; integers with gaps become floats."""
     if isinstance(column.dtype, pd.BooleanDtype) and not column.hasnans:
         return column.astype(bool)
-    if column.dtype.kind == "i":
+    if isinstance(column.dtype, pd.Int64Dtype):
         return column.astype(np.float64 if column.hasnans else np.int64)
     return column
+
+
+def as_r_vector(column: pd.Series) -> Vector:
+    """A column that was read in R's types, whose doubles already tell NA from NaN."""
+    kind = column.dtype.kind
+    if kind == "f":
+        return double(column.to_numpy(copy=True))
+    if kind == "b":
+        return logical(column.to_numpy(bool, na_value=False), column.isna().to_numpy())
+    if kind == "i":
+        numbers = nan_as_na(column.to_numpy(np.float64, na_value=np.nan))
+        return double(numbers) if (np.abs(numbers) >= 2**31).any() else integer(numbers)
+    if kind == "O" and not isinstance(column.dtype, pd.CategoricalDtype):
+        return character(np.where(column.isna(), np.array(None), column.to_numpy(object)))
+    return as_vector(as_value(column.array))
 
 
 def warn_of_totals(table: pd.DataFrame) -> None:
@@ -59,7 +82,7 @@ def warn_of_totals(table: pd.DataFrame) -> None:
     cells = (table.index[-1], *(table.iat[-1, place] for place in range(min(2, table.shape[1]))))
     if not any(isinstance(cell, str) and _TOTAL.match(cell) for cell in cells):
         return
-    numbers = table.select_dtypes("number").to_numpy(np.float64)
+    numbers = table.select_dtypes("number").to_numpy(np.float64, na_value=np.nan)
     with np.errstate(invalid="ignore"):
         is_sum = np.isclose(numbers[-1], np.nansum(numbers[:-1], axis=0), atol=0) & (numbers[-1] != 0)
     if is_sum.any():
@@ -81,14 +104,18 @@ def as_class(column: pd.Series, wanted: str, name: str) -> pd.Series:
     if wanted == "logical":
         truths = column.str.strip().str.upper().map(_LOGICAL)
         _require(truths.notna() | column.isna() | (column == ""), column, "TRUE or FALSE", name)
-        return narrowed(truths.astype("boolean"))
+        return truths.astype("boolean")
     if column.dtype.kind not in "if":
         _require(pd.to_numeric(column.astype(str), errors="coerce").notna() | column.isna(), column, "a number", name)
-    numbers = column.astype(np.float64)
+    numbers = (
+        column
+        if column.dtype == np.float64
+        else pd.Series(nan_as_na(column.to_numpy(np.float64, na_value=np.nan)), column.index)
+    )
     if wanted != "integer":
         return numbers
     _require((numbers % 1 == 0) | numbers.isna(), column, "a whole number", name)
-    return column if numbers.hasnans else column.astype(np.int64)
+    return column.astype("Int64")
 
 
 def _require(fits: pd.Series, column: pd.Series, expected: str, name: str) -> None:

@@ -16,11 +16,14 @@ import platformdirs
 BUNDLED = ("ISLR2", "datasets", "carData", "MASS", "faraway", "ISLR")
 INDEX_FILE = "index.json"
 
+_BUNDLED_FOLDER = Path(__file__).with_name("packages")
+
 
 @dataclass(frozen=True)
 class Entry:
     """One object of a package."""
 
+    folder: Path
     file: str
     kind: str
     """R's class for it, or else its type."""
@@ -40,44 +43,44 @@ def topic_of(file: str) -> str:
     return topic_of(stem) if ending in ("gz", "bz2", "xz") else stem
 
 
-def user_folder() -> Path:
+def installed_folder() -> Path:
     """Where installed packages are kept."""
     chosen = os.environ.get("RSTYLE_DATA_DIR")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("rstyle", appauthor=False)
+    return Path(chosen or platformdirs.user_data_dir("rstyle", appauthor=False)).expanduser() / "packages"
 
 
-def _folders() -> dict[str, Path]:
-    """An installed package replaces the bundled one of its name, since it has the large data sets too."""
-    folders = {package: Path(__file__).with_name("packages") / package for package in BUNDLED}
-    for index in sorted(user_folder().glob(f"[!.]*/{INDEX_FILE}")):
-        folders[index.parent.name] = index.parent
-    return folders
+def installed_packages() -> list[str]:
+    # A folder whose name begins with a dot is an installation that is still under way.
+    return sorted(index.parent.name for index in installed_folder().glob(f"[!.]*/{INDEX_FILE}"))
 
 
 def packages() -> list[str]:
     """The bundled packages, and then the installed ones."""
-    return list(_folders())
-
-
-def folder_of(package: str) -> Path:
-    return _folders()[package]
-
-
-def entries(package: str) -> Mapping[str, Entry]:
-    """A package's objects by name. A package that is not there has none."""
-    folder = _folders().get(package)
-    return {} if folder is None else _entries_in(folder)
-
-
-def _entries_in(folder: Path) -> Mapping[str, Entry]:
-    index = folder / INDEX_FILE
-    return _read_index(index, index.stat().st_mtime_ns)
+    return list(dict.fromkeys([*BUNDLED, *installed_packages()]))
 
 
 @functools.cache
-def _read_index(index: Path, written: int) -> Mapping[str, Entry]:
-    """`written` is there so that a package which is installed again is read again."""
-    return {name: Entry(**entry) for name, entry in json.loads(index.read_bytes()).items()}
+def bundled_entries(package: str) -> Mapping[str, Entry]:
+    return _read_index(_BUNDLED_FOLDER / package) if package in BUNDLED else {}
+
+
+def entries(package: str) -> Mapping[str, Entry]:
+    """A package's objects by name, as installed or else as bundled. A package that is not there has none."""
+    if package not in installed_packages():
+        return bundled_entries(package)
+    folder = installed_folder() / package
+    written = (folder / INDEX_FILE).stat()
+    return _installed_entries(folder, (written.st_ino, written.st_mtime_ns))
+
+
+@functools.lru_cache(maxsize=64)
+def _installed_entries(folder: Path, stamp: tuple[int, int]) -> Mapping[str, Entry]:
+    """`stamp` is there so that a package which is installed again is read again."""
+    return {**bundled_entries(folder.name), **_read_index(folder)}
+
+
+def _read_index(folder: Path) -> dict[str, Entry]:
+    return {name: Entry(folder, **about) for name, about in json.loads((folder / INDEX_FILE).read_bytes()).items()}
 
 
 def names_in(package: str) -> list[str]:
@@ -87,7 +90,7 @@ def names_in(package: str) -> list[str]:
 
 def packages_with(name: str) -> list[str]:
     """The packages that have a data set of this name, in the order of `packages`."""
-    return [package for package, folder in _folders().items() if name in _entries_in(folder)]
+    return [package for package in packages() if name in entries(package)]
 
 
 def columns_of(name: str, package: str) -> list[str] | None:

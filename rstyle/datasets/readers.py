@@ -1,12 +1,19 @@
 """R's readers of delimited text."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from rstyle.datasets.text_tables import Request, read
 from rstyle.runtime.arguments import public
+
+
+def request_of(reader: Callable[..., object], given: Mapping[str, object]) -> Request:
+    """The given arguments, with the reader's defaults for the rest."""
+    defaults = {name: parameter.default for name, parameter in inspect.signature(reader).parameters.items()}
+    return Request(**{**defaults, **given})
 
 
 @public

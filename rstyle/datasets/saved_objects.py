@@ -29,9 +29,10 @@ def readRDS(file: str | PathLike[str]) -> Any:
     object
         A DataFrame for a data frame or a matrix with names, a Series for a named vector, a Categorical for a factor,
         a dict or a list for a list, a scalar for a single value, bytes for a raw vector, and else an array. A time
-        series is a Series or DataFrame labelled by its times. A matrix that is a column of a data frame becomes the
-        columns ``name.1``, ``name.2``, ... An object of another class is given as its parts. A function, a formula or
-        anything else without a Python form becomes a placeholder, whose ``kind`` says what it was.
+        series is a Series or DataFrame labelled by its times. A data frame with a matrix as a column, which
+        pandas cannot hold, is an R data frame: a formula finds the matrix under its name, and ``to_pandas()`` spreads
+        it out. An object of another class is given as its parts. A function, a formula or anything else without a
+        Python form becomes a placeholder, whose ``kind`` says what it was.
 
     Examples
     --------
@@ -75,10 +76,17 @@ def load(file: str | PathLike[str]) -> dict[str, Any]:
     ...     load(path)
     {'rate': 0.25}
     """
-    return Converter().variables(tagged_items(read_tree(file, is_workspace=True)))
+    return Converter().variables(read_workspace(file))
 
 
-def read_tree(file: str | PathLike[str], is_workspace: bool) -> RObject | None:
+def read_workspace(file: object) -> dict[str, RObject | None]:
+    try:
+        return tagged_items(read_tree(file, is_workspace=True))
+    except FormatError as error:
+        raise InputError(f"{file} cannot be read as a file from R's save: {error}") from None
+
+
+def read_tree(file: object, is_workspace: bool) -> RObject | None:
     """The R object in a file. That of a workspace is a pairlist of its variables, or NULL if there are none."""
     if not isinstance(file, str | PathLike):
         raise ArgumentError(f"file must be a path, not a {type(file).__name__}")

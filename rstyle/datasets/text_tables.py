@@ -2,20 +2,33 @@
 
 import csv
 import io
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.io.common import get_handle  # type: ignore[import-not-found,attr-defined,unused-ignore]
 
-from rstyle.datasets.columns import CLASSES, as_class, as_factor, from_text, is_number, warn_of_totals
+from rstyle.datasets.columns import (
+    CLASSES,
+    as_class,
+    as_factor,
+    as_r_vector,
+    from_text,
+    is_number,
+    narrowed,
+    warn_of_totals,
+)
 from rstyle.datasets.dialects import Dialect, check_header, check_separator, check_widths
+from rstyle.datasets.saved.compression import decompressed
+from rstyle.datasets.saved.tree import FormatError
+from rstyle.datasets.sources import open_source
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.rtext.identifiers import make_names
 from rstyle.rtext.numbers import as_character
 from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
+from rstyle.values import DataFrame, nan_as_na, objects
 
 # Before pandas 3.1, the default conversion of decimals can be wrong in the last bits.
 _EXACT_DECIMALS: dict[str, Any] = (
@@ -66,9 +79,24 @@ class Request:
 
 
 def read(request: Request) -> pd.DataFrame:
+    """The table in pandas' plain dtypes, in which integers with a missing value are floats."""
+    return _read(request, in_r_types=False)
+
+
+def read_r_frame(request: Request) -> DataFrame:
+    """The table as an R data frame, with R's type for each column."""
+    table = _read(request, in_r_types=True)
+    labels = table.index
+    row_names: range | np.ndarray = range(1, len(labels) + 1)
+    if not isinstance(labels, pd.RangeIndex):
+        row_names = labels.to_numpy() if labels.dtype.kind == "i" else objects(map(str, labels))
+    return DataFrame((as_r_vector(column) for _, column in table.items()), table.columns, row_names)
+
+
+def _read(request: Request, in_r_types: bool) -> pd.DataFrame:
     dialect = _dialect(request)
     try:
-        return _table(dialect.plain(_content(request)), dialect, request)
+        return _table(dialect.plain(_content(request)), dialect, request, in_r_types)
     except pd.errors.ParserError as error:
         raise InputError(f"a quote is opened and never closed; close it, or pass quote='' ({error})") from None
 
@@ -85,13 +113,12 @@ def _dialect(request: Request) -> Dialect:
 def _content(request: Request) -> str:
     if (request.file is None) == (request.text is None):
         raise ArgumentError("give either file or text")
-    source = request.file if request.text is None else io.StringIO("\n".join(_strings(request.text)))
+    content = _file_content(request.file) if request.text is None else "\n".join(_strings(request.text))
     encoding = str(request.fileEncoding or request.encoding or "UTF-8")
     encoding = _ENCODINGS.get(encoding.upper(), encoding)
     advice = "name its encoding, as in fileEncoding='latin1' or 'UTF-16LE'"
     try:
-        with get_handle(source, "r", encoding=encoding, compression="infer") as opened:
-            text = str(opened.handle.read())
+        text = content if isinstance(content, str) else str(content, encoding)
     except UnicodeError as error:
         raise InputError(f"the file is not {encoding} text ({error}); {advice}") from None
     except LookupError:
@@ -101,11 +128,25 @@ def _content(request: Request) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _file_content(file: object) -> str | memoryview:
+    if isinstance(file, str | os.PathLike):
+        with open_source(file) as source:
+            content = source.read()
+    elif hasattr(file, "read"):
+        content = file.read()
+    else:
+        raise ArgumentError(f"file must be a path, a URL or an open file, not a {type(file).__name__}")
+    try:
+        return content if isinstance(content, str) else decompressed(content)
+    except FormatError as error:
+        raise InputError(f"{file} cannot be read: {error}") from None
+
+
 def _strings(value: Any) -> list[str]:
     return [] if value is None else [str(item) for item in np.atleast_1d(np.asarray(value, dtype=object))]
 
 
-def _table(text: str, dialect: Dialect, request: Request) -> pd.DataFrame:
+def _table(text: str, dialect: Dialect, request: Request, in_r_types: bool) -> pd.DataFrame:
     first = dialect.first_records(text)
     if not first:
         raise InputError("no lines available in the file")
@@ -124,8 +165,8 @@ def _table(text: str, dialect: Dialect, request: Request) -> pd.DataFrame:
     if has_labels and classes[0] is None:
         classes[0] = "character"
     as_text = [place for place, wanted in enumerate(classes) if wanted in _TEXT_CLASSES]
-    cells = _cells(text, dialect, request, len(names), header, as_text)
-    columns = _typed(cells, names, classes, request)
+    cells = _cells(text, dialect, request, len(names), header, as_text, in_r_types)
+    columns = _typed(cells, names, classes, request, in_r_types)
     labels = (1 if has_labels else None) if request.row_names is ... else request.row_names
     index = _row_labels(labels, columns, names, len(cells))
     if has_labels and index.dtype.kind == "O" and index.astype(str).str.fullmatch("0|[1-9][0-9]{0,17}").all():
@@ -158,7 +199,9 @@ def _classes(given: Any, names: list[str]) -> list[str | None]:
     return [None if pd.isna(wanted) else match_option(wanted, CLASSES, "colClasses") for wanted in cycle]
 
 
-def _cells(text: str, dialect: Dialect, request: Request, width: int, header: bool, as_text: list[int]) -> pd.DataFrame:
+def _cells(
+    text: str, dialect: Dialect, request: Request, width: int, header: bool, as_text: list[int], in_r_types: bool
+) -> pd.DataFrame:
     """The rows below the header, in columns numbered from 0 that hold int64, float64 or text."""
     limit = real_number(request.nrows, "nrows")
     count = int(limit) if 0 < limit < np.inf else None
@@ -199,6 +242,8 @@ def _cells(text: str, dialect: Dialect, request: Request, width: int, header: bo
         check_widths(text, dialect, width, False, records)
     # pandas takes more spellings for logical than R does, and makes objects of very large integers.
     misread = [place for place in range(width) if not _is_as_in_r(cells[place], code_values)]
+    if in_r_types:
+        misread += [place for place in range(width) if place not in misread and _may_be_integers(cells[place])]
     if misread:
         cells[misread] = parse(dtype=dict.fromkeys(misread, str))[misread]
     return cells.mask(cells.isin(codes)) if codes else cells
@@ -210,22 +255,36 @@ def _is_as_in_r(column: pd.Series, missing_codes: list[float]) -> bool:
     return pd.api.types.infer_dtype(column) in ("string", "empty")
 
 
-def _typed(cells: pd.DataFrame, names: list[str], classes: list[str | None], request: Request) -> dict[int, pd.Series]:
+def _may_be_integers(column: pd.Series) -> bool:
+    """Beside a missing value, pandas reads 1 and 1.0 alike. Only their spelling tells R's integers from its doubles."""
+    if column.dtype.kind != "f" or not column.hasnans:
+        return False
+    known = column.dropna().to_numpy()
+    return bool((known == np.trunc(known)).all())
+
+
+def _typed(
+    cells: pd.DataFrame, names: list[str], classes: list[str | None], request: Request, in_r_types: bool
+) -> dict[int, pd.Series]:
     as_is = not flag(request.stringsAsFactors, "stringsAsFactors") if request.as_is is None else request.as_is
     kept_text = positions([as_is] * len(names) if isinstance(as_is, bool) else as_is, len(names), "as_is", names)
     na_strings, strip = _strings(request.na_strings), flag(request.strip_white, "strip_white")
     columns = {}
     for place, (name, wanted) in enumerate(zip(names, classes, strict=True)):
         column = cells[place]
+        if in_r_types and column.dtype.kind == "f":
+            column = pd.Series(nan_as_na(column.to_numpy()), column.index)
         if strip and column.dtype.kind == "O":
             column = column.str.strip(" \t")
             column = column.mask(column.isin(na_strings))
         if column.dtype.kind == "O" and wanted not in _TEXT_CLASSES:
-            column = from_text(column, request.dec, na_strings)
+            column = from_text(column, request.dec, na_strings, in_r_types)
         if wanted is None:
             columns[place] = as_factor(column) if column.dtype.kind == "O" and place not in kept_text else column
         elif wanted != "NULL":
             columns[place] = as_class(column, wanted, name)
+        if place in columns and not in_r_types:
+            columns[place] = narrowed(columns[place])
     return columns
 
 

@@ -39,10 +39,17 @@ save(list = character(), file = path("empty.RData"))
 frame <- data.frame(gain = 1:2, until = as.Date(c(2932896, Inf)), at = as.POSIXct(c(0.5, NA), tz = "Asia/Tokyo"))
 frame$gain <- ts(c(3, 4), start = 2)
 frame$inner <- data.frame(a = 1:2, b = c("x", "y"))
-frame$cube <- array(1:8, c(2, 2, 2))
 monthly <- ts(cbind(u = 1:3, v = 4:6), start = c(1990, 11), frequency = 12)
 classes <- list(frame = frame, yearly = ts(c(5, 6), start = 1990), monthly = monthly, partly = list(a = 1, 2, 3))
 saveRDS(classes, path("classes.rds"))
+deep <- frame[c("gain", "inner")]
+deep$cube <- array(1:8, c(2, 2, 2))
+kinds <- list(
+  deep = deep, wait = as.difftime(c(90, NA), units = "mins"), open = addNA(factor(c("a", NA))),
+  helmert = C(factor(1:3), contr.helmert, 1), noted = structure(c(a = 1L), unit = "kg", class = "weight"),
+  counts = table(size = c("s", "s", "l")), when = as.POSIXct("2020-01-31 09:00", tz = "Asia/Tokyo")
+)
+saveRDS(kinds, path("kinds.rds"))
 saveRDS(c("caf\xe9", "ok"), path("unmarked.rds"), version = 2)
 options(scipen = 100, OutDec = ",")
 saveRDS(as.character(c(1e5, 1.5)), path("options.rds"))

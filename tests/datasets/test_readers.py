@@ -3,6 +3,7 @@ import gzip
 import io
 import random
 import warnings
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -127,3 +128,14 @@ def test_a_row_of_totals_is_kept_as_in_r_but_pointed_out():
         assert len(read_csv(text="g,n\na,1.1\nb,2.2\nTotal,3.3")) == 3
     with warnings.catch_warnings(action="error"):
         read_csv(text="g,n\nShell,1\nBP,2\nTotal,7")
+
+
+def test_zip_archives_and_open_files(tmp_path):
+    with zipfile.ZipFile(tmp_path / "t.zip", "w") as archive:
+        archive.writestr("t.csv", TEXT)
+    for source in (tmp_path / "t.zip", io.StringIO(TEXT), io.BytesIO(TEXT.encode())):
+        assert read_csv(source)["name"].tolist() == ["José", "Lee"]
+    with pytest.raises(ValueError, match="cut short or damaged"):
+        read_csv(io.BytesIO(gzip.compress(TEXT.encode())[:-9]))
+    with pytest.raises(TypeError, match="file must be a path"):
+        read_csv(3)

@@ -11,9 +11,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from rstyle import r
 from rstyle.datasets import load, readRDS
 from rstyle.datasets.saved import compression
 from rstyle.datasets.saved.conversion import Converter
+from rstyle.datasets.saved.r_values import r_value
 from rstyle.datasets.saved.tree import NA_INTEGER, Container, Vector
 from rstyle.errors import InputError
 from tests.datasets.saved_writing import LATIN1, NULL, UTF8, rds, string, strings, words
@@ -121,7 +123,8 @@ def mutated(content, rng):
 @pytest.mark.filterwarnings("ignore::rstyle.errors.RWarning")
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.name)
-def test_random_damage_gives_a_value_or_a_clear_refusal(read, monkeypatch, path):
+@pytest.mark.parametrize("readers", [(readRDS, load), (r.readRDS, r.load)], ids=["python", "r"])
+def test_random_damage_gives_a_value_or_a_clear_refusal(read, monkeypatch, path, readers):
     monkeypatch.setattr(compression, "SIZE_LIMIT", 10**6)
     rng = random.Random(path.name)
     stored = path.read_bytes()
@@ -129,7 +132,7 @@ def test_random_damage_gives_a_value_or_a_clear_refusal(read, monkeypatch, path)
     refusals = 0
     for attempt in range(ROUNDS):
         try:
-            read(mutated(content if attempt % 10 else stored, rng), readRDS if path.suffix == ".rds" else load)
+            read(mutated(content if attempt % 10 else stored, rng), readers[path.suffix != ".rds"])
         except InputError:
             refusals += 1
     assert refusals > 0
@@ -152,7 +155,7 @@ def odd_object(rng, depth=0):
     if depth < 3 and rng.random() < 0.9 - 0.3 * depth:
         name = rng.choice(["factor", "Date", "POSIXct", "POSIXlt", "integer64", "ts", "dgCMatrix", *["data.frame"] * 3])
         value.attributes["class"] = Vector("character", np.array([name], object))
-        extras = ["names", "dim", "dimnames", "levels", "row.names", "tsp", "tzone"]
+        extras = ["names", "dim", "dimnames", "levels", "row.names", "tsp", "tzone", "contrasts"]
         for extra in ["x", "i", "p", "Dim"] if kind == "S4" else rng.sample(extras, rng.randrange(3)):
             value.attributes[extra] = odd_object(rng, max(depth + 1, 2))
     return value
@@ -160,12 +163,13 @@ def odd_object(rng, depth=0):
 
 @pytest.mark.filterwarnings("ignore::rstyle.errors.RWarning")
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-def test_attributes_that_do_not_suit_their_object_give_a_value_or_a_clear_refusal():
+@pytest.mark.parametrize("convert", [lambda source: Converter().value(source), r_value], ids=["python", "r"])
+def test_attributes_that_do_not_suit_their_object_give_a_value_or_a_clear_refusal(convert):
     rng = random.Random(0)
     refusals = 0
     for _ in range(30 * ROUNDS):
         try:
-            Converter().value(odd_object(rng))
+            convert(odd_object(rng))
         except InputError:
             refusals += 1
     assert 0 < refusals < 30 * ROUNDS

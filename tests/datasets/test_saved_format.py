@@ -9,7 +9,8 @@ import pytest
 
 from rstyle.datasets import load, readRDS
 from rstyle.datasets.saved.parser import parse
-from rstyle.datasets.saved.tree import NA_INTEGER, is_na_real
+from rstyle.datasets.saved.tree import NA_INTEGER
+from rstyle.values import is_na_real
 
 FORMS = Path(__file__).with_name("forms")
 LAYOUTS = ["xdr2", "xdr3", "ascii2", "ascii3", "native2", "native3", "hexadecimal", "gzip", "bzip2", "xz", "zstd"]
@@ -71,9 +72,9 @@ def test_series_dates_and_nested_columns():
     with pytest.warns(UserWarning, match="1 such became missing"):
         objects = readRDS(FORMS / "classes.rds")
     frame = objects["frame"]
-    assert list(frame) == ["gain", "until", "at", "inner.a", "inner.b", "cube.1", "cube.2", "cube.3", "cube.4"]
+    assert list(frame) == ["gain", "until", "at", "inner.a", "inner.b"]
     moment = pd.Timestamp("1970-01-01 09:00:00.5+09:00")
-    assert frame.loc[1].tolist() == [3, pd.Timestamp("9999-12-31"), moment, 1, "x", 1, 3, 5, 7]
+    assert frame.loc[1].tolist() == [3, pd.Timestamp("9999-12-31"), moment, 1, "x"]
     assert frame.loc[1, "at"].hour == 9
     assert frame.loc[2, ["until", "at"]].isna().all()
     assert objects["yearly"].to_dict() == {1990: 5, 1991: 6}

@@ -16,6 +16,8 @@ def test_frames_come_out_as_the_bundled_ones_do():
 
 def test_columns_keep_their_kind_and_their_gaps():
     mixed = load(HERE / "objects.RData")["mixed"]
+    assert mixed["x"].shape == (2, 2)
+    mixed = mixed.to_pandas().set_axis([1, 2])
     assert list(mixed) == ["count", "whole", "flag", "text", "day", "grade", "x.a", "x.b"]
     assert mixed.loc[1].tolist() == [1, 1, True, "é", pd.Timestamp(2020, 1, 2), "low", 1.5, 3.5]
     assert mixed.loc[2].isna().tolist() == [True, False, True, True, True, False, False, False]
@@ -58,4 +60,4 @@ def test_text_and_tables_keep_their_shape_and_names():
     assert shapes["bare"].tolist() == [["a", "c"], [None, "d"]]
     assert shapes["named"].to_dict() == {"a": "x", "b": "y"}
     assert shapes["counts"].loc["8"].to_dict() == {"0": 12, "1": 2}
-    assert shapes["frame"].loc[1].to_dict() == {"g": "p", "m.u": "a", "m.v": "c"}
+    assert shapes["frame"].to_pandas().loc[0].to_dict() == {"g": "p", "m.u": "a", "m.v": "c"}

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rstyle.datasets.saved.tree import NA_INTEGER, Container, FormatError, RObject, Symbol, Vector, is_na_real
+from rstyle.datasets.saved.tree import NA_INTEGER, Container, FormatError, RObject, Symbol, Vector
 from rstyle.rtext.numbers import format_numbers
+from rstyle.values import is_na_real
 
 # The bytes that a value takes once it has become a Python result.
 _NUMBER_SIZE, _STRING_SIZE = 8, 64

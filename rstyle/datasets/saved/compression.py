@@ -1,10 +1,11 @@
-"""The compressions that R saves with, undone up to a limit."""
+"""The compressions that R saves with, and zip, undone up to a limit."""
 
 import bz2
 import gzip
 import io
 import lzma
 import sys
+import zipfile
 import zlib
 from collections.abc import Callable
 
@@ -20,12 +21,25 @@ SIZE_LIMIT = 10**9
 RATIO_LIMIT = 100
 
 _BLOCK = 2**20
+
+
+def _open_zip(stored: io.BytesIO) -> io.BufferedIOBase:
+    archive = zipfile.ZipFile(stored)
+    names = archive.namelist()
+    if len(names) != 1:
+        raise FormatError(f"it is a zip archive of {len(names)} files, not of one")
+    return archive.open(names[0])  # type: ignore[return-value]
+
+
 _OPENERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": zstd.open,
+    b"PK\x03\x04": _open_zip,
 }
+# zipfile raises RuntimeError for a password, or for a method of compression that it lacks.
+_DAMAGE = (EOFError, OSError, RuntimeError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 
 
 def size_limit(stored: bytes) -> int:
@@ -45,7 +59,7 @@ def decompressed(stored: bytes) -> memoryview:
             while block := stream.read(_BLOCK):
                 content += block
                 if len(content) > limit:
-                    raise FormatError(f"it unpacks to more than {limit:,} bytes; save it again with compress = FALSE")
-    except (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
+                    raise FormatError(f"it unpacks to more than {limit:,} bytes; save it again without compression")
+    except _DAMAGE as error:
         raise FormatError(f"its compressed data is cut short or damaged ({error})") from None
     return memoryview(content)

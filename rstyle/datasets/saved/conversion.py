@@ -1,39 +1,17 @@
 """From a tree of R objects to Python's values. What has no Python form becomes a placeholder."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from types import SimpleNamespace
 
-from rstyle.datasets.saved.frames import data_frame, refuse_repeats
-from rstyle.datasets.saved.times import CLOCK_FIELDS, clock_times
+from rstyle.datasets.saved.frames import data_frame, has_matrix_column, refuse_repeats
+from rstyle.datasets.saved.placeholders import Placeholder, check_depth, kind_of, value_or_placeholder
+from rstyle.datasets.saved.r_values import r_value
 from rstyle.datasets.saved.tree import Container, Environment, Promise, RObject, Symbol, Vector
-from rstyle.datasets.saved.vectors import numbers_of, vector_value
-from rstyle.errors import InputError, warn
+from rstyle.datasets.saved.vectors import clock_times_of, numbers_of, vector_value
+from rstyle.errors import InputError
 
-# Python cannot print, copy or compare lists that are nested much deeper.
-DEPTH_LIMIT = 100
-
-_KINDS = {
-    "closure": "function",
-    "builtin": "function",
-    "special": "function",
-    "language": "call",
-    "externalptr": "external pointer",
-    "weakref": "weak reference",
-}
 # An attribute cannot be NULL, so R puts this symbol in an S4 slot that is.
 _NULL_SLOT = "\x01NULL\x01"
-
-
-@dataclass(frozen=True, repr=False)
-class Placeholder:
-    """Stands for an R object that has no Python form. ``kind`` says what it was, such as "function" or "formula"."""
-
-    kind: str
-    reason: str = "it has no Python form"
-
-    def __repr__(self) -> str:
-        return f"<R {self.kind}, not loaded: {self.reason}>"
 
 
 class Converter:
@@ -46,8 +24,7 @@ class Converter:
             return None
         if isinstance(source, Vector):
             return vector_value(source)
-        if self._depth >= DEPTH_LIMIT:
-            raise InputError(f"lists are nested more than {DEPTH_LIMIT} deep")
+        check_depth(self._depth)
         self._depth += 1
         try:
             return self._composite(source)
@@ -56,23 +33,15 @@ class Converter:
 
     def variables(self, variables: Mapping[str, RObject | None]) -> dict[str, object]:
         """The value of each variable. One that cannot be converted does not keep the others from loading."""
-        return {name: self._value_or_placeholder(name, source) for name, source in variables.items()}
-
-    def _value_or_placeholder(self, name: str | int, source: RObject | None) -> object:
-        try:
-            return self.value(source)
-        except InputError as error:
-            warn(f"{name!r} is not loaded: {error}")
-            return Placeholder(_kind(source), str(error))
+        return {name: value_or_placeholder(self.value, name, source) for name, source in variables.items()}
 
     def _composite(self, source: RObject) -> object:
         if isinstance(source, Container) and source.type in ("list", "pairlist"):
             classes = source.text_attribute("class")
             if "data.frame" in classes:
-                return data_frame(source, self.value)
+                return r_value(source, self._depth) if has_matrix_column(source) else data_frame(source, self.value)
             if "POSIXlt" in classes:
-                fields = dict(zip(source.text_attribute("names") or CLOCK_FIELDS[::-1], source.items, strict=False))
-                return clock_times({name: numbers_of(fields.get(name), f"a time's {name}") for name in CLOCK_FIELDS})
+                return clock_times_of(source)
             return self._list(source)
         if isinstance(source, Environment):
             return self._environment(source)
@@ -84,7 +53,7 @@ class Converter:
             if source.first_text("class") == "dgCMatrix":
                 return _sparse(source)
             return SimpleNamespace(**self.variables(source.attributes))
-        return Placeholder(_kind(source))
+        return Placeholder(kind_of(source))
 
     def _list(self, source: Container) -> object:
         """A dict if any item has a name, in which the others go by their position from 1. Otherwise a list."""
@@ -98,7 +67,7 @@ class Converter:
         items = zip(keys, source.items, strict=True)
         # The user did not choose the parts of a fit or the like, so an odd one must not cost them the rest.
         if "class" in source.attributes:
-            return {key: self._value_or_placeholder(key, item) for key, item in items}
+            return {key: value_or_placeholder(self.value, key, item) for key, item in items}
         return {key: self.value(item) for key, item in items}
 
     def _environment(self, source: Environment) -> object:
@@ -109,12 +78,6 @@ class Converter:
             self._environments[source] = {}
             self._environments[source].update(self.variables(source.variables))
         return self._environments[source]
-
-
-def _kind(source: RObject | None) -> str:
-    if source is None:
-        return "NULL"
-    return source.first_text("class") or _KINDS.get(source.type, source.type)
 
 
 def _sparse(source: RObject) -> object:

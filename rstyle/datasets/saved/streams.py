@@ -7,7 +7,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from rstyle.datasets.saved.strings import STRING_TYPE, TYPE_MASK, Decoder, leading_strings
-from rstyle.datasets.saved.tree import NA_INTEGER, NA_REAL, FormatError
+from rstyle.datasets.saved.tree import NA_INTEGER, FormatError
+from rstyle.values import NA_REAL
 
 # Fewer strings than this are read faster one by one. More are read through a window that fits the processor's cache.
 _SHORT_RUN = 200
@@ -152,7 +153,7 @@ def _integer_from(word: bytes) -> int:
 
 def _double_from(word: bytes) -> float:
     if word == b"NA":
-        return float(NA_REAL)
+        return NA_REAL
     # With ascii = NA, R writes doubles exactly, in hexadecimal.
     return float.fromhex(word.decode("ascii")) if b"x" in word else float(word)
 

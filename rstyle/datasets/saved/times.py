@@ -1,6 +1,7 @@
 """R's dates and times as pandas' own, in microseconds, which span nearly 300,000 years each way."""
 
 from collections.abc import Mapping
+from datetime import UTC, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
@@ -31,11 +32,18 @@ def instants(seconds: np.ndarray, zone: str | None) -> ExtensionArray:
     if np.any((seconds < _ZONED_SECONDS[0]) & times.notna()) or np.any((seconds > _ZONED_SECONDS[1]) & times.notna()):
         warn(f"times outside the years 1 to 9999 cannot be shown in the zone {zone!r}, so all are shown in UTC")
         return times.array
+    return times.tz_convert(known_zone(zone)).array
+
+
+def known_zone(name: str | None) -> tzinfo:
+    """The time zone of that name, or UTC for want of one."""
+    if not name or name == "UTC":
+        return UTC
     try:
-        return times.tz_convert(ZoneInfo(zone)).array
+        return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        warn(f"the time zone {zone!r} is not known, so its times are shown in UTC")
-        return times.array
+        warn(f"the time zone {name!r} is not known, so its times are shown in UTC")
+        return UTC
 
 
 def clock_times(fields: Mapping[str, np.ndarray]) -> ExtensionArray:

@@ -5,9 +5,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 NA_INTEGER = np.iinfo(np.int32).min
-# R's missing double is a NaN whose lower 32 bits hold 1954.
-_NA_PAYLOAD = 1954
-NA_REAL = np.uint64(0x7FF8 << 48 | _NA_PAYLOAD).view(np.float64)
 
 
 class FormatError(Exception):
@@ -89,8 +86,3 @@ class Environment(RObject):
     name: str | None = None
     variables: dict[str, RObject | None] = field(default_factory=dict)
     parent: RObject | None = None
-
-
-def is_na_real(values: np.ndarray) -> np.ndarray:
-    """Which doubles are R's NA, as opposed to a number or NaN."""
-    return np.isnan(values) & (values.view(np.uint64) & 0xFFFFFFFF == _NA_PAYLOAD)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from rstyle.datasets.saved.times import dates, instants
+from rstyle.datasets.saved.times import CLOCK_FIELDS, clock_times, dates, instants
 from rstyle.datasets.saved.tree import NA_INTEGER, Container, RObject, Vector
 from rstyle.errors import InputError, listing, warn
 
@@ -58,13 +58,26 @@ def _factor(vector: Vector, is_ordered: bool) -> pd.Categorical:
     stored = vector.attributes.get("levels")
     levels = plain_values(stored) if isinstance(stored, Vector) else np.array([], dtype=object)
     if "contrasts" in vector.attributes:
-        warn(f"the factor of levels {listing(levels)} loses its saved contrasts; fit with contrasts=")
-    numbers = numbers_of(vector, "the codes of a factor")
-    if np.any((numbers < 0) | (numbers > len(levels))):
-        raise InputError(f"a factor has codes beyond its {len(levels)} levels")
+        warn(f"the factor of levels {listing(levels)} loses its saved contrasts; r.data and r.load keep them")
     codes, distinct = pd.factorize(levels)
-    recoded = np.append(-1, codes)[np.nan_to_num(numbers).astype(np.intp, copy=False)]
-    return pd.Categorical.from_codes(recoded, pd.Index(distinct.tolist()), is_ordered)
+    recoded = np.append(codes, -1)[factor_codes(vector, len(levels))]
+    return pd.Categorical.from_codes(recoded, pd.Index(distinct.tolist()), is_ordered, validate=False)
+
+
+def factor_codes(vector: Vector, level_count: int) -> np.ndarray:
+    """Each value's place among the levels from 0, or -1 for NA."""
+    numbers = numbers_of(vector, "the codes of a factor")
+    if numbers.dtype.kind == "f":
+        numbers = np.nan_to_num(numbers)
+    if numbers.min(initial=0) < 0 or numbers.max(initial=0) > level_count:
+        raise InputError(f"a factor has codes beyond its {level_count} levels")
+    return numbers.astype(np.intp, copy=False) - 1
+
+
+def clock_times_of(source: Container) -> ExtensionArray:
+    """A ``POSIXlt``, whose fields are in a fixed order where they have no names."""
+    fields = dict(zip(source.text_attribute("names") or CLOCK_FIELDS[::-1], source.items, strict=False))
+    return clock_times({name: numbers_of(fields.get(name), f"a time's {name}") for name in CLOCK_FIELDS})
 
 
 def shape_of(value: RObject, length: int) -> tuple[int, ...]:
