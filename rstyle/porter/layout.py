@@ -26,6 +26,9 @@ def unparse(statements: list[ast.stmt]) -> str:
     may_trail = False
     for line in ast.unparse(ast.Module(statements, [])).split("\n"):
         content = line.lstrip(" ")
+        if content.startswith(("def ", "@")) and lines[-1:] == [""]:
+            # Python puts a blank line here, which would part a function from its comment.
+            lines.pop()
         if content.startswith(TRAILING) and may_trail:
             lines[-1] += "  " + content.replace(TRAILING, "#")
         else:

@@ -8,7 +8,7 @@ from functools import cached_property
 from rstyle.base.arguments import Dots
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError, listing
-from rstyle.r.calling import METHODS
+from rstyle.r.calling import METHODS, VISIBILITY
 from rstyle.r.catalogue import HELPERS, helper, member
 from rstyle.r.helpers import copy
 from rstyle.values import RObject, Vector, as_value, as_vector, binary, describe, promote, simplify
@@ -55,6 +55,19 @@ def delay(compute: Delayed) -> object:
 def force(argument: object) -> object:
     """The value of an argument, which may have been put off with `delay`."""
     return argument.value if isinstance(argument, _Promise) else argument
+
+
+@helper
+def delayed_copy(argument: object) -> object:
+    """``copy`` for an argument that may be delayed or missing, and that stays so."""
+    return argument if argument is MISSING else _Promise(lambda: copy(force(argument)))
+
+
+@helper
+def visible(x: object) -> object:
+    """x, marked so that `show` prints it even if it was `invisible` a moment ago."""
+    VISIBILITY.hidden = MISSING
+    return x
 
 
 def _one_truth(value: object, operator: str) -> Vector:
@@ -162,9 +175,10 @@ def use_method(generic: str, x: object, /, *args: object, **kwargs: object) -> o
 
 @helper
 def change_columns(data: object, change: Callable[[object], object]) -> RObject:
-    """R's ``within``: the table that `change` makes of a copy of `data`, with the new columns in R's reversed order."""
-    before = _r("names", data).strings().tolist()
-    changed = change(copy(data))
-    after = _r("names", changed).strings().tolist()
-    order = [name for name in after if name in before] + [name for name in reversed(after) if name not in before]
-    return _r("extract", changed, order)
+    """R's ``within``: `change` takes and gives the list of columns. As in R, new ones come in reversed order."""
+    table = as_vector(as_value(data)).copy()
+    columns = as_vector(as_value(change(_r("as_list", table))))
+    before, after = ([] if part.names is None else part.names.tolist() for part in (table, columns))
+    for name in before + [name for name in reversed(after) if name not in before]:
+        table[name] = columns[name] if name in after else None
+    return table

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rstyle.porter.analysis import laziness, library
+from rstyle.porter.analysis.flow import bind
 from rstyle.porter.analysis.functions import Functions
 from rstyle.porter.analysis.inference import Inference
 from rstyle.porter.analysis.naming import Namer
 from rstyle.porter.analysis.parts import PartNames
-from rstyle.porter.analysis.scopes import Bindings, Variable
+from rstyle.porter.analysis.scopes import Variable
 from rstyle.porter.analysis.trees import is_assignment, is_call, named_argument, parameters_of, results_of, unqualified
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.scripts import Script
@@ -27,12 +28,14 @@ class Facts:
         loads = [node for node in self.nodes if is_call(node, "library", "require") and node.children]
         named = dict.fromkeys(str(load.children[0].value) for load in loads)
         self.packages = [package for name in named for package in library.packages_loaded_by(name)]
-        self.bindings = Bindings(statements, lambda name: library.is_constant(name) or self.is_dataset(name))
+        self.bindings = bind(statements, lambda name: library.is_constant(name) or self.is_dataset(name))
         self.functions = Functions(statements, self.bindings)
         readers = [named_argument(node, "package") for node in self.nodes if is_call(node, "data")]
         data_packages = [*self.packages, *dict.fromkeys(str(package.value) for package in readers if package)]
         self.inference = Inference(self.bindings, self.functions, data_packages)
         self.parts = PartNames(self.nodes, data_packages)
+        self.else_ifs = {node.children[-1] for node in self.nodes if node.kind == "if" and len(node.children) == 3}
+        """What follows each ``else``."""
         self.attaches = any(is_call(node, "attach") for node in self.nodes)
         self.delayed: set[Variable] = set()
         """Parameters whose argument may not have run yet."""
@@ -77,7 +80,9 @@ class Facts:
                 variable.python_name = self.namer.python_name(variable.name)
                 if variable.hides_another:
                     key = variable.name, len(scope.chain(variable.name))
-                    local_names[key] = local_names.get(key) or self.namer.unused(f"{variable.python_name}_local")
+                    local_names[key] = local_names.get(key) or self.namer.unused(
+                        f"{variable.python_name.rstrip('_')}_local"
+                    )
                     variable.python_name = local_names[key]
 
     def prints(self, node: Node | None) -> bool | None:

@@ -13,6 +13,7 @@ from rstyle.porter.analysis.trees import (
     bare,
     is_assignment,
     is_call,
+    last_values,
     match_parameters,
     parameters_of,
     results_of,
@@ -24,14 +25,16 @@ Effects = frozenset[str]
 DRAWS: Effects = frozenset({"draws"})
 """It uses the random stream."""
 ACTS: Effects = frozenset({"acts"})
-"""It prints, stops, or changes a variable."""
+"""It prints or stops."""
+CHANGES: Effects = frozenset({"changes"})
+"""It assigns a variable outside itself."""
 
 _ACTING = frozenset({"print", "cat", "stop", "message", "warning", "str", "writeLines", "stopifnot"})
 _GENERICS = frozenset(
     {"print", "summary", "predict", "plot", "format", "toString", "coef", "residuals", "fitted", "mean", "length"}
     | {"as.character", "update", "anova", "confint", "logLik", "vcov", "nobs", "lines", "points", "t", "rev", "sort"}
 )
-_KEEP_FUNCTIONS = frozenset({"list", "c", "structure", "return", "invisible", "switch", "ifelse", "identity"})
+_KEEP_FUNCTIONS = frozenset({"list", "c", "structure", "return", "invisible", "switch", "identity", "tryCatch"})
 
 
 class Functions:
@@ -43,6 +46,8 @@ class Functions:
         """The generics for which the script has a method."""
         self.are_stored = any(map(self._stores_function, nodes))
         """Whether an item of a list may be a function."""
+        shares = any(is_assignment(node) and node.value == "<<-" for node in nodes)
+        self._of_unknown_function: Effects = CHANGES if shares else frozenset()
         self.passed: dict[Node, dict[str, list[Node]]] = defaultdict(lambda: defaultdict(list))
         """For each function, the arguments that direct calls give to each parameter."""
         self.omitted: set[tuple[Node, str]] = set()
@@ -51,7 +56,7 @@ class Functions:
         self.escaping: set[Node] = set()
         """Functions that may be called from anywhere, with anything."""
         self._definitions: dict[Variable, list[Node]] = {}
-        self._may_hold: dict[Variable, bool] = {}
+        self._holders = self._find_holders()
         self._effects: dict[Node, Effects] = {}
         for node in nodes:
             self._note_uses(node)
@@ -83,17 +88,32 @@ class Functions:
         return find_function(node.value) is not None
 
     def may_hold_function(self, variable: Variable) -> bool:
-        if variable not in self._may_hold:
-            self._may_hold[variable] = variable.is_parameter or any(map(self._may_give_function, variable.values))
-        return self._may_hold[variable]
+        return variable in self._holders
+
+    def _find_holders(self) -> set[Variable]:
+        """The variables that may hold a function, by way of other variables too."""
+        waiting: list[Variable] = []
+        assigned_to: dict[Variable, list[Variable]] = defaultdict(list)
+        for variable in (variable for scope in self.bindings.in_order for variable in scope.variables.values()):
+            values = [bare(last) for value in variable.values for last in last_values(value) if last]
+            loops = [value for value in variable.values if value.kind == "for"]
+            if variable.is_parameter or any(map(self._may_give_function, (*values, *loops))):
+                waiting.append(variable)
+            for value in values:
+                if value.kind == "name" and value in self.bindings.variable_of:
+                    assigned_to[self.bindings.variable_of[value]].append(variable)
+        holders = set()
+        while waiting:
+            holders.add(variable := waiting.pop())
+            waiting += assigned_to.pop(variable, [])
+        return holders
 
     def _may_give_function(self, value: Node) -> bool:
-        value = bare(value)
-        if value.kind == "call" and find_function(value.value) and not is_call(value, "switch"):
+        if value.kind == "call" and find_function(value.value):
             return "function" in result_kinds(value)
         if value.kind in (*ACCESSORS, "call", "apply", "for"):
             return self.are_stored
-        return value.kind in ("function", "name", "if", "block")
+        return self._is_function(value) or is_assignment(value)
 
     def holder(self, node: Node) -> Variable | None:
         """The script's variable that a call means. R passes over the variables that hold no function."""
@@ -177,13 +197,13 @@ class Functions:
 
     def direct_effects(self, node: Node) -> Effects:
         if is_assignment(node) and node.value == "<<-":
-            return ACTS
-        if node.kind == "apply" and self.are_stored:
-            return ACTS
+            return CHANGES
+        if node.kind == "apply":
+            return self._of_unknown_function
         if node.kind not in ("call", "name") or (node.kind == "name" and self.bindings.callees.get(node)):
             return frozenset()
         if self.may_be_own(node):
-            return ACTS if self.are_stored and not self.definitions(node) else frozenset()
+            return frozenset() if self.definitions(node) else self._of_unknown_function
         function = find_function(node.value)
         if (function and function.draws) or node.value == "set.seed":
             return DRAWS

@@ -15,6 +15,7 @@ from rstyle.porter.analysis.trees import (
     is_assignment,
     is_formula,
     is_integer_literal,
+    is_list_of_words,
     last_values,
     parameters_of,
     results_of,
@@ -25,7 +26,7 @@ from rstyle.syntax.nodes import Node
 
 # A script that needs more rounds than this has all its variables taken for anything, which keeps the time linear.
 _ROUNDS = 12
-_PASS_THROUGH = frozenset({"invisible", "suppressWarnings", "suppressMessages"})
+_PASS_THROUGH = frozenset({"invisible", "force", "suppressWarnings", "suppressMessages"})
 _GIVE_ANYTHING = frozenset({"try", "tryCatch", "UseMethod"})
 
 
@@ -54,7 +55,7 @@ class Inference:
             if variable.is_parameter:
                 found |= self._of_parameter(variable)
             if variable.inherits:
-                found |= self.of(variable.inherits)
+                found |= self.of(variable.inherits) - k.LIVE
             if variable in self.bindings.provided:
                 found |= self._of_provided(variable.name)
             has_learnt |= found != self.assigned[variable]
@@ -74,6 +75,8 @@ class Inference:
     def _of_assigned(self, value: Node) -> k.Kinds:
         if value.kind != "for":
             return self.of(value)
+        if is_list_of_words(value.children[0]):
+            return k.STR
         sequence = self.of(value.children[0])
         is_range = value.children[0].value in (":", "seq", "seq_len", "seq_along")
         return k.VECTOR | k.INTEGERS if is_range else self._of_item(sequence)
@@ -151,6 +154,8 @@ class Inference:
     def _of_name(self, node: Node) -> k.Kinds:
         variable = self.bindings.variable_of.get(node)
         kinds = self.of_variable(variable) if variable else k.R_VALUE
+        if variable and variable.inherits and node in self.bindings.uncertain and self.bindings.inherits_late(variable):
+            kinds |= self.of(variable.inherits)
         return kinds | k.R_VALUE | k.LIVE if node in self.bindings.columns else kinds
 
     def _of_unary(self, node: Node) -> k.Kinds:
@@ -163,7 +168,7 @@ class Inference:
         left, right = map(self.of, node.children)
         if node.value in ("&&", "||") and k.is_only(left | right, k.BOOL):
             return k.BOOL
-        if node.value in (":", "&&", "||"):
+        if node.value in (":", "&&", "||", "%in%"):
             return k.VECTOR | k.INTEGERS
         return k.operator_kinds(node, left, right) | ((left | right) & k.DRAWING)
 
@@ -193,7 +198,7 @@ class Inference:
         if name in _GIVE_ANYTHING:
             return k.ANYTHING - k.LIVE
         if name in _PASS_THROUGH:
-            return first if name == "invisible" else first - k.LIVE
+            return first if name in ("invisible", "force") else first - k.LIVE
         if name in KEEP_THEIR_KIND and arguments(node)[:1] == [(None, *node.children[:1])]:
             return first - k.LIVE if k.is_only(first, k.FRAME | k.VECTOR) or not first else k.R_VALUE
         if name == "summary" and (not first or f"summary of {k.maker(first)}" in PARTS):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rstyle.porter.analysis.functions import Effects, Functions
+from rstyle.porter.analysis.functions import CHANGES, Effects, Functions
 from rstyle.porter.analysis.trees import (
     LOOPS,
     assigned_name,
+    first_use,
     is_assignment,
     is_call,
     is_formula,
@@ -34,13 +35,15 @@ def order_of_use(functions: Functions, function: Node, effects: dict[str, Effect
             if may_have_left or not is_sure:
                 return None
             order.append(node.value)
-        elif node.kind == "call":
+        elif node.kind in ("call", "apply"):
             own = functions.direct_effects(node).union(*map(functions.effects, functions.definitions(node)))
             if any(own & effects[name] for name in waiting):
                 return None
             may_have_left |= is_call(node, "return")
-        elif is_assignment(node) and (node.children[0].value in waiting or node.value == "<<-"):
-            return None
+        elif is_assignment(node):
+            changes_first = node.value == "<<-" and any(effects[name] & CHANGES for name in waiting)
+            if changes_first or node.children[0].value in waiting:
+                return None
     return order if len(order) == len(effects) else None
 
 
@@ -64,22 +67,23 @@ def active_arguments(functions: Functions, call: Node, function: Node) -> dict[s
     matched = match_parameters(list(parameters_of(function)), call.names) or []
     effects: dict[str, Effects] = {}
     for name, child in zip(matched, call.children, strict=False):
-        is_function = child.kind in ("function", "name")
-        if not is_function and (found := functions.effects(child)):
+        found = frozenset() if child.kind in ("function", "name") else functions.effects(child)
+        if name != "..." and _may_go_stale(functions, child, function, name):
+            found |= CHANGES
+        if found:
             effects[name] = effects.get(name, frozenset()) | found
     return effects
 
 
-def first_use(function: Node, parameter: str) -> int | None:
-    """The place in the body of the first statement that needs a parameter, itself or through another's default."""
-    needing = {parameter}
-    defaults = {name: set(names_in(default)) for name, default in parameters_of(function).items()}
-    while more := {name for name, read in defaults.items() if read & needing} - needing:
-        needing |= more
-    for place, statement in enumerate(statements_of(function.children[-1])):
-        if any(node.kind in ("name", "call") and node.value in needing for node in walk(statement)):
-            return place
-    return None
+def _may_go_stale(functions: Functions, argument: Node, function: Node, parameter: str) -> bool:
+    """Whether a variable that an argument reads may be assigned between the call and the argument's first use."""
+    bindings = functions.bindings
+    read = [bindings.variable_of[node] for node in own_nodes(argument) if node in bindings.variable_of]
+    if any(variable.is_shared for variable in read) and functions.effects(function) & CHANGES:
+        return True
+    # A function that this one makes may use the argument long after the call.
+    outlives = functions.are_stored and bindings.scopes[function].variables[parameter].is_captured
+    return outlives and any(variable.varies for variable in read)
 
 
 def default_must_wait(functions: Functions, function: Node, parameter: str) -> bool:
@@ -87,7 +91,10 @@ def default_must_wait(functions: Functions, function: Node, parameter: str) -> b
     default, place = parameters_of(function)[parameter], first_use(function, parameter)
     if place is None or default.kind in ("empty", "function"):
         return False
-    if default.kind != "name" and (effects := functions.effects(default)):
+    effects = frozenset() if default.kind == "name" else functions.effects(default)
+    if _may_go_stale(functions, default, function, parameter):
+        effects |= CHANGES
+    if effects:
         return place > 0 or order_of_use(functions, function, {parameter: effects}) is None
     read = set(names_in(default))
     statements = statements_of(function.children[-1])

@@ -28,6 +28,12 @@ _CLASHES = {
     "qqPlot": ("car", "EnvStats"),
     "extract": ("magrittr", "tidyr"),
 }
+# Methods that scripts call by their full names, and that take only what their generic sends them.
+_METHODS = {
+    f"{generic}.{kind}": generic
+    for generic in ("predict", "coef", "summary", "plot")
+    for kind in ("glm", "glmnet", "cv.glmnet")
+}
 # These names in ``r`` are for Python's sake, and R's packages use them for other things.
 _NOT_R = frozenset({"extract", "extract2", "dollar"})
 
@@ -46,9 +52,13 @@ def package_of(name: str, loaded: Sequence[str]) -> str | None:
 def find_function(name: str, loaded: Sequence[str] = ()) -> Function | None:
     """The function of ``r`` that a name means, after the packages `loaded` in that order."""
     package, plain = package_of(name, loaded), unqualified(name)
+    plain = _METHODS.get(plain, plain)
     if plain in _NOT_R or (package is not None and package not in KNOWN_PACKAGES):
         return None
-    return (catalogue.find(f"{package}::{plain}") if package else None) or catalogue.find(plain)
+    if function := package and catalogue.find(f"{package}::{plain}"):
+        return function
+    # The first package of a clash owns the plain name.
+    return None if package in _CLASHES.get(plain, ())[1:] else catalogue.find(plain)
 
 
 def is_constant(name: str) -> bool:

@@ -24,7 +24,7 @@ DEPTH_LIMIT = 100
 TOO_DEEP = "too deep"
 """The value of the childless ``jump`` node that replaces a statement too deep for Python's own parser."""
 
-_OPERATORS = frozenset({"%%", "%/%", "%*%"})
+_OPERATORS = frozenset({"%%", "%/%", "%*%", "%in%"})
 FreshName = Callable[[str], str]
 
 
@@ -69,6 +69,8 @@ def _plain_binary(node: Node, fresh_name: FreshName) -> Node:
         return made(node, "binary", "<<-" if node.value in ("<<-", "->>") else "<-", target, right)
     if node.value in ("|>", "%>%"):
         return _unpiped(node, fresh_name)
+    if node.value == "%o%":
+        return made(node, "call", "base::outer", left, right)
     if node.value.startswith("%") and node.value not in _OPERATORS:
         return made(node, "call", node.value, left, right)
     return node

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from rstyle.syntax.nodes import Kind, Node
+from rstyle.syntax.nodes import Kind, Node, names_in, walk
 
 Argument = tuple[str | None, Node]
 ACCESSORS = ("index", "member", "slot")
@@ -76,6 +76,11 @@ def is_integer_literal(node: Node) -> bool:
     return node.kind == "number" and written(node).endswith("L") and node.value.is_integer()
 
 
+def is_list_of_words(node: Node) -> bool:
+    """Whether the node is like ``c("a", "b")``."""
+    return is_call(node, "c") and {child.kind for child in node.children} == {"text"}
+
+
 def number_of(node: Node) -> float | None:
     """The value of a literal number, which may have a minus sign."""
     node = bare(node)
@@ -108,6 +113,18 @@ def own_nodes(node: Node) -> Iterator[Node]:
 def parameters_of(function: Node) -> dict[str, Node]:
     """Each parameter's default, which is an ``empty`` node where there is none."""
     return {name: default for name, default in zip(function.names, function.children, strict=True) if name is not None}
+
+
+def first_use(function: Node, parameter: str) -> int | None:
+    """The place in the body of the first statement that needs a parameter, itself or through another's default."""
+    needing = {parameter}
+    defaults = {name: set(names_in(default)) for name, default in parameters_of(function).items()}
+    while more := {name for name, read in defaults.items() if read & needing} - needing:
+        needing |= more
+    for place, statement in enumerate(statements_of(function.children[-1])):
+        if any(node.kind in ("name", "call") and node.value in needing for node in walk(statement)):
+            return place
+    return None
 
 
 def results_of(function: Node) -> list[Node | None]:

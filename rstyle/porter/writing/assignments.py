@@ -19,6 +19,7 @@ _OPERATOR_METHODS = ("Ops.", "Math.", "Summary.", "+.", "-.", "*.", "/.", "==.",
 def assignment(context: Context, node: Node, destination: Destination) -> list[ast.stmt]:
     target, value = node.children
     variable = assigned_variable(context, node)
+    result: ast.expr
     if target.kind == "name":
         lines = _to_name(context, variable, value)
         result, kept = py.name(variable.python_name), target
@@ -58,13 +59,15 @@ def _to_name(context: Context, variable: Variable, value: Node) -> list[ast.stmt
 def _to_part(context: Context, variable: Variable, target: Node, value: ast.expr) -> list[ast.stmt]:
     name = assigned_name(target)
     assert name is not None
-    holder = py.name(variable.python_name)
+    holder = variables.value_of(context, variable)
     lines = []
     if not variables.is_bound(context, name):
         first = variables.read(context, name, "table" if target.kind == "member" else "value")
-        lines = [] if isinstance(first, ast.Name) else [py.assign(holder, py.r_call("copy", first))]
+        lines = [] if isinstance(first, ast.Name) else [py.assign(variable.python_name, py.r_call("copy", first))]
+    elif variables.may_still_inherit(context, name, variable):
+        lines = [py.assign(variable.python_name, py.r_call("copy", variables.read(context, name)))]
     if target.kind == "call" and target.children[0] is name:
-        return [*lines, py.assign(holder, _replaced(context, target, holder, value))]
+        return [*lines, py.assign(variable.python_name, _replaced(context, target, holder, value))]
     inner = target.children[0]
     is_column = inner.kind == "member" and inner.children[0] is name and k.is_only(context.kinds(name), k.FRAME)
     is_there = inner.value in context.facts.parts.own

@@ -82,13 +82,36 @@ def _in_place_of(context: Context, node: Node, mark: ast.expr) -> list[ast.stmt]
 def deliver(context: Context, value: ast.expr, node: Node, destination: Destination) -> list[ast.stmt]:
     """The line that does with the value of `node` what the destination asks."""
     if destination.use == "assign":
+        if isinstance(value, ast.BinOp) and _is_counting(context, value, destination):
+            return [ast.AugAssign(py.name(destination.name), value.op, value.right)]
         return [py.assign(destination.name, held(context, value, node, destination.variable))]
     if destination.use == "return":
-        return [ast.Return(value if is_call(node, "invisible") else returned(context, value, node))]
+        value = value if is_call(node, "invisible") else returned(context, value, node)
+        return [ast.Return(py.r_call("visible", value) if _may_seem_invisible(context, node) else value)]
     prints = destination.use == "print" and context.facts.prints(node)
     if prints is False:
         return [] if isinstance(value, ast.Name | ast.Constant) else [ast.Expr(value)]
     return [ast.Expr(py.r_call("print" if prints else "show", value))]
+
+
+def _may_seem_invisible(context: Context, node: Node) -> bool:
+    """Whether a returned value may be the very object that ``r.show`` was last told not to print."""
+    function = context.place.scope.function
+    if not context.place.marks_invisible or bare(node).kind not in ("name", "constant", "binary"):
+        return False
+    if node.value == "NULL" or is_assignment(bare(node)):
+        return True
+    variable = context.facts.bindings.variable_of.get(bare(node))
+    if variable is None or function is None:
+        return False
+    return variable.is_shared or context.facts.function_prints(function) is None
+
+
+def _is_counting(context: Context, value: ast.BinOp, destination: Destination) -> bool:
+    """Whether ``k = k + 1`` is surely the same as ``k += 1``, as it is for Python's own numbers."""
+    is_own = isinstance(value.left, ast.Name) and value.left.id == destination.name
+    variable = destination.variable
+    return is_own and variable is not None and context.facts.inference.of_variable(variable) <= k.INT | k.FLOAT
 
 
 def nothing(context: Context, destination: Destination, prints: bool = False) -> list[ast.stmt]:

@@ -10,8 +10,9 @@ from rstyle.base.arguments import DOTS
 from rstyle.base.registry import Function
 from rstyle.errors import ArgumentError
 from rstyle.porter.analysis.functions import DRAWS
+from rstyle.porter.analysis.naming import is_plain_name
 from rstyle.porter.analysis.trees import arguments, bare, is_formula, is_literal, named_argument
-from rstyle.porter.writing import labels, quoting, variables
+from rstyle.porter.writing import functions, labels, quoting, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
 from rstyle.runtime.arguments import python_name
@@ -30,7 +31,7 @@ _PASS_NAMES_ON = frozenset(
 _IN_ORDER = frozenset(
     {"var", "plot", "points", "lines", "t.test", "cor.test", "outer", "crossprod", "setdiff", "union", "intersect"}
     | {"match", "split", "identical", "all.equal", "append", "qqplot", "merge", "rnorm", "runif", "rexp", "rpois", "rt"}
-    | {"rchisq", "sample", "rep", "matrix", "round", "head", "seq", "rbinom", "rgamma", "%in%"}
+    | {"rchisq", "sample", "rep", "matrix", "round", "head", "seq", "rbinom", "rgamma"}
 )
 _SECOND_FIRST = frozenset({"cor", "cov", "tapply", "setNames"})
 
@@ -100,14 +101,26 @@ def _argument(context: Context, call: Node, function: Function, parameter: str, 
         if context.tables and named_argument(call, "data"):
             raise Unsupported("a formula inside with() that also has data= is not ported")
         may_be_text = function.name in _FITS or parameter in ("formula", "scope")
-        return quoting.formula(context, bare(node), may_be_text, is_used_now=function.name not in _KEEP_FORMULAS)
+        is_used_now = function.name not in _KEEP_FORMULAS
+        return quoting.formula(context, bare(node), may_be_text, is_used_now, has_table=_has_table(call, function))
     if _is_over_columns(call, function, parameter, node):
         return quoting.over_columns(context, node)
     if node.kind in ("name", "text") and _takes_function(context, function, parameter, node):
         return variables.read_function(context, node)
+    if node.kind == "function":
+        return functions.anonymous(context, node, _name_for(function, parameter, node))
     if node.kind == "name" and (parameter in ("data", "newdata") or function.name in _TAKE_A_TABLE):
         return variables.read(context, node, "table")
     return context.expression(node)
+
+
+def _name_for(function: Function, parameter: str, anonymous: Node) -> str:
+    """A name for a function that R left without one."""
+    if function.name == "replicate":
+        return "one_run"
+    is_own_label = parameter not in function.parameters and is_plain_name(parameter) and parameter.islower()
+    first = python_name(anonymous.names[0] or "")
+    return parameter if is_own_label else f"of_each_{first}" if is_plain_name(first) else "function"
 
 
 def _is_over_columns(call: Node, function: Function, parameter: str, node: Node) -> bool:
@@ -116,13 +129,22 @@ def _is_over_columns(call: Node, function: Function, parameter: str, node: Node)
     if function.name in ("subset", "transform"):
         return parameter not in ("x", "drop", "_data") and not is_literal(node) and quoting.may_name_columns(node)
     has_formula = function.name in _FITS - {"regsubsets"} or any(map(is_formula, call.children))
-    has_table = function.name == "update" or "data" in call.names or call.names.count(None) > 1
+    has_table = function.name == "update" or _has_table(call, function)
     return parameter in _OVER_COLUMNS and has_formula and has_table and quoting.may_name_columns(node)
+
+
+def _has_table(call: Node, function: Function) -> bool:
+    """Whether a call that takes a formula is also given its data."""
+    unnamed = [child for label, child in arguments(call) if label is None and not is_formula(child)]
+    if function.name == "glm":
+        unnamed = [child for child in unnamed if child.value not in ("binomial", "poisson", "gaussian", "Gamma")]
+    takes_one = function.name in _FITS - {"update"} and len(unnamed) > (0 if any(map(is_formula, call.children)) else 1)
+    return "data" in call.names or takes_one
 
 
 def _takes_function(context: Context, function: Function, parameter: str, node: Node) -> bool:
     described = function.signature.parameters.get(parameter)
-    takes = parameter in ("FUN", "what") or (described is not None and "RFunction" in str(described.annotation))
+    takes = parameter == "FUN" or (described is not None and "RFunction" in str(described.annotation))
     if node.kind == "text":
         return takes
     is_variable = variables.is_bound(context, node) and not context.facts.functions.may_be_own(node)
@@ -160,7 +182,8 @@ def arranged(context: Context, callee: ast.expr, given: list[Given], extra: list
     is_ordered = [part.parameter == DOTS or (len(drawing) > 1 and part.node in drawing) for part in given]
     must_be_positional = [part.keyword is None or repeats[part.keyword] > 1 for part in given]
     last = max((place for place in range(len(given)) if is_ordered[place] and must_be_positional[place]), default=-1)
-    positional, keywords = [], []
+    positional: list[ast.expr] = []
+    keywords: list[py.Keyword] = []
     for place, argument in enumerate(given):
         if is_dots(argument.node):
             positional.append(ast.Starred(argument.value))

@@ -67,6 +67,10 @@ def _on_lines_before(context: Context, node: Node) -> ast.expr:
     if isinstance(short, ast.Assign):
         return short.value
     _refuse_if_too_early(context, node)
+    last = lines[-1] if lines else None
+    if isinstance(last, ast.Assign) and ast.unparse(last.targets[0]) == "\0":
+        context.hoisted += lines[:-1]
+        return last.value
     name = context.facts.namer.unused("value" if node.kind in ("block", *LOOPS) else "chosen")
     for part in (part for line in lines for part in ast.walk(line)):
         if isinstance(part, ast.Name) and part.id == "\0":

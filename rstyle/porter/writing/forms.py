@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 
-from rstyle.porter.analysis.functions import ACTS
+from rstyle.porter.analysis.functions import DRAWS
 from rstyle.porter.analysis.trees import arguments, match_parameters, parameters_of, unqualified
 from rstyle.porter.writing import blocks, calls, functions, variables
 from rstyle.porter.writing import python as py
@@ -40,7 +40,8 @@ def _delaying(context: Context, node: Node) -> ast.expr:
     if matched is None or "expr" not in matched:
         raise Unsupported(f"{name}() needs an expression")
     may_return = context.returned is node and context.place.may_return
-    positional, keywords = [], []
+    positional: list[ast.expr] = []
+    keywords: list[py.Keyword] = []
     for (label, child), parameter in zip(arguments(node), matched, strict=True):
         if parameter == "expr":
             positional.insert(0, functions.delayed(context, child, "attempt", may_return))
@@ -73,6 +74,12 @@ def _missing(context: Context, node: Node) -> ast.expr:
 def _invisible(context: Context, node: Node) -> ast.expr:
     values = [blocks.returned(context, context.expression(child), child) for child in node.children[:1]]
     return py.r_call("invisible", *values)
+
+
+def _force(context: Context, node: Node) -> ast.expr:
+    if len(node.children) != 1:
+        raise Unsupported("force() takes one argument")
+    return context.expression(node.children[0])
 
 
 def _ifelse(context: Context, node: Node) -> ast.expr:
@@ -125,7 +132,7 @@ def _match_arg(context: Context, node: Node) -> ast.expr:
 
 def _stopifnot(context: Context, node: Node) -> ast.expr:
     """Each test goes with its text, which the error shows."""
-    if any(context.facts.functions.effects(child) & ACTS for child in node.children[1:]):
+    if any(context.facts.functions.effects(child) - DRAWS for child in node.children[1:]):
         raise Unsupported("a stopifnot() whose tests print or assign is not ported")
     tests = [
         py.r_call("named" if label else "labelled", py.constant(label or deparse(child)), context.expression(child))
@@ -146,6 +153,7 @@ FORMS: dict[str, Callable[[Context, Node], ast.expr]] = {
     "missing": _missing,
     "invisible": _invisible,
     "ifelse": _ifelse,
+    "force": _force,
     "exists": _exists,
     "UseMethod": _use_method,
     "match.arg": _match_arg,

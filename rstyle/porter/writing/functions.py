@@ -8,10 +8,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from rstyle.base.arguments import DOTS
 from rstyle.porter.analysis import kinds as k
-from rstyle.porter.analysis import laziness
-from rstyle.porter.analysis.functions import ACTS
+from rstyle.porter.analysis.functions import CHANGES
 from rstyle.porter.analysis.scopes import Scope, Variable
 from rstyle.porter.analysis.trees import (
+    first_use,
     is_call,
     is_integer_literal,
     is_literal,
@@ -60,8 +60,9 @@ def _as_value(context: Context, function: ast.FunctionDef, wish: str) -> ast.exp
 
 def definition(context: Context, node: Node, name: str) -> ast.FunctionDef:
     scope = context.facts.bindings.scopes[node]
-    marks_invisible = context.facts.function_prints(node) is None or node in context.facts.functions.escaping
-    with context.at(Place(scope, may_return=True, marks_invisible=marks_invisible or not name)):
+    is_mixed = bool(name) and context.facts.function_prints(node) is None
+    marks_invisible = is_mixed or node in context.facts.functions.escaping
+    with context.at(Place(scope, may_return=True, marks_invisible=marks_invisible)):
         tested = _tested_with_missing(node)
         parameters = _parameters(context, node, tested)
         opening = _opening(context, node, scope, tested)
@@ -130,19 +131,31 @@ def _opening(context: Context, function: Node, scope: Scope, tested: set[str]) -
     lines: list[ast.stmt] = []
     for variable in scope.variables.values():
         name = py.name(variable.python_name)
-        if variable.inherits is not None:
+        if context.facts.bindings.inherits_late(variable):
+            lines.append(py.assign(name, py.r("MISSING")))
+        elif variable.inherits is not None:
             value = variables.read(context, variable.inherits)
             lines.append(py.assign(name, blocks.held(context, value, variable.inherits, variable)))
         elif variable.is_parameter and variable.name != DOTS:
             if variable.name in tested and (variable.values or parameters_of(function)[variable.name].kind != "empty"):
                 lines.append(py.assign(missing_flag(context, variable), py.r_call("missing", name)))
             kinds = context.facts.inference.assigned[variable]
-            may_be_outlived = variable.is_captured or context.facts.functions.effects(function) & ACTS
+            if variable in context.facts.delayed:
+                lines += _delayed_copy(variable)
+                continue
+            may_be_outlived = variable.is_captured or context.facts.functions.effects(function) & CHANGES
             if variable.is_changed or (kinds & k.LIVE and may_be_outlived and context.facts.changes_shared(variable)):
                 lines.append(py.assign(name, py.r_call("copy", variables.value_of(context, variable))))
             elif variable.is_indexed and kinds & (k.PLAIN - k.NONE):
                 lines.append(py.assign(name, py.r_call("value", variables.value_of(context, variable))))
     return lines
+
+
+def _delayed_copy(variable: Variable) -> list[ast.stmt]:
+    """The function's own copy of an argument that may not have run yet, and must not run now."""
+    if not (variable.is_changed or variable.is_indexed):
+        return []
+    return [py.assign(variable.python_name, py.r_call("delayed_copy", py.name(variable.python_name)))]
 
 
 def missing_flag(context: Context, variable: Variable) -> str:
@@ -163,15 +176,18 @@ def _defaults(context: Context, function: Node, scope: Scope, tested: set[str]) 
     statements = statements_of(function.children[-1])
     preludes: dict[Node, list[ast.stmt]] = {}
     for name in order:
-        place, variable = laziness.first_use(function, name), scope.variables[name]
+        place, variable = first_use(function, name), scope.variables[name]
         if place is None:
             continue
         with context.collecting(computed[name]) as filling:
             if variable in context.facts.delayed:
                 value = py.r_call("delay", delayed(context, computed[name]))
+                value = py.r_call("delayed_copy", value) if variable.is_changed or variable.is_indexed else value
             else:
                 value = blocks.held(context, context.expression(computed[name]), computed[name], variable)
         filling.append(py.assign(variable.python_name, value))
         test = py.r_call("missing", py.name(variable.python_name))
+        if name in tested:
+            test = py.name(missing_flag(context, variable))
         preludes.setdefault(statements[place], []).append(ast.If(test, filling, []))
     return preludes

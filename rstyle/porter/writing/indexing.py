@@ -86,6 +86,8 @@ def _whole_name(context: Context, node: Node) -> str | None:
     longer = [part for part in parts if part.startswith(name)]
     if len(longer) == 1:
         return longer[0]
+    if k.maker(kinds) == "list":
+        return name if name in facts.parts.own and name not in facts.parts.own_abbreviations else None
     if k.is_only(kinds, k.FRAME):
         return name if name in facts.parts.own or name not in facts.parts.own_abbreviations else None
     is_sure = name in facts.parts.known and name not in facts.parts.abbreviations and not parts

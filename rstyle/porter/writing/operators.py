@@ -69,8 +69,8 @@ def unary(context: Context, node: Node) -> ast.expr:
 
 def binary(context: Context, node: Node) -> ast.expr:
     left, right = node.children
-    if node.value == ":":
-        return py.r_call("seq", context.expression(left), context.expression(right))
+    if node.value in (":", "%in%"):
+        return py.r_call("seq" if node.value == ":" else "is_in", context.expression(left), context.expression(right))
     if node.value in ("&&", "||"):
         return _short_circuit(context, node)
     if node.value not in _ARITHMETIC and node.value not in _COMPARISONS:

@@ -7,12 +7,15 @@ from itertools import combinations
 
 from rstyle.base.arguments import DOTS
 from rstyle.porter.analysis import laziness
-from rstyle.porter.analysis.trees import arguments, match_parameters, parameters_of
+from rstyle.porter.analysis.trees import arguments, is_call, match_parameters, parameters_of
 from rstyle.porter.writing import functions, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.calls import Given, arranged, draws, is_dots, r_call
 from rstyle.porter.writing.context import Context, Unsupported
-from rstyle.syntax.nodes import Node
+from rstyle.runtime.arguments import python_name
+from rstyle.syntax.nodes import Node, walk
+
+_TAKE_OPTIONS = ("mean", "sd", "var", "median", "sum", "min", "max", "range", "quantile", "plot", "predict", "print")
 
 
 def own_call(context: Context, node: Node) -> ast.expr:
@@ -62,6 +65,8 @@ def _call_of_known(context: Context, callee: ast.expr, node: Node, function: Nod
         is_delayed = order is None and parameter in effects and parameter != DOTS
         value = py.r_call("delay", functions.delayed(context, child)) if is_delayed else context.expression(child)
         keyword = label if parameter == DOTS or label is None else scope.variables[parameter].python_name
+        if parameter == DOTS and keyword and not _keeps_names(function):
+            keyword = python_name(keyword)
         given.append(Given(child, parameter, keyword, value))
     positional = [scope.variables[name] for name in parameters[: [*parameters, DOTS].index(DOTS)]]
     names = {variable.name: variable.python_name for variable in scope.variables.values()}
@@ -73,6 +78,12 @@ def _call_of_known(context: Context, callee: ast.expr, node: Node, function: Nod
     if any(written.index(first) > written.index(second) for first, second in combinations(order or [], 2)):
         raise Unsupported("the arguments draw random numbers or print in another order than they are passed")
     return arranged(context, callee, given, [])
+
+
+def _keeps_names(function: Node) -> bool:
+    """Whether the names in a function's ``...`` may become the names of a value, and so must keep R's spelling."""
+    takers = [node for node in walk(function) if any(map(is_dots, node.children))]
+    return not all(is_call(node, *_TAKE_OPTIONS) for node in takers)
 
 
 def _by_position(given: list[Given], positional: list[str]) -> list[Given]:

@@ -17,15 +17,26 @@ from rstyle.syntax.parsing import parse_expression
 _FORMULA_WORDS = frozenset({"I", "offset", "strata", "Surv", "C"})
 
 
-def formula(context: Context, node: Node, may_be_text: bool = False, is_used_now: bool = False) -> ast.expr:
+def formula(
+    context: Context, node: Node, may_be_text: bool = False, is_used_now: bool = False, has_table: bool = False
+) -> ast.expr:
     """A formula, with the variables that it reads. It is a plain string if it `may_be_text` and has none."""
     text, bound = _text(context, node), _bound_variables(context, node, is_used_now)
+    if not has_table and _may_read_attached(context, node):
+        bound.append(("**", py.r_call("attached_columns")))
     return text if may_be_text and not bound else py.r_call("formula", text, keywords=bound)
+
+
+def _may_read_attached(context: Context, node: Node) -> bool:
+    names = [part for part in walk(node) if part.kind == "name" and not part.is_dot]
+    return (
+        context.may_be_attached and not context.tables and not all(variables.is_bound(context, part) for part in names)
+    )
 
 
 def over_columns(context: Context, node: Node) -> ast.expr:
     """An argument such as ``subset``, whose names are columns first and variables otherwise."""
-    text, bound = _text(context, node), _bound_variables(context, node, is_used_now=True, binds_all=True)
+    text, bound = _text(context, node), _bound_variables(context, node, is_used_now=True)
     return py.r_call("expression", text, keywords=bound) if bound else text
 
 
@@ -38,12 +49,11 @@ def may_name_columns(node: Node) -> bool:
 
 def _tables_in(node: Node) -> set[Node]:
     """The names that stand where no column could."""
-    parts = [part for part in walk(node) if part.children]
-    is_table = [
-        part.kind == "member" or part.value in ("[[", "nrow") or (len(part.children) > 2 and part.kind == "index")
-        for part in parts
-    ]
-    return {part.children[0] for part, holds in zip(parts, is_table, strict=True) if holds}
+    return {part.children[0] for part in walk(node) if part.children and _takes_table(part)}
+
+
+def _takes_table(node: Node) -> bool:
+    return node.kind == "member" or node.value in ("[[", "nrow") or (node.kind == "index" and len(node.children) > 2)
 
 
 def _text(context: Context, node: Node) -> ast.expr:
@@ -59,7 +69,7 @@ def _text(context: Context, node: Node) -> ast.expr:
     return py.constant(text)
 
 
-def _bound_variables(context: Context, node: Node, is_used_now: bool, binds_all: bool = False) -> list[py.Keyword]:
+def _bound_variables(context: Context, node: Node, is_used_now: bool) -> list[py.Keyword]:
     """The variables to hand over. A global that has kept its name needs none of that: it is found, as it is in R."""
     bindings, tables = context.facts.bindings, _tables_in(node)
     is_nested = context.place.scope.parent is not None or context.place.is_in_loop
@@ -77,10 +87,11 @@ def _bound_variables(context: Context, node: Node, is_used_now: bool, binds_all:
         elif context.tables and not library.is_constant(part.value):
             bound[part.value] = variables.read(context, part)
         elif not variables.is_bound(context, part):
-            is_dataset = part in tables and library.dataset_package(part.value, context.visible_packages)
-            if is_dataset and ((value := variables.read(context, part, "table")) and (binds_all or not is_found)):
-                bound[part.value] = value
-        elif not is_found or (part not in bindings.unbound and is_used_now and (is_nested or binds_all)):
+            if part in tables and library.dataset_package(part.value, context.visible_packages):
+                # Reading a data set's name has it loaded.
+                dataset = variables.read(context, part, "table")
+                bound |= {} if is_found else {part.value: dataset}
+        elif not is_found or (part not in bindings.unbound and is_used_now and is_nested):
             _refuse_if_stale(context, node, variable, is_used_now)
             bound[part.value] = variables.value_of(context, variable)
     return list(bound.items())

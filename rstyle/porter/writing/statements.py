@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.rewriting import DEPTH_LIMIT, TOO_DEEP
-from rstyle.porter.analysis.trees import LOOPS, arguments, bare, is_assignment, is_literal, made
+from rstyle.porter.analysis.trees import LOOPS, arguments, bare, is_assignment, is_list_of_words, is_literal, made
 from rstyle.porter.writing import assignments, blocks, operators, workspace
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.comments import Comments
@@ -82,7 +82,9 @@ def _if(context: Context, node: Node, destination: Destination) -> list[ast.stmt
     else:
         otherwise = blocks.block(context, node.children[2], destination)
     choice = ast.If(test, py.suite(body), py.suite(otherwise) if otherwise else [])
-    is_short = len(node.children) == 3 and all(branch.kind not in ("block", "if") for branch in node.children[1:])
+    is_short = node not in context.facts.else_ifs and all(
+        part.kind not in ("block", "if") for part in node.children[1:]
+    )
     return [*lines, (is_short and as_conditional(choice)) or choice]
 
 
@@ -126,6 +128,8 @@ def _loop(context: Context, node: Node) -> list[ast.stmt]:
 
 
 def _sequence(context: Context, node: Node) -> ast.expr:
+    if is_list_of_words(node):
+        return ast.Tuple([py.constant(word.value) for word in node.children])
     node = bare(node)
     is_range = (node.kind == "binary" and node.value == ":") or context.is_r_call(node, "seq", "seq_len", "seq_along")
     return context.expression(node) if is_range else py.r_call("each", context.expression(node))
@@ -157,7 +161,9 @@ def _switch(context: Context, node: Node, destination: Destination) -> list[ast.
     subject, arms = node.children[0], arguments(node)[1:]
     is_by_position = not any(node.names[1:]) or k.is_only(context.kinds(subject), k.INT | k.FLOAT)
     with context.collecting(subject) as lines:
-        key = py.r_call("one_position" if is_by_position else "one_string", context.expression(subject))
+        key = context.expression(subject)
+    if context.kinds(subject) != (k.INT if is_by_position else k.STR):
+        key = py.r_call("one_position" if is_by_position else "one_string", key)
     cases, defaults, patterns = [], [], []
     for place, (label, arm) in enumerate(arms, start=1):
         if label is not None or is_by_position:

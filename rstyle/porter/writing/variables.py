@@ -8,13 +8,14 @@ from typing import Literal
 
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis import library
+from rstyle.porter.analysis.functions import CHANGES
 from rstyle.porter.analysis.scopes import Scope, Variable
 from rstyle.porter.analysis.trees import unqualified
 from rstyle.porter.packages import COMPUTES_ON_CODE, nearest_library
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
 from rstyle.runtime.arguments import python_name
-from rstyle.syntax.nodes import Node
+from rstyle.syntax.nodes import Node, walk
 
 
 def read(context: Context, node: Node, role: Literal["value", "table"] = "value") -> ast.expr:
@@ -24,7 +25,16 @@ def read(context: Context, node: Node, role: Literal["value", "table"] = "value"
     variable = context.facts.bindings.variable_of.get(node)
     if variable is None or "::" in node.value:
         return _provided(context, node, role)
-    return _among_columns(context, node, variable, role, len(context.tables))
+    value = _among_columns(context, node, variable, role, len(context.tables))
+    return py.r_call("copy", value) if _is_changed_later(context, node, variable) else value
+
+
+def _is_changed_later(context: Context, node: Node, variable: Variable) -> bool:
+    """Whether a call further on in the same statement may assign into the variable, as ``f`` may in ``x + f()``."""
+    if not (variable.is_shared and variable.is_changed and context.root):
+        return False
+    later = (part for part in walk(context.root) if part.kind in ("call", "apply") and part.start >= node.end)
+    return any(context.facts.functions.effects(part) & CHANGES for part in later)
 
 
 def is_bound(context: Context, node: Node) -> bool:
@@ -48,15 +58,25 @@ def _among_columns(context: Context, node: Node, variable: Variable, role: str, 
     bound = is_bound(context, node)
     is_provided = library.is_constant(node.value) or (role == "table" and context.facts.is_dataset(node.value))
     if not depth or _is_inside(variable.scope, context.tables[depth - 1][1]) or (is_provided and not bound):
-        return value_of(context, variable) if bound else _provided(context, node, role)
+        return _own_or_inherited(context, node, variable) if bound else _provided(context, node, role)
     table_name = context.tables[depth - 1][0]
     table = _among_columns(context, table_name, context.facts.bindings.variable_of[table_name], "table", depth - 1)
     if bound:
         otherwise = _among_columns(context, node, variable, role, depth - 1)
         return py.r_call("column", table, py.constant(node.value), otherwise)
-    return (
-        py.r_call("column", table, py.constant(node.value)) if context.may_be_attached else py.item(table, node.value)
-    )
+    return py.r_call("column", table, py.constant(node.value)) if context.attached else py.item(table, node.value)
+
+
+def _own_or_inherited(context: Context, node: Node, variable: Variable) -> ast.expr:
+    value = value_of(context, variable)
+    if not may_still_inherit(context, node, variable):
+        return value
+    assert variable.inherits is not None
+    return ast.IfExp(py.r_call("missing", value), read(context, variable.inherits), value)
+
+
+def may_still_inherit(context: Context, node: Node, variable: Variable) -> bool:
+    return node in context.facts.bindings.uncertain and context.facts.bindings.inherits_late(variable)
 
 
 def _is_inside(scope: Scope, outer: Scope) -> bool:
@@ -113,7 +133,7 @@ def read_function(context: Context, node: Node) -> ast.expr:
     function = context.r_function(node.value)
     if function is None or k.is_only(kinds, k.FUNCTION):
         return value_of(context, holder)
-    if holder.is_parameter and not kinds & k.FUNCTION:
+    if not kinds & k.FUNCTION:
         return r_function(context, node.value)
     return py.r_call("function_or", value_of(context, holder), r_function(context, node.value))
 

@@ -35,7 +35,7 @@ def _is_console_only(context: Context, node: Node) -> bool:
     if node.kind in ("unary", "binary"):
         return bool(node.value == "?")
     if node.kind == "apply":
-        return deparse(node.children[0]).removeprefix("knitr::") in ("opts_chunk$set", "opts_knit$set")
+        return written(node.children[0]).removeprefix("knitr::") in ("opts_chunk$set", "opts_knit$set")
     if node.kind == "if" and len(node.children) == 2:
         tests = [part for part in walk(node.children[0]) if is_call(part, *_PACKAGE_TESTS)]
         steps = statements_of(node.children[1])
