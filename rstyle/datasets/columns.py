@@ -107,14 +107,12 @@ def as_class(column: pd.Series, wanted: str, name: str) -> pd.Series:
         return truths.astype("boolean")
     if column.dtype.kind not in "if":
         _require(pd.to_numeric(column.astype(str), errors="coerce").notna() | column.isna(), column, "a number", name)
-    numbers = (
-        column
-        if column.dtype == np.float64
-        else pd.Series(nan_as_na(column.to_numpy(np.float64, na_value=np.nan)), column.index)
-    )
+    numbers = column.astype(np.float64)
     if wanted != "integer":
-        return numbers
-    _require((numbers % 1 == 0) | numbers.isna(), column, "a whole number", name)
+        # A nullable column's gaps have just become NaN, and must be NA.
+        return numbers if column.dtype.kind == "f" else pd.Series(nan_as_na(numbers.to_numpy()), column.index)
+    is_whole = (numbers % 1 == 0) & (numbers.abs() < 2**63)
+    _require(is_whole | numbers.isna(), column, "a whole number", name)
     return column.astype("Int64")
 
 

@@ -1,9 +1,11 @@
 """``data``: the data sets that ship with rstyle, and those of installed packages."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rstyle import values
@@ -18,6 +20,7 @@ from rstyle.values.printing import without_class
 
 # These need no package=, even for a name that others have too. R always has its own datasets at hand.
 _PREFERRED = ("ISLR2", "datasets")
+_WHOLE_NUMBERS = re.compile(r"(?:(?:0|[1-9][0-9]{0,8})(?:,|\Z))++")
 
 
 @public
@@ -141,8 +144,8 @@ def _with_row_numbers(table: object) -> object:
     labels = table.index
     if labels.dtype.kind == "O":
         texts = list(map(str, labels.tolist()))
-        if all(text.isdecimal() and len(text) < 10 and text == str(int(text)) for text in texts):
-            labels = pd.Index(list(map(int, texts)))
+        if _WHOLE_NUMBERS.fullmatch(",".join(texts)) and all(map(str.isdecimal, texts)):
+            labels = pd.Index(np.array(texts, np.int64))
     automatic = pd.RangeIndex(1, len(labels) + 1)
     table.index = automatic if labels.dtype.kind == "i" and automatic.equals(labels) else labels
     return table

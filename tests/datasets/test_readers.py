@@ -78,6 +78,7 @@ def test_decimals_become_the_nearest_double(gap):
         (read_csv, LONG, {"col_names": ["x"]}, "col_names has 1"),
         (read_csv, "a\n1\n?", {"colClasses": "numeric"}, r"'\?' in row 2"),
         (read_csv, "a\n1.5", {"colClasses": "integer"}, "whole number"),
+        (read_csv, "a\n1e30", {"colClasses": "integer"}, "whole number"),
         (read_csv, "a\n01/02/2024", {"colClasses": "Date"}, "year-month-day"),
         (read_csv, LONG, {"sep": ", "}, "one character"),
         (read_csv, "\n\n", {}, "no lines"),
