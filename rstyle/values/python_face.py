@@ -21,6 +21,10 @@ _OF_NUMPY = frozenset(
 """The attributes of an array that an R value has too. They are numpy's, and give plain arrays."""
 
 
+class NoSuchAttribute(AttributeError, TypeError):
+    """An R value was taken for another kind of object. Like rstyle's other refusals, this is a TypeError too."""
+
+
 class PythonFace(Operators):
     __slots__ = ()
 
@@ -28,6 +32,12 @@ class PythonFace(Operators):
     # Above numpy's, so that `array - x` comes to our operator, and below pandas', so that `series -= x` stays theirs.
     __array_priority__ = 10
     __hash__ = None  # type: ignore[assignment]
+
+    @property
+    def __pandas_priority__(self) -> int:
+        """Above pandas' for text and factors, since its columns of strings compare only with arrays and lists."""
+        x = self._vector
+        return 5000 if x.type == "character" or isinstance(x, values.Factor) else 0
 
     @property
     def _vector(self) -> Vector:
@@ -70,7 +80,7 @@ class PythonFace(Operators):
         if name in _OF_NUMPY or (name == "T" and self.ndim == 2):
             return getattr(self.__array__(), name)
         hint = "; for pandas' methods, convert it with .to_pandas()" * (not name.startswith("_"))
-        raise AttributeError(f"an R {type(self).__name__} has no attribute {name!r}{hint}")
+        raise NoSuchAttribute(f"an R {type(self).__name__} has no attribute {name!r}{hint}")
 
     def __iter__(self) -> Iterator[object]:
         return values.to_python.iterate(self._vector)
