@@ -16,6 +16,7 @@ from .datasets import read_delim as read_delim
 from .datasets import read_table as read_table
 from .datasets import readRDS as readRDS
 from .datasets import rows as rows
+from .datasets import sample as sample
 from .datasets import which_max as which_max
 from .datasets import which_min as which_min
 from .design import factor as factor
@@ -81,7 +82,6 @@ from .rng import rnorm as rnorm
 from .rng import rpois as rpois
 from .rng import rt as rt
 from .rng import runif as runif
-from .rng import sample as sample
 from .rng import set_seed as set_seed
 from .stepwise import add1 as add1
 from .stepwise import drop1 as drop1

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from rstyle.errors import ArgumentError
 from rstyle.runtime.arguments import Wrapper, python_name
@@ -163,6 +164,9 @@ def python_argument(given: object) -> object:
         return given if given.size > 1 else bool(given)
     if isinstance(given, Vector):
         return _from_vector(given)
+    if isinstance(given, pd.DataFrame) and given.index.equals(pd.RangeIndex(len(given))):
+        # R counts from 1 the rows that pandas counts from 0.
+        return given.set_axis(positional_labels(len(given)))
     if type(given) is dict:
         return {name: python_argument(item) for name, item in given.items()}
     if callable(given) and not isinstance(given, type | Language):
@@ -177,12 +181,6 @@ def _from_vector(x: Vector) -> object:
     if x.type == "list" and not isinstance(x, DataFrame):
         items = [python_argument(simplify(item)) for item in x.data]
         return items if x.names is None else dict(zip(x.names.tolist(), items, strict=True))
-    if x.ndim == 2:
-        table = x.to_pandas()
-        names = x.row_labels() if isinstance(x, DataFrame) else x.labels(0)
-        if names is None and x.labels(1) is None:
-            return np.asarray(x)
-        return table.set_axis(positional_labels(len(x) if names is None else names))
     plain = simplify(x)
     return x if isinstance(plain, Vector) else python_argument(plain)
 

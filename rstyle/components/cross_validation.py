@@ -12,7 +12,7 @@ from rstyle.components.graded import is_graded
 from rstyle.components.roots import training_roots
 from rstyle.errors import InputError, warn
 from rstyle.numerics.triangle import triangularise
-from rstyle.rng import sample
+from rstyle.rng import sample_places
 from rstyle.runtime.arguments import match_option, positions, whole_number
 from rstyle.runtime.progress import progress
 
@@ -55,7 +55,7 @@ def choose_segments(rows: int, segments: Any, segment_type: Any, length_seg: Any
             warn(f"length_seg = {length} does not divide the {rows} rows, so some segments are shorter")
     if count > rows:
         raise InputError(f"segments is {count}, but there are only {rows} rows")
-    order = sample(rows) - 1 if kind == "random" else np.arange(rows)
+    order = sample_places(rows) if kind == "random" else np.arange(rows)
     parts = np.array_split(order, count) if kind == "consecutive" else [order[start::count] for start in range(count)]
     return Segments(parts, "leave-one-out" if count == rows else kind)
 

@@ -10,7 +10,8 @@ import pandas as pd
 from rstyle.components.text import component_names, size_names
 from rstyle.components.variables import new_rows
 from rstyle.errors import InputError
-from rstyle.results import RArray, RMatrix
+from rstyle.results import RArray
+from rstyle.results.rows import ByRows, matrix_by_row
 from rstyle.runtime.arguments import whole_number
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def predictions(fit: ComponentFit, x: np.ndarray, sizes: np.ndarray, cumulative:
     return np.asarray(flat.reshape(len(x), len(fit._responses), members.shape[1]) + parts.y_means[:, None])
 
 
-def predict(fit: ComponentFit, newdata: Any, ncomp: Any, comps: Any, kind: str) -> RArray | RMatrix:
+def predict(fit: ComponentFit, newdata: Any, ncomp: Any, comps: Any, kind: str) -> RArray | ByRows:
     sizes = checked_sizes(fit, ncomp, "ncomp") if comps is None else checked_sizes(fit, comps, "comps")
     rows = None if newdata is None else new_rows(fit._model.design, fit._predictors, newdata)
     x, labels = (fit._model.x, fit._model.padded_labels) if rows is None else (rows.x, rows.row_labels)
@@ -60,9 +61,9 @@ def predict(fit: ComponentFit, newdata: Any, ncomp: Any, comps: Any, kind: str) 
     if rows is None:
         values = fit._model.pad(values)
     if kind == "scores":
-        return RMatrix(values, labels, component_names(sizes))
+        return matrix_by_row(values, labels, component_names(sizes))
     if comps is not None:
-        return RMatrix(values[:, :, 0], labels, list(fit._responses))
+        return matrix_by_row(values[:, :, 0], labels, list(fit._responses))
     return RArray.of(values, labels, fit._responses, size_names(sizes))
 
 

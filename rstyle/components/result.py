@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstyle.components import prediction, text
 from rstyle.components.cross_validation import Validation
@@ -15,7 +14,9 @@ from rstyle.components.summaries import ComponentSummary, summarise
 from rstyle.design import ModelData
 from rstyle.results import Call, Part, RArray, Result, RFrame, RMatrix, RVector
 from rstyle.results.lists import NamedList
+from rstyle.results.rows import ByRows, frame_by_row, matrix_by_row
 from rstyle.runtime.arguments import flag, match_option, public
+from rstyle.values import Positions, Vector
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,8 +67,8 @@ class ComponentFit(Result):
         return prediction.coefficients(self, np.arange(1, self.ncomp + 1), None, False)
 
     @property
-    def scores(self) -> RMatrix:
-        return RMatrix(self._scores, self._model.row_labels, self._component_names, copy=True)
+    def scores(self) -> ByRows:
+        return matrix_by_row(self._scores.copy(), self._model.row_labels, self._component_names)
 
     @property
     def loadings(self) -> Loadings:
@@ -82,12 +83,12 @@ class ComponentFit(Result):
         return Loadings(self._parts.y_loadings.T, list(self._responses), self._component_names, copy=True)
 
     @property
-    def Yscores(self) -> RMatrix:
+    def Yscores(self) -> ByRows:
         """What earlier components left of the responses, projected on each component's ``Yloadings``."""
         loadings = self._parts.y_loadings
         squares = (loadings**2).sum(axis=1)
         left = np.einsum("nra,ar->na", np.asarray(self.residuals), loadings) / np.where(squares > 0, squares, np.inf)
-        return RMatrix(left + self._scores, self._model.row_labels, self._component_names)
+        return matrix_by_row(left + self._scores, self._model.row_labels, self._component_names)
 
     @property
     def projection(self) -> RMatrix:
@@ -134,13 +135,13 @@ class ComponentFit(Result):
             PRESS0=RVector(self._y.var(axis=0) * rows**3 / (rows - 1) ** 2, responses),
             PRESS=RMatrix(self._validation.press, responses, sizes, copy=True),
             adj=RMatrix(self._validation.adjustment, responses, sizes, copy=True),
-            segments=NamedList({f"V{place}": part + 1 for place, part in segments}),
+            segments=NamedList({f"V{place}": Positions(part + 1) for place, part in segments}),
             ncomp=self.ncomp,
         )
 
     @property
-    def model(self) -> pd.DataFrame:
-        return self._model.frame()
+    def model(self) -> RFrame | Vector:
+        return frame_by_row(self._model.frame())
 
     @property
     def nobj(self) -> int:

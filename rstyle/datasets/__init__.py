@@ -5,6 +5,7 @@ from rstyle.datasets.indexing import na_omit, rows, which_max, which_min
 from rstyle.datasets.installing import install_packages
 from rstyle.datasets.readers import read_csv, read_csv2, read_delim, read_table
 from rstyle.datasets.saved_objects import load, readRDS
+from rstyle.datasets.shuffling import sample
 
 __all__ = [
     "data",
@@ -17,6 +18,7 @@ __all__ = [
     "read_delim",
     "read_table",
     "rows",
+    "sample",
     "which_max",
     "which_min",
 ]

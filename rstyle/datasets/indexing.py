@@ -7,7 +7,13 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import ArgumentError, InputError
+from rstyle.results import PlainVector, RVector
+from rstyle.results.numbering import r_labels
+from rstyle.results.rows import RowValues
 from rstyle.runtime.arguments import positions, public
+from rstyle.values import DataFrame, Matrix, Position, Vector, as_value, as_vector, take_rows
+from rstyle.values.from_python import is_counted
+from rstyle.values.labels import refuse_labels_as_positions, require_same_labels
 
 
 @public
@@ -27,7 +33,8 @@ def rows(x: Any, i: Any) -> Any:
     Returns
     -------
     object
-        A copy of the chosen rows, of the same kind as ``x``.
+        A copy of the chosen rows, of the same kind as ``x``. A Series that is picked by position gives an R vector
+        (or a Categorical), which pairs by position, so that ``rows(e, -1) - rows(e, -32)`` are differences.
 
     Examples
     --------
@@ -39,12 +46,29 @@ def rows(x: Any, i: Any) -> Any:
     """
     labels = x.index if isinstance(x, pd.DataFrame | pd.Series) else None
     if labels is not None and isinstance(i, pd.Index | pd.Series):
-        from rstyle.values.labels import refuse_labels_as_positions, require_same_labels
-
         refuse_labels_as_positions(i, labels, "i")
         if isinstance(i, pd.Series) and i.dtype.kind == "b" and len(i) == len(labels):
             require_same_labels(i.index, labels, "i", "x")
-    return _take(x, positions(i, _row_count(x, "x"), "i", labels))
+    if isinstance(x, Vector):
+        names = x.row_labels() if isinstance(x, DataFrame) else x.labels(0) if isinstance(x, Matrix) else x.names
+        return take_rows(x, positions(i, len(x), "i", names))
+    chosen = positions(i, _row_count(x, "x"), "i", None if labels is None else r_labels(labels))
+    return (
+        by_position(x, chosen) if isinstance(x, pd.Series) and np.asarray(i).dtype.kind in "iuf" else _take(x, chosen)
+    )
+
+
+def by_position(x: pd.Series, chosen: np.ndarray) -> Vector | pd.Categorical:
+    """The values at these places from 0, without the labels by which pandas would put them back where they were."""
+    if isinstance(x.array, pd.Categorical):
+        return x.array.take(chosen)
+    picked = x.take(chosen)
+    cells = as_vector(as_value(picked.array if picked.dtype.kind not in "if" else np.asarray(picked)))
+    is_named = not isinstance(x, PlainVector) and (isinstance(x, RVector) or not is_counted(x.index))
+    if not is_named:
+        return RowValues.of(cells, None)
+    counts_from_zero = is_counted(x.index) and x.index.start == 0  # type: ignore[attr-defined]
+    return RowValues.of(cells, picked.index + 1 if counts_from_zero else picked.index)
 
 
 @public
@@ -70,11 +94,15 @@ def na_omit(object: Any) -> Any:
     263
     """
     _row_count(object, "object")
+    if isinstance(object, Vector):
+        parts = object.column_values() if isinstance(object, DataFrame) else [object]
+        gaps = [part.is_na().reshape(-1, len(object)).any(axis=0) for part in parts if len(object)]
+        return take_rows(object, np.flatnonzero(~np.any(gaps, axis=0))) if gaps else object.copy()
     return _take(object, np.flatnonzero(~_incomplete(object)))
 
 
 @public
-def which_min(x: Any) -> int:
+def which_min(x: Any) -> Position:
     """The position, counted from 1, of the first smallest value. Missing values are passed over.
 
     Mirrors R's ``base::which.min``.
@@ -86,7 +114,8 @@ def which_min(x: Any) -> int:
 
     Returns
     -------
-    int
+    Position
+        rstyle's own functions and results take it. Python's brackets, which count from 0, refuse it; subtract 1.
 
     Examples
     --------
@@ -98,7 +127,7 @@ def which_min(x: Any) -> int:
 
 
 @public
-def which_max(x: Any) -> int:
+def which_max(x: Any) -> Position:
     """The position, counted from 1, of the first largest value. Missing values are passed over.
 
     Mirrors R's ``base::which.max``.
@@ -110,7 +139,8 @@ def which_max(x: Any) -> int:
 
     Returns
     -------
-    int
+    Position
+        rstyle's own functions and results take it. Python's brackets, which count from 0, refuse it; subtract 1.
 
     Examples
     --------
@@ -121,7 +151,7 @@ def which_max(x: Any) -> int:
     return _first_extreme(x, np.fmax.reduce)
 
 
-def _first_extreme(x: Any, extreme: Callable[[np.ndarray], Any]) -> int:
+def _first_extreme(x: Any, extreme: Callable[[np.ndarray], Any]) -> Position:
     values = np.asarray(_unmasked(x)).ravel(order="F")
     if values.dtype.kind not in "biuf":
         try:
@@ -130,7 +160,7 @@ def _first_extreme(x: Any, extreme: Callable[[np.ndarray], Any]) -> int:
             raise ArgumentError(f"x must hold numbers: {error}") from None
     if values.size == 0 or np.isnan(best := extreme(values)):
         raise InputError("x has no values that are not missing")
-    return int(np.argmax(values == best)) + 1
+    return Position(int(np.argmax(values == best)) + 1)
 
 
 def _unmasked(x: Any) -> Any:

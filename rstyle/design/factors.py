@@ -10,6 +10,7 @@ import pandas as pd
 from rstyle.base.arguments import Argument
 from rstyle.base.registry import find_function
 from rstyle.design.inputs.arguments import read_rows
+from rstyle.design.number_levels import comparable
 from rstyle.runtime.arguments import flag, public
 from rstyle.values import Vector
 from rstyle.values.columns import as_flat, to_pandas, value_of
@@ -92,5 +93,5 @@ def _made_by(name: str, x: Any, options: dict[str, Any]) -> Any:
     finally:
         IN_FORMULA.reset(token)
     assert isinstance(made, Vector)
-    categorical = to_pandas(made.coded())
+    categorical = comparable(to_pandas(made.coded()))
     return pd.Series(categorical, index=x.index, name=x.name) if isinstance(x, pd.Series) else categorical

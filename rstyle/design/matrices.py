@@ -6,14 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-
 from rstyle.design.building import freeze, over_learnt_levels
 from rstyle.design.frames import Frame, evaluate_frame, frame_table
 from rstyle.design.selection import read_na_action
 from rstyle.errors import InputError, listing, suggestion
 from rstyle.formulas.editing import from_fit
-from rstyle.results import RMatrix
+from rstyle.results.rows import frame_by_row, matrix_by_row
 from rstyle.runtime.arguments import flag, public
 from rstyle.values.coded import Coded, label_of
 from rstyle.values.columns import as_coded, take
@@ -56,7 +54,8 @@ def model_matrix(
     Returns
     -------
     DataFrame or scipy.sparse.csc_array
-        The rows keep the data's labels. A sparse result has its names in ``.columns``.
+        The rows keep a pandas frame's labels, and other data gives an R matrix. A sparse result has its names in
+        ``.columns``.
 
     Examples
     --------
@@ -75,7 +74,7 @@ def model_matrix(
     rows = frame.selection
     x = design.fill(over_learnt_levels(frame, design), rows.kept, rows.count, action != "na.pass", design.intercept)
     if not sparse:
-        return RMatrix(x, index=rows.kept_labels, columns=list(design.coefficient_names), copy=False)
+        return matrix_by_row(x, rows.kept_labels, design.coefficient_names)
     from rstyle.design.labelled_sparse import LabelledSparse
 
     labelled = LabelledSparse(x)
@@ -94,7 +93,7 @@ def model_frame(
     *,
     weights: Any = None,
     offset: Any = None,
-) -> pd.DataFrame:
+) -> Any:
     """The variables of a formula, evaluated, on the rows that a model would use.
 
     Mirrors R's ``stats::model.frame``. A matrix such as ``poly(x, 2)`` gives the columns ``poly(x, 2).1`` and so on.
@@ -129,12 +128,12 @@ def model_frame(
     Maserati Bora   15.0  1.272566
     """
     if not isinstance(formula, str):
-        return from_fit(formula, "model_frame")()  # type: ignore[no-any-return]
+        return from_fit(formula, "model_frame")()
     action = read_na_action(na_action)
     frame = evaluate_frame(formula, data, subset=subset, weights=weights, offset=offset, na_action=action)
     frame = _with_levels(frame, xlev, flag(drop_unused_levels, "drop_unused_levels"))
     values = {name: frame.values[i] for i, name in enumerate(frame.names)}
-    return frame_table(values, frame.selection.kept_labels, frame.selection.kept)
+    return frame_by_row(frame_table(values, frame.selection.kept_labels, frame.selection.kept))
 
 
 def _with_levels(frame: Frame, xlev: Mapping[str, Sequence[Any]] | None, drop_unused: bool) -> Frame:

@@ -18,7 +18,9 @@ from rstyle.formulas.code import Formula, carried_variables
 from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited_variables
 from rstyle.numerics.least_squares import LeastSquares
 from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
+from rstyle.results.rows import ByRow, ByRows, by_row, frame_by_row, matrix_by_row
 from rstyle.runtime.arguments import flag, positions, public, real_number
+from rstyle.values import Positions, Vector
 
 if TYPE_CHECKING:
     from rstyle.linear.aliasing import Aliasing
@@ -104,22 +106,22 @@ class Regression(KeepsArguments, Result, ABC):
     def _names(self) -> pd.Index:
         return labels(self.model_data.design.coefficient_names)
 
-    def _by_row(self, values: np.ndarray) -> RVector:
-        return RVector(values, index=self.model_data.row_labels, copy=True)
+    def _by_row(self, values: np.ndarray, named: bool = True) -> ByRow:
+        return by_row(values, self.model_data.row_labels, named)
 
-    def _padded(self, values: np.ndarray) -> RVector:
-        return RVector(self.model_data.pad(values), index=self.model_data.padded_labels, copy=True)
+    def _padded(self, values: np.ndarray) -> ByRow:
+        return by_row(self.model_data.pad(values), self.model_data.padded_labels)
 
     @property
     def coefficients(self) -> RVector:
         return RVector(self.solution.spread(self.solution.estimates), index=self._names)
 
     @property
-    def residuals(self) -> RVector:
+    def residuals(self) -> ByRow:
         return self._by_row(self._residual_values("working"))
 
     @property
-    def fitted_values(self) -> RVector:
+    def fitted_values(self) -> ByRow:
         return self._by_row(self._mu)
 
     @property
@@ -148,25 +150,27 @@ class Regression(KeepsArguments, Result, ABC):
         return dict(self.model_data.design.contrasts) or None
 
     @property
-    def offset(self) -> PlainVector | None:
-        return None if self.model_data.offset is None else PlainVector.of(self.model_data.offset.copy())
+    def offset(self) -> ByRow | None:
+        return None if self.model_data.offset is None else self._by_row(self.model_data.offset, named=False)
 
     @property
-    def na_action(self) -> RVector | None:
+    def na_action(self) -> Positions | None:
         """The positions (from 1) of the incomplete rows."""
         omitted = self.model_data.omitted
-        return RVector(omitted + 1, index=self.model_data.selection.chosen_labels[omitted]) if len(omitted) else None
+        if not len(omitted):
+            return None
+        return Positions(omitted + 1, map(str, self.model_data.selection.chosen_labels[omitted]))
 
     @property
-    def model(self) -> RFrame:
-        return RFrame(self.model_data.frame())
+    def model(self) -> RFrame | Vector:
+        return frame_by_row(self.model_data.frame())
 
     @property
-    def x(self) -> RMatrix:
+    def x(self) -> ByRows:
         return self.model_matrix()
 
     @public
-    def model_matrix(self, data: Any = None) -> RMatrix:
+    def model_matrix(self, data: Any = None) -> ByRows:
         """The model matrix, with the intercept's column.
 
         Parameters
@@ -176,9 +180,9 @@ class Regression(KeepsArguments, Result, ABC):
         """
         rows = self.model_data if data is None else self.model_data.design.encode(data, name="data")
         matrix = np.hstack([np.ones((len(rows.x), int(self.model_data.intercept))), rows.x])
-        return RMatrix(matrix, index=rows.row_labels, columns=self._names, copy=False)
+        return matrix_by_row(matrix, rows.row_labels, self._names)
 
-    def model_frame(self) -> RFrame:
+    def model_frame(self) -> RFrame | Vector:
         """The formula's variables on the rows that were fitted."""
         return self.model
 
@@ -197,7 +201,7 @@ class Regression(KeepsArguments, Result, ABC):
             return self.coefficients
         return RVector(self.solution.estimates, index=self._names[self.solution.kept], copy=True)
 
-    def fitted(self) -> RVector:
+    def fitted(self) -> ByRow:
         """The fitted means, with NaN for incomplete rows under ``na.exclude``."""
         return self._padded(self._mu)
 

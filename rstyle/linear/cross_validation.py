@@ -21,7 +21,7 @@ from rstyle.numerics.families import gaussian
 from rstyle.numerics.irls import Control, GlmProblem, irls
 from rstyle.numerics.least_squares import LeastSquares
 from rstyle.results import Call, Part, PlainVector, Result, RVector
-from rstyle.rng import sample
+from rstyle.rng import sample_places
 from rstyle.rtext.layout import vector_text
 from rstyle.runtime.arguments import public, real_number
 from rstyle.runtime.progress import progress
@@ -99,7 +99,7 @@ def cv_glm(data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = Non
     problem = glmfit.problem if is_glm else glm_problem(model, gaussian(), Control())  # type: ignore[union-attr]
     _require_same_data(glmfit, data, problem)
     count = _fold_count(model.n_rows, K)
-    folds = (np.asarray(sample(count * math.ceil(model.n_rows / count), model.n_rows)) - 1) % count
+    folds = sample_places(count * math.ceil(model.n_rows / count), model.n_rows) % count
     same_columns = _keeps_span(model.design)
     is_linear = (problem.family.family, problem.family.link) == ("gaussian", "identity")
     if same_columns and is_linear and count == model.n_rows and glmfit._hat.max() < _MOST_LEVERAGE:

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstyle.linear import comparison, prediction, text, tidiers
 from rstyle.linear.anova_table import AnovaTable
@@ -22,8 +21,10 @@ from rstyle.numerics.distributions import Family
 from rstyle.numerics.irls import GlmProblem, GlmSolution, irls
 from rstyle.numerics.profiles import Profiler
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
+from rstyle.results.rows import ByRow, ByRows
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.runtime.progress import progress
+from rstyle.values import Vector
 
 _RESIDUALS = ("deviance", "pearson", "working", "response", "partial")
 
@@ -82,20 +83,20 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         return self.iteration.boundary
 
     @property
-    def linear_predictors(self) -> RVector:
+    def linear_predictors(self) -> ByRow:
         return self._by_row(self._eta)
 
     @property
-    def weights(self) -> RVector:
+    def weights(self) -> ByRow:
         """The working weights of the last iteration."""
         return self._by_row(self._working_weights)
 
     @property
-    def prior_weights(self) -> RVector:
+    def prior_weights(self) -> ByRow:
         return self._by_row(self.problem.weights)
 
     @property
-    def y(self) -> RVector:
+    def y(self) -> ByRow:
         return self._by_row(self.problem.y)
 
     @property
@@ -163,7 +164,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         return [f"Call: {self.call}", self.coefficients.rename("Coefficient"), text.glm_measures(self)]
 
     @public
-    def _residuals(self, type: str = "deviance") -> RVector | RMatrix:
+    def _residuals(self, type: str = "deviance") -> ByRow | ByRows:
         return prediction.residuals_of(self, match_option(type, _RESIDUALS, "type"))
 
     @public
@@ -303,7 +304,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         type_predict: str = "link",
         type_residuals: str = "deviance",
         se_fit: bool = False,
-    ) -> pd.DataFrame:
+    ) -> RFrame | Vector:
         """The data with each row's fitted value, residual and influence, in broom's columns.
 
         Parameters

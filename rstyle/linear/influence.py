@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rstyle.linear.base import Regression
-from rstyle.results import RVector
+from rstyle.results.rows import ByRow, by_row
 from rstyle.runtime.arguments import match_option, public
 
 # A leverage this near 1 is 1 but for rounding: the row is fitted exactly, and has no standardised residual.
@@ -39,18 +39,18 @@ class InfluenceMethods(Regression):
         with np.errstate(divide="ignore", invalid="ignore"):
             return self._standardised("pearson") ** 2 * self._hat / (self._free * self.rank)
 
-    def _observed(self, values: np.ndarray, fill: float = np.nan) -> RVector:
+    def _observed(self, values: np.ndarray, fill: float = np.nan) -> ByRow:
         """The values without the rows of weight zero, and with ``fill`` for incomplete rows under ``na.exclude``."""
         model = self.model_data
-        vector = RVector(model.pad(values, fill), index=model.padded_labels, copy=True)
-        return vector if self.nobs() == model.n_rows else vector[model.pad(self._working_weights) != 0]
+        used = slice(None) if self.nobs() == model.n_rows else model.pad(self._working_weights) != 0
+        return by_row(model.pad(values, fill)[used], model.padded_labels[used])
 
-    def hatvalues(self) -> RVector:
+    def hatvalues(self) -> ByRow:
         """The leverage of each row. Like the other influence measures, it leaves out rows of weight zero."""
         return self._observed(self._hat, fill=0.0)
 
     @public
-    def rstandard(self, type: str | None = None) -> RVector:
+    def rstandard(self, type: str | None = None) -> ByRow:
         """The residuals, each divided by its standard deviation.
 
         Parameters
@@ -65,14 +65,14 @@ class InfluenceMethods(Regression):
             return self._observed(self._residual_values("deviance") / self._free)
         return self._observed(self._standardised("pearson" if kind == "pearson" else "deviance"))
 
-    def rstudent(self) -> RVector:
+    def rstudent(self) -> ByRow:
         """The residuals, each scaled by a fit without its row; for a ``glm``, Williams's approximation of them."""
         deviance, pearson = self._residual_values("deviance"), self._residual_values("pearson")
         values = np.sign(deviance) * np.sqrt(deviance**2 + self._hat * pearson**2 / self._free)
         with np.errstate(divide="ignore", invalid="ignore"):
             return self._observed(values if self.dispersion_df == np.inf else values / self._deleted_sigma())
 
-    def cooks_distance(self) -> RVector:
+    def cooks_distance(self) -> ByRow:
         """Cook's distance: how far leaving out each row moves the coefficients."""
         return self._observed(self._cooks())
 

@@ -14,10 +14,10 @@ from rstyle.linear.intervals import confidence_level
 from rstyle.linear.targets import Targets, fitted_targets, per_row
 from rstyle.numerics.tails import t_quantile
 from rstyle.numerics.triangle import triangularise
-from rstyle.results import RMatrix, RVector
+from rstyle.results.rows import ByRow, ByRows, RowMatrix
 from rstyle.rtext.layout import vector_text
 from rstyle.runtime.arguments import match_option, positions, real_number
-from rstyle.values import Vector, as_value
+from rstyle.values import Vector, as_value, double
 
 if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
@@ -26,12 +26,12 @@ _INTERVALS = ("none", "confidence", "prediction")
 _INTERVAL_HEADS = ("fit", "lwr", "upr")
 
 
-class TermsMatrix(RMatrix):
+class TermsMatrix(RowMatrix):
     """Each term's contribution to each row. ``attrs["constant"]`` is what is left to make up the prediction."""
 
     @property
     def _constructor(self) -> Any:
-        return RMatrix  # As in R, a part of the matrix is printed without the constant.
+        return RowMatrix  # As in R, a part of the matrix is printed without the constant.
 
     def __repr__(self) -> str:
         constant = [f'attr(,"constant")\n{vector_text([self.attrs["constant"]])}'] if "constant" in self.attrs else []
@@ -84,7 +84,7 @@ def lm_response(fit: Regression, targets: Targets, se_fit: bool, spread: Spread)
     if not se_fit and spread.interval == "none":
         return targets.vector(targets.eta)
     variances = spread.variance * fit.solution.leverage(targets.x)
-    values: RVector | RMatrix
+    values: ByRow | ByRows
     if spread.interval == "none":
         values = targets.vector(targets.eta)
     else:
@@ -126,7 +126,7 @@ def glm_prediction(fit: GeneralizedLinearModel, targets: Targets, kind: str, ter
     return {"fit": values, "se.fit": targets.vector(errors), "residual.scale": variance**0.5}
 
 
-def residuals_of(fit: Regression, kind: str) -> RVector | RMatrix:
+def residuals_of(fit: Regression, kind: str) -> ByRow | ByRows:
     """The residuals of that kind. Partial ones are the working residuals plus each term's contribution."""
     if kind != "partial":
         return fit._padded(fit._residual_values(kind))
@@ -164,9 +164,13 @@ class _Contributions:
         pairs = zip(self.columns, roots, strict=True)
         return self._stack([((self._centred(columns) @ root) ** 2).sum(axis=1) for columns, root in pairs])
 
-    def table(self, values: np.ndarray) -> TermsMatrix:
-        table = TermsMatrix(self.targets.matrix(values, self.labels))
-        table.attrs["constant"] = float(self.fit.solution.predict(self.centre[None, :])[0])
+    def table(self, values: np.ndarray) -> ByRows:
+        matrix = self.targets.matrix(values, self.labels)
+        constant = float(self.fit.solution.predict(self.centre[None, :])[0])
+        if isinstance(matrix, Vector):
+            return matrix.with_attributes({"constant": double([constant])})
+        table = TermsMatrix(matrix)
+        table.attrs["constant"] = constant
         return table
 
     def _for_x(self, values: np.ndarray) -> np.ndarray:

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstyle.linear import comparison, prediction, text, tidiers
 from rstyle.linear.anova_table import AnovaTable
@@ -20,8 +19,10 @@ from rstyle.linear.summaries import LinearSummary
 from rstyle.linear.targets import targets_for
 from rstyle.numerics.distributions import normal_log_likelihood
 from rstyle.numerics.lapack import dgeqrf, dormqr
-from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
+from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix
+from rstyle.results.rows import ByRow, ByRows
 from rstyle.runtime.arguments import flag, match_option, public, real_number
+from rstyle.values import Vector, double
 
 _RESIDUALS = ("working", "response", "deviance", "pearson", "partial")
 
@@ -56,15 +57,15 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         return self.df_residual
 
     @property
-    def weights(self) -> PlainVector | None:
-        return None if self.model_data.weights is None else PlainVector.of(self.model_data.weights.copy())
+    def weights(self) -> ByRow | None:
+        return None if self.model_data.weights is None else self._by_row(self.model_data.weights, named=False)
 
     @property
-    def y(self) -> RVector:
+    def y(self) -> ByRow:
         return self._by_row(self.model_data.y)
 
     @property
-    def effects(self) -> RVector:
+    def effects(self) -> Vector:
         """Q'y in full. Its signs and its last n - rank values are those of a Householder QR of the whole matrix."""
         kept, used = self.solution.kept, self._working_weights > 0
         roots = np.sqrt(self._working_weights[used])
@@ -72,7 +73,7 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         if self.rank:
             reflections, scales, _, _ = dgeqrf(roots[:, None] * self.x.to_numpy()[np.ix_(used, kept)])
             rotated = dormqr("L", "T", reflections, scales, rotated[:, None], 1)[0][:, 0]
-        return RVector(rotated, index=[*self._names[kept], *[""] * self.df_residual])
+        return double(rotated, [*self._names[kept], *[""] * self.df_residual])
 
     @cached_property
     def _eta(self) -> np.ndarray:
@@ -118,7 +119,7 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         return [f"Call: {self.call}", self.coefficients.rename("Coefficient")]
 
     @public
-    def _residuals(self, type: str = "working") -> RVector | RMatrix:
+    def _residuals(self, type: str = "working") -> ByRow | ByRows:
         return prediction.residuals_of(self, match_option(type, _RESIDUALS, "type"))
 
     @public
@@ -265,7 +266,7 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         se_fit: bool = False,
         interval: str = "none",
         conf_level: float = 0.95,
-    ) -> pd.DataFrame:
+    ) -> RFrame | Vector:
         """The data with each row's fitted value, residual and influence, in broom's columns.
 
         Parameters

@@ -12,6 +12,7 @@ from statsmodels.tools.sm_exceptions import DomainWarning
 
 from rstyle.linear.base import Regression
 from rstyle.linear.glm_result import GeneralizedLinearModel
+from rstyle.values.labels import are_identities
 
 _FAMILIES = {
     "gaussian": families.Gaussian,
@@ -37,7 +38,9 @@ _LINKS = {
 
 def export(fit: Regression) -> Any:
     model, used = fit.model_data, fit._working_weights > 0
-    columns = pd.DataFrame(fit.x).iloc[used, fit.solution.kept]
+    rows = fit.model_data.row_labels
+    rows = rows if are_identities(rows) else pd.RangeIndex(len(rows))
+    columns = pd.DataFrame(fit.x.to_numpy(), rows, fit.coefficients.index).iloc[used, fit.solution.kept]
     if isinstance(fit, GeneralizedLinearModel):
         return _export_glm(fit, columns, used)
     response = pd.Series(model.y_less_offset[used], columns.index, name=model.response_name)

@@ -17,7 +17,9 @@ from rstyle.linear.intervals import confidence_level, wald_limits
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.tails import two_sided_t, upper_f
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RMatrix, RVector
+from rstyle.results.rows import ByRow
 from rstyle.runtime.arguments import flag, public
+from rstyle.values import Positions
 
 if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
@@ -60,7 +62,7 @@ class RegressionSummary(Result, ABC):
         return self.fit.terms
 
     @property
-    def na_action(self) -> RVector | None:
+    def na_action(self) -> Positions | None:
         return self.fit.na_action
 
     @property
@@ -163,11 +165,11 @@ class LinearSummary(RegressionSummary):
         return self.fit.sigma()
 
     @property
-    def weights(self) -> PlainVector | None:
+    def weights(self) -> ByRow | None:
         return self.fit.weights
 
     @property
-    def residuals(self) -> RVector:
+    def residuals(self) -> ByRow:
         """The residuals times the roots of the weights."""
         return self.fit._by_row(self.fit._residual_values("deviance"))
 
@@ -233,7 +235,7 @@ class GlmSummary(RegressionSummary):
         return self.fit.contrasts
 
     @property
-    def deviance_resid(self) -> RVector:
+    def deviance_resid(self) -> ByRow:
         return self.fit._padded(self.fit._residual_values("deviance"))
 
     @property

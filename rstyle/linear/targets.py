@@ -11,7 +11,7 @@ from rstyle.design import build_model
 from rstyle.errors import InputError, listing, warn
 from rstyle.linear.base import Regression
 from rstyle.numerics.least_squares import TOLERANCE
-from rstyle.results import RMatrix, RVector
+from rstyle.results.rows import ByRow, ByRows, by_row, matrix_by_row
 from rstyle.runtime.arguments import match_option
 from rstyle.values.labels import require_same_labels
 
@@ -28,11 +28,11 @@ class Targets:
     arrange: Callable[[np.ndarray], np.ndarray]  # from a value for each row of x to one for each label
     newdata: Any = None
 
-    def vector(self, values: np.ndarray) -> RVector:
-        return RVector(self.arrange(values), index=self.labels, copy=True)
+    def vector(self, values: np.ndarray) -> ByRow:
+        return by_row(self.arrange(values), self.labels)
 
-    def matrix(self, values: np.ndarray, heads: pd.Index) -> RMatrix:
-        return RMatrix(self.arrange(values), index=self.labels, columns=heads.view(), copy=False)
+    def matrix(self, values: np.ndarray, heads: pd.Index) -> ByRows:
+        return matrix_by_row(self.arrange(values), self.labels, heads.view())
 
 
 def fitted_targets(fit: Regression) -> Targets:

@@ -12,6 +12,8 @@ from rstyle.design import as_frame
 from rstyle.errors import FormulaError, InputError
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.results import RFrame
+from rstyle.results.rows import frame_by_row
+from rstyle.values import Vector
 from rstyle.values.labels import require_same_labels
 
 if TYPE_CHECKING:
@@ -47,7 +49,7 @@ def glance_glm(fit: GeneralizedLinearModel) -> RFrame:
     return _one_row(null | _likelihood_measures(fit) | _sizes(fit))
 
 
-def augment_lm(fit: LinearModel, data: Any, newdata: Any, se_fit: bool, interval: str, level: float) -> RFrame:
+def augment_lm(fit: LinearModel, data: Any, newdata: Any, se_fit: bool, interval: str, level: float) -> RFrame | Vector:
     predicted = fit.predict(newdata, se_fit=se_fit, interval=interval, level=level)
     values = np.asarray(predicted["fit"] if se_fit else predicted)
     columns = dict(zip((".fitted", ".lower", ".upper"), np.atleast_2d(values.T), strict=False))
@@ -62,7 +64,9 @@ def augment_lm(fit: LinearModel, data: Any, newdata: Any, se_fit: bool, interval
     return _beside(as_frame(newdata, "newdata"), columns)
 
 
-def augment_glm(fit: GeneralizedLinearModel, data: Any, newdata: Any, scale: str, kind: str, se_fit: bool) -> RFrame:
+def augment_glm(
+    fit: GeneralizedLinearModel, data: Any, newdata: Any, scale: str, kind: str, se_fit: bool
+) -> RFrame | Vector:
     predicted = fit.predict(newdata, type=scale, se_fit=se_fit)
     vectors = {".fitted": predicted["fit"], ".se.fit": predicted["se.fit"]} if se_fit else {".fitted": predicted}
     columns = {name: vector.to_numpy() for name, vector in vectors.items()}
@@ -109,7 +113,7 @@ def _influence(fit: InfluenceMethods, kind: str) -> Columns:
     }
 
 
-def _beside_fitted(fit: InfluenceMethods, data: Any, columns: Columns) -> RFrame:
+def _beside_fitted(fit: InfluenceMethods, data: Any, columns: Columns) -> RFrame | Vector:
     """The columns, which have the rows of ``residuals(fit)``, beside those rows of the data or the model frame."""
     model, count = fit.model_data, len(columns[".fitted"])
     kept = np.flatnonzero(model.pad(np.ones(model.n_rows), 0.0))
@@ -126,10 +130,10 @@ def _beside_fitted(fit: InfluenceMethods, data: Any, columns: Columns) -> RFrame
     return _beside(frame, columns)
 
 
-def _beside(frame: pd.DataFrame, columns: Columns) -> RFrame:
+def _beside(frame: pd.DataFrame, columns: Columns) -> RFrame | Vector:
     """The columns after the frame's. As in broom, row labels that are no mere count also become the first column."""
     is_count = any(frame.index.equals(pd.RangeIndex(first, first + len(frame))) for first in (0, 1))
     labels = [] if is_count else [pd.DataFrame({".rownames": frame.index.to_flat_index().astype(str)}, frame.index)]
     stale = [name for name in (".rownames", *columns) if name in frame.columns and (name in columns or labels)]
     parts = [*labels, frame.drop(columns=stale) if stale else frame, pd.DataFrame(columns, frame.index)]
-    return RFrame(pd.concat(parts, axis=1))
+    return frame_by_row(pd.concat(parts, axis=1))

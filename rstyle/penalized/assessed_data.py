@@ -10,10 +10,15 @@ import pandas as pd
 from rstyle.design.inputs.arguments import given_response
 from rstyle.errors import ArgumentError, InputError
 from rstyle.penalized.families import PathFamily
+from rstyle.penalized.predicted import PredictedColumn, PredictedValues
 from rstyle.penalized.problems import without_counting_labels
 from rstyle.penalized.queries import Predictor, Query
 from rstyle.penalized.responses import Response, code_response
+from rstyle.results import RArray
+from rstyle.results.numbering import r_labels
+from rstyle.results.values import r_names
 from rstyle.runtime.arguments import match_option
+from rstyle.values import Array
 from rstyle.values.labels import common_labels, labels_of
 
 
@@ -49,7 +54,7 @@ class AssessedData:
     @property
     def keys(self) -> list[str]:
         """A name for each lambda."""
-        return [str(label) for label in (range(1, len(self.eta) + 1) if self.labels is None else self.labels)]
+        return [str(label) for label in (range(1, len(self.eta) + 1) if self.labels is None else r_labels(self.labels))]
 
 
 def _from_fit(source: Predictor, newy: Any, arguments: Mapping[str, Any]) -> AssessedData:
@@ -82,14 +87,27 @@ def _given(predictions: Any, newy: Any, kind: PathFamily, stated: str | None) ->
         raise InputError('object holds predicted classes; give the fit, or its predictions of type="link"')
     if values.ndim - several not in (1, 2):
         raise InputError(f"predictions of shape {values.shape} do not suit the {kind.title} family; set family=")
-    row_labels, classes, labels = getattr(predictions, "dimnames", None) or (labels_of(predictions), None, None)
-    if isinstance(predictions, pd.DataFrame) and not several and not isinstance(predictions.columns, pd.RangeIndex):
-        labels = predictions.columns
+    row_labels, classes, labels = _names_of(predictions, several)
     classes = None if classes is None or not several else tuple(map(str, classes))
     eta = values.reshape(len(values), values.shape[1] if several else 1, -1).T
-    eta = kind.link(eta) if _are_means(eta, kind, stated, getattr(predictions, "_holds_means", None)) else eta
+    eta = kind.link(eta) if _are_means(eta, kind, stated, getattr(predictions, "holds_means", None)) else eta
     given = _in_order(_checked_response(newy, len(values), row_labels), classes or ())
     return AssessedData(kind, eta, code_response(given, kind, "newy", classes), labels, row_labels)
+
+
+def _names_of(predictions: Any, several: bool) -> tuple[Any, Any, pd.Index | None]:
+    """The labels of the rows, of the classes and of the lambdas, where the predictions have them."""
+    if isinstance(predictions, RArray) and predictions.dimnames is not None:
+        return predictions.dimnames  # type: ignore[return-value]
+    if isinstance(predictions, PredictedColumn):
+        return predictions.index, None, None if predictions.name is None else pd.Index([predictions.name])
+    if isinstance(predictions, PredictedValues):
+        return None, None, None if predictions.titles is None else pd.Index(predictions.titles)
+    if isinstance(predictions, Array):
+        heads = None if predictions.ndim < 2 + several else predictions.labels(-1)
+        return None, predictions.labels(1) if several else None, None if heads is None else pd.Index(heads.tolist())
+    is_named = isinstance(predictions, pd.DataFrame) and not several and r_names(predictions.columns) is not None
+    return labels_of(predictions), None, predictions.columns if is_named else None
 
 
 def _are_means(values: np.ndarray, kind: PathFamily, stated: str | None, marked: bool | None) -> bool:

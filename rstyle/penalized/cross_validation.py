@@ -13,6 +13,7 @@ from rstyle.penalized.cv_result import CvGlmnet, ErrorCurve
 from rstyle.penalized.fold_errors import FoldOutcome, Plan, run_folds
 from rstyle.penalized.fold_samples import FoldSamples
 from rstyle.penalized.measures import CONCORDANCES
+from rstyle.penalized.predicted import has_row_names
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.responses import require_members
 from rstyle.penalized.result import GlmnetFit
@@ -155,7 +156,7 @@ def cv_glmnet(
 
 
 def _has_row_names(problem: Problem, x: Any) -> bool:
-    return problem.model.design.from_formula or hasattr(x, "columns")
+    return problem.model.design.from_formula or has_row_names(x)
 
 
 def _threads(parallel: Any) -> int | None:

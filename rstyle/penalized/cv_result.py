@@ -18,6 +18,7 @@ from rstyle.penalized.steps import along_path, step_labels
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
 from rstyle.results.lists import NamedList
+from rstyle.results.rows import ByRow, by_row
 from rstyle.rtext.numbers import as_character, round_decimals
 from rstyle.runtime.arguments import flag, match_option, public
 
@@ -127,14 +128,14 @@ class CvGlmnet(Predictor):
 
     @property
     def lambda_(self) -> RVector:
-        return along_path(self._lambdas)
+        return along_path(self._lambdas, self._step_labels, named=False)
 
     @property
     def _step_labels(self) -> pd.Index:
         return step_labels(self._fit.dim[1])[self._steps]
 
     def _errors(self, values: np.ndarray) -> RVector:
-        return along_path(values, self._step_labels if self._named_errors else None)
+        return along_path(values, self._step_labels, self._named_errors)
 
     @property
     def cvm(self) -> RVector:
@@ -173,8 +174,8 @@ class CvGlmnet(Predictor):
         return RMatrix({"Lambda": [choice.place + 1 for choice in self._plain_choices.values()]}, index=list(RULES))
 
     @property
-    def foldid(self) -> PlainVector | None:
-        return None if self._folds is None else PlainVector.of(self._folds.copy())
+    def foldid(self) -> ByRow | None:
+        return None if self._folds is None else by_row(self._folds, self._row_labels, named=False)
 
     @property
     def fit_preval(self) -> Any:

@@ -7,6 +7,8 @@ import pandas as pd
 
 from rstyle.base.sparse import sparse
 from rstyle.results import Part, PlainVector, RFrame, RMatrix
+from rstyle.results.numbering import r_labels
+from rstyle.results.values import r_names
 from rstyle.rtext.numbers import format_number
 from rstyle.rtext.sparse import sparse_text
 from rstyle.values import Vector, character
@@ -31,23 +33,14 @@ class SparseMatrix(RMatrix):
     def __repr__(self) -> str:
         if self.empty or any(dtype != np.float64 for dtype in set(self.dtypes)):
             return super().__repr__()
-        rows = list(map(str, self.index.tolist()))
-        columns = None if isinstance(self.columns, pd.RangeIndex) else list(map(str, self.columns))
+        rows = list(map(str, r_labels(self.index).tolist()))
+        heads = r_names(self.columns)
+        columns = None if heads is None else heads.tolist()
         stored = rows.index(self._stored_row) if self._stored_row in rows[:2] else None
         return sparse_text(self.to_numpy(), rows, columns, stored)
 
     def to_r_value(self) -> Vector:
         return sparse(super().to_r_value())
-
-
-class Predictions(RMatrix):
-    """A row for each case and a column for each lambda."""
-
-    def _down_the_rows(self, other: Any) -> Any:
-        # A response belongs to the rows, even when there happen to be as many lambdas.
-        if not isinstance(other, pd.Series | pd.DataFrame) and np.shape(other) == (len(self),):
-            return np.broadcast_to(np.asarray(other)[:, None], self.shape)
-        return super()._down_the_rows(other)
 
 
 class RocCurve(RFrame):

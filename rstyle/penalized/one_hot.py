@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rstyle.errors import InputError, listing, warn
-from rstyle.results import RMatrix
 from rstyle.results.lists import NamedList
+from rstyle.results.rows import ByRows, matrix_by_row
 from rstyle.rtext.collation import sort_levels
 from rstyle.runtime.arguments import flag, public
-from rstyle.values import Matrix
+from rstyle.values import Matrix, Vector, double
 from rstyle.values.coded import Coded
 from rstyle.values.columns import column_labels
+from rstyle.values.labels import positional_labels
 from rstyle.values.memory import require_memory
 from rstyle.values.tables import Table, read_table
 
@@ -62,6 +62,9 @@ def makeX(train: Any, test: Any = None, na_impute: bool = False, sparse: bool = 
     1    1          0         1
     2    2          1         0
     3    3          0         1
+    attr(,"means")
+          size colourblue  colourred
+     2.0000000  0.3333333  0.6666667
     """
     tables = [read_table(data, name) for name, data in (("train", train), ("test", test)) if data is not None]
     if not tables or not tables[0].names:
@@ -80,7 +83,9 @@ def makeX(train: Any, test: Any = None, na_impute: bool = False, sparse: bool = 
         if len(set(map(len, parts))) > 1:
             raise InputError(f"the columns of {('train', 'test')[k]} differ in length")
         matrices.append(build(parts, fills, names, table))
-    if impute and not sparse:
+    if impute and isinstance(matrices[0], Vector):
+        matrices[0] = matrices[0].with_attributes({"means": double(np.concatenate(fills), names)})
+    elif impute and not sparse:
         matrices[0].attrs["means"] = dict(zip(names, np.concatenate(fills).tolist(), strict=True))
     return matrices[0] if test is None else NamedList(x=matrices[0], xtest=matrices[1])
 
@@ -110,7 +115,7 @@ def _all_missing(value: Any) -> bool:
     return isinstance(value, np.ndarray) and bool(np.isnan(value).all())
 
 
-def _dense(parts: list[np.ndarray], fills: list[np.ndarray], names: list[str], table: Table) -> RMatrix:
+def _dense(parts: list[np.ndarray], fills: list[np.ndarray], names: list[str], table: Table) -> ByRows:
     rows = len(parts[0])
     require_memory(8.0 * rows * len(names), f"a matrix of {rows:,} x {len(names):,}", "; try sparse=True")
     matrix, start = np.zeros((rows, len(names)), order="F"), 0
@@ -122,8 +127,7 @@ def _dense(parts: list[np.ndarray], fills: list[np.ndarray], names: list[str], t
             known = np.flatnonzero(part >= 0)
             columns[known, part[known]] = 1.0
             columns[part < 0] = fill
-    labels = pd.RangeIndex(1, rows + 1) if table.labels is None else table.labels
-    return RMatrix(matrix, index=labels, columns=names, copy=False)
+    return matrix_by_row(matrix, positional_labels(rows) if table.labels is None else table.labels, names)
 
 
 def _sparse(parts: list[np.ndarray], fills: list[np.ndarray], names: list[str], table: Table) -> Any:

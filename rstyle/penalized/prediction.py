@@ -14,12 +14,14 @@ from rstyle.penalized.class_labels import class_labels
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.interpolation import in_use
 from rstyle.penalized.lists import StepList
-from rstyle.penalized.matrices import Predictions, SparseMatrix
+from rstyle.penalized.matrices import SparseMatrix
+from rstyle.penalized.predicted import predicted
 from rstyle.penalized.problems import shaped_offset
 from rstyle.penalized.solver import Path
-from rstyle.results import PlainVector, RArray
+from rstyle.results import RArray
 from rstyle.results.lists import NamedList
-from rstyle.values import Matrix
+from rstyle.results.numbering import r_labels
+from rstyle.values import Matrix, Positions
 from rstyle.values.coded import Coded
 from rstyle.values.labels import labels_of, require_same_labels
 
@@ -91,15 +93,15 @@ class Points:
     def nonzero(self, together: bool) -> NamedList:
         """The positions, from 1, of the non-zero coefficients at each point; None where there are none."""
         path = self.path
-        keys = ["1"] if self.labels is None else self.labels
+        keys = ["1"] if self.labels is None else r_labels(self.labels)
 
         def listed(used: np.ndarray) -> NamedList:
-            found = [PlainVector.of(path.columns[row] + 1) if row.any() else None for row in used]
+            found = [Positions(path.columns[row] + 1) if row.any() else None for row in used]
             return StepList(zip(keys, found, strict=True))
 
         if together:
             return listed(in_use(path))
-        return NamedList(self._by_predictor([listed(part != 0) for part in path.coefficients.swapaxes(0, 1)]))
+        return self._by_predictor([listed(part != 0) for part in path.coefficients.swapaxes(0, 1)])  # type: ignore[no-any-return]
 
     def _by_predictor(self, items: list[Any]) -> Any:
         if not self.family.has_several_predictors:
@@ -143,16 +145,13 @@ class Points:
         if kind == "class":
             names = np.array([*class_labels(self.predictor_names), np.nan], dtype=object)
             classes = np.where(np.isnan(eta).any(axis=1), -1, self.family.predicted_class(eta))
-            return Predictions(names[classes].T, index=row_labels, columns=self.labels, dtype=object, copy=False)
+            return predicted(names[classes].T, row_labels, self.labels)
         values = self.family.mean(eta) if kind == "response" else eta
-        predicted: Any
-        if self.family.has_several_predictors:
-            predicted = RArray.of(values.T, row_labels, self.predictor_names, self.labels)
-        else:
-            predicted = Predictions(values[:, 0].T, index=row_labels, columns=self.labels, copy=False)
-        # For `assess_glmnet` and its kin. Nothing computed from the predictions inherits the mark.
-        predicted._holds_means = kind == "response"
-        return predicted
+        if not self.family.has_several_predictors:
+            return predicted(values[:, 0].T, row_labels, self.labels, holds_means=kind == "response")
+        array = RArray.of(values.T, row_labels, self.predictor_names, self.labels)
+        array.holds_means = kind == "response"
+        return array
 
 
 def _read_newoffset(newoffset: Any, rows: NewRows) -> np.ndarray:

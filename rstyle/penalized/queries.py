@@ -10,6 +10,7 @@ import pandas as pd
 
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.penalized.interpolation import at_lambdas, blend
+from rstyle.penalized.predicted import has_row_names
 from rstyle.penalized.prediction import Points
 from rstyle.penalized.problems import Problem, read_model
 from rstyle.penalized.relaxation import Relaxation
@@ -168,7 +169,7 @@ class Predictor(Result):
         if kind == "nonzero":
             return points.nonzero(fit._is_grouped)
         rows = points.encode(newx, newdata)
-        labels = rows.row_labels if newdata is not None or hasattr(newx, "columns") else None
+        labels = rows.row_labels if newdata is not None or has_row_names(newx) else None
         return points.predictions(points.linear_predictors(rows, newoffset), kind, labels)
 
 

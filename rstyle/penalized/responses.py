@@ -106,6 +106,9 @@ def _codes(levels: pd.Categorical, labels: tuple[str, ...], name: str) -> np.nda
         return codes
     if labels in _BINARY_CODINGS:  # either of which may stand for the other
         labels = next((pair for pair in _BINARY_CODINGS if set(own) <= set(pair)), labels)
+    elif own == ("0", "1") and len(labels) == 2 and np.isnan(pd.to_numeric(list(labels), errors="coerce")).all():
+        # As in R, 0 and 1 stand for the first and the second of two classes that are named by words.
+        return codes
     places = pd.Index(labels).get_indexer(pd.Index(own))[codes]
     if places.min() < 0:
         strangers = [own[code] for code in np.unique(codes[places < 0])]

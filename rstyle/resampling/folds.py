@@ -6,7 +6,7 @@ import numpy as np
 
 from rstyle.design.model_data import Folds, ModelData
 from rstyle.errors import InputError, listing
-from rstyle.rng import sample
+from rstyle.rng import sample_places
 from rstyle.runtime.arguments import fold_numbers, whole_number
 
 FEWEST_FOLDS = 3
@@ -17,7 +17,7 @@ def draw_folds(rows: int, nfolds: Any) -> np.ndarray:
     count = whole_number(nfolds, "nfolds", FEWEST_FOLDS)
     if count > rows:
         raise InputError(f"nfolds is {count}, but there are only {rows} rows")
-    return (np.asarray(sample(rows)) - 1) % count + 1
+    return sample_places(rows) % count + 1
 
 
 def choose_folds(model: ModelData, nfolds: Any, foldid: Any) -> tuple[Folds, np.ndarray]:

@@ -1,11 +1,13 @@
 """Three-way arrays, such as predictions by row, response and model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rstyle.errors import InputError
+from rstyle.results.numbering import r_labels
 from rstyle.results.reports import Part, Reportable
 from rstyle.results.values import RMatrix, r_cells, r_names
 from rstyle.rtext.layout import matrix_text
@@ -23,13 +25,14 @@ class RArray(Reportable, np.ndarray):
     """
 
     dimnames: tuple[Any, ...] | None = None  # for each axis an Index, or None
+    holds_means: bool | None = None  # whether predictions are on the scale of the response, if that is known
     # Above those of pandas' objects, which then leave arithmetic to this class.
     __pandas_priority__ = __array_priority__ = 5000
 
     @classmethod
     def of(cls, values: np.ndarray, *dimnames: Any) -> "RArray":
         array = values.view(cls)
-        array.dimnames = tuple(None if names is None else pd.Index(names) for names in dimnames)
+        array.dimnames = tuple(None if names is None else _names(names) for names in dimnames)
         return array
 
     def __reduce__(self) -> Any:
@@ -59,6 +62,10 @@ class RArray(Reportable, np.ndarray):
         for value in inputs:
             if isinstance(value, RArray) and value.dimnames is not None and self.dimnames is None:
                 return value.__array_ufunc__(ufunc, method, *inputs, **options)
+        rows = None if self.dimnames is None else self.dimnames[0]
+        for value in inputs:
+            if isinstance(value, pd.Series) and rows is not None and _are_reordered(value.index, rows):
+                raise InputError("the vector has the array's rows in another order; reorder it, or use .to_numpy()")
         operands = [np.asarray(value) for value in inputs]
         is_elementwise = method == "__call__" and ufunc.signature is None
         as_in_r = is_elementwise and (self.dimnames is not None or _is_column(self))
@@ -77,6 +84,13 @@ class RArray(Reportable, np.ndarray):
     def to_r_value(self) -> Vector:
         names = [None if axis is None else r_names(axis, counts_rows=True) for axis in self.dimnames or ()]
         return r_cells(self).with_dim(self.shape, names or None)
+
+    @property
+    def keys(self) -> Callable[[], Sequence[Any]]:
+        """The layers' names. With these, pandas checks the shape of a new column, and refuses the whole array."""
+        if self.ndim != 3:
+            raise AttributeError("keys")
+        return self._layers
 
     def _layers(self) -> Sequence[Any]:
         layers = None if self.dimnames is None else self.dimnames[2]
@@ -108,6 +122,14 @@ class RArray(Reportable, np.ndarray):
 
     def __str__(self) -> str:
         return str(np.asarray(self)) if self.dimnames is None else repr(self)
+
+
+def _names(names: Sequence[object] | pd.Index) -> pd.Index:
+    return r_labels(pd.Index(names)).rename(None)
+
+
+def _are_reordered(labels: pd.Index, others: pd.Index) -> bool:
+    return len(labels) == len(others) and not labels.equals(others) and bool(labels.isin(others).all())
 
 
 def _is_column(values: Any) -> bool:

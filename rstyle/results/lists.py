@@ -7,8 +7,8 @@ from rstyle.errors import listing
 from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.layout import vector_text
 from rstyle.rtext.terminal import printable
-from rstyle.runtime.arguments import python_name
-from rstyle.values import List, Vector
+from rstyle.runtime.arguments import FromZero, positions, python_name
+from rstyle.values import List, Position, Vector
 
 
 class NamedList(dict[str, Any]):
@@ -37,6 +37,10 @@ class NamedList(dict[str, Any]):
 
 class PlainList(list[Any]):
     """A list that prints as R's list without names."""
+
+    def __getitem__(self, key: Any) -> Any:
+        is_marked = isinstance(key, Position | FromZero)
+        return super().__getitem__(positions(key, len(self), "the index")[0] if is_marked else key)
 
     def __repr__(self) -> str:
         return "\n".join(f"[[{place}]]\n{value_text(value)}\n" for place, value in enumerate(self, 1))

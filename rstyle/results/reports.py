@@ -94,6 +94,8 @@ def _shortened(part: Part) -> list[Part]:
 class Reportable:
     """Gives reports and a notebook display to whatever defines ``_tables``."""
 
+    __slots__ = ()
+
     def _tables(self) -> list[Part]:
         """The paragraphs and tables of the report. Numbers are formatted by column; strings are left as they are."""
         raise NotImplementedError

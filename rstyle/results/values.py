@@ -1,15 +1,18 @@
 """pandas objects that print as R's vectors and matrices do. Slices and arithmetic keep the type."""
 
 import pickle
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from rstyle.errors import InputError
+from rstyle.results.numbering import ByLabel, as_label, is_numbered, r_labels
 from rstyle.results.reports import Part, Reportable, escape_markdown
 from rstyle.rtext.layout import columns_of, matrix_text, vector_text
-from rstyle.values import Names, Vector, as_value, as_vector, label_of, objects
+from rstyle.runtime.arguments import FromZero, positions
+from rstyle.values import Names, Position, Positions, Vector, as_value, as_vector, label_of, objects
 from rstyle.values.from_python import frame_value
 
 
@@ -17,7 +20,8 @@ class _Labelled(Reportable):
     """Reports for a pandas object. Given pandas' own options, they are pandas' own reports, with text escaped."""
 
     def _tables(self: Any) -> list[Part]:
-        return [self]
+        shown = self.set_axis(r_labels(self.index))
+        return [shown if self.ndim == 1 else shown.set_axis(r_labels(self.columns), axis=1)]
 
     def _plot_values(self: Any) -> Any:
         from rstyle.results.plotting import plot_values
@@ -57,46 +61,8 @@ def _text_escaped(cell: Any) -> Any:
     return escape_markdown(cell) if isinstance(cell, str) else cell
 
 
-def _paired(vector: pd.Series, other: Any) -> tuple[pd.Series, Any]:
-    """Two operands, given the same labels if they are as long and one's labels merely count its values."""
-    if not isinstance(other, pd.Series) or len(vector) != len(other) or vector.index.equals(other.index):
-        return vector, other
-    own, its = (_is_counted(axis) or _is_counted(axis, 1) for axis in (vector.index, other.index))
-    if not (own or its):
-        return vector, other
-    if set(vector.index) == set(other.index):
-        raise InputError(
-            "the vectors have the same labels in different orders; reorder one, or use .to_numpy() to pair by position"
-        )
-    return (vector.set_axis(other.index), other) if own else (vector, other.set_axis(vector.index))
-
-
-def _reflected(name: str) -> Any:
-    """The operator for ``series - vector`` and the like. Python asks a subclass first only if it has its own."""
-
-    def method(self: pd.Series, other: Any) -> Any:
-        if type(other) is not pd.Series:
-            return getattr(pd.Series, f"__r{name}__")(self, other)
-        vector, other = _paired(self, other)
-        return getattr(other, f"__{name}__")(vector)
-
-    return method
-
-
 class RVector(_Labelled, pd.Series):
-    """A named vector. ``pd.Series(vector)`` gives the plain pandas object.
-
-    Labels that merely count, from 0 or 1, are no names. Where either of two equally long vectors has such labels,
-    arithmetic and comparisons pair them by position, as in R. pandas would shift ``predictions - y`` by a row or more.
-    """
-
-    __radd__, __rsub__, __rmul__, __rtruediv__, __rpow__ = map(_reflected, ("add", "sub", "mul", "truediv", "pow"))
-
-    def _arith_method(self, other: Any, op: Any) -> Any:
-        return pd.Series._arith_method(*_paired(self, other), op)  # type: ignore[attr-defined]
-
-    def _cmp_method(self, other: Any, op: Any) -> Any:
-        return pd.Series._cmp_method(*_paired(self, other), op)  # type: ignore[attr-defined]
+    """A named vector, whose labels are identities. ``pd.Series(vector)`` gives the plain pandas object."""
 
     @property
     def _constructor(self) -> Any:
@@ -106,14 +72,31 @@ class RVector(_Labelled, pd.Series):
     def _constructor_expanddim(self) -> Any:
         return RFrame
 
+    @property
+    def loc(self) -> Any:
+        return ByLabel(self, super().loc)
+
     def __getitem__(self, key: Any) -> Any:
-        # pandas 2 would take it for a position from 0, which is one off for a line ported from R.
+        if isinstance(key, Position | FromZero | Positions):
+            places = positions(key, len(self), "the index")
+            return self.iloc[places if isinstance(key, Positions) else places[0]]
         if isinstance(key, int | np.integer) and key not in self.index:
+            if key < 1 and is_numbered(self.index):
+                raise InputError(f"these count from 1, as in R; for Python's position, write .iloc[{key}]")
+            # pandas 2 would take it for a position from 0, which is one off for a line ported from R.
             raise KeyError(f"no label {key}; for a position use rows(x, i), which counts from 1 as R does, or .iloc")
-        return super().__getitem__(key)
+        return super().__getitem__(as_label(key, self.index))
+
+    def argmin(self, *args: Any, **options: Any) -> Any:
+        """The position from 0, marked so that it is not taken for a label or for one of R's positions."""
+        return FromZero(super().argmin(*args, **options))
+
+    def argmax(self, *args: Any, **options: Any) -> Any:
+        """The position from 0, marked as that of `argmin` is."""
+        return FromZero(super().argmax(*args, **options))
 
     def __repr__(self) -> str:
-        return vector_text(self.to_numpy(), self.index)
+        return vector_text(self.to_numpy(), _shown(self.index, counts_rows=True))
 
     def to_r_value(self) -> Vector:
         return r_cells(self).with_names(r_names(self.index, counts_rows=True))
@@ -123,7 +106,7 @@ class RVector(_Labelled, pd.Series):
 
 
 class PlainVector(RVector):
-    """A vector without names in R. Its index counts from 1, so that ``idxmin()`` is ``which.min``."""
+    """A vector without names in R. Unless it is by row, it counts from 1, so ``idxmin()`` is ``which.min``."""
 
     @classmethod
     def of(cls, values: Any) -> "PlainVector":
@@ -131,6 +114,9 @@ class PlainVector(RVector):
 
     def __repr__(self) -> str:
         return vector_text(self.to_numpy())
+
+    def _tables(self) -> list[Part]:
+        return [self.rename_axis(None) if is_numbered(self.index) else self]
 
     def to_r_value(self) -> Vector:
         return r_cells(self)
@@ -147,6 +133,11 @@ class RFrame(_Labelled, pd.DataFrame):
         return frame_value(pd.DataFrame(self))
 
 
+def _by_rows(name: str) -> Callable[["RMatrix", object], object]:
+    operator = getattr(pd.DataFrame, f"__{name}__")
+    return lambda self, other: operator(self, self._down_the_rows(other))
+
+
 class RMatrix(RFrame):
     """A matrix with names. ``pd.DataFrame(matrix)`` gives the plain pandas object.
 
@@ -154,12 +145,24 @@ class RMatrix(RFrame):
     ``predictions - y`` pairs each row with its own response. pandas would set it against the columns.
     """
 
-    # pandas sends every operator through these two hooks.
-    def _arith_method(self, other: Any, op: Any) -> Any:
-        return super()._arith_method(self._down_the_rows(other), op)  # type: ignore[misc]
+    counts_rows: ClassVar[bool] = False
+    """Whether pandas' default labels stand for R's row names 1, 2, ..., and not for none."""
+    prefers_rows: ClassVar[bool] = False
+    """Whether an array runs down the rows even of a square matrix."""
 
-    def _cmp_method(self, other: Any, op: Any) -> Any:
-        return super()._cmp_method(self._down_the_rows(other), op)  # type: ignore[misc]
+    __add__, __sub__, __mul__, __truediv__ = map(_by_rows, ("add", "sub", "mul", "truediv"))  # type: ignore[assignment]
+    __radd__, __rsub__, __rmul__, __rtruediv__ = map(_by_rows, ("radd", "rsub", "rmul", "rtruediv"))  # type: ignore[assignment]
+    __pow__, __mod__, __floordiv__ = map(_by_rows, ("pow", "mod", "floordiv"))  # type: ignore[assignment]
+    __rpow__, __rmod__, __rfloordiv__ = map(_by_rows, ("rpow", "rmod", "rfloordiv"))  # type: ignore[assignment]
+    __and__, __or__, __rand__, __ror__ = map(_by_rows, ("and", "or", "rand", "ror"))  # type: ignore[assignment]
+    __eq__, __ne__, __lt__, __le__, __gt__, __ge__ = map(_by_rows, ("eq", "ne", "lt", "le", "gt", "ge"))  # type: ignore[assignment]
+
+    @property
+    def loc(self) -> Any:
+        return ByLabel(self, super().loc)
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(as_label(key, self.columns) if is_numbered(self.columns) else key)
 
     def _down_the_rows(self, other: Any) -> Any:
         """A vector for the rows, spread over the columns; any other operand as it is."""
@@ -168,11 +171,11 @@ class RMatrix(RFrame):
         if isinstance(other, pd.Series):
             if len(self) == self.shape[1] and set(other.index) == set(self.columns):
                 return other
-            if not (_is_counted(self.index) or _is_counted(other.index) or self.index.equals(other.index)):
-                raise InputError(
-                    "the vector's labels are not those of the matrix's rows; reorder it, or use .to_numpy()"
-                )
-        elif len(self) == self.shape[1]:
+            if not self.index.equals(other.index):
+                if not (other.index.is_unique and self.index.isin(other.index).all()):
+                    raise InputError("the vector's labels are not those of the matrix's rows; use .to_numpy()")
+                other = other.reindex(self.index)
+        elif len(self) == self.shape[1] and not (self.prefers_rows or isinstance(other, Vector)):
             return other
         return np.broadcast_to(np.asarray(other)[:, None], self.shape)
 
@@ -180,15 +183,17 @@ class RMatrix(RFrame):
     def _constructor_sliced(self) -> Any:  # type: ignore[override]
         return RVector
 
+    def _titles(self) -> tuple[str, str] | None:
+        rows, columns = (r_labels(axis).name for axis in self.axes)
+        return None if rows is None or columns is None else (str(rows), str(columns))
+
     def __repr__(self) -> str:
-        rows, columns = (None if _is_counted(axis) else axis for axis in self.axes)
-        titled = self.index.name is not None and self.columns.name is not None
-        titles = (str(self.index.name), str(self.columns.name)) if titled else None
-        return matrix_text(columns_of(self), rows, columns, titles=titles)
+        rows, columns = _shown(self.index, self.counts_rows), _shown(self.columns)
+        return matrix_text(columns_of(self), rows, columns, titles=self._titles())
 
     def to_r_value(self) -> Vector:
-        titles = [str(axis.name) for axis in self.axes] if None not in (self.index.name, self.columns.name) else None
-        return r_cells(self).with_dim(self.shape, [r_names(axis) for axis in self.axes], titles)
+        names = r_names(self.index, self.counts_rows), r_names(self.columns)
+        return r_cells(self).with_dim(self.shape, names, self._titles())
 
 
 def r_cells(values: Any) -> Vector:
@@ -197,12 +202,15 @@ def r_cells(values: Any) -> Vector:
 
 
 def r_names(axis: pd.Index, counts_rows: bool = False) -> Names:
-    """Labels as R's names. pandas' default ones are none, unless they count the rows of data, which R does from 1."""
-    if _is_counted(axis):
-        return objects(map(str, range(1, len(axis) + 1))) if counts_rows else None
-    return objects(map(str if axis.dtype.kind in "iu" else label_of, axis.tolist()))
+    """Labels as R's names."""
+    shown = _shown(axis, counts_rows)
+    if shown is None:
+        return None
+    return objects(map(str if shown.dtype.kind in "iu" else label_of, shown.tolist()))
 
 
-def _is_counted(axis: pd.Index, start: int = 0) -> bool:
-    """Whether the labels merely count. pandas' default ones, from 0, stand for the names that R's matrix lacks."""
-    return isinstance(axis, pd.RangeIndex) and axis.start == start and axis.step == 1
+def _shown(axis: pd.Index, counts_rows: bool = False) -> pd.Index | None:
+    """The labels as R prints them. pandas' default ones are no names, unless they count rows, which R does from 1."""
+    if isinstance(axis, pd.RangeIndex) and axis.start == 0 and axis.step == 1:
+        return pd.RangeIndex(1, len(axis) + 1) if counts_rows else None
+    return r_labels(axis)

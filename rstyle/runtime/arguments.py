@@ -16,6 +16,15 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
+class FromZero(int):
+    """A position that counts from 0, as the ``argmin`` of a result gives it. Arithmetic drops the mark.
+
+    Where R's positions from 1 are expected, it still means the place that it was found at.
+    """
+
+    __slots__ = ()
+
+
 class Wrapper:
     """Holds a result, as the fits of ``r`` do. rstyle's own functions take it for that result."""
 
@@ -89,14 +98,16 @@ def match_option(value: object, options: Sequence[str], name: str) -> str:
 
 def flag(value: object, name: str) -> bool:
     """A yes-or-no argument; 0 and 1 count, as in R."""
-    if isinstance(value, bool | np.bool_ | numbers.Real) and value in (0, 1):
+    if hasattr(value, "__array__") and np.size(value) == 1:  # type: ignore[call-overload]
+        value = np.asarray(value).item()
+    if isinstance(value, numbers.Real) and value in (0, 1):
         return bool(value)
     raise ArgumentError(f"{name} must be True or False, not {value!r}")
 
 
 def real_number(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> float:
     """A single number within the closed range."""
-    if np.ndim(value) > 0 and np.size(value) == 1:
+    if not isinstance(value, numbers.Real) and np.size(value) == 1 and (np.ndim(value) or hasattr(value, "__float__")):
         value = np.ravel(value)[0]
     if not isinstance(value, numbers.Real):
         raise ArgumentError(f"{name} must be a single number, not {value!r}")
@@ -130,7 +141,7 @@ def positions(value: Any, size: int, name: str, labels: Iterable[object] | None 
 
     A missing value in a mask selects nothing.
     """
-    values = np.atleast_1d(np.asarray(value))
+    values = np.atleast_1d(np.asarray(value + 1 if isinstance(value, FromZero) else value))
     if values.ndim != 1:
         raise InputError(f"{name} must be a vector, not an array of shape {values.shape}")
     if values.size == 0:
@@ -171,7 +182,7 @@ def _numbered_positions(values: np.ndarray, size: int, name: str) -> np.ndarray:
         raise InputError(f"{name} mixes positive and negative positions")
     farthest = highest if highest > 0 else lowest
     if abs(float(farthest)) > size:
-        raise InputError(f"{name} holds position {farthest}, but the last is {size}")
+        raise InputError(f"{name} holds position {farthest:.0f}, but the last is {size}")
     if lowest > 0:
         return values.astype(np.intp) - 1
     kept = np.ones(size, bool)

@@ -86,7 +86,7 @@ def leaps(
     summary = fit.summary(df=None if df is None else real_number(df, "df", 2) - intercept)
     return AllSubsets(
         {
-            "which": RMatrix(summary.which.to_numpy()[:, -len(labels) :], summary.sizes, labels),
+            "which": RMatrix(summary.which.to_numpy()[:, -len(labels) :], summary.which.index, labels),
             "label": PlainVector.of([INTERCEPT] * intercept + labels),
             "size": PlainVector.of(summary.sizes + intercept),
             method: summary[_CRITERIA[method]],

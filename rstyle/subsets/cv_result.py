@@ -10,6 +10,7 @@ import numpy as np
 from rstyle.linear import LinearModel
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RVector
+from rstyle.results.rows import ByRow, by_row
 from rstyle.runtime.arguments import match_option, public, whole_number
 from rstyle.subsets import text
 from rstyle.subsets.result import SubsetSelection
@@ -40,7 +41,7 @@ class CrossValidatedSubsets(Result):
 
     @property
     def size(self) -> PlainVector:
-        return PlainVector.of(self._sizes)
+        return PlainVector(self._sizes, index=self._sizes)
 
     @property
     def cvm(self) -> RVector:
@@ -69,8 +70,11 @@ class CrossValidatedSubsets(Result):
         return int(self._sizes[choose_simplest(self.mean, self.standard_error)[1]])
 
     @property
-    def foldid(self) -> PlainVector | str:
-        return self.folds if isinstance(self.folds, str) else PlainVector.of(self.folds.copy())
+    def foldid(self) -> ByRow | str:
+        if isinstance(self.folds, str):
+            return self.folds
+        model = self.fit.model_data
+        return by_row(self.folds, model.row_labels if model.in_memory else None, named=False)
 
     @property
     def call(self) -> Call:

@@ -16,6 +16,7 @@ from rstyle.errors import ArgumentError, InputError
 from rstyle.linear import KeepsArguments, LinearModel
 from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
 from rstyle.results.lists import PlainList
+from rstyle.results.rows import by_row, matrix_by_row
 from rstyle.runtime.arguments import flag, positions, public, real_number
 from rstyle.subsets import text
 from rstyle.subsets.estimates import Estimates
@@ -23,6 +24,7 @@ from rstyle.subsets.prediction import predictions
 from rstyle.subsets.refitting import linear_model
 from rstyle.subsets.search import Plan, Regressions, Subset
 from rstyle.subsets.summaries import SubsetSummary
+from rstyle.values import Vector
 from rstyle.values.tables import is_table
 
 if TYPE_CHECKING:
@@ -169,10 +171,9 @@ class SubsetSelection(KeepsArguments, Result):
         subsets = [self.subsets[place] for place in places]
         rows = newx if newdata is None else newdata
         values, labels = predictions(self.model_data, self.regressions, subsets, rows)
-        if len(places) > 1:
-            return RMatrix(values, labels, places + 1)
-        # Labels made up for a bare matrix would misplace the values when they are assigned to a frame's column.
-        return RVector(values[:, 0], index=labels) if rows is None or is_table(rows) else values[:, 0]
+        is_bare = rows is not None and not is_table(rows) and not isinstance(rows, Vector)
+        names = None if is_bare else labels
+        return matrix_by_row(values, names, pd.Index(places + 1)) if len(places) > 1 else by_row(values[:, 0], names)
 
     @public
     def refit(self, id: Any = None) -> LinearModel:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.results import Part, PlainVector, Result, RFrame, RMatrix
+from rstyle.results.numbering import numbered
 from rstyle.runtime.arguments import public, real_number
 from rstyle.subsets import text
 from rstyle.subsets.search import Subset
@@ -64,14 +65,14 @@ class SubsetSummary(Result):
 
     @property
     def which(self) -> RMatrix:
-        return RMatrix(self._membership, self.sizes, self.obj.xnames, copy=True)
+        return RMatrix(self._membership, numbered("id", map(str, self.sizes)), self.obj.xnames, copy=True)
 
     @property
     def outmat(self) -> RMatrix | None:
         if not self.shows_matrix:
             return None
         cells, labels, names = self.table()
-        return RMatrix(cells, labels, names, dtype=None if self.logical else object, copy=True)
+        return RMatrix(cells, numbered("id", labels), names, dtype=None if self.logical else object, copy=True)
 
     def table(self) -> tuple[np.ndarray, list[str], list[str]]:
         """The cells, row labels and column names of ``outmat``."""

@@ -29,7 +29,7 @@ def test_every_way_to_drop_the_second_row_agrees(x):
     expected = [dense(x)[0], dense(x)[2]]
     for picked in (rows(x, [1, 3]), rows(x, -2), rows(x, [True, False, True]), na_omit(x)):
         assert dense(picked) == expected
-        assert type(picked) is type(x) or sp.issparse(picked)
+        assert type(picked) is type(x) or sp.issparse(picked) or isinstance(x, pd.Series)
 
 
 def test_positions_are_not_labels():

@@ -26,6 +26,7 @@ NEW_YEAR = pd.Series(pd.to_datetime(["2020-12-31 23:59", "2021-01-01 00:01"]).tz
 )
 def test_times_are_read_in_their_own_zone(column, term, level):
     matrix = model_matrix(f"~ {term}", {"t": column})
+    matrix = matrix if isinstance(matrix, pd.DataFrame) else matrix.to_pandas()
     assert matrix.columns[1].endswith(f"){level}")
     assert matrix.iloc[:, 1].sum() == 1
 

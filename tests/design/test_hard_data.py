@@ -17,7 +17,7 @@ RISING = pd.DataFrame({"x": np.arange(10.0, 110), "y": np.sin(np.arange(100))})
 
 
 def column(term, data):
-    return model_matrix(f"~ I({term})", data).iloc[:, 1].to_numpy()
+    return model_matrix(f"~ I({term})", data).to_numpy()[:, 1]
 
 
 def since(x):

@@ -46,6 +46,7 @@ def test_blocks_give_what_separate_columns_give(formula, frame, subset):
     np.testing.assert_array_equal(got.design.encode(frame.iloc[:, ::-1]).x, got.design.encode(frame).x)
     kept, whole = pickle.loads(pickle.dumps(got)).frame(), model_frame(formula, frame, subset)
     terms = got.design.terms
+    whole = whole if isinstance(whole, pd.DataFrame) else whole.to_pandas()
     whole = whole.drop(columns=[terms.frame_names[i] for i in terms.unused if i >= terms.has_response])
     assert list(kept) == list(whole)
     np.testing.assert_array_equal(kept.select_dtypes("number"), whole.select_dtypes("number"))

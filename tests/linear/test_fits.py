@@ -48,7 +48,7 @@ def test_later_edits_change_nothing(cars):
     expected = lm("mpg ~ wt", cars, weights=weights.copy())
     columns["wt"][:], columns["mpg"][:], weights[:] = 0, 1, 2
     for vector in (fit.fitted_values, fit.fitted(), fit.predict(), fit.coefficients, fit.hatvalues()):
-        vector.iloc[0] = 99
+        vector[:] = 99
     assert fit.residuals.to_numpy() == pytest.approx(expected.residuals.to_numpy())
     assert fit.hatvalues().to_numpy() == pytest.approx(expected.hatvalues().to_numpy())
     assert update(fit).coefficients.to_numpy() == pytest.approx(expected.coefficients.to_numpy())

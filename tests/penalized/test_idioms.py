@@ -14,9 +14,9 @@ from rstyle import assess_glmnet, coef, confusion_glmnet, cv_glmnet, glmnet, plo
 def test_predicted_classes_equal_the_response_in_any_container(d, classes):
     y = np.array(classes)[(d.y > 0).astype(int)]
     fit = glmnet(d.x, y, "binomial")
-    right = np.mean((predict(fit, d.x, s=0.02).iloc[:, 0] > 0) == (d.y > 0))
+    right = np.mean((predict(fit, d.x, s=0.02) > 0) == (d.y > 0))
     predicted = pickle.loads(pickle.dumps(predict(fit, d.x, s=0.02, type="class")))
-    for held in (predicted, predicted.iloc[:, 0], np.ravel(predicted)):
+    for held in (predicted, predicted.to_pandas(), np.ravel(predicted)):
         for response in (y, pd.Series(y), y.tolist()):
             assert np.mean(held == response) == np.mean(response == held) == right > 0.7
             assert np.mean(held != response) == pytest.approx(1 - right)
@@ -36,7 +36,7 @@ def test_a_mask_picks_coefficients_with_their_names(d):
 def test_positions_along_the_path_count_from_one(d):
     cv = cv_glmnet(d.x, d.y, foldid=d.fold)
     assert cv.nzero[1] == cv.nzero["s0"] == 0
-    assert cv.nzero[:2].index.tolist() == ["s0", "s1"]
+    assert cv.nzero[:2].index.tolist() == [1, 2]
     for vector in (cv.nzero, cv.lambda_):
         for position in (0, -1):
             with pytest.raises(ValueError, match="count from 1"):

@@ -29,8 +29,8 @@ def test_editing_data_or_components_changes_no_fit(d):
     for component in (fit.a0, fit.lambda_, fit.beta, fit.coef()):
         component.iloc[:] = 7.0
     fit.coef().columns.name = "renamed"
-    pd.testing.assert_frame_equal(fit.predict(new), before)
-    assert fit.coef().columns.name is None
+    np.testing.assert_array_equal(fit.predict(new), before)
+    assert fit.coef().columns.name == "step"
 
 
 @pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray, sp.csr_array, pd.DataFrame])
@@ -55,7 +55,7 @@ def test_a_formula_predicts_from_variables_or_columns(d):
 def test_an_incomplete_row_has_no_class(d):
     fit = glmnet(d.x, d.responses["multinomial"], "multinomial")
     d.x[0] = np.nan
-    assert fit.predict(d.x[:2], 0.05, "class").iloc[:, 0].isna().tolist() == [True, False]
+    assert fit.predict(d.x[:2], 0.05, "class").is_na().tolist() == [True, False]
 
 
 def test_values_by_column_are_matched_by_name(d):
@@ -107,4 +107,4 @@ def test_make_x_is_the_same_dense_and_sparse(impute):
     dense, sparse = (makeX(train, test, impute, sparse) for sparse in (False, True))
     for part in ("x", "xtest"):
         np.testing.assert_array_equal(sparse[part].toarray(), dense[part])
-        assert sparse[part].columns == tuple(dense[part]) == ("ga", "gb", "gc", "v")
+        assert sparse[part].columns == tuple(dense[part].labels(1)) == ("ga", "gb", "gc", "v")

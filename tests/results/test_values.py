@@ -1,25 +1,25 @@
-import operator
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from rstyle.results import PlainVector, RArray, RFrame, RMatrix, RVector
 from rstyle.rtext.collation import collation_key, sort_levels
+from rstyle.values import as_value
 
 PREDICTED = RMatrix({"s=1": [1.0, 2.0, 3.0]}, index=["a", "b", "c"])
 OBSERVED = pd.Series([1.0, 1.0, 5.0], index=["a", "b", "c"])
 
 
-@pytest.mark.parametrize("y", [OBSERVED, OBSERVED.to_numpy(), OBSERVED.tolist(), OBSERVED.reset_index(drop=True)])
+@pytest.mark.parametrize("y", [OBSERVED, OBSERVED.to_numpy(), OBSERVED.tolist(), as_value(OBSERVED)])
 def test_a_vector_runs_down_the_rows(y):
     assert np.mean((PREDICTED - y) ** 2) == np.mean((y - PREDICTED) ** 2) == pytest.approx(5 / 3)
     assert (PREDICTED == y)["s=1"].tolist() == [True, False, False]  # noqa: SIM300
 
 
-def test_rows_in_another_order_are_not_paired():
+def test_rows_are_paired_by_their_labels_or_not_at_all():
+    assert (PREDICTED - OBSERVED[::-1])["s=1"].to_dict() == {"a": 0, "b": 1, "c": -2}
     with pytest.raises(ValueError, match="labels"):
-        PREDICTED - OBSERVED[::-1]
+        PREDICTED - OBSERVED.reset_index(drop=True)
 
 
 def test_a_vector_for_the_columns_is_still_set_against_them():
@@ -51,30 +51,9 @@ def test_a_number_is_a_label_never_a_position():
         PREDICTED["s=1"][2]
 
 
-@pytest.mark.parametrize(
-    "operation", [operator.add, operator.sub, operator.mul, operator.truediv, operator.pow, operator.lt]
-)
-@pytest.mark.parametrize(
-    ("own", "its", "kept"),
-    [
-        (range(1, 4), range(3), range(3)),
-        (range(1, 4), [3, 9, 2], [3, 9, 2]),
-        (range(3), ["a", "b", "c"], ["a", "b", "c"]),
-        ([3, 9, 2], range(3), [3, 9, 2]),
-    ],
-)
-def test_a_vector_that_is_only_counted_pairs_by_position(operation, own, its, kept):
-    a, b = np.array([1.0, 2.0, 7.0]), np.array([3.0, 1.0, 5.0])
-    vector, series = RVector(a, own), pd.Series(b, its)
-    assert operation(vector, series).to_dict() == dict(zip(kept, operation(a, b), strict=True))
-    assert operation(series, vector).to_dict() == dict(zip(kept, operation(b, a), strict=True))
-
-
-def test_names_still_pair_and_a_shuffled_count_is_refused():
+def test_vectors_pair_by_their_names():
     assert (PREDICTED["s=1"] - OBSERVED[::-1]).to_dict() == {"a": 0, "b": 1, "c": -2}
     assert (10 - PlainVector.of([1, 2])).tolist() == [9, 8]
-    with pytest.raises(ValueError, match="different orders"):
-        pd.Series([1, 2], [2, 1]) - PlainVector.of([1, 2])
 
 
 LAYERS = RArray.of(np.array([[[0.0, 1.0]], [[0.0, 2.0]], [[0.0, 3.0]]]), list("abc"), ["y"], ["1 comps", "2 comps"])

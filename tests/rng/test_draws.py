@@ -4,7 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from rstyle.rng import rbinom, rgamma, rnorm, rpois, runif, sample, set_seed, urn_kernels
+from rstyle import sample
+from rstyle.rng import rbinom, rgamma, rnorm, rpois, runif, set_seed, urn_kernels
 
 
 @pytest.fixture(autouse=True)
@@ -22,14 +23,14 @@ def test_normal_draws_do_not_depend_on_how_many_are_asked_for():
     "options", [{}, {"prob": np.arange(300) % 7 + 1}, {"prob": np.arange(300) + 1, "replace": True}]
 )
 def test_interpreted_and_compiled_loops_agree(monkeypatch, options):
-    interpreted = sample(300, **options), runif(1)
+    interpreted = sample(300, **options).tolist(), runif(1)
     set_seed(1)
     monkeypatch.setattr(urn_kernels, "_MOST_INTERPRETED_STEPS", 0)
-    np.testing.assert_equal((sample(300, **options), runif(1)), interpreted)
+    np.testing.assert_equal((sample(300, **options).tolist(), runif(1)), interpreted)
 
 
 def test_drawing_folds_loads_no_compiler_and_unseeded_runs_differ():
-    code = "import sys; from rstyle.rng import *; print(sample(5000)[:9], rnorm(9)); assert 'numba' not in sys.modules"
+    code = "import sys, rstyle as r; print(r.sample(5000)[:9], r.rnorm(9)); assert 'numba' not in sys.modules"
     first, second = (subprocess.run([sys.executable, "-c", code], capture_output=True, check=True) for _ in range(2))
     assert first.stdout != second.stdout
 

@@ -1,0 +1,49 @@
+"""A factor whose levels were made from numbers."""
+
+from __future__ import annotations
+
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+
+from rstyle.values.coded import label_of
+
+
+class NumberFactor(pd.Categorical):
+    """Its levels are text, as in R, where ``factor(am) == 1`` holds because the number is compared as text too.
+
+    pandas would find no row. A column keeps this class through copies and selections of rows.
+    """
+
+    def __eq__(self, other: object) -> np.ndarray:  # type: ignore[override]
+        return super().__eq__(_as_labels(other))  # type: ignore[return-value]
+
+    def __ne__(self, other: object) -> np.ndarray:  # type: ignore[override]
+        return super().__ne__(_as_labels(other))  # type: ignore[return-value]
+
+    def isin(self, values: object) -> np.ndarray:
+        return super().isin(_as_labels(np.asarray(values)))  # type: ignore[arg-type]
+
+    __hash__ = None  # type: ignore[assignment]
+
+
+def _as_labels(other: object) -> object:
+    if isinstance(other, Real | np.bool_):
+        return label_of(other)
+    # pandas unpacks its own containers, and then asks again.
+    if isinstance(other, pd.Series | pd.DataFrame | pd.Index | pd.Categorical) or np.ndim(other) != 1:  # type: ignore[call-overload]
+        return other
+    values = np.asarray(pd.Series(np.asarray(other)).infer_objects())
+    if values.dtype.kind not in "biuf":
+        return other
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.array([label_of(value) for value in distinct], object)[places]
+
+
+def comparable(factor: pd.Categorical) -> pd.Categorical:
+    """The factor as a `NumberFactor`, if any of its levels could equal a number or a logical value."""
+    levels = factor.categories
+    if not (levels.isin(["TRUE", "FALSE"]).any() or pd.to_numeric(levels, errors="coerce").notna().any()):
+        return factor
+    return NumberFactor.from_codes(factor.codes.copy(), dtype=factor.dtype, validate=False)  # type: ignore[call-arg]
