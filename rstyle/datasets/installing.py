@@ -62,7 +62,7 @@ def _as_texts(pkgs: object) -> list[str]:
     given = list(pkgs) if isinstance(pkgs, Iterable) and not isinstance(pkgs, str) else [pkgs]
     if not all(isinstance(package, str | os.PathLike) for package in given):
         raise ArgumentError(f"pkgs must be names of packages or paths, such as 'alr4', not {pkgs!r}")
-    return [str(os.fspath(package)) for package in given]
+    return [os.fsdecode(package) for package in given]  # type: ignore[arg-type]
 
 
 def _install(archive: BinaryIO, expected: str | None) -> None:

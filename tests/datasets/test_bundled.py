@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rstyle import r
+from rstyle import coef, lm, r
 from rstyle.datasets import data, index
 from rstyle.datasets.contents import write_index
 
@@ -99,3 +99,8 @@ def test_numeric_row_names_are_integers():
 def test_an_unknown_name_gets_help(name, package, words):
     with pytest.raises(ValueError, match=words):
         data(name, package)
+
+
+def test_a_fit_uses_the_contrasts_that_a_factor_was_saved_with():
+    fit = lm("post.1 ~ treatment", r.data("OBrienKaiser"))
+    assert coef(fit).tolist() == pytest.approx([4.9666667, 0.7833333, 0.25])
