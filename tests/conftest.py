@@ -3,6 +3,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 import rstyle
+from rstyle.graphics.devices import DEVICES
 from rstyle.rtext.options import OPTIONS
 
 matplotlib.use("Agg")
@@ -15,3 +16,4 @@ def fresh_state():
     yield
     OPTIONS.reset()
     plt.close("all")
+    DEVICES.close_all()

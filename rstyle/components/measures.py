@@ -5,6 +5,7 @@ from typing import Any
 from rstyle.components.result import ComponentFit
 from rstyle.components.summaries import MEASURES, Assessment, assess
 from rstyle.errors import ArgumentError
+from rstyle.graphics import graphical
 from rstyle.results import RVector
 from rstyle.runtime.arguments import match_option, public
 
@@ -166,7 +167,7 @@ def explvar(object: ComponentFit) -> RVector:
     return RVector(100 * _checked(object).Xvar / object.Xtotvar)
 
 
-@public
+@graphical
 def validationplot(
     object: ComponentFit,
     val_type: str = "RMSEP",

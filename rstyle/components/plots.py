@@ -15,7 +15,8 @@ from rstyle.components.result import ComponentFit
 from rstyle.components.summaries import MEASURES, Assessment, assess
 from rstyle.components.text import size_names
 from rstyle.errors import InputError
-from rstyle.results.plotting import literal, panels
+from rstyle.graphics import panels
+from rstyle.results.plotting import literal
 from rstyle.runtime.arguments import match_option
 
 _TYPES = ("prediction", "validation", "coefficients", "scores", "loadings", "correlation")

@@ -12,6 +12,7 @@ from rstyle.components.extraction import Components
 from rstyle.components.loadings import Loadings
 from rstyle.components.summaries import ComponentSummary, summarise
 from rstyle.design import ModelData
+from rstyle.graphics import graphical
 from rstyle.results import Call, Part, RArray, Result, RFrame, RMatrix, RVector
 from rstyle.results.lists import NamedList
 from rstyle.results.rows import ByRows, frame_by_row, matrix_by_row
@@ -244,7 +245,7 @@ class ComponentFit(Result):
         columns |= {"term": np.array(["(Intercept)", *self._predictors])[term], "ncomp": sizes[size]}
         return RFrame(columns | {"estimate": values.ravel(order="F")})
 
-    @public
+    @graphical
     def plot(
         self,
         plottype: str = "prediction",

@@ -11,8 +11,9 @@ import pandas as pd
 from rstyle.components import text
 from rstyle.components.prediction import checked_sizes, complete_test_rows, predictions
 from rstyle.errors import InputError
+from rstyle.graphics import graphical
 from rstyle.results import Part, RArray, Result, RFrame, RMatrix
-from rstyle.runtime.arguments import flag, match_option, public, whole_number
+from rstyle.runtime.arguments import flag, match_option, whole_number
 
 if TYPE_CHECKING:
     from rstyle.components.result import ComponentFit
@@ -51,7 +52,7 @@ class Assessment(Result):
         estimate, response, model = (names[at] for names, at in zip(self.val.dimnames, places, strict=True))
         return RFrame({"response": response, "estimate": estimate, "model": model, self.type: np.ravel(self.val[:])})
 
-    @public
+    @graphical
     def plot(
         self,
         *,

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from rstyle.results.plotting import axes_for, literal
+from rstyle.graphics import axes_for
+from rstyle.results.plotting import literal
 
 _GUIDES = {5: "--", 10: ":"}
 # Past this value a linear axis would squeeze the guides against its start.

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import InputError
+from rstyle.graphics import graphical
 from rstyle.results import RFrame, RMatrix, RVector
 from rstyle.rtext.layout import frame_text
-from rstyle.runtime.arguments import public
 from rstyle.values import Vector
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _ADJUSTED = "GVIF^(1/(2*Df))"
 class InflationVector(RVector):
     """The variance inflation factor of each term."""
 
-    @public
+    @graphical
     def plot(self, *, ax: Axes | None = None) -> Axes:  # type: ignore[override]
         """Draw a bar for each term, with guides at 5 and 10.
 
@@ -52,7 +52,7 @@ class InflationTable(RMatrix):
         is_numeric = all(dtype.kind in "biuf" for dtype in self.dtypes)
         return super().to_r_value() if is_numeric else RFrame(self).to_r_value()
 
-    @public
+    @graphical
     def plot(self, *, ax: Axes | None = None) -> Axes:  # type: ignore[override]
         """Draw a bar of GVIF^(1/Df) for each term, with guides at 5 and 10.
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.graphics import graphical
 from rstyle.linear.base import Regression
 from rstyle.results.rows import ByRow, by_row
 from rstyle.runtime.arguments import match_option, public
@@ -76,7 +77,7 @@ class InfluenceMethods(Regression):
         """Cook's distance: how far leaving out each row moves the coefficients."""
         return self._observed(self._cooks())
 
-    @public
+    @graphical
     def plot(
         self,
         which: Any = (1, 2, 3, 5),

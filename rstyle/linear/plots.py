@@ -14,9 +14,10 @@ from matplotlib.ticker import MaxNLocator
 from scipy.special import ndtri
 
 from rstyle.errors import InputError, listing, warn
+from rstyle.graphics import panels
 from rstyle.linear import markings
 from rstyle.linear.influence import InfluenceMethods
-from rstyle.results.plotting import literal, panels
+from rstyle.results.plotting import literal
 from rstyle.runtime.arguments import flag, real_number, whole_number
 
 CAPTIONS = (
@@ -200,9 +201,10 @@ def diagnostic_panels(
         if main:
             each.set_title(f"{literal(main)}\n{each.get_title()}")
     name = literal(_model_name(fit) if sub_caption is None else sub_caption)
-    if name and len(axes) == 1:
-        axes[0].set_xlabel(f"{axes[0].get_xlabel()}\n{name}")
-    elif name and ax is None:
+    if name and (len(axes) == 1 or (ax is None and axes[0].figure is not axes[1].figure)):
+        for each in axes:
+            each.set_xlabel(f"{each.get_xlabel()}\n{name}")
+    elif name and ax is None and axes[0].get_gridspec() is not None:
         axes[0].figure.suptitle(name)
     return axes[0] if len(axes) == 1 else axes
 

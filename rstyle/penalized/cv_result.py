@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import InputError
+from rstyle.graphics import graphical
 from rstyle.penalized import summaries, text
 from rstyle.penalized.interpolation import in_use
 from rstyle.penalized.measures import CONCORDANCES
@@ -20,7 +21,7 @@ from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
 from rstyle.results.lists import NamedList
 from rstyle.results.rows import ByRow, by_row
 from rstyle.rtext.numbers import as_character, round_decimals
-from rstyle.runtime.arguments import flag, match_option, public
+from rstyle.runtime.arguments import flag, match_option
 
 RULES = ("min", "1se")
 _TIE = 1e-14
@@ -247,7 +248,7 @@ class CvGlmnet(Predictor):
         """broom's one-row table: ``lambda.min``, ``lambda.1se`` and ``nobs``."""
         return RFrame({"lambda.min": [self.lambda_min], "lambda.1se": [self.lambda_1se], "nobs": [self._fit.nobs]})
 
-    @public
+    @graphical
     def plot(self, sign_lambda: int = -1, se_bands: bool = True, *, ax: Any = None) -> Any:
         """Draw the error against log lambda, with a line at each choice and the model's size along the top.
 

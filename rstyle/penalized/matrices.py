@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.base.sparse import sparse
+from rstyle.graphics import axes_for, graphical
 from rstyle.results import Part, PlainVector, RFrame, RMatrix
 from rstyle.results.numbering import r_labels
 from rstyle.results.values import r_names
@@ -50,10 +51,9 @@ class RocCurve(RFrame):
     def _constructor(self) -> Any:
         return RFrame
 
+    @graphical
     def plot(self, ax: Any = None, **options: Any) -> Any:  # type: ignore[override]
         """Draw ``TPR`` against ``FPR`` and return the Axes. The options are those of ``DataFrame.plot``."""
-        from rstyle.results.plotting import axes_for
-
         curve: dict[str, Any] = {"x": "FPR", "y": "TPR", "ylabel": "TPR", "legend": False}
         return pd.DataFrame(self).plot(ax=axes_for(ax), **(curve | options))
 

@@ -7,11 +7,12 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from rstyle.errors import InputError
+from rstyle.graphics import axes_for, panels
 from rstyle.penalized.curve_labels import label_curves
 from rstyle.penalized.queries import checked_gamma
 from rstyle.penalized.solver import Path
 from rstyle.resampling.plots import plot_error_curve
-from rstyle.results.plotting import axes_for, counts_on_top, literal, panels
+from rstyle.results.plotting import counts_on_top, literal
 from rstyle.runtime.arguments import match_option, real_number
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def plot_path(
     if not shown.any():
         raise InputError('a lambda of 0 has no logarithm to plot against; use xvar="norm" or "dev"')
     axes = panels(ax, len(drawn))
-    if label and ax is None:
+    if label and ax is None and axes[0].get_gridspec() is not None:
         most = max(curves.any(axis=0).sum() for curves in drawn.values())
         rows, columns = axes[0].get_gridspec().get_geometry()
         axes[0].figure.set_size_inches(7.5 * columns, np.clip(1.2 + _INCHES_PER_LABEL * most, 4.8, 9) * rows)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rstyle.design import Design
 from rstyle.design.base import INTERCEPT
+from rstyle.graphics import graphical
 from rstyle.numerics.distributions import Family
 from rstyle.penalized import summaries, text, tidiers
 from rstyle.penalized.families import PathFamily
@@ -214,7 +215,7 @@ class GlmnetFit(Predictor):
         """broom's one-row table: ``nulldev``, ``npasses`` and ``nobs``."""
         return RFrame({"nulldev": [self.nulldev], "npasses": [self.npasses], "nobs": [self.nobs]})
 
-    @public
+    @graphical
     @relaxed_gamma_at(3)
     def plot(
         self,

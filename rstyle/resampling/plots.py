@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from rstyle.results.plotting import axes_for, counts_on_top, literal
+from rstyle.graphics import axes_for
+from rstyle.results.plotting import counts_on_top, literal
 
 
 def plot_error_curve(

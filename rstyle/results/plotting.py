@@ -1,18 +1,19 @@
-"""What all plots share. Importing this module loads matplotlib."""
+"""What the plots of results share. `rstyle.graphics` gives them their Axes."""
 
-import math
+from __future__ import annotations
+
 from collections.abc import Hashable
-from typing import Any
+from typing import TYPE_CHECKING
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
-from rstyle.errors import InputError
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
-_PANEL_INCHES = (5.2, 4.0)
 _DIGITS_ALONG_TOP = 44
+_DIGIT_WIDTH = 0.7
+"""As a share of the size of the font."""
 
 
 def literal(text: object) -> str:
@@ -32,33 +33,16 @@ def plot_values(values: pd.Series | pd.DataFrame) -> Axes:
     return table.rename_axis(index=escaped, columns=escaped).plot()
 
 
-def axes_for(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
-    """The given Axes, or those of a new figure of that size in inches."""
-    return plt.subplots(figsize=size, layout="constrained")[1] if ax is None else ax
-
-
-def panels(ax: Any, count: int) -> np.ndarray:
-    """A flat array of ``count`` Axes: the given ones, or a grid on a new figure."""
-    if ax is not None:
-        given = np.array(ax, dtype=object).ravel()
-        if len(given) < count:
-            raise InputError(f"this plot has {count} panels, so ax must hold {count} Axes, not {len(given)}")
-        return given[:count]
-    columns = math.ceil(math.sqrt(count))
-    rows = math.ceil(count / columns)
-    size = None if count == 1 else (_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * rows)
-    figure = plt.figure(figsize=size, layout="constrained")
-    return np.array([figure.add_subplot(rows, columns, place + 1) for place in range(count)], dtype=object)
-
-
 def counts_on_top(ax: Axes, places: np.ndarray, counts: np.ndarray) -> None:
     """Write the models' sizes along the top, at some of their places, spaced so that none overlap."""
     places, counts = np.asarray(places, dtype=float), np.asarray(counts)
-    most = min(14, _DIGITS_ALONG_TOP // (len(str(counts.max(initial=0))) + 1))
+    points = ax.xaxis.label.get_size()
+    digits = min(_DIGITS_ALONG_TOP, ax.bbox.width * 72 / ax.figure.dpi / (_DIGIT_WIDTH * points))
+    most = min(14, max(1, digits // (len(str(counts.max(initial=0))) + 1)))
     gap = np.ptp(places) / most if len(places) else 0.0
     chosen: list[int] = []
     for index in np.argsort(places, kind="stable"):
         if not chosen or places[index] - places[chosen[-1]] > gap * 0.999:
             chosen.append(index)
     top = ax.secondary_xaxis("top")
-    top.set_xticks(places[chosen], [str(count) for count in counts[chosen]])
+    top.set_xticks(places[chosen], [str(count) for count in counts[chosen]], fontsize=points)

@@ -43,7 +43,7 @@ def public(function: Callable[P, T]) -> Callable[P, T]:
 
     So in ``glm("y ~ x", frame, family=binomial)`` the frame fills ``data``, the first place that is still free.
     """
-    code = inspect.unwrap(function).__code__
+    code = inspect.unwrap(function, stop=lambda wrapper: hasattr(wrapper, "__signature__")).__code__
     if code.co_flags & inspect.CO_VARKEYWORDS:
         return function
     known = frozenset(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])

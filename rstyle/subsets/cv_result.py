@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from rstyle.graphics import graphical
 from rstyle.linear import LinearModel
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RVector
@@ -137,7 +138,7 @@ class CrossValidatedSubsets(Result):
         """One row, of ``size.min``, ``size.1se`` and ``nobs``."""
         return RFrame({"size.min": [self.size_min], "size.1se": [self.size_1se], "nobs": [self.nobs()]})
 
-    @public
+    @graphical
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """The error against size, with bars of one standard error and a dotted line at each chosen size.
 

@@ -1,6 +1,7 @@
 """Plots of the subsets that a search kept."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,16 @@ from matplotlib.colors import ListedColormap, is_color_like
 from matplotlib.ticker import MaxNLocator
 
 from rstyle.errors import InputError
+from rstyle.graphics import axes_for, panels
+from rstyle.graphics.colours import colours_of
 from rstyle.resampling.plots import plot_error_curve
-from rstyle.results.plotting import axes_for, literal, panels
+from rstyle.results.plotting import literal
 from rstyle.rtext.numbers import as_character, signif
 from rstyle.runtime.arguments import match_option
 from rstyle.subsets.cv_result import CrossValidatedSubsets
 from rstyle.subsets.inputs import labels_of
 from rstyle.subsets.summaries import SubsetSummary
+from rstyle.values import as_value, as_vector
 
 # Each scale's component of the summary, and the sign that makes less of it better.
 _SCALES = {"bic": ("bic", 1), "Cp": ("cp", 1), "adjr2": ("adjr2", -1), "r2": ("rsq", -1)}
@@ -41,10 +45,12 @@ def plot_subsets(
     colours = _colour_map(_GREYS if col is None else col)
     ax = axes_for(ax, _figure_size(len(order), names))
     shades = np.where(held[order], _shades(sign * values[order])[:, None], np.nan)
-    ax.imshow(shades, cmap=colours, vmin=0, vmax=1, aspect="auto", origin="lower", interpolation="nearest")
-    ax.set_xticks(range(len(names)), [literal(name) for name in names], rotation=90)
+    # As in R, the cells are centred on 1, 2, ...
+    extent = (0.5, len(names) + 0.5, 0.5, len(order) + 0.5)
+    ax.imshow(shades, colours, vmin=0, vmax=1, aspect="auto", origin="lower", interpolation="nearest", extent=extent)
+    ax.set_xticks(range(1, len(names) + 1), [literal(name) for name in names], rotation=90)
     ticks = np.arange(len(order))[:: -_row_stride(ax, len(order))][::-1]
-    ax.set_yticks(ticks, _row_labels(values[order[ticks]]))
+    ax.set_yticks(ticks + 1, _row_labels(values[order[ticks]]))
     ax.set(ylabel=scale, title=literal(main or ""))
     return ax
 
@@ -91,8 +97,11 @@ def _shown_columns(summary: SubsetSummary, labels: Sequence[str] | None) -> tupl
 
 def _colour_map(col: Any) -> ListedColormap:
     colours = list(col) if np.iterable(col) and not isinstance(col, str) else [col]
+    if not all(map(is_color_like, colours)):
+        with suppress(InputError):
+            colours = colours_of(as_vector(as_value(col))).tolist()
     if not colours or not all(map(is_color_like, colours)):
-        raise InputError(f"col must be one or more of matplotlib's colours, such as 'red' or '0.5', not {col!r}")
+        raise InputError(f"col must be one or more of R's or matplotlib's colours, such as 'red' or '0.5', not {col!r}")
     return ListedColormap(colours)
 
 

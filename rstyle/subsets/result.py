@@ -13,6 +13,7 @@ import pandas as pd
 from rstyle.design import ModelData
 from rstyle.design.base import INTERCEPT
 from rstyle.errors import ArgumentError, InputError
+from rstyle.graphics import graphical
 from rstyle.linear import KeepsArguments, LinearModel
 from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
 from rstyle.results.lists import PlainList
@@ -194,7 +195,7 @@ class SubsetSelection(KeepsArguments, Result):
         """A row for each subset: its columns, ``r.squared``, ``adj.r.squared``, ``BIC`` and ``mallows_cp``."""
         return self.summary().tidy()
 
-    @public
+    @graphical
     def plot(
         self,
         labels: Sequence[str] | None = None,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from rstyle.graphics import graphical
 from rstyle.results import Part, PlainVector, Result, RFrame, RMatrix
 from rstyle.results.numbering import numbered
 from rstyle.runtime.arguments import public, real_number
@@ -133,7 +134,7 @@ class SubsetSummary(Result):
         """A row for each subset: its columns, ``r.squared``, ``adj.r.squared``, ``BIC`` and ``mallows_cp``."""
         return RFrame(pd.concat([pd.DataFrame(self._membership, columns=self.obj.xnames), self.criteria()], axis=1))
 
-    @public
+    @graphical
     def plot(self, *, ax: Any = None) -> np.ndarray:
         """RSS, adjusted R-squared, Cp and BIC against size, each with its optimum marked. R has no such plot.
 

@@ -53,7 +53,7 @@ def test_cross_validation_marks_both_sizes():
     assert [line.get_xdata()[0] for line in ax.lines[-2:]] == [cv.size_min, cv.size_1se]
 
 
-@pytest.mark.parametrize("option", [{"col": 3}, {"col": []}, {"col": "nope"}, {"labels": 3}])
+@pytest.mark.parametrize("option", [{"col": -3}, {"col": []}, {"col": "nope"}, {"labels": 3}])
 def test_bad_options_are_named(option):
     with pytest.raises(ValueError, match=f"{next(iter(option))} must"):
         plot(regsubsets(*regression(0)), **option)
