@@ -12,6 +12,7 @@ A function is written on R values, under ``@r_function("its.name")``. Its Python
 ``Dots``                              R's ``...``; the parameters after it must be keyword-only
 ``Learn``                             No argument of R's, but what a formula remembers from training; it comes first
 ``object``                            The argument just as Python gave it
+``Argument``                          The same as its ``value``, with its R code where that is known, for a label
 ===================================== ==================================================================================
 
 With ``| None``, NULL arrives as None. A default is used as it stands. The function returns an R value or None; a Python
@@ -105,6 +106,7 @@ _CONVERTERS: dict[str, Callable[[object], object]] = {
     "Numbers": lambda raw: as_numbers(as_value(raw)),
     "RFunction": lambda raw: RFunction(as_value(raw)),
     "object": lambda raw: raw,
+    "Argument": lambda raw: raw,
 }
 
 
@@ -196,6 +198,11 @@ class Function:
                 argument = argument._replace(value=Language(argument.value))
             if parameter == DOTS:
                 dots.append(Argument(argument.name, as_value(argument.value), argument.source))
+                continue
+            if self._kinds[parameter] == "Argument":
+                given[parameter] = (
+                    Argument("", *argument[1:]) if type(argument.value) is not Argument else argument.value
+                )
                 continue
             try:
                 given[parameter] = self._converters[parameter](argument.value)

@@ -16,23 +16,13 @@ from rstyle.components.summaries import MEASURES, Assessment, assess
 from rstyle.components.text import size_names
 from rstyle.errors import InputError
 from rstyle.graphics import panels
+from rstyle.graphics.labels import LEGEND_PLACES
 from rstyle.results.plotting import literal
 from rstyle.runtime.arguments import match_option
 
 _TYPES = ("prediction", "validation", "coefficients", "scores", "loadings", "correlation")
 _COLOURS = ("black", "#DF536B", "#2297E6", "#3C9A2C", "#CD0BBC")
 _DASHES = ("-", "--", ":", "-.")
-_LEGEND_PLACES = {
-    "topright": "upper right",
-    "top": "upper center",
-    "topleft": "upper left",
-    "left": "center left",
-    "center": "center",
-    "right": "center right",
-    "bottomleft": "lower left",
-    "bottom": "lower center",
-    "bottomright": "lower right",
-}
 _POINTS: dict[str, Any] = {"marker": "o", "markersize": 4, "markerfacecolor": "none"}
 _MOST_PANELS = 36
 _MOST_LEGEND_ENTRIES = 10
@@ -76,7 +66,7 @@ def plot_assessment(
     assessment: Assessment, style: str, legendpos: str | None, xlab: str, ylab: str | None, main: str | None, ax: Any
 ) -> Any:
     style = match_option(style, ("l", "p", "b", "o"), "type")
-    place = "best" if legendpos is None else _LEGEND_PLACES[match_option(legendpos, list(_LEGEND_PLACES), "legendpos")]
+    place = "best" if legendpos is None else LEGEND_PLACES[match_option(legendpos, list(LEGEND_PLACES), "legendpos")]
     tables = assessment._by_response()
     axes = panels(ax, len(tables))
     for panel, (name, table) in zip(axes, tables, strict=True):

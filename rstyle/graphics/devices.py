@@ -39,6 +39,8 @@ class Device:
         """Each panel's left, bottom, width and height, as shares of the page within its outer margins."""
         self.pages: list[Page] = []
         """Those that are not written yet. There are several only after a plot that filled several at once."""
+        self.is_book = name == "pdf"
+        """Whether all pages go in one file, unless its name numbers them."""
         self._written = 0
         self._book: PdfPages | None = None
 
@@ -96,7 +98,7 @@ class Device:
             return
         self._written += 1
         path = self.path.with_name(_PAGE_NUMBER.sub(lambda mark: format(self._written, f"{mark[1]}d"), self.path.name))
-        if self.name == "pdf" and path == self.path:
+        if self.is_book and path == self.path:
             from matplotlib.backends.backend_pdf import PdfPages
 
             self._book = self._book or PdfPages(path)
@@ -197,7 +199,6 @@ class Devices:
     def __init__(self) -> None:
         self.open: dict[int, Device] = {}
         self.number = 1
-        self._is_watching_exit = False
 
     @property
     def current(self) -> Device:
@@ -225,13 +226,10 @@ class Devices:
 
     def finish_at_exit(self) -> None:
         """Have the last pages written when Python ends. Handlers run last to first, and pyplot's closes all figures."""
-        if not self._is_watching_exit:
-            if isinstance(self.current, Screen):
-                import matplotlib.pyplot  # noqa: F401
-
-                self._is_watching_exit = True
-            atexit.unregister(self.close_all)
-            atexit.register(self.close_all)
+        if isinstance(self.current, Screen):
+            import matplotlib.pyplot  # noqa: F401
+        atexit.unregister(self.close_all)
+        atexit.register(self.close_all)
 
 
 DEVICES = Devices()

@@ -11,10 +11,11 @@ from matplotlib.ticker import NullLocator
 from rstyle.errors import InputError, warn
 from rstyle.graphics.labels import label_of
 from rstyle.graphics.marks import POINTS_PER_LWD, draw_text, shifted
-from rstyle.graphics.pages import PANELS
+from rstyle.graphics.pages import PANELS, add_panel
 from rstyle.graphics.panels import next_axes
 from rstyle.graphics.parameters import Look
-from rstyle.graphics.rulers import Ruler, margin_alignment
+from rstyle.graphics.rulers import Ruler, margin_alignment, side_ticks
+from rstyle.values.dates import Dates, Timed
 
 _SPINES = ("bottom", "left", "top", "right")
 _BOXES = {"o": (1, 2, 3, 4), "l": (1, 2), "7": (3, 4), "c": (1, 2, 3), "[": (1, 2, 3), "]": (1, 3, 4), "u": (1, 2, 4)}
@@ -90,6 +91,23 @@ def draw_axis(
     """One of a plot's own axes, unless ``axes``, ``xaxt`` or ``yaxt`` turns it off."""
     if look.flag("axes", True) and look.word("xaxt" if side % 2 else "yaxt") != "n":
         ax.add_artist(Ruler(side, look.but(lwd=1), at, labels))
+
+
+def draw_date_axis(ax: Axes, dates: Timed, look: Look) -> None:
+    if not isinstance(dates, Dates):
+        draw_axis(ax, 1, look)
+        return
+    at = np.unique(side_ticks(ax, 1).round())
+    draw_axis(ax, 1, look, at, dates.like(at).labels())
+
+
+def change_coordinates(ax: Axes, limits: np.ndarray) -> None:
+    """Give the plot other limits for what is added next. What is there already stays where it is."""
+    if np.allclose(limits, [*ax.get_xlim(), *ax.get_ylim()], rtol=1e-12, atol=0):
+        return
+    layer = add_panel(ax.figure, ax.get_position().bounds)  # type: ignore[arg-type]
+    layer.set_axis_off()
+    layer.set(xlim=limits[:2], ylim=limits[2:])
 
 
 def draw_frame(ax: Axes, look: Look) -> None:

@@ -11,6 +11,19 @@ from rstyle.syntax.nodes import Node, Steps, unwind
 from rstyle.syntax.parsing import parse_expression
 from rstyle.values import Language, RObject, as_text, as_vector
 
+LEGEND_PLACES = {
+    "topright": "upper right",
+    "top": "upper center",
+    "topleft": "upper left",
+    "left": "center left",
+    "center": "center",
+    "right": "center right",
+    "bottomleft": "lower left",
+    "bottom": "lower center",
+    "bottomright": "lower right",
+}
+"""R's names for the places of a legend, and matplotlib's."""
+
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi chi "
     "psi omega"

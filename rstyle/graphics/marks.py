@@ -26,8 +26,10 @@ _CROWD = 20_000
 _BATCHES, _MOST_STYLES = 8, 16
 
 
-def add(ax: Axes, artist: Artist, look: Look) -> None:
+def add(ax: Axes, artist: Artist | None, look: Look) -> None:
     """Put an artist on the plot. It is cut off at the plot's edge unless ``xpd`` is set."""
+    if artist is None:
+        return
     artist.set_zorder(_LEVEL)
     artist.set_clip_on(look.number("xpd") == 0)
     ax.add_artist(artist)
@@ -35,7 +37,7 @@ def add(ax: Axes, artist: Artist, look: Look) -> None:
 
 def shifted(ax: Axes, transform: Transform, right: float, up: float) -> Transform:
     """The transform, moved by so many points."""
-    return offset_copy(transform, ax.get_figure(root=True), right, up, units="points")
+    return offset_copy(transform, ax.figure, right, up, units="points")
 
 
 def draw_xy(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look) -> None:
@@ -56,13 +58,18 @@ def draw_xy(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look) -> None:
         draw_points(ax, x, y, look)
 
 
-def draw_line(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look, steps: str = "default") -> None:
-    """One line, broken where a value is missing."""
+def line_of(x: np.ndarray, y: np.ndarray, look: Look, steps: str = "default") -> Line2D | None:
+    """One line, broken where a value is missing; None if it is blank."""
     dashes, width = line_types(look.vector("lty"))[0], POINTS_PER_LWD * look.number("lwd")
-    if dashes and width > 0:
-        line = Line2D(x, y, linewidth=width, linestyle=dashes, color=look.colour(), drawstyle=steps)  # type: ignore[arg-type]
-        line.set_solid_capstyle("butt" if look.given.get("lend") is not None else "round")
-        add(ax, line, look)
+    if not dashes or not width > 0:
+        return None
+    line = Line2D(x, y, linewidth=width, linestyle=dashes, color=look.colour(), drawstyle=steps)  # type: ignore[arg-type]
+    line.set_solid_capstyle("round" if look.word("lend") in ("round", "0") else "butt")
+    return line
+
+
+def draw_line(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look, steps: str = "default") -> None:
+    add(ax, line_of(x, y, look, steps), look)
 
 
 def _draw_links(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look) -> None:
@@ -99,13 +106,23 @@ def _rgba(colours: np.ndarray) -> np.ndarray:
     return channels_of(colours) / 255
 
 
-def draw_points(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look) -> None:
-    """A symbol at each point. ``pch``, ``col``, ``bg``, ``cex`` and ``lwd`` are recycled."""
+def _point_styles(look: Look) -> list[np.ndarray]:
+    """The symbols' codes, colours, fills, sizes and line widths."""
     fills = look.colours("bg") if "bg" in look.given else np.array([CLEAR])
     sizes, widths = look.points * look.expansion, POINTS_PER_LWD * look.numbers("lwd")
-    styles = [symbol_codes(look.vector("pch")), look.colours(), fills, np.nan_to_num(sizes), np.nan_to_num(widths)]
+    return [symbol_codes(look.vector("pch")), look.colours(), fills, np.nan_to_num(sizes), np.nan_to_num(widths)]
+
+
+def points_of(look: Look) -> Line2D | None:
+    """The look's first symbol, for a legend."""
+    return _alike(np.empty(0), np.empty(0), [style[0] for style in _point_styles(look)], False)
+
+
+def draw_points(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look) -> None:
+    """A symbol at each point. ``pch``, ``col``, ``bg``, ``cex`` and ``lwd`` are recycled."""
+    styles = _point_styles(look)
     if all(len(style) == 1 for style in styles):
-        _draw_alike(ax, x, y, [style[0] for style in styles], look, len(x) > _CROWD)
+        add(ax, _alike(x, y, [style[0] for style in styles], len(x) > _CROWD), look)
         return
     styles = [np.resize(style, len(x)) for style in styles]
     if len(x) > _CROWD // 10:
@@ -116,7 +133,7 @@ def draw_points(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look) -> None:
             for batch in np.array_split(np.arange(len(x)), _BATCHES):
                 for kind in np.unique(kinds[batch]):
                     rows = batch[kinds[batch] == kind]
-                    _draw_alike(ax, x[rows], y[rows], [style[rows[0]] for style in styles], look, len(x) > _CROWD)
+                    add(ax, _alike(x[rows], y[rows], [style[rows[0]] for style in styles], len(x) > _CROWD), look)
             return
     for code in np.unique(styles[0]):
         if (symbol := symbol_of(int(code))) is not None:
@@ -124,12 +141,12 @@ def draw_points(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look) -> None:
             _draw_varied(ax, np.column_stack([x[rows], y[rows]]), symbol, [style[rows] for style in styles[1:]], look)
 
 
-def _draw_alike(ax: Axes, x: np.ndarray, y: np.ndarray, style: Sequence[np.generic], look: Look, crowd: bool) -> None:
+def _alike(x: np.ndarray, y: np.ndarray, style: Sequence[np.generic], crowd: bool) -> Line2D | None:
     code, colour, fill, size, width = (part.item() for part in style)
     symbol = symbol_of(code)
     if symbol is None:
-        return
-    points = Line2D(
+        return None
+    return Line2D(
         x,
         y,
         linestyle="",
@@ -141,7 +158,6 @@ def _draw_alike(ax: Axes, x: np.ndarray, y: np.ndarray, style: Sequence[np.gener
         markeredgewidth=width * symbol.has_edge,
         rasterized=crowd,
     )
-    add(ax, points, look)
 
 
 def _draw_varied(ax: Axes, places: np.ndarray, symbol: Symbol, styles: Sequence[np.ndarray], look: Look) -> None:

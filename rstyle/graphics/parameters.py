@@ -34,7 +34,7 @@ NAMES = frozenset({*_DEFAULTS, *_WHOLE_DEFAULTS, *_OF_ONE_CALL, *_IGNORED})
 """What a drawing function takes in its ``...``. Those that it has no use for change only the look, and are ignored."""
 
 # matplotlib's font is wider than R's, so it is set smaller to take the same room.
-_FONT_SCALE = 0.88
+_FONT_SCALE = 0.95
 _LINE_SPACING = 1.2
 
 

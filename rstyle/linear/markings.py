@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from rstyle.graphics.smoothing import lowess
 from rstyle.results.plotting import literal
 
 _CONTOUR: dict[str, Any] = {"color": "0.45", "linewidth": 0.8, "linestyle": "--"}
@@ -31,16 +32,13 @@ def spikes(ax: Axes, x: np.ndarray, heights: np.ndarray) -> None:
 
 def lowess_curve(ax: Axes, x: np.ndarray, y: np.ndarray, iterations: int) -> None:
     """Cleveland's smoother with R's settings: two thirds of the rows at a time, and steps of 1% of the range."""
-    from statsmodels.nonparametric.smoothers_lowess import lowess
-
     if len(x) < 3 or np.ptp(x) <= 1e-10 * np.abs(x).max():
         return
     order = np.argsort(x)
     if len(x) > _MOST_SMOOTHED:
         order = order[np.linspace(0, len(x) - 1, _MOST_SMOOTHED).astype(int)]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        curve = lowess(y[order], x[order], frac=2 / 3, it=iterations, delta=0.01 * np.ptp(x), is_sorted=True)
-    ax.plot(*curve.T, color="tab:red", linewidth=1.4, label="_lowess")
+    smooth = lowess(x[order], y[order], 2 / 3, iterations, 0.01 * np.ptp(x))
+    ax.plot(x[order], smooth, color="tab:red", linewidth=1.4, label="_lowess")
 
 
 def label_points(ax: Axes, x: np.ndarray, y: np.ndarray, labels: Iterable[Any]) -> None:

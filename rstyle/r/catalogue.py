@@ -15,7 +15,7 @@ from rstyle.values.brackets import KEEP_DIMS
 Names: TypeAlias = list[str]
 
 # The packages whose modules enter functions. They are loaded in this order, only until a name is found.
-_PACKAGES = ("rstyle.base", "rstyle.formulas", "rstyle.tables", "rstyle.r")
+_PACKAGES = ("rstyle.base", "rstyle.formulas", "rstyle.tables", "rstyle.graphics.functions", "rstyle.r")
 
 HELPERS: dict[str, object] = {"keep_dims": KEEP_DIMS}
 """What ``r`` has for Python's sake, and R has not. These take and give Python's objects as they are."""

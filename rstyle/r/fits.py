@@ -12,6 +12,7 @@ import rstyle
 from rstyle.base.arguments import DOTS, Argument, Learn
 from rstyle.base.fits import call_with_r_values
 from rstyle.base.registry import FUNCTIONS, Function, load_package
+from rstyle.graphics import on_device
 from rstyle.values import DataFrame, RObject, Vector
 
 _ENTERED_ELSEWHERE = frozenset(
@@ -38,7 +39,8 @@ class _Lazy:
         return f"R's form of ``rstyle.{self.name}``, whose help describes the arguments."
 
     def __call__(self, *args: object, **kwargs: object) -> RObject:
-        result = call_with_r_values(self.function, args, kwargs)
+        with on_device():
+            result = call_with_r_values(self.function, args, kwargs)
         if self.name in _TABLE_READERS and isinstance(result, DataFrame):
             return DataFrame(map(_retyped, result.column_values()), result.names, result.row_names)
         return result
