@@ -17,6 +17,7 @@ Options: TypeAlias = dict[str, object]
 UNKNOWN = object()
 """The value of an option that only R could work out."""
 _UNREADABLE: Options = {"eval": UNKNOWN}
+_SETTER = re.compile(r"`?(knitr::)?opts_chunk`?\$set")
 _TRUTHS = {"TRUE": True, "T": True, "FALSE": False, "F": False}
 
 
@@ -76,7 +77,7 @@ def set_by(code: str) -> Options:
         return options
     for statement in statements:
         for node in walk(statement):
-            if node.kind == "apply" and deparse(node.children[0]).removeprefix("knitr::") == "opts_chunk$set":
+            if node.kind == "apply" and _SETTER.fullmatch(deparse(node.children[0])):
                 found = _named_values(node)
                 # Inside an if or a function, the call may or may not be made.
                 options |= found if node is statement else dict.fromkeys(found, UNKNOWN)
@@ -84,7 +85,7 @@ def set_by(code: str) -> Options:
 
 
 def _named_values(call: Node) -> Options:
-    pairs = zip(reversed(call.names), reversed(call.children), strict=False)
+    pairs = zip(call.names, call.children, strict=False)
     return {name: _value(child) for name, child in pairs if name}
 
 

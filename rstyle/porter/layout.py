@@ -17,7 +17,7 @@ IMPORT = "from rstyle import r"
 # function made in a loop (R's sees the loop's variable just as Python's does), an if that could be shorter.
 _OF_THE_SCRIPT = (
     "F811,F821,F841,B015,B018,B020,B023,SIM102,SIM103,SIM113,SIM114,SIM2,RET501,RUF034,FURB136,PLC3002,PLW0127,"
-    "PLR0124,PLR0133,PLR1704,PLR1711,PLR1716,PLR1730"
+    "PLR0124,PLR0133,PLR1704,PLR1711,PLR1716,PLR1730,B002,PIE804,RUF016"
 )
 
 
@@ -42,7 +42,9 @@ def formatted(code: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "port.py")
         path.write_text(code, encoding="utf-8")
-        for command in (["format"], ["check", "--add-noqa", "--select", _OF_THE_SCRIPT]):
+        # Python's tree writes every := in brackets, even as a call's only argument.
+        tidying = [["check", "--fix-only", "--select", "UP034"]] if ":=" in code else []
+        for command in (*tidying, ["format"], ["check", "--add-noqa", "--select", _OF_THE_SCRIPT]):
             options = ["--isolated", "--no-cache", "--quiet", "--target-version", "py311"]
             subprocess.run([find_ruff_bin(), *command, *options, path], check=True, capture_output=True)
         return path.read_text(encoding="utf-8")

@@ -60,9 +60,7 @@ def _markdown(part: Prose | Code) -> str:
 
 
 def _commented(text: str) -> str:
-    # Python would take "coding: latin-1" at the top of a file for its encoding.
-    lines = re.sub(r"coding([:=])", r"coding \1", text).split("\n")
-    return layout.unparse([py.remark(f"# {line}".rstrip()) for line in lines]).strip("\n")
+    return layout.unparse([py.remark(f"# {line}".rstrip()) for line in text.split("\n")]).strip("\n")
 
 
 def _metadata(options: Options) -> dict[str, object]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 
 from rstyle.porter.writing import python as py
 from rstyle.syntax.scripts import Script
@@ -28,9 +27,7 @@ class Comments:
             code_before = source[source.rfind("\n", 0, comment.start) + 1 : comment.start].strip()
             if not (comment.start == 0 and comment.value.startswith("#!")):
                 is_trailing = may_trail and bool(code_before)
-                # Python would take "coding: latin-1" at the top of a file for its encoding.
-                text = re.sub(r"coding([:=])", r"coding \1", comment.value) if self.given <= 2 else comment.value
-                remarks += [*self._gap(comment.start), py.remark(text, is_trailing)]
+                remarks += [*self._gap(comment.start), py.remark(comment.value, is_trailing)]
         return remarks
 
     def after(self, end: int, may_trail: bool) -> list[ast.stmt]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Sequence
 
 from rstyle.porter.analysis.naming import is_plain_name
@@ -10,11 +11,16 @@ from rstyle.porter.analysis.naming import is_plain_name
 Keyword = tuple[str, ast.expr]
 TRAILING = "#\0"
 """The start of a comment that belongs at the end of the line before it."""
+# Python and its tools obey these in a comment, as they do "#!". With a space put in, they are plain words.
+_DIRECTIVE = re.compile(
+    r"(coding(?=[:=][ \t]*[-\w.])|#\s*(?:fmt|yapf|isort|ruff|flake8)(?=:)|\bno(?=qa))", re.IGNORECASE
+)
 
 
 def remark(text: str, is_trailing: bool = False) -> ast.stmt:
     """A comment or a blank line. Python's tree has no node for these, so they pass as a name, written as it is."""
     printable = "".join(letter if letter.isprintable() or letter == "\t" else " " for letter in text)
+    printable = re.sub(r"^#\s*!", "##!", _DIRECTIVE.sub(r"\1 ", printable))
     return ast.Expr(ast.Name(TRAILING + printable[1:] if is_trailing else printable))
 
 
