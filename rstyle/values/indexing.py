@@ -38,6 +38,9 @@ from rstyle.values.vectors import (
     objects,
 )
 
+_KEPT_CLASSES = frozenset({"AsIs", "noquote"})
+_KEPT_ARRAY_CLASSES = _KEPT_CLASSES | {"table", "dgCMatrix", "Surv"}
+
 
 def extract(x: Vector, subscripts: Sequence[Subscript], drop: bool | None = None) -> Vector:
     """R's ``x[...]``. `drop` is None where it was not given."""
@@ -64,8 +67,9 @@ def _elements(x: Vector, subscript: Subscript, drop: bool | None) -> Vector:
 
 
 def _of_same_class(part: Vector, whole: Vector) -> Vector:
-    """The elements of a plain vector lose its class, as those of a summary do, unless R has a method that keeps it."""
-    if whole.dim is None and not isinstance(whole, Factor) and not {"AsIs", "noquote"}.intersection(whole.classes):
+    """A part loses the class, as those of a summary or a basis do, unless R has a method that keeps it."""
+    keeping = _KEPT_CLASSES if whole.dim is None else _KEPT_ARRAY_CLASSES
+    if not isinstance(whole, Factor) and keeping.isdisjoint(whole.classes):
         return part
     return part.with_attributes({"class": whole.attributes["class"]}) if "class" in whole.attributes else part
 
@@ -129,7 +133,11 @@ def _frame_part(frame: DataFrame, subscripts: Sequence[Subscript], drop: bool | 
         return part.data[0] if places is None else take_rows(part.data[0], places)  # type: ignore[no-any-return]
     if places is not None:
         part = take_rows(part, places)  # type: ignore[assignment]
-    return List(part.data, part.names) if drop and part.nrow == 1 else part
+    if drop and part.nrow == 1:
+        return List(part.data, part.names)
+    # As in R, some of the rows keep every attribute, and some of the columns only the class.
+    kept = frame.attributes if isinstance(columns, Empty) else {"class": frame.attributes.get("class")}
+    return part.with_attributes(kept) if frame.attributes else part
 
 
 def _is_one_absent_column(frame: DataFrame, columns: Subscript) -> bool:
