@@ -186,11 +186,16 @@ def _from_vector(x: Vector) -> object:
 
 
 def _python_function(function: Callable[..., object]) -> object:
-    """A family as rstyle's own; any other function, such as a ``cost``, is given R values and may give them."""
-    original = getattr(getattr(function, "r_function", None), "original", None)
-    if original is not None:
-        return original
-    if str(getattr(function, "__module__", "")).startswith("rstyle.numerics"):
+    """A family as rstyle's own, and an ``na.action`` or a coding by its name.
+
+    Any other function, such as a ``cost``, is given R values and may give them.
+    """
+    entry = getattr(function, "r_function", None)
+    if entry is not None and entry.name.startswith(("na.", "contr.")):
+        return entry.name
+    if hasattr(entry, "original"):
+        return entry.original  # type: ignore[union-attr]
+    if entry is None and str(getattr(function, "__module__", "")).startswith("rstyle."):
         return function
 
     def call(*args: object, **kwargs: object) -> object:

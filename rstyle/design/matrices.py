@@ -74,7 +74,7 @@ def model_matrix(
     rows = frame.selection
     x = design.fill(over_learnt_levels(frame, design), rows.kept, rows.count, action != "na.pass", design.intercept)
     if not sparse:
-        return matrix_by_row(x, rows.kept_labels, design.coefficient_names)
+        return matrix_by_row(x, rows.kept_labels, design.coefficient_names, complete=action != "na.pass")
     from rstyle.design.labelled_sparse import LabelledSparse
 
     labelled = LabelledSparse(x)

@@ -1,13 +1,17 @@
-"""A factor whose levels were made from numbers."""
+"""A factor whose levels were made import re
+from numbers."""
 
 from __future__ import annotations
 
+import re
 from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from rstyle.values.coded import label_of
+
+_NUMBER_OR_LOGICAL = re.compile(r"-?\d|TRUE|FALSE")
 
 
 class NumberFactor(pd.Categorical):
@@ -32,7 +36,7 @@ def _as_labels(other: object) -> object:
     if isinstance(other, Real | np.bool_):
         return label_of(other)
     # pandas unpacks its own containers, and then asks again.
-    if isinstance(other, pd.Series | pd.DataFrame | pd.Index | pd.Categorical) or np.ndim(other) != 1:  # type: ignore[call-overload]
+    if isinstance(other, pd.Series | pd.DataFrame | pd.Index | pd.Categorical) or np.ndim(other) != 1:  # type: ignore[arg-type]
         return other
     values = np.asarray(pd.Series(np.asarray(other)).infer_objects())
     if values.dtype.kind not in "biuf":
@@ -43,7 +47,6 @@ def _as_labels(other: object) -> object:
 
 def comparable(factor: pd.Categorical) -> pd.Categorical:
     """The factor as a `NumberFactor`, if any of its levels could equal a number or a logical value."""
-    levels = factor.categories
-    if not (levels.isin(["TRUE", "FALSE"]).any() or pd.to_numeric(levels, errors="coerce").notna().any()):
+    if not any(map(_NUMBER_OR_LOGICAL.match, factor.categories.tolist())):
         return factor
     return NumberFactor.from_codes(factor.codes.copy(), dtype=factor.dtype, validate=False)  # type: ignore[call-arg]

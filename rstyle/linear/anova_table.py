@@ -89,7 +89,7 @@ FROM_R_CLASS["anova"] = AnovaTable.from_r_value
 
 @printer("anova")
 def _anova_lines(x: Vector, style: Style) -> list[str]:
-    return AnovaTable.from_r_value(x).print_text(style.digits or 5).split("\n")
+    return AnovaTable.from_r_value(x).print_text(style.digits).split("\n")
 
 
 def starred_parts(table: RFrame) -> list[Part]:

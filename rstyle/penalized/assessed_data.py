@@ -19,7 +19,7 @@ from rstyle.results.numbering import r_labels
 from rstyle.results.values import r_names
 from rstyle.runtime.arguments import match_option
 from rstyle.values import Array
-from rstyle.values.labels import common_labels, labels_of
+from rstyle.values.labels import common_labels, labels_of, row_labels_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ def _from_fit(source: Predictor, newy: Any, arguments: Mapping[str, Any]) -> Ass
     points = source._choose(Query(arguments["s"], arguments["gamma"]))
     from_data = newy is None and fit.design.from_formula
     rows = points.encode(newx, newdata, response=from_data)
-    row_labels = labels_of(newx if newdata is None else newdata)
+    row_labels = row_labels_of(newx if newdata is None else newdata)
     given = _checked_response(rows.response if from_data else newy, rows.x.shape[0], row_labels)
     if fit._family.name == "mgaussian" or isinstance(given, pd.DataFrame):
         given = _in_order(given, fit._predictor_names)

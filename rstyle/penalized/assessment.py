@@ -187,7 +187,7 @@ def _roc_curve(eta: np.ndarray, counts: np.ndarray, row_labels: pd.Index | None)
     if len(ends) < len(eta):
         index: pd.Index = pd.Index([as_character(value) for value in eta[order[ends]]])
     else:
-        index = pd.RangeIndex(1, len(eta) + 1) if row_labels is None else row_labels[order]
+        index = pd.RangeIndex(1, len(eta) + 1) if row_labels is None else row_labels[order].rename(None)
     return RocCurve((passed / passed[:, -1:]).T, index=index, columns=["FPR", "TPR"])
 
 

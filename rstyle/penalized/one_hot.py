@@ -77,7 +77,7 @@ def makeX(train: Any, test: Any = None, na_impute: bool = False, sparse: bool = 
         warn(f"the columns {listing(lone)} are all 1, since their factors have a single level")
     impute, build = flag(na_impute, "na_impute"), _sparse if flag(sparse, "sparse") else _dense
     fills = [block.training_means() if impute else np.full(len(block.names), np.nan) for block in blocks]
-    matrices = []
+    matrices: list[Any] = []
     for k, table in enumerate(tables):
         parts = [block.parts[k] for block in blocks]
         if len(set(map(len, parts))) > 1:

@@ -71,7 +71,7 @@ class PredictedValues(RowValues):
         column.__class__ = _GridOfMeans if self.holds_means else _Grid
         return column
 
-    def to_pandas(self) -> object:
+    def to_pandas(self) -> pd.Series:
         # As objects, classes that are named by numbers stay equal to them.
         return pd.Series(self.to_numpy(), self.names, dtype=object if self.type == "character" else None)
 
@@ -95,9 +95,8 @@ def predicted(values: np.ndarray, rows: pd.Index | None, heads: pd.Index | None,
             labelled = PredictedColumn(values[:, 0], index=rows, name=head, dtype=values.dtype, copy=False)
         else:
             labelled = Predictions(values, index=rows, columns=heads, dtype=values.dtype, copy=False)  # type: ignore[assignment]
-        labelled.holds_means = holds_means
+        labelled.holds_means = holds_means  # type: ignore[attr-defined]
         return labelled
-    values = np.where(pd.isna(values), None, values) if values.dtype == object else values  # type: ignore[call-overload]
     if values.shape[1] > 1:
         return (_GridOfMeans if holds_means else _Grid).of(values, rows, heads)
     column = (_ColumnOfMeans if holds_means else PredictedValues).of(cells_of(values), rows)

@@ -21,6 +21,7 @@ from rstyle.penalized.solver import Path
 from rstyle.results import RArray
 from rstyle.results.lists import NamedList
 from rstyle.results.numbering import r_labels
+from rstyle.results.rows import has_identities
 from rstyle.values import Matrix, Positions
 from rstyle.values.coded import Coded
 from rstyle.values.labels import labels_of, require_same_labels
@@ -143,7 +144,9 @@ class Points:
     def predictions(self, eta: np.ndarray, kind: str, row_labels: pd.Index | None) -> Any:
         """Linear predictors as R's "link", "response" or "class"."""
         if kind == "class":
-            names = np.array([*class_labels(self.predictor_names), np.nan], dtype=object)
+            names = np.array(
+                [*class_labels(self.predictor_names), np.nan if has_identities(row_labels) else None], dtype=object
+            )
             classes = np.where(np.isnan(eta).any(axis=1), -1, self.family.predicted_class(eta))
             return predicted(names[classes].T, row_labels, self.labels)
         values = self.family.mean(eta) if kind == "response" else eta

@@ -20,6 +20,7 @@ from rstyle.penalized.solver import Path
 from rstyle.results import Result
 from rstyle.rtext.numbers import format_numbers
 from rstyle.runtime.arguments import flag, match_option, public, real_number
+from rstyle.values import Vector
 
 if TYPE_CHECKING:
     from rstyle.penalized.result import GlmnetFit
@@ -180,6 +181,8 @@ def choose_points(fit: "GlmnetFit", query: Query) -> Points:
         return fit._points(fit._mixed_path(gamma), fit._step_labels)
     if isinstance(query.s, str):
         raise InputError(f"s={query.s!r} needs the result of cv_glmnet; for a glmnet fit, give s as numbers")
+    if isinstance(query.s, Vector) and query.s.names is not None:
+        query = replace(query, s=query.s.to_pandas())
     named = has_names(query.s)
     s = number_vector(pd.Series(query.s) if named else query.s, "s")
     if s.min() < 0:

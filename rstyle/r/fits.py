@@ -89,7 +89,7 @@ class Packaged(Function):
 def _enter_all() -> None:
     load_package("rstyle.base")
     taken = _ENTERED_ELSEWHERE | {function.python_name for function in FUNCTIONS.values()}
-    for name in rstyle.__all__:
+    for name in rstyle.__all__:  # type: ignore[attr-defined]
         if name not in taken:
             r_name = name.replace("_", ".")
             FUNCTIONS[r_name] = Packaged(r_name, _Lazy(name), invisible=name in _INVISIBLE, draws=name in _DRAWING)

@@ -19,6 +19,11 @@ class Result(Reportable):
     r_classes: ClassVar[tuple[str, ...]] = ("list",)
     """What R's ``class`` gives."""
 
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """R's classes, under the name by which R's general functions ask any value for them."""
+        return self.r_classes
+
     def _text(self) -> str:
         """What R's ``print`` writes, without the last newline."""
         raise NotImplementedError

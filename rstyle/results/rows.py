@@ -12,17 +12,16 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from rstyle.results.numbering import r_labels
 from rstyle.results.reports import Part, Reportable
 from rstyle.results.values import PlainVector, RFrame, RMatrix, RVector, r_names
-from rstyle.values import Matrix, Names, Vector, from_storage, nan_as_na, objects
+from rstyle.values import Matrix, Names, Vector, from_storage, nan_as_na
 from rstyle.values.from_python import frame_value
 from rstyle.values.labels import are_identities
 
 ByRow: TypeAlias = RVector | Vector
 ByRows: TypeAlias = RMatrix | Matrix
 
-_STORED_NAMES = vars(Vector)["names"]
+_STORED_NAMES, _STORED_DIMNAMES = vars(Vector)["names"], vars(Vector)["dimnames"]
 
 
 class _Reported(Reportable):
@@ -59,17 +58,29 @@ class RowValues(Vector, _Reported):
 
 
 class RowGrid(Matrix, _Reported):
-    """A matrix whose rows have no identities."""
+    """A matrix whose rows have no identities. As in `RowValues`, their names are written out when they are used."""
 
     __slots__ = ()
 
     @classmethod
-    def of(cls, values: np.ndarray, labels: pd.Index | None, heads: Iterable[object] | None) -> RowGrid:
-        rows = None if labels is None else r_names(labels, counts_rows=True)
-        columns = None if heads is None else objects(map(str, r_labels(_index(heads))))
-        grid = cells_of(values).with_dim(values.shape, (rows, columns))
-        grid.__class__ = cls
-        return grid  # type: ignore[return-value]
+    def of(cls, values: np.ndarray, labels: pd.Index | None, heads: pd.Index | None, complete: bool = False) -> RowGrid:
+        cells = cells_of(values, complete)
+        grid = cls(cells.storage, cells.type)
+        grid.dim = values.shape
+        if labels is not None or heads is not None:
+            _STORED_DIMNAMES.__set__(grid, (labels, heads))
+        return grid
+
+    @property
+    def dimnames(self) -> tuple[Names, ...] | None:
+        stored = _STORED_DIMNAMES.__get__(self)
+        if stored is not None and any(isinstance(axis, pd.Index) for axis in stored):
+            self.dimnames = stored = tuple(None if axis is None else r_names(axis, counts_rows=True) for axis in stored)
+        return stored  # type: ignore[no-any-return]
+
+    @dimnames.setter
+    def dimnames(self, dimnames: tuple[Names, ...] | None) -> None:
+        _STORED_DIMNAMES.__set__(self, dimnames)
 
 
 class RowMatrix(RMatrix):
@@ -78,10 +89,10 @@ class RowMatrix(RMatrix):
     counts_rows = True
 
 
-def cells_of(values: np.ndarray) -> Vector:
-    """The cells, column by column and without a copy where they lie so. NaN is R's NA."""
+def cells_of(values: np.ndarray, complete: bool = False) -> Vector:
+    """The cells, column by column, without a copy if possible. NaN is R's NA; `complete` says there is none."""
     flat = values.ravel("F")
-    return from_storage(nan_as_na(flat) if flat.dtype.kind == "f" else flat)
+    return from_storage(nan_as_na(flat) if flat.dtype.kind == "f" and not complete else flat)
 
 
 def _index(heads: Iterable[object]) -> pd.Index:
@@ -99,11 +110,13 @@ def by_row(values: np.ndarray, labels: pd.Index | None, named: bool = True) -> B
     return RowValues.of(cells_of(values.copy()), labels if named else None)
 
 
-def matrix_by_row(values: np.ndarray, labels: pd.Index | None, heads: Iterable[object]) -> ByRows:
+def matrix_by_row(
+    values: np.ndarray, labels: pd.Index | None, heads: Iterable[object], complete: bool = False
+) -> ByRows:
     """A matrix with a row for each of the data's. It takes over the array."""
     if has_identities(labels):
         return RowMatrix(values, index=labels, columns=_index(heads), copy=False)
-    return RowGrid.of(values, labels, heads)
+    return RowGrid.of(values, labels, _index(heads), complete)
 
 
 def frame_by_row(table: pd.DataFrame) -> RFrame | Vector:

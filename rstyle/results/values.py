@@ -85,7 +85,7 @@ class RVector(_Labelled, pd.Series):
                 raise InputError(f"these count from 1, as in R; for Python's position, write .iloc[{key}]")
             # pandas 2 would take it for a position from 0, which is one off for a line ported from R.
             raise KeyError(f"no label {key}; for a position use rows(x, i), which counts from 1 as R does, or .iloc")
-        return super().__getitem__(as_label(key, self.index))
+        return super().__getitem__(as_label(key, self.index))  # type: ignore[call-overload]
 
     def argmin(self, *args: Any, **options: Any) -> Any:
         """The position from 0, marked so that it is not taken for a label or for one of R's positions."""
@@ -133,7 +133,7 @@ class RFrame(_Labelled, pd.DataFrame):
         return frame_value(pd.DataFrame(self))
 
 
-def _by_rows(name: str) -> Callable[["RMatrix", object], object]:
+def _by_rows(name: str) -> Callable[["RMatrix", object], "RMatrix"]:
     operator = getattr(pd.DataFrame, f"__{name}__")
     return lambda self, other: operator(self, self._down_the_rows(other))
 
