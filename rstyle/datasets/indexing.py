@@ -9,7 +9,7 @@ import pandas as pd
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results import PlainVector, RVector
 from rstyle.results.numbering import r_labels
-from rstyle.results.rows import RowValues
+from rstyle.results.rows import RowValues, cells_of
 from rstyle.runtime.arguments import positions, public
 from rstyle.values import DataFrame, Matrix, Position, Vector, as_value, as_vector, take_rows
 from rstyle.values.from_python import is_counted
@@ -60,15 +60,13 @@ def rows(x: Any, i: Any) -> Any:
 
 def by_position(x: pd.Series, chosen: np.ndarray) -> Vector | pd.Categorical:
     """The values at these places from 0, without the labels by which pandas would put them back where they were."""
-    if isinstance(x.array, pd.Categorical):
-        return x.array.take(chosen)
-    picked = x.take(chosen)
-    cells = as_vector(as_value(picked.array if picked.dtype.kind not in "if" else np.asarray(picked)))
-    is_named = not isinstance(x, PlainVector) and (isinstance(x, RVector) or not is_counted(x.index))
-    if not is_named:
+    if isinstance(x.dtype, pd.CategoricalDtype):
+        return x.array.take(chosen)  # type: ignore[return-value]
+    picked = x.to_numpy().take(chosen) if isinstance(x.dtype, np.dtype) else x.array.take(chosen)
+    cells = cells_of(picked) if picked.dtype == np.float64 else as_vector(as_value(picked))  # type: ignore[arg-type]
+    if isinstance(x, PlainVector) or (is_counted(x.index) and not isinstance(x, RVector)):
         return RowValues.of(cells, None)
-    counts_from_zero = is_counted(x.index) and x.index.start == 0  # type: ignore[attr-defined]
-    return RowValues.of(cells, picked.index + 1 if counts_from_zero else picked.index)
+    return RowValues.of(cells, pd.Index(chosen + 1) if is_counted(x.index) else x.index.take(chosen))
 
 
 @public

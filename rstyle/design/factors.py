@@ -93,5 +93,5 @@ def _made_by(name: str, x: Any, options: dict[str, Any]) -> Any:
     finally:
         IN_FORMULA.reset(token)
     assert isinstance(made, Vector)
-    categorical = comparable(pd.Categorical(to_pandas(made.coded())))
+    categorical = comparable(to_pandas(made.coded()))  # type: ignore[arg-type]
     return pd.Series(categorical, index=x.index, name=x.name) if isinstance(x, pd.Series) else categorical

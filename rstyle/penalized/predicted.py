@@ -89,7 +89,7 @@ def predicted(values: np.ndarray, rows: pd.Index | None, heads: pd.Index | None,
 
     `holds_means` is for ``assess_glmnet`` and its kin. Nothing computed from the predictions inherits the mark.
     """
-    head = None if heads is None else str(r_labels(heads[:1])[0])
+    head = None if heads is None or len(heads) > 1 else str(r_labels(heads)[0])
     if has_identities(rows):
         if values.shape[1] == 1:
             labelled = PredictedColumn(values[:, 0], index=rows, name=head, dtype=values.dtype, copy=False)

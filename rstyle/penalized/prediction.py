@@ -148,7 +148,7 @@ class Points:
                 [*class_labels(self.predictor_names), np.nan if has_identities(row_labels) else None], dtype=object
             )
             classes = np.where(np.isnan(eta).any(axis=1), -1, self.family.predicted_class(eta))
-            return predicted(names[classes].T, row_labels, self.labels)
+            return predicted(names[np.ascontiguousarray(classes)].T, row_labels, self.labels)
         values = self.family.mean(eta) if kind == "response" else eta
         if not self.family.has_several_predictors:
             return predicted(values[:, 0].T, row_labels, self.labels, holds_means=kind == "response")

@@ -1,4 +1,4 @@
-"""rstyle's own fitting functions and readers, entered under R's names. Each family is loaded when it is first used."""
+"""rstyle's own fitting functions, entered under R's names. Each family is loaded when it is first used."""
 
 from __future__ import annotations
 
@@ -6,22 +6,20 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-import numpy as np
-
 import rstyle
 from rstyle.base.arguments import DOTS, Argument, Learn
 from rstyle.base.fits import call_with_r_values
 from rstyle.base.registry import FUNCTIONS, Function, load_package
 from rstyle.graphics import on_device
-from rstyle.values import DataFrame, RObject, Vector
+from rstyle.values import RObject
 
 _ENTERED_ELSEWHERE = frozenset(
     {"r", "port", "formula", "update", "factor", "relevel", "sample", "set_seed", "which_min", "which_max", "na_omit"}
-    | {"names", "summary", "plot", "runif", "rnorm", "rbinom", "rpois", "rexp", "rgamma", "rchisq", "rt"}
+    | {"data", "names", "summary", "plot", "runif", "rnorm", "rbinom", "rpois", "rexp", "rgamma", "rchisq", "rt"}
+    | {"load", "readRDS", "read_csv", "read_csv2", "read_delim", "read_table"}
 )
 _DRAWING = frozenset({"cv_glm", "cv_glmnet", "cv_regsubsets", "pcr", "plsr"})
-_INVISIBLE = frozenset({"data", "load", "validationplot", "install_packages", "save_model"})
-_TABLE_READERS = frozenset({"data", "read_csv", "read_csv2", "read_delim", "read_table"})
+_INVISIBLE = frozenset({"validationplot", "install_packages", "save_model"})
 
 
 class _Lazy:
@@ -40,20 +38,7 @@ class _Lazy:
 
     def __call__(self, *args: object, **kwargs: object) -> RObject:
         with on_device():
-            result = call_with_r_values(self.function, args, kwargs)
-        if self.name in _TABLE_READERS and isinstance(result, DataFrame):
-            return DataFrame(map(_retyped, result.column_values()), result.names, result.row_names)
-        return result
-
-
-def _retyped(column: Vector) -> Vector:
-    """pandas holds a column with gaps as floats, where R reads whole numbers as integers, and no value as logical."""
-    if column.type != "double" or column.timed is not None or not (gaps := column.is_na()).any():
-        return column
-    known = column.data[~gaps]
-    if (known == np.trunc(known)).all() and np.abs(known).max(initial=0) < 2**31:
-        return Vector(column.data, "integer" if len(known) else "logical")
-    return column
+            return call_with_r_values(self.function, args, kwargs)
 
 
 class Packaged(Function):

@@ -33,9 +33,10 @@ def r_labels(axis: pd.Index) -> pd.Index:
     name = axis.name
     if not isinstance(name, Numbering):
         return axis
-    if not is_numbered(axis) or not axis.isin(range(1, len(name.r_names) + 1)).all():
+    numbers = axis.tolist()
+    if not is_numbered(axis) or not all(1 <= number <= len(name.r_names) for number in numbers):
         return axis.rename(None)
-    return pd.Index([name.r_names[number - 1] for number in axis.tolist()])
+    return pd.Index([name.r_names[number - 1] for number in numbers], dtype=object)
 
 
 def as_label(key: object, axis: pd.Index) -> object:

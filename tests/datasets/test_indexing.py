@@ -66,3 +66,12 @@ def test_other_kinds_of_gaps():
         {"day": np.array(["2020-01-01", "NaT", "2020-01-03"], "M8[D]"), "x": [1, 2, np.nan]}, strict=False
     )
     assert na_omit(frame)["x"].to_list() == [1]
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32", "int64", "Int64", "bool", "str", "category"])
+def test_a_series_picked_by_position_pairs_by_position(dtype):
+    column = pd.Series([0, 1, 1, 0, 0], list("abcde")).astype(dtype)
+    backwards = rows(column, [5, 4, 3, 2, 1])
+    assert column.to_frame("x").assign(y=backwards)["y"].tolist() == column.tolist()[::-1]
+    assert (column == backwards).tolist() == [True, False, True, False, True]
+    assert pd.crosstab(backwards, column).to_numpy().tolist() == [[2, 1], [1, 1]]
