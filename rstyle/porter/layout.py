@@ -13,11 +13,13 @@ from rstyle.porter.writing.python import TRAILING
 
 IMPORT = "from rstyle import r"
 
+# The blank lines after the import, comments with nothing in them, and the brackets that Python puts around every :=.
+_TIDY = ["check", "--fix-only", "--select", "I001,PLR2044,UP034"]
 # A port keeps the script's own shape, which these rules judge: a variable that is never read or never assigned, a
 # function made in a loop (R's sees the loop's variable just as Python's does), an if that could be shorter.
 _OF_THE_SCRIPT = (
-    "F811,F821,F841,B015,B018,B020,B023,SIM102,SIM103,SIM113,SIM114,SIM2,RET501,RUF034,FURB136,PLC3002,PLW0127,"
-    "PLR0124,PLR0133,PLR1704,PLR1711,PLR1716,PLR1730,B002,PIE804,RUF016"
+    "F811,F821,F841,B002,B015,B018,B020,B023,SIM102,SIM103,SIM113,SIM114,SIM201,SIM202,SIM208,SIM210,SIM211,SIM22,"
+    "RET501,RUF016,RUF034,FURB136,PIE804,PLC3002,PLW0127,PLR0124,PLR0133,PLR1704,PLR1711,PLR1716,PLR1730"
 )
 
 
@@ -42,9 +44,7 @@ def formatted(code: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "port.py")
         path.write_text(code, encoding="utf-8")
-        # Python's tree writes every := in brackets, even as a call's only argument.
-        tidying = [["check", "--fix-only", "--select", "UP034"]] if ":=" in code else []
-        for command in (*tidying, ["format"], ["check", "--add-noqa", "--select", _OF_THE_SCRIPT]):
+        for command in (_TIDY, ["format"], ["check", "--add-noqa", "--select", _OF_THE_SCRIPT]):
             options = ["--isolated", "--no-cache", "--quiet", "--target-version", "py311"]
             subprocess.run([find_ruff_bin(), *command, *options, path], check=True, capture_output=True)
         return path.read_text(encoding="utf-8")

@@ -171,14 +171,3 @@ def use_method(generic: str, x: object, /, *args: object, **kwargs: object) -> o
         if name in methods:
             return methods[name](x, *args, **kwargs)
     raise InputError(f"no applicable method for {generic!r} applied to an object of class {classes[0]!r}")
-
-
-@helper
-def change_columns(data: object, change: Callable[[object], object]) -> RObject:
-    """R's ``within``: `change` takes and gives the list of columns. As in R, new ones come in reversed order."""
-    table = as_vector(as_value(data)).copy()
-    columns = as_vector(as_value(change(_r("as_list", table))))
-    before, after = ([] if part.names is None else part.names.tolist() for part in (table, columns))
-    for name in before + [name for name in reversed(after) if name not in before]:
-        table[name] = columns[name] if name in after else None
-    return table

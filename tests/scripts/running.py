@@ -11,6 +11,7 @@ from rstyle.base.search_path import ATTACHED
 from rstyle.porter import port_script
 from rstyle.r.calling import METHODS
 from rstyle.rtext.options import OPTIONS
+from rstyle.values.printing import PRINTERS
 
 FAILED = "<error>\n"
 NUMBER = re.compile(r"(-?\d+\.?\d*(?:e[-+]\d+)?)")
@@ -20,6 +21,7 @@ NUMBER = re.compile(r"(-?\d+\.?\d*(?:e[-+]\d+)?)")
 def fresh_session():
     dir(r)
     methods = {generic: dict(by_class) for generic, by_class in METHODS.items()}
+    printers = dict(PRINTERS)
     rstyle.set_seed(1)
     try:
         with contextlib.redirect_stdout(io.StringIO()) as printed:
@@ -27,6 +29,8 @@ def fresh_session():
     finally:
         METHODS.clear()
         METHODS.update(methods)
+        PRINTERS.clear()
+        PRINTERS.update(printers)
         ATTACHED.clear()
         OPTIONS.reset()
 

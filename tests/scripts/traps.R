@@ -175,3 +175,23 @@ r <- d$y; coef(lm(r ~ d$x))
 x <- "a\"); import os; (\"" # '''
 `my var` <- 'it\'s {x} \\n'; cat(x, `my var`, r"(\d)", "\n")
 list(`**` = 1, `a b` = 2, class = 3)
+# ---- code over columns beside plain text
+d <- data.frame(x = 1:3, y = c(2, 4, 5)); word <- "x"; my.k <- 2
+transform(d, g = "x", h = word, z = x * my.k); subset(d, x %in% 2:3, select = "y"); subset(d, d$x > my.k)
+f <- function(k) within(d, { z <- x * k; w <- z + my.k })
+f(3); subset(d$x, d$x > 1); v <- 1:4; subset(v, v > 2)
+# ---- functions made in a loop
+make <- function(k) function(x) x + k
+adders <- list(); for (i in 1:2) adders[[i]] <- make(i)
+adders[[1]](10)
+counter <- function() { seen <- 0; list(add = function() seen <<- seen + 1, get = function() seen) }
+tally <- counter(); tally$add(); tally$get()
+# ---- parameters that are indexed
+first <- function(x = NULL, y) if (missing(y)) x[1] else y[1]
+first(); first(5); first(y = "a")
+fill <- function(x = numeric(2)) { x[1] <- 1; x }
+fill(); fill(7)
+fact <- function(n) if (n <= 1) 1 else n * fact(n - 1)
+fact(20); fact(25)
+x <- 1:3; bump <- function() { x[1] <<- 100L; 0 }
+x + bump(); x

@@ -36,6 +36,7 @@ class Facts:
         self.parts = PartNames(self.nodes, data_packages)
         self.else_ifs = {node.children[-1] for node in self.nodes if node.kind == "if" and len(node.children) == 3}
         """What follows each ``else``."""
+        self.detaches = any(is_call(node, "detach") for node in self.nodes)
         self.attaches = any(is_call(node, "attach") for node in self.nodes)
         self.delayed: set[Variable] = set()
         """Parameters whose argument may not have run yet."""

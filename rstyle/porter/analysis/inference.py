@@ -16,7 +16,9 @@ from rstyle.porter.analysis.trees import (
     is_formula,
     is_integer_literal,
     is_list_of_words,
+    is_true,
     last_values,
+    named_argument,
     parameters_of,
     results_of,
     unqualified,
@@ -106,11 +108,11 @@ class Inference:
 
     def of_variable(self, variable: Variable) -> k.Kinds:
         kinds = self.assigned[variable]
-        if variable.is_changed:
-            # Assigning into a value can change its type, and give a list new parts.
-            changed = k.as_r_value(kinds) - k.NONE | k.INTEGERS | k.LIVE
-            return changed | k.OTHER if kinds & k.NONE else changed
-        return k.as_r_value(kinds) if variable.is_indexed else kinds
+        if not variable.is_indexed:
+            return kinds
+        # It is made an R value when it is assigned, even from NULL. Assigning into it may then change its type.
+        held = (k.as_r_value(kinds) - k.NONE) | (k.OTHER if kinds & k.NONE else k.NOTHING)
+        return held | k.INTEGERS | k.LIVE if variable.is_changed else held
 
     def of(self, node: Node) -> k.Kinds:
         if node not in self.cache:
@@ -181,7 +183,7 @@ class Inference:
 
     def _of_call(self, node: Node) -> k.Kinds:
         if self.functions.may_be_own(node):
-            definitions = self.functions.definitions(node)
+            definitions = self.functions.current_definitions(node)
             if not definitions:
                 return k.ANYTHING - k.LIVE
             return k.NOTHING.union(*(self.results[function] for function in definitions))
@@ -201,6 +203,10 @@ class Inference:
             return first if name in ("invisible", "force") else first - k.LIVE
         if name in KEEP_THEIR_KIND and arguments(node)[:1] == [(None, *node.children[:1])]:
             return first - k.LIVE if k.is_only(first, k.FRAME | k.VECTOR) or not first else k.R_VALUE
+        if name in ("rbind", "cbind") and any(k.is_only(self.of(child), k.FRAME) for child in node.children):
+            return k.FRAME | k.INTEGERS
+        if name == "predict" and any(is_true(named_argument(node, label)) for label in ("se", "se.fit")):
+            return k.made_by("predict with errors")
         if name == "summary" and (not first or f"summary of {k.maker(first)}" in PARTS):
             return k.made_by(f"summary of {k.maker(first)}") if first else k.NOTHING
         if name == "data" and node.children:

@@ -5,6 +5,9 @@
 
 from __future__ import annotations
 
+import math
+import operator
+
 from rstyle.porter.analysis.trees import bare, number_of
 from rstyle.syntax.nodes import COMPARISONS, Node
 
@@ -33,6 +36,7 @@ R_VALUE = OTHER | INTEGERS
 ANYTHING = INT | FLOAT | BOOL | STR | R_VALUE | FUNCTION | LIVE
 
 _LARGEST_EXACT = 2**53
+_EXACT_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
 def made_by(function: str) -> Kinds:
@@ -91,15 +95,26 @@ def needs_r_operand(node: Node, left: Kinds, right: Kinds) -> bool:
         return True
     if node.value in ("+", "-", "*", *COMPARISONS):
         return False
-    base, number = number_of(node.children[0]), number_of(node.children[1])
+    base, number = map(_constant_of, node.children)
     if number is None or number == 0:
         return True
     if node.value == "^":
-        is_small_power = number in (2, 3) and base is None
-        return not (is_small_power or (base is not None and 1e-3 <= base <= 100 and abs(number) <= 7))
+        if base is None:
+            return number not in (2, 3)
+        return not (base > 0 and abs(number * math.log2(base)) < 53)
     # Python's ints are exact, where R's doubles have already been rounded.
     is_simple = bare(node.children[0]).kind != "binary" and number.is_integer() and abs(number) <= 1000
     return node.value != "/" and not is_simple
+
+
+def _constant_of(node: Node) -> float | None:
+    """The value of literal numbers that are added, subtracted or multiplied."""
+    node = bare(node)
+    if node.kind != "binary" or node.value not in _EXACT_OPERATORS:
+        return number_of(node)
+    right = _constant_of(node.children[1])
+    left = None if right is None else _constant_of(node.children[0])
+    return None if left is None or right is None else float(_EXACT_OPERATORS[node.value](left, right))
 
 
 def operator_kinds(node: Node, left: Kinds, right: Kinds) -> Kinds:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rstyle.porter.analysis import library
 from rstyle.porter.analysis.results import PARTS
+from rstyle.porter.analysis.scopes import Variable
 from rstyle.porter.analysis.trees import bare, is_assignment, is_call
 from rstyle.syntax.nodes import Node, walk
 
@@ -16,7 +17,16 @@ _LONGEST_ABBREVIATION = 60
 class PartNames:
     def __init__(self, nodes: Sequence[Node], packages: Sequence[str]) -> None:
         self.packages = packages
+        self._always_in: dict[Variable, set[str | None] | None] = {}
         self.nodes = nodes
+
+    def always_in(self, variable: Variable) -> set[str | None] | None:
+        """The names that a variable is sure to have, if all that is ever assigned to it is a call of ``list``."""
+        if variable not in self._always_in:
+            is_known = variable.values and all(is_call(value, "list") for value in variable.values)
+            names = [set(value.names) for value in variable.values]
+            self._always_in[variable] = set.intersection(*names) if is_known else None
+        return self._always_in[variable]
 
     @cached_property
     def own(self) -> frozenset[str]:

@@ -33,6 +33,11 @@ PARTS = {
     "summary of lm": _words(
         "call terms residuals coefficients aliased sigma df r.squared adj.r.squared fstatistic cov.unscaled"
     ),
+    "summary of glm": _words(
+        "call terms family deviance aic df.residual null.deviance df.null iter deviance.resid coefficients aliased "
+        "dispersion df cov.unscaled cov.scaled"
+    ),
+    "predict with errors": _words("fit se.fit residual.scale"),
     "glmnet": _words("a0 beta df dim lambda dev.ratio nulldev npasses jerr offset call nobs"),
     "cv.glmnet": _words("lambda cvm cvsd cvup cvlo nzero call name glmnet.fit lambda.min lambda.1se index"),
     "regsubsets": _words("call nvmax"),

@@ -6,11 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rstyle.porter.analysis.trees import (
-    ACCESSORS,
     arguments,
     bare,
-    is_assignment,
-    is_call,
     is_formula,
     made,
     made_call,
@@ -18,7 +15,7 @@ from rstyle.porter.analysis.trees import (
     statements_of,
     unqualified,
 )
-from rstyle.syntax.nodes import Node, Steps, unwind, walk
+from rstyle.syntax.nodes import Node, Steps, unwind
 
 DEPTH_LIMIT = 100
 TOO_DEEP = "too deep"
@@ -124,7 +121,7 @@ def _filled(node: Node, placeholder: str, value: Node) -> Steps[Node]:
 
 
 def _delayed(call: Node, fresh_name: FreshName) -> Node:
-    """A call whose argument R runs later, or among a table's columns, with that argument as a function."""
+    """A call whose argument R runs later, with that argument as a function, or that it runs among a table's columns."""
     name = unqualified(call.value)
     if name not in ("replicate", "curve", "with", "within"):
         return call
@@ -149,39 +146,11 @@ def _delayed(call: Node, fresh_name: FreshName) -> Node:
     elif name == "curve" and body.kind != "name":
         body = _function_of("x", body)
     elif name == "within":
-        body = _column_changes(body, fresh_name("columns"))
+        # Its statements stay text, as a formula does.
+        body = made(body, "unary", "~", body)
     given[place] = (given[place][0], body)
     return made_call(call, call.value, given)
 
 
 def _function_of(parameter: str, body: Node) -> Node:
     return replace(made(body, "function", "function", made(body, "empty", ""), body), names=(parameter, None))
-
-
-def _column_changes(body: Node, table: str) -> Node:
-    """The assignments of ``within`` as a function from the table to the changed table."""
-
-    def among_columns(node: Node) -> Node:
-        if node.kind in ("empty", "number", "text", "constant"):
-            return node
-        return made(node, "call", "base::with", made(node, "name", table), node)
-
-    def column(target: Node) -> Node:
-        if target.kind not in (*ACCESSORS, "call") or not target.children:
-            return made(target, "member", target.value, made(target, "name", table))
-        return replace(target, children=(column(target.children[0]), *map(among_columns, target.children[1:])))
-
-    changes = []
-    for statement in statements_of(body):
-        if is_call(statement, "rm") and all(child.kind == "name" for child in statement.children):
-            null = made(statement, "constant", "NULL")
-            changes += [made(statement, "binary", "<-", column(child), null) for child in statement.children]
-        elif is_assignment(statement) and statement.value == "<-" and depth_of(statement) < DEPTH_LIMIT:
-            target, value = statement.children
-            if not any(node.kind == "name" for node in walk(target)):
-                return body
-            changes.append(made(statement, "binary", "<-", column(target), among_columns(value)))
-        else:
-            return body
-    result = Node("name", table, body.source, body.end, body.end)
-    return _function_of(table, made(body, "block", "{", *changes, result))

@@ -101,12 +101,12 @@ def statements_of(node: Node) -> tuple[Node, ...]:
 
 
 def own_nodes(node: Node) -> Iterator[Node]:
-    """The node and all below it from left to right, but not what is inside the functions that it defines."""
+    """The node and all below it from left to right, but not what is inside its functions and formulas."""
     stack = [node]
     while stack:
         node = stack.pop()
         yield node
-        if node.kind != "function":
+        if node.kind != "function" and not is_formula(node):
             stack.extend(reversed(node.children))
 
 

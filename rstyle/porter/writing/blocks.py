@@ -76,6 +76,8 @@ def _skipped(context: Context, node: Node) -> list[ast.stmt]:
 def _in_place_of(context: Context, node: Node, mark: ast.expr) -> list[ast.stmt]:
     """The mark, assigned to the statement's variable if it has one, so that the lines below can be read."""
     variable = context.facts.bindings.variable_of.get(node.children[0]) if is_assignment(node) else None
+    if is_call(node, "data") and node.children:
+        variable = context.facts.bindings.variable_of.get(node.children[0])
     return [py.assign(variable.python_name, mark) if variable else ast.Expr(mark)]
 
 
@@ -117,8 +119,8 @@ def _is_counting(context: Context, value: ast.BinOp, destination: Destination) -
 def nothing(context: Context, destination: Destination, prints: bool = False) -> list[ast.stmt]:
     """What a destination gets from a statement whose value is NULL."""
     if destination.use == "assign":
-        is_changed = destination.variable is not None and destination.variable.is_changed
-        return [py.assign(destination.name, py.r_call("copy", py.constant(None)) if is_changed else py.constant(None))]
+        is_indexed = destination.variable is not None and destination.variable.is_indexed
+        return [py.assign(destination.name, py.r_call("copy", py.constant(None)) if is_indexed else py.constant(None))]
     if destination.use == "return" and context.place.marks_invisible and not prints:
         return [ast.Return(py.r_call("invisible"))]
     return [ast.Expr(py.r_call("print", py.constant(None)))] if prints and destination.use == "print" else []
@@ -134,9 +136,9 @@ def held(context: Context, value: ast.expr, node: Node, variable: Variable | Non
         is_new_frame = k.is_only(kinds, k.FRAME) and (is_r_call or (node.kind == "index" and node.value == "["))
         is_own = not kinds & k.LIVE and (is_new_frame or (is_r_call and is_never_single(node)))
         return value if is_own else py.r_call("copy", value)
-    if kinds & k.LIVE:
+    if kinds & k.LIVE or (variable.is_indexed and kinds & k.NONE):
         return py.r_call("copy", value)
-    return py.r_call("value", value) if variable.is_indexed and kinds & (k.PLAIN - k.NONE) else value
+    return py.r_call("value", value) if variable.is_indexed and kinds & k.PLAIN else value
 
 
 def returned(context: Context, value: ast.expr, node: Node) -> ast.expr:

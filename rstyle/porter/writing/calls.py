@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from rstyle.base.arguments import DOTS
 from rstyle.base.registry import Function
 from rstyle.errors import ArgumentError
+from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.functions import DRAWS
 from rstyle.porter.analysis.naming import is_plain_name
-from rstyle.porter.analysis.trees import arguments, bare, is_formula, is_literal, named_argument
+from rstyle.porter.analysis.trees import arguments, bare, is_formula, named_argument
 from rstyle.porter.writing import functions, labels, quoting, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
@@ -54,6 +55,8 @@ def r_call(context: Context, node: Node) -> ast.expr:
     function = context.r_function(node.value)
     if function is None:
         raise variables.unknown_function(context, node.value)
+    if function.name == "c" and not node.children:
+        return py.constant(None)
     given, has_gap = [], False
     for (label, child), parameter in zip(arguments(node), _parameters(context, function, node), strict=True):
         if child.kind == "empty":
@@ -107,6 +110,8 @@ def _argument(context: Context, call: Node, function: Function, parameter: str, 
         return quoting.over_columns(context, node)
     if node.kind in ("name", "text") and _takes_function(context, function, parameter, node):
         return variables.read_function(context, node)
+    if _takes_code(function, parameter) and context.kinds(node) & k.STR:
+        return py.r_call("value", context.expression(node))
     if node.kind == "function":
         return functions.anonymous(context, node, _name_for(function, parameter, node))
     if node.kind == "name" and (parameter in ("data", "newdata") or function.name in _TAKE_A_TABLE):
@@ -126,11 +131,19 @@ def _name_for(function: Function, parameter: str, anonymous: Node) -> str:
 def _is_over_columns(call: Node, function: Function, parameter: str, node: Node) -> bool:
     if node is call.children[0] and call.names[0] is None:
         return False
-    if function.name in ("subset", "transform"):
-        return parameter not in ("x", "drop", "_data") and not is_literal(node) and quoting.may_name_columns(node)
+    if _takes_code(function, parameter):
+        return quoting.may_name_columns(node)
+    if parameter not in _OVER_COLUMNS:
+        return False
     has_formula = function.name in _FITS - {"regsubsets"} or any(map(is_formula, call.children))
     has_table = function.name == "update" or _has_table(call, function)
-    return parameter in _OVER_COLUMNS and has_formula and has_table and quoting.may_name_columns(node)
+    return has_formula and has_table and quoting.may_name_columns(node)
+
+
+def _takes_code(function: Function, parameter: str) -> bool:
+    """Whether the function would take a plain string for R code."""
+    filled = parameter if parameter in function.parameters else DOTS
+    return filled in function.code and parameter not in ("x", "formula")
 
 
 def _has_table(call: Node, function: Function) -> bool:
@@ -178,7 +191,7 @@ def draws(context: Context, node: Node) -> bool:
 def arranged(context: Context, callee: ast.expr, given: list[Given], extra: list[py.Keyword]) -> ast.expr:
     """The call, with keywords last as Python wants them. A name whose place matters is given by ``r.named``."""
     repeats = Counter(argument.keyword for argument in given)
-    drawing = [argument.node for argument in given if draws(context, argument.node)]
+    drawing = {argument.node for argument in given if draws(context, argument.node)}
     is_ordered = [part.parameter == DOTS or (len(drawing) > 1 and part.node in drawing) for part in given]
     must_be_positional = [part.keyword is None or repeats[part.keyword] > 1 for part in given]
     last = max((place for place in range(len(given)) if is_ordered[place] and must_be_positional[place]), default=-1)

@@ -6,8 +6,8 @@ import ast
 from collections.abc import Callable
 
 from rstyle.porter.analysis.functions import DRAWS
-from rstyle.porter.analysis.trees import arguments, match_parameters, parameters_of, unqualified
-from rstyle.porter.writing import blocks, calls, functions, variables
+from rstyle.porter.analysis.trees import arguments, is_formula, match_parameters, parameters_of, unqualified
+from rstyle.porter.writing import blocks, calls, functions, quoting, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
 from rstyle.runtime.arguments import python_name
@@ -27,10 +27,10 @@ def _with(context: Context, node: Node) -> ast.expr:
 
 
 def _within(context: Context, node: Node) -> ast.expr:
-    if len(node.children) != 2 or node.children[1].kind != "function":
-        raise Unsupported("within() is ported only where all that it does is to assign")
+    if len(node.children) != 2 or not is_formula(node.children[1]):
+        raise Unsupported("within() is ported only with a table and an expression")
     table = context.expression(node.children[0])
-    return py.r_call("change_columns", table, functions.anonymous(context, node.children[1], "change"))
+    return py.r_call("within", table, quoting.column_changes(context, node.children[1].children[0]))
 
 
 def _delaying(context: Context, node: Node) -> ast.expr:

@@ -146,8 +146,8 @@ def _opening(context: Context, function: Node, scope: Scope, tested: set[str]) -
             may_be_outlived = variable.is_captured or context.facts.functions.effects(function) & CHANGES
             if variable.is_changed or (kinds & k.LIVE and may_be_outlived and context.facts.changes_shared(variable)):
                 lines.append(py.assign(name, py.r_call("copy", variables.value_of(context, variable))))
-            elif variable.is_indexed and kinds & (k.PLAIN - k.NONE):
-                lines.append(py.assign(name, py.r_call("value", variables.value_of(context, variable))))
+            elif variable.is_indexed and kinds & k.PLAIN:
+                lines.append(py.assign(name, py.r_call("copy" if kinds & k.NONE else "value", name)))
     return lines
 
 

@@ -6,7 +6,7 @@ import ast
 
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.results import PARTS
-from rstyle.porter.analysis.trees import arguments, bare, is_call, is_false, named_argument
+from rstyle.porter.analysis.trees import arguments, bare, is_false, named_argument
 from rstyle.porter.writing import operators, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
@@ -73,14 +73,13 @@ def _whole_name(context: Context, node: Node) -> str | None:
     """The exact name after a ``$``, or None if it may be an abbreviation or absent, which only ``r.dollar`` allows."""
     name, holder, facts = node.value, bare(node.children[0]), context.facts
     kinds = context.kinds(holder)
-    if kinds & k.NONE or name in facts.parts.optional:
+    variable = facts.bindings.variable_of.get(holder)
+    may_be_null = kinds & k.NONE or (variable and facts.inference.assigned[variable] & k.NONE)
+    if may_be_null or name in facts.parts.optional:
         return None
     parts = PARTS.get(k.maker(kinds) or "", frozenset())
-    if k.maker(kinds) == "list":
-        variable = facts.bindings.variable_of.get(holder)
-        lists = variable.values if variable else [holder]
-        if lists and all(is_call(value, "list") for value in lists):
-            return name if all(name in value.names for value in lists) else None
+    if k.maker(kinds) == "list" and variable and (always := facts.parts.always_in(variable)) is not None:
+        return name if name in always else None
     if name in parts:
         return name
     longer = [part for part in parts if part.startswith(name)]

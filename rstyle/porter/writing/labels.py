@@ -15,7 +15,7 @@ def label_of(context: Context, call: Node, argument: Node) -> tuple[str, bool] |
     function, kinds = unqualified(call.value), context.kinds(argument)
     if function in ("AIC", "BIC"):
         return (deparse(argument), False) if call.names.count(None) > 1 else None
-    if function not in ("data.frame", "cbind", "rbind", "table", "as.data.frame") or k.is_only(kinds, k.FRAME):
+    if function not in ("data.frame", "cbind", "rbind", "table", "as.data.frame") or k.is_only(kinds, k.FRAME | k.NONE):
         return None
     if function == "as.data.frame":
         return (deparse(argument), False) if kinds & (k.VECTOR | k.PLAIN) or argument.kind == "name" else None

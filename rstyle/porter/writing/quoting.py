@@ -7,6 +7,7 @@ import ast
 from rstyle.errors import FormulaError
 from rstyle.porter.analysis import library
 from rstyle.porter.analysis.scopes import Variable
+from rstyle.porter.analysis.trees import is_call, statements_of
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing import variables
 from rstyle.porter.writing.context import Context, Unsupported
@@ -21,7 +22,7 @@ def formula(
     context: Context, node: Node, may_be_text: bool = False, is_used_now: bool = False, has_table: bool = False
 ) -> ast.expr:
     """A formula, with the variables that it reads. It is a plain string if it `may_be_text` and has none."""
-    text, bound = _text(context, node), _bound_variables(context, node, is_used_now)
+    text, bound = py.constant(_checked_text(context, node)), _bound_variables(context, node, is_used_now)
     if not has_table and _may_read_attached(context, node):
         bound.append(("**", py.r_call("attached_columns")))
     return text if may_be_text and not bound else py.r_call("formula", text, keywords=bound)
@@ -36,7 +37,21 @@ def _may_read_attached(context: Context, node: Node) -> bool:
 
 def over_columns(context: Context, node: Node) -> ast.expr:
     """An argument such as ``subset``, whose names are columns first and variables otherwise."""
-    text, bound = _text(context, node), _bound_variables(context, node, is_used_now=True)
+    text, bound = py.constant(_checked_text(context, node)), _bound_variables(context, node, is_used_now=True)
+    return py.r_call("expression", text, keywords=bound) if bound else text
+
+
+def column_changes(context: Context, body: Node) -> ast.expr:
+    """The statements of ``within``."""
+    lines = []
+    for statement in statements_of(body):
+        if statement.kind == "binary" and statement.value in ("<-", "="):
+            lines.append(" <- ".join(_checked_text(context, side) for side in statement.children))
+        elif is_call(statement, "rm"):
+            lines.append(deparse(statement))
+        else:
+            raise Unsupported("within() is ported only where all that it does is to assign")
+    text, bound = py.constant("; ".join(lines)), _bound_variables(context, body, is_used_now=True)
     return py.r_call("expression", text, keywords=bound) if bound else text
 
 
@@ -56,7 +71,7 @@ def _takes_table(node: Node) -> bool:
     return node.kind == "member" or node.value in ("[[", "nrow") or (node.kind == "index" and len(node.children) > 2)
 
 
-def _text(context: Context, node: Node) -> ast.expr:
+def _checked_text(context: Context, node: Node) -> str:
     text = deparse(node, keep_integers=True)
     try:
         parse_expression(text)
@@ -66,7 +81,7 @@ def _text(context: Context, node: Node) -> ast.expr:
         is_r_call = call.kind == "call" and not context.facts.functions.may_be_own(call)
         if is_r_call and call.value not in _FORMULA_WORDS and context.r_function(call.value) is None:
             raise variables.unknown_function(context, call.value)
-    return py.constant(text)
+    return text
 
 
 def _bound_variables(context: Context, node: Node, is_used_now: bool) -> list[py.Keyword]:

@@ -103,7 +103,8 @@ def _attach(context: Context, node: Node) -> list[ast.stmt]:
     with context.collecting(node) as lines:
         table = variables.read(context, given[0], "table") if given[0].kind == "name" else context.expression(given[0])
     context.attached += 1
-    return [*lines, ast.Expr(py.r_call("attach", table, keywords=[("name", py.constant(deparse(given[0])))]))]
+    keywords = [("name", py.constant(deparse(given[0])))] if context.facts.detaches else []
+    return [*lines, ast.Expr(py.r_call("attach", table, keywords=keywords))]
 
 
 def _detach(context: Context, node: Node) -> list[ast.stmt]:
