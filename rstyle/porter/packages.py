@@ -43,7 +43,7 @@ _LIBRARY_OF = {name: library for library, names in _NEAREST.items() for name in 
 
 COMPUTES_ON_CODE = frozenset(
     {"eval", "evalq", "parse", "substitute", "quote", "bquote", "deparse", "match.call", "sys.call", "sys.function"}
-    | {"environment", "new.env", "parent.frame", "assign", "get", "get0", "mget", "local", "ls", "on.exit", "Recall"}
+    | {"environment", "new.env", "parent.frame", "assign", "get", "get0", "mget", "ls", "on.exit", "Recall"}
 )
 
 

@@ -195,3 +195,15 @@ fact <- function(n) if (n <= 1) 1 else n * fact(n - 1)
 fact(20); fact(25)
 x <- 1:3; bump <- function() { x[1] <<- 100L; 0 }
 x + bump(); x
+# ---- scopes of their own
+d <- data.frame(v = 1:3); a <- 1
+with(d, { a <- mean(v); v <- v * a; v }); local({ a <- 5; a * 2 }); a
+attach(d); y <- c(2, 3, 7); coef(lm(as.formula(paste("y ~", "v")))); detach()
+class(TRUE + 1L)
+# ---- a method's arguments
+predict.money <- function(object, newdata, multiple = 2, ...) unclass(object) * newdata * multiple
+m <- structure(5, class = "money")
+predict(m, 3); predict(m, newdata = 3, mult = 1); predict(m, 1, newdata = 4); sapply(list(m), predict, newdata = 1)
+# ---- whole numbers that overflow
+big <- 1; for (i in 1:400) big <- big * 10
+big; -big

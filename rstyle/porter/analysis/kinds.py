@@ -89,9 +89,10 @@ def needs_r_operand(node: Node, left: Kinds, right: Kinds) -> bool:
         return both != BOOL or bool(right & INTEGERS)
     if node.value in ("==", "!="):
         return both != STR and bool(both & (STR | NONE))
-    # Text beside a number raises in Python, and R's integers differ from doubles only in name.
+    # Text that only may be there needs no care, since Python raises when it meets a number.
     has_text = STR in plain or (node.value in COMPARISONS and plain[0] & plain[1] & STR)
-    if has_text or both & NONE or plain == (BOOL, BOOL) or node.value == "%*%":
+    counts_truths = plain == (BOOL, BOOL) or (is_only(left, BOOL) and bool(right & INTEGERS))
+    if has_text or both & NONE or counts_truths or node.value == "%*%":
         return True
     if node.value in ("+", "-", "*", *COMPARISONS):
         return False

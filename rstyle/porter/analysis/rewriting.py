@@ -8,10 +8,12 @@ from dataclasses import replace
 from rstyle.porter.analysis.trees import (
     arguments,
     bare,
+    is_assignment,
     is_formula,
     made,
     made_call,
     match_parameters,
+    own_nodes,
     statements_of,
     unqualified,
 )
@@ -123,6 +125,8 @@ def _filled(node: Node, placeholder: str, value: Node) -> Steps[Node]:
 def _delayed(call: Node, fresh_name: FreshName) -> Node:
     """A call whose argument R runs later, with that argument as a function, or that it runs among a table's columns."""
     name = unqualified(call.value)
+    if name == "local" and call.names == (None,):
+        return _in_own_scope(call, call.children[0])
     if name not in ("replicate", "curve", "with", "within"):
         return call
     first = {"replicate": ["n"], "curve": []}.get(name, ["data"])
@@ -136,6 +140,7 @@ def _delayed(call: Node, fresh_name: FreshName) -> Node:
         return call
     if name == "with":
         table = given[matched.index("data")][1]
+        body = _in_own_scope(body, body) if any(map(is_assignment, own_nodes(body))) else body
         if table.kind == "name":
             return made(call, "call", call.value, table, body)
         held = made(table, "name", fresh_name("table"))
@@ -150,6 +155,10 @@ def _delayed(call: Node, fresh_name: FreshName) -> Node:
         body = made(body, "unary", "~", body)
     given[place] = (given[place][0], body)
     return made_call(call, call.value, given)
+
+
+def _in_own_scope(place: Node, body: Node) -> Node:
+    return made(place, "apply", "(", made(body, "function", "function", body))
 
 
 def _function_of(parameter: str, body: Node) -> Node:

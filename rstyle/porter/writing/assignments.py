@@ -69,6 +69,8 @@ def _to_part(context: Context, variable: Variable, target: Node, value: ast.expr
     if target.kind == "call" and target.children[0] is name:
         return [*lines, py.assign(variable.python_name, _replaced(context, target, holder, value))]
     inner = target.children[0]
+    if context.facts.functions.effects(inner):
+        raise Unsupported("R runs the inner subscripts of a nested replacement twice, and these draw or print")
     is_column = inner.kind == "member" and inner.children[0] is name and k.is_only(context.kinds(name), k.FRAME)
     is_there = inner.value in context.facts.parts.own
     is_direct = inner is name or (is_column and target.kind == "index" and is_there)

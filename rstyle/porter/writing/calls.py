@@ -32,7 +32,7 @@ _PASS_NAMES_ON = frozenset(
 _IN_ORDER = frozenset(
     {"var", "plot", "points", "lines", "t.test", "cor.test", "outer", "crossprod", "setdiff", "union", "intersect"}
     | {"match", "split", "identical", "all.equal", "append", "qqplot", "merge", "rnorm", "runif", "rexp", "rpois", "rt"}
-    | {"rchisq", "sample", "rep", "matrix", "round", "head", "seq", "rbinom", "rgamma"}
+    | {"rchisq", "sample", "rep", "matrix", "round", "head", "seq", "rbinom", "rgamma", "dnorm", "pnorm"}
 )
 _SECOND_FIRST = frozenset({"cor", "cov", "tapply", "setNames"})
 
@@ -169,6 +169,10 @@ def _takes_function(context: Context, function: Function, parameter: str, node: 
 
 def _in_running_order(context: Context, function: Function, given: list[Given]) -> list[Given]:
     drawing = [argument for argument in given if draws(context, argument.node)]
+    if "FUN" in function.parameters and any(argument.parameter == DOTS for argument in drawing):
+        applied = [argument.node for argument in given if argument.parameter == "FUN"]
+        if any(context.facts.functions.effects(node) & DRAWS for node in applied):
+            raise Unsupported("both the applied function and an argument for it draw random numbers")
     if len(drawing) < 2 or all(argument.parameter == DOTS for argument in drawing):
         return given
     if function.name not in _IN_ORDER | _SECOND_FIRST:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+from dataclasses import replace
 
+from rstyle.porter.analysis.kinds import maker
 from rstyle.porter.analysis.trees import (
     LOOPS,
     assigned_name,
@@ -18,6 +20,8 @@ from rstyle.porter.writing.context import Context, Destination, Unsupported
 from rstyle.porter.writing.forms import FORMS
 from rstyle.porter.writing.own_calls import own_call
 from rstyle.syntax.nodes import Node, walk
+
+_METHODS_OF_LM = frozenset({"predict.lm", "summary.lm", "anova.lm", "residuals.lm", "confint.lm"})
 
 
 def expression(context: Context, node: Node) -> ast.expr:
@@ -53,6 +57,8 @@ def _call(context: Context, node: Node) -> ast.expr:
     if node.kind == "apply" or context.facts.functions.may_be_own(node):
         return own_call(context, node)
     name = unqualified(node.value)
+    if name in _METHODS_OF_LM and node.children and maker(context.kinds(node.children[0])) == "lm":
+        return calls.r_call(context, replace(node, value=name.removesuffix(".lm")))
     if name == "switch" and not statements.is_table_lookup(node):
         return _on_lines_before(context, node)
     if name in ("return", "library", "require", "data", "attach", "detach", "rm", "load", "source"):
