@@ -317,7 +317,9 @@ class Regression(KeepsArguments, Result, ABC):
 
         changes = {name: value for name, value in given.items() if value is not UNCHANGED}
         changes = {name: value for name, value in changes.items() if name not in ("self", "formula_", "formula")}
-        for name in changes.keys() - inspect.signature(getattr(fit, self.call.name)).parameters.keys():
+        for name in (
+            changes.keys() - inspect.signature(fit.glm if self.call.name == "glm" else fit.lm).parameters.keys()
+        ):
             raise ArgumentError(f"{self.call.name}() has no argument {name!r}")
         written = Call.capture(Regression.update, given).arguments if changes else {}
         texts = {name: None if value is None else written[name] for name, value in changes.items()}

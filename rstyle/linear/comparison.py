@@ -169,7 +169,7 @@ def _comparable(fits: Sequence[Fit]) -> list[Fit]:
     """The fits that have the first one's response. All must be of its kind, and fitted to its rows."""
     first = fits[0]
     for fit in fits:
-        if not isinstance(fit, Regression) or fit.call.name != first.call.name:
+        if not isinstance(fit, Regression) or (fit.call.name == "glm") != (first.call.name == "glm"):
             raise ArgumentError(
                 f"anova() compares {first.call.name} fits with each other, not with a {type(fit).__name__}"
             )

@@ -15,11 +15,25 @@ from rstyle.values import RObject
 
 _ENTERED_ELSEWHERE = frozenset(
     {"r", "port", "formula", "update", "factor", "relevel", "sample", "set_seed", "which_min", "which_max", "na_omit"}
-    | {"data", "names", "summary", "plot", "runif", "rnorm", "rbinom", "rpois", "rexp", "rgamma", "rchisq", "rt"}
+    | {
+        "data",
+        "names",
+        "summary",
+        "plot",
+        "boot",
+        "runif",
+        "rnorm",
+        "rbinom",
+        "rpois",
+        "rexp",
+        "rgamma",
+        "rchisq",
+        "rt",
+    }
     | {"load", "readRDS", "read_csv", "read_csv2", "read_delim", "read_table"}
 )
 _DRAWING = frozenset({"cv_glm", "cv_glmnet", "cv_regsubsets", "pcr", "plsr"})
-_INVISIBLE = frozenset({"validationplot", "install_packages", "save_model"})
+_INVISIBLE = frozenset({"boxcox", "validationplot", "install_packages", "save_model"})
 
 
 class _Lazy:

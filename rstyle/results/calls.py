@@ -13,6 +13,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from rstyle.errors import FormulaError
+from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.layout import quoted
 from rstyle.rtext.numbers import as_character
 from rstyle.runtime.arguments import unwrapped
@@ -198,6 +199,8 @@ def _deparse(node: ast.expr) -> str:
         parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         subscripts = ["" if ast.unparse(part) == ":" else _deparse(part) for part in parts]
         return f"{_deparse(node.value.value)}[{', '.join(subscripts)}]"
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant) and isinstance(node.slice.value, str):
+        return f"{_deparse(node.value)}${backticked(node.slice.value)}"
     is_plain_call = isinstance(node, ast.Call) and (isinstance(node.func, ast.Name) or _is_of_r(node.func))
     if isinstance(node, ast.Call) and is_plain_call and all(word.arg for word in node.keywords):
         name = _deparse(node.func)

@@ -142,7 +142,7 @@ def without_calls(lines: Iterable[str]) -> list[str]:
     """Printed lines, less trailing blanks and the echoed call, which differs between the languages."""
     kept, in_call, depth = [], False, 0
     for line in lines:
-        if in_call or line.startswith("Call:"):
+        if in_call or line.startswith(("Call:", "CALL :")):
             depth += line.count("(") - line.count(")")
             in_call = depth > 0 or ")" not in line
         else:
