@@ -75,7 +75,7 @@ def step(
     >>> from rstyle import data, formula, lm, step
     >>> full = lm("mpg ~ .", data("mtcars"))
     >>> formula(step(full, trace=0))
-    'mpg ~ wt + qsec + am'
+    mpg ~ wt + qsec + am
     >>> step(lm("mpg ~ 1", data("mtcars")), full, p_enter=0.05, trace=0).anova
        Step Df  Deviance Resid. Df Resid. Dev       AIC
     1       NA        NA        31  1126.0472 115.94345
@@ -135,7 +135,7 @@ def stepAIC(
     --------
     >>> from rstyle import data, formula, lm, stepAIC
     >>> formula(stepAIC(lm("mpg ~ wt + hp + drat", data("mtcars")), "~ .^2", trace=False))
-    'mpg ~ wt + hp + wt:hp'
+    mpg ~ wt + hp + wt:hp
     """
     flag(use_start, "use_start")
     return _select("stepAIC", object, scope, scale, direction, trace, keep, steps, k, test)
