@@ -12,6 +12,7 @@ import numpy as np
 from rstyle.base.arguments import Dots, Learn
 from rstyle.base.cellwise import atomic, stretched
 from rstyle.base.factors import all_levels, learnt_levels
+from rstyle.base.learnt import GroupValues
 from rstyle.base.registry import RFunction, find_function, r_function
 from rstyle.errors import InputError, listing
 from rstyle.values import (
@@ -130,7 +131,7 @@ def _ave(learn: Learn, x: Vector, dots: Dots, *, FUN: RObject = _MEAN) -> Vector
     if not IN_FORMULA.get():
         return _replaced_by_group(atomic(x), _members(x, groups, "ave"), function)
     numbers = double(as_numbers(atomic(x)))
-    levels, results = learn(lambda: (groups.levels, _by_group(numbers, groups, function, "ave", Dots())))
+    levels, results = learn(lambda: GroupValues(groups.levels, _by_group(numbers, groups, function, "ave", Dots())))
     if unseen := groups.outside(levels):
         raise InputError(f"ave() has new group {listing(unseen)}; it was fitted on {listing(levels)}")
     return double(groups.with_levels(levels).spread(results, NA_REAL))

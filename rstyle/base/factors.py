@@ -9,6 +9,7 @@ import numpy as np
 
 from rstyle.base.arguments import Learn
 from rstyle.base.cellwise import atomic
+from rstyle.base.learnt import SPELT_NA_NOTE
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError, listing, suggestion
 from rstyle.values import (
@@ -117,7 +118,7 @@ def _with_na_level(x: Coded) -> Coded:
 def _refuse_other_na(learn: Learn, x: Coded) -> None:
     """The level "NA" stands for missing values or for that text, and in new data for what it did in training."""
     is_spelt = _spells_na(x)
-    if (x.codes < 0).any() if learn.note("whether NA is spelt", is_spelt) else is_spelt:
+    if (x.codes < 0).any() if learn.note(SPELT_NA_NOTE, is_spelt) else is_spelt:
         raise InputError(_NA_CLASH)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from rstyle.base.arguments import Learn
 from rstyle.base.cellwise import atomic
 from rstyle.base.factors import level_labels
+from rstyle.base.learnt import Breaks
 from rstyle.base.registry import Numbers, r_function
 from rstyle.errors import InputError
 from rstyle.values import LABEL_BYTES, Factor, Vector, as_numbers, integer, relabelled, require_memory
@@ -34,7 +35,7 @@ def _cut(
         raise InputError("cut() does not take dates; use format(day, '%Y-%m') or quarters(day), or as.numeric(day)")
     values = as_numbers(atomic(x))
     if breaks.length == 1:
-        edges = learn(lambda: _even_edges(values, as_numbers(breaks)[0]))
+        edges = learn(lambda: Breaks(_even_edges(values, as_numbers(breaks)[0]))).edges
     else:
         edges = np.sort(numbers_beside(breaks, x)[~breaks.is_na()])
     if len(edges) < 2 or (edges[1:] == edges[:-1]).any():

@@ -8,6 +8,7 @@ import numpy as np
 
 from rstyle.base.arguments import Dots, Learn
 from rstyle.base.cellwise import atomic, result_length, stretched
+from rstyle.base.learnt import BranchLevels
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError
 from rstyle.values import (
@@ -132,7 +133,7 @@ def _without_levels(learn: Learn, *branches: Vector) -> list[Vector]:
     factors = [branch for branch in branches if isinstance(branch, Factor)]
     if not factors:
         return list(branches)
-    levels = iter(learn(lambda: [branch.levels for branch in factors]))
+    levels = iter(learn(lambda: BranchLevels([branch.levels for branch in factors])).levels)
     return [
         Vector(Factor(branch.coded().with_levels(next(levels))).data, "integer")
         if isinstance(branch, Factor)

@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from rstyle.base.arguments import Dots, Learn
+from rstyle.base.learnt import Scaling
 from rstyle.base.registry import Numbers, Reach, RFunction, r_function
 from rstyle.base.sums import precise_mean, precise_sum
 from rstyle.errors import InputError, warn
@@ -79,13 +80,13 @@ def _scale(learn: Learn, x: Vector, center: Vector | None = None, scale: Vector 
     grid = matrix.grid()
     centre_given, spread_given = _given(center, matrix.ncol, 0), _given(scale, matrix.ncol, 1)
 
-    def moments() -> tuple[np.ndarray, np.ndarray]:
+    def moments() -> Scaling:
         known = [column[~np.isnan(column)] for column in grid.T]
         count = np.array([len(column) for column in known])
         centre = np.array([precise_mean(column) for column in known]) if centre_given is None else centre_given
         if spread_given is not None:
-            return centre, spread_given
-        return centre, np.sqrt(np.nansum((grid - centre) ** 2, axis=0) / np.maximum(count - 1, 1))
+            return Scaling(centre, spread_given)
+        return Scaling(centre, np.sqrt(np.nansum((grid - centre) ** 2, axis=0) / np.maximum(count - 1, 1)))
 
     centre, spread = learn(moments) if centre_given is None or spread_given is None else (centre_given, spread_given)
     if len(centre) != matrix.ncol:

@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from rstyle.base.arguments import Dots, Learn
+from rstyle.base.learnt import Polynomials, Recurrence
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError
 from rstyle.values import (
@@ -27,8 +28,6 @@ from rstyle.values import (
 )
 
 _MOST_PRODUCTS = 100_000
-Recurrence = tuple[float, float, np.ndarray, np.ndarray]
-"""The centre and the spread of the points, and in those units each polynomial's shift and its squared length."""
 
 
 def numbered(values: np.ndarray, rows: Names = None) -> Matrix:
@@ -58,7 +57,7 @@ def recurrence_of(x: np.ndarray, degree: int) -> tuple[Recurrence, np.ndarray]:
         _next_polynomial(rows, scaled, power, shifts, squares)
         squares[power] = (rows[power] ** 2).sum()
     rows[1:] /= np.sqrt(squares[1:, None])
-    return (centre, spread, shifts, squares), rows[1:].T
+    return Recurrence(centre, spread, shifts, squares), rows[1:].T
 
 
 def orthogonal_polynomials(x: np.ndarray, recurrence: Recurrence) -> np.ndarray:
@@ -71,7 +70,7 @@ def orthogonal_polynomials(x: np.ndarray, recurrence: Recurrence) -> np.ndarray:
     return rows[1:].T
 
 
-def _coefficients(recurrence: Recurrence) -> List:
+def r_coefs(recurrence: Recurrence) -> List:
     """R's attribute "coefs", which is in the units of x."""
     centre, spread, shifts, squares = recurrence
     lengths = squares * spread ** (2.0 * np.arange(len(squares)))
@@ -96,7 +95,7 @@ def _poly(
         bases = [(column ** np.arange(1.0, degree + 1)[:, None]).T for column in columns]
     else:
         bases, recurrences = _orthogonal(learn, columns, degree)
-    coefs = [_coefficients(recurrence) for recurrence in recurrences]
+    coefs = [r_coefs(recurrence) for recurrence in recurrences]
     attributes: dict[str, RObject]
     if len(bases) == 1:
         result = numbered(bases[0], x.names if raw and x.type != "list" else None)
@@ -122,11 +121,11 @@ def _orthogonal(learn: Learn, columns: list[np.ndarray], degree: int) -> tuple[l
     """Each variable's polynomials, which are those that were orthogonal over the training rows."""
     fitted: list[tuple[Recurrence, np.ndarray]] = []
 
-    def fit() -> list[Recurrence]:
+    def fit() -> Polynomials:
         fitted.extend(recurrence_of(column, degree) for column in columns)
-        return [recurrence for recurrence, _ in fitted]
+        return Polynomials([recurrence for recurrence, _ in fitted])
 
-    recurrences = learn(fit)
+    recurrences = learn(fit).recurrences
     if len(recurrences) != len(columns):
         raise InputError(f"poly() was fitted on {len(recurrences)} variables, but is given {len(columns)}")
     bases = [values for _, values in fitted] or list(map(orthogonal_polynomials, columns, recurrences))

@@ -6,6 +6,7 @@ import numpy as np
 
 from rstyle.base.arguments import Learn
 from rstyle.base.cellwise import atomic
+from rstyle.base.learnt import SplineKnots
 from rstyle.base.polynomials import numbered
 from rstyle.base.registry import Numbers, r_function
 from rstyle.base.summaries import quantiles
@@ -99,7 +100,7 @@ def _knot_sequence(
     width = least + (max(count, 0) if knots is None else len(knots)) + degree
     require_memory(16 * width * (len(x) + width), f"a basis of {width:,} splines")
 
-    def place() -> tuple[np.ndarray, int, int]:
+    def place() -> SplineKnots:
         known = x[~np.isnan(x)]
         bounds = (
             np.sort(ends) if ends is not None else np.array([known.min(initial=np.inf), known.max(initial=-np.inf)])
@@ -110,10 +111,11 @@ def _knot_sequence(
         if np.isnan(interior).any():
             raise InputError("the knots of a spline cannot be missing")
         below, above = interior <= bounds[0], interior >= bounds[1]
-        sequence = [bounds[:1].repeat(degree + 1), interior[~below & ~above], bounds[1:].repeat(degree + 1)]
-        return np.concatenate(sequence), int(below.sum()), int(above.sum())
+        return SplineKnots(bounds, interior[~below & ~above], int(below.sum()), int(above.sum()))
 
-    return learn(place) if ends is None or count > 0 else place()
+    placed = learn(place) if ends is None or count > 0 else place()
+    sequence = [placed.boundary[:1].repeat(degree + 1), placed.interior, placed.boundary[1:].repeat(degree + 1)]
+    return np.concatenate(sequence), placed.below, placed.above
 
 
 def _spread_knots(x: np.ndarray, count: int, low: float, high: float) -> np.ndarray:

@@ -36,6 +36,10 @@ class Recipe:
         return self.method != "svdpc" and fits * rows * (self.ncomp + 5) < factoring
 
 
+def scores_of(x: np.ndarray, means: np.ndarray, scale: np.ndarray, projection: np.ndarray) -> np.ndarray:
+    return np.asarray(((x - means) / scale) @ projection.T)
+
+
 @dataclass(frozen=True, eq=False)
 class Components:
     """What was extracted from each set. Indexing gives one set's, without the first axis."""
@@ -56,7 +60,7 @@ class Components:
 
     def scores(self, x: np.ndarray) -> np.ndarray:
         """One set's scores (n, a) for the given rows."""
-        return np.asarray(((x - self.x_means) / self.scale) @ self.projection.T)
+        return scores_of(x, self.x_means, self.scale, self.projection)
 
     def predictions(self, scores: np.ndarray) -> np.ndarray:
         """One set's predictions (n, r, a) from 1, 2, ... components."""

@@ -110,7 +110,7 @@ def _predictions(fit: ComponentFit, sizes: np.ndarray, which: Any, newdata: Any,
     which = match_option(usual if which is None else which, ("train", "validation", "test"), "which")
     x, y = complete_test_rows(fit, newdata) if which == "test" else (fit._model.x, fit._y)
     if which != "validation":
-        predicted = predictions(fit, x, sizes)
+        predicted = predictions(fit._without_rows(), x, sizes)
     elif fit._validation is None:
         raise InputError("the fit has no cross-validation; refit it with validation='CV' or 'LOO'")
     else:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from rstyle.components.extraction import scores_of
 from rstyle.components.text import component_names, size_names
-from rstyle.components.variables import new_rows
 from rstyle.errors import InputError
 from rstyle.results import RArray
 from rstyle.results.rows import ByRows, matrix_by_row
@@ -16,9 +17,10 @@ from rstyle.runtime.arguments import whole_number
 
 if TYPE_CHECKING:
     from rstyle.components.result import ComponentFit
+    from rstyle.components.saved import SavedComponents
 
 
-def checked_sizes(fit: ComponentFit, value: Any, name: str) -> np.ndarray:
+def checked_sizes(fit: ComponentFit | SavedComponents, value: Any, name: str) -> np.ndarray:
     """Numbers of components, from 1; None stands for all that the fit has."""
     if value is None:
         return np.arange(1, fit.ncomp + 1)
@@ -28,43 +30,47 @@ def checked_sizes(fit: ComponentFit, value: Any, name: str) -> np.ndarray:
     return sizes
 
 
-def coefficients(fit: ComponentFit, ncomp: Any, comps: Any, intercept: bool) -> RArray:
-    parts = fit._parts
-    steps = parts.projection.T[:, None, :] * parts.y_loadings.T
+def coefficients(fit: SavedComponents, ncomp: Any, comps: Any, intercept: bool) -> RArray:
+    steps = fit.directions.T[:, None, :] * fit.y_loadings.T
     if comps is not None:
         chosen = checked_sizes(fit, comps, "comps")
-        return RArray.of(steps[:, :, chosen - 1], fit._predictors, fit._responses, component_names(chosen))
+        return RArray.of(steps[:, :, chosen - 1], fit.predictors, fit.responses, component_names(chosen))
     sizes = checked_sizes(fit, ncomp, "ncomp")
-    values, names = steps.cumsum(axis=2)[:, :, sizes - 1], fit._predictors
+    values, names = steps.cumsum(axis=2)[:, :, sizes - 1], fit.predictors
     if intercept:
-        constants = parts.y_means[:, None] - np.tensordot(parts.x_means / parts.scale, values, 1)
+        constants = fit.y_means[:, None] - np.tensordot(fit.x_means / fit.x_scale, values, 1)
         values, names = np.concatenate([constants[None], values]), ("(Intercept)", *names)
-    return RArray.of(values, names, fit._responses, size_names(sizes))
+    return RArray.of(values, names, fit.responses, size_names(sizes))
 
 
-def predictions(fit: ComponentFit, x: np.ndarray, sizes: np.ndarray, cumulative: bool = True) -> np.ndarray:
+def predictions(fit: SavedComponents, x: np.ndarray, sizes: np.ndarray, cumulative: bool = True) -> np.ndarray:
     """Rows by responses by models: one of each size or, if not ``cumulative``, one of just those components."""
-    parts = fit._parts
     members = (
         np.arange(1, fit.ncomp + 1)[:, None] <= sizes if cumulative else np.isin(range(fit.ncomp), sizes - 1)[:, None]
     )
-    mixing = (parts.y_loadings[:, :, None] * members[:, None, :]).reshape(fit.ncomp, -1)
-    flat = np.linalg.multi_dot([x - parts.x_means, (parts.projection / parts.scale).T, mixing])
-    return np.asarray(flat.reshape(len(x), len(fit._responses), members.shape[1]) + parts.y_means[:, None])
+    mixing = (fit.y_loadings[:, :, None] * members[:, None, :]).reshape(fit.ncomp, -1)
+    flat = np.linalg.multi_dot([x - fit.x_means, (fit.directions / fit.x_scale).T, mixing])
+    return np.asarray(flat.reshape(len(x), len(fit.responses), members.shape[1]) + fit.y_means[:, None])
 
 
-def predict(fit: ComponentFit, newdata: Any, ncomp: Any, comps: Any, kind: str) -> RArray | ByRows:
+def predict(
+    fit: SavedComponents,
+    x: np.ndarray,
+    labels: pd.Index,
+    arrange: Callable[[np.ndarray], np.ndarray],
+    ncomp: object,
+    comps: object,
+    kind: str,
+) -> RArray | ByRows:
+    """Predictions or scores. `arrange` goes from a value for each row of x to one for each label."""
     sizes = checked_sizes(fit, ncomp, "ncomp") if comps is None else checked_sizes(fit, comps, "comps")
-    rows = None if newdata is None else new_rows(fit._model.design, fit._predictors, newdata)
-    x, labels = (fit._model.x, fit._model.padded_labels) if rows is None else (rows.x, rows.row_labels)
-    values = fit._parts.scores(x)[:, sizes - 1] if kind == "scores" else predictions(fit, x, sizes, comps is None)
-    if rows is None:
-        values = fit._model.pad(values)
     if kind == "scores":
-        return matrix_by_row(values, labels, component_names(sizes))
+        scores = scores_of(x, fit.x_means, fit.x_scale, fit.directions)
+        return matrix_by_row(arrange(scores[:, sizes - 1]), labels, component_names(sizes))
+    values = arrange(predictions(fit, x, sizes, comps is None))
     if comps is not None:
-        return matrix_by_row(values[:, :, 0], labels, list(fit._responses))
-    return RArray.of(values, labels, fit._responses, size_names(sizes))
+        return matrix_by_row(values[:, :, 0], labels, list(fit.responses))
+    return RArray.of(values, labels, fit.responses, size_names(sizes))
 
 
 def complete_test_rows(fit: ComponentFit, newdata: Any) -> tuple[np.ndarray, np.ndarray]:

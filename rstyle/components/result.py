@@ -10,6 +10,7 @@ from rstyle.components import prediction, text
 from rstyle.components.cross_validation import Validation
 from rstyle.components.extraction import Components
 from rstyle.components.loadings import Loadings
+from rstyle.components.saved import SavedComponents
 from rstyle.components.summaries import ComponentSummary, summarise
 from rstyle.design import ModelData
 from rstyle.graphics import graphical
@@ -65,7 +66,7 @@ class ComponentFit(Result):
 
     @property
     def coefficients(self) -> RArray:
-        return prediction.coefficients(self, np.arange(1, self.ncomp + 1), None, False)
+        return self._without_rows().coefficients
 
     @property
     def scores(self) -> ByRows:
@@ -181,9 +182,7 @@ class ComponentFit(Result):
         RArray
             Predictors by responses by models; ``to_frame()`` gives a table.
         """
-        return prediction.coefficients(
-            self, self.ncomp if ncomp is None else ncomp, comps, flag(intercept, "intercept")
-        )
+        return self._without_rows().coef(ncomp, comps, intercept)
 
     @public
     def predict(self, newdata: Any = None, ncomp: Any = None, comps: Any = None, type: str = "response") -> Any:
@@ -205,7 +204,39 @@ class ComponentFit(Result):
         RArray or DataFrame
             Rows by responses by models; a matrix for ``comps`` and for scores.
         """
-        return prediction.predict(self, newdata, ncomp, comps, match_option(type, ("response", "scores"), "type"))
+        if newdata is not None:
+            return self._without_rows().predict(newdata, ncomp, comps, type)
+        model, kind = self._model, match_option(type, ("response", "scores"), "type")
+        return prediction.predict(self._without_rows(), model.x, model.padded_labels, model.pad, ncomp, comps, kind)
+
+    @public
+    def to_r(self, ncomp: int | None = None) -> str:
+        """The source of an R function of a data frame, which gives the predictions of one model.
+
+        It holds the coefficients, levels, contrasts and knots, and needs only the packages that come with R.
+
+        Parameters
+        ----------
+        ncomp : int, optional
+            The model's number of components; by default the largest.
+        """
+        return self._without_rows().to_r(ncomp)
+
+    def _without_rows(self) -> SavedComponents:
+        parts = self._parts
+        return SavedComponents(
+            design=self._model.design,
+            nobs=self.nobj,
+            method=self.method,
+            predictors=self._predictors,
+            responses=self._responses,
+            x_means=parts.x_means,
+            y_means=parts.y_means,
+            x_scale=parts.scale,
+            # A product's last bit depends on how its factors lie in memory, and a file gives them row by row.
+            directions=np.ascontiguousarray(parts.projection),
+            y_loadings=np.ascontiguousarray(parts.y_loadings),
+        )
 
     @public
     def summary(self, what: Any = "all", digits: int = 4, print_gap: int = 2) -> ComponentSummary:

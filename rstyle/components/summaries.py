@@ -166,7 +166,7 @@ def _measured(fit: ComponentFit, measure: str, kind: str, newdata: Any, sizes: n
     y = fit._y
     if kind == "test" or not cumulative:
         x, y = complete_test_rows(fit, newdata) if kind == "test" else (fit._model.x, y)
-        errors = ((predictions(fit, x, sizes, cumulative) - y[:, :, None]) ** 2).mean(axis=0)
+        errors = ((predictions(fit._without_rows(), x, sizes, cumulative) - y[:, :, None]) ** 2).mean(axis=0)
     else:
         errors = _own_errors(fit, kind)[:, sizes - 1]
     if kind == "test":

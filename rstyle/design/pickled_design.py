@@ -34,7 +34,7 @@ def pickled_state(design: FormulaDesign) -> dict[str, Any]:
         name: _held_variable(design, name, kept, name in ranked) if isinstance(kept, Captured) else kept
         for name, kept in design.variables.items()
     }
-    inputs = {name: kind if name in ranked else _held_type(design, name, kind) for name, kind in design.inputs.items()}
+    inputs = {name: kind if name in ranked else held_type(design, name, kind) for name, kind in design.inputs.items()}
     return state | {"variables": variables, "inputs": inputs, "state": _held_learning(design), "kept_rows": None}
 
 
@@ -72,7 +72,7 @@ def ranked_names(design: FormulaDesign) -> set[str]:
     return names
 
 
-def _held_type(design: FormulaDesign, name: str, kind: Any) -> Any:
+def held_type(design: FormulaDesign, name: str, kind: Any) -> Any:
     if not (isinstance(kind, Coded) and kind.is_factor):
         return kind
     if design.terms.has_response and name in names_in(design.terms.expressions[0]):
@@ -121,6 +121,12 @@ def _held_learning(design: FormulaDesign) -> dict[str, Any]:
     for key, record in design.state.items():
         if isinstance(record, TrainingCall) and (design.kept_rows is not None or len(record.result) > count):
             state[key] = record.on_rows(np.arange(count) if design.kept_rows is None else design.kept_rows, count)
+    return without_unused_levels(design, state)
+
+
+def without_unused_levels(design: FormulaDesign, learnt: dict[str, Any]) -> dict[str, Any]:
+    """What the calls learnt, less those levels of a factor that only the rows which were left out had."""
+    state = dict(learnt)
     others = [node for node in _used_expressions(design) if plain_factor_calls(node) is None]
     counted = {deparse(part) for node in others for part in walk(node) if part.kind == "call"}
     used: dict[str, set[str]] = {}

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar, cast
+from typing import TypeVar, cast
 
 import numpy as np
 
 from rstyle.base.arguments import Learn
+from rstyle.base.learnt import UNIT_NOTE, Summary, note_key
 from rstyle.base.registry import ArgumentFault, Function
 from rstyle.errors import ArgumentError, FormulaError, InputError
 from rstyle.formulas import operations
@@ -25,12 +26,6 @@ from rstyle.values.strictness import IN_FORMULA
 from rstyle.values.tables import Table
 
 T = TypeVar("T")
-
-
-class _Summary(NamedTuple):
-    """The value of a call such as ``mean(x)``, which new data reuses."""
-
-    value: Vector
 
 
 class Evaluator(Learn):
@@ -69,7 +64,7 @@ class Evaluator(Learn):
         return cast(T, self.learnt[key]) if key in self.learnt else compute()
 
     def note(self, topic: str, fact: T) -> T:
-        key = f"{topic} in {deparse(self.node)}"
+        key = note_key(topic, deparse(self.node))
         if self.training:
             self.learnt[key] = fact
         return cast(T, self.learnt.get(key, fact))
@@ -99,13 +94,13 @@ class Evaluator(Learn):
     def _in_trained_unit(self, value: RObject) -> RObject:
         """Times that were read just now count days or seconds as training's did."""
         if isinstance(value, Vector) and isinstance(dates := value.timed, Dates):
-            return double(dates.in_unit(self.note("the unit", dates.unit)))
+            return double(dates.in_unit(self.note(UNIT_NOTE, dates.unit)))
         return value
 
     def _summary(self, node: Node) -> Vector | None:
         """On new data, the value that training kept for this node, if it was a summary of the rows."""
         kept = None if self.training else self.learnt.get(deparse(node))
-        return kept.value if isinstance(kept, _Summary) else None
+        return kept.value if isinstance(kept, Summary) else None
 
     def _index(self, node: Node) -> Steps[RObject]:
         if (known := self._summary(node)) is not None:
@@ -126,7 +121,7 @@ class Evaluator(Learn):
             result = operations.indexed(whole, node.value, subscripts, drop)
         result = self._in_trained_unit(result)
         if of_rows and self.training and isinstance(result, Vector) and _reduces([whole], result):
-            self.learnt[deparse(node)] = _Summary(copied(result))
+            self.learnt[deparse(node)] = Summary(copied(result))
         return result
 
     def _counts_old_rows(self, subscript: Node) -> bool:
@@ -178,7 +173,7 @@ class Evaluator(Learn):
             self._compare_with_training(node, call, arguments, result)
         elif self.training:
             is_summary = isinstance(result, Vector) and (function.reach == "summary" or _reduces(arguments, result))
-            self.learnt[deparse(node)] = _Summary(copied(cast(Vector, result))) if is_summary else None
+            self.learnt[deparse(node)] = Summary(copied(cast(Vector, result))) if is_summary else None
         elif function.reach == "ranks":
             raise InputError(f"{node.value}() depends on all the training rows, so new rows have no value for it")
         return result
@@ -190,7 +185,7 @@ class Evaluator(Learn):
         key = deparse(node)
         if self.training and isinstance(result, Vector):
             is_summary = _reduces(arguments, result)
-            self.learnt[key] = _Summary(copied(result)) if is_summary else TrainingCall.of(arguments, result)
+            self.learnt[key] = Summary(copied(result)) if is_summary else TrainingCall.of(arguments, result)
         elif not self.training and key in self.learnt:
             trained = self.learnt[key]
             if not (isinstance(trained, TrainingCall) and trained.admits(call, arguments, result)):

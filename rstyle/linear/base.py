@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
-from rstyle.design import ModelData, Terms, updated_formula
+from rstyle.design import Design, ModelData, Terms, updated_formula
 from rstyle.errors import ArgumentError
 from rstyle.formulas.code import Formula, carried_variables
 from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited_variables
-from rstyle.numerics.least_squares import LeastSquares
+from rstyle.numerics.least_squares import TOLERANCE, LeastSquares
 from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.results.rows import ByRow, ByRows, by_row, frame_by_row, matrix_by_row
 from rstyle.runtime.arguments import flag, positions, public, real_number
@@ -24,6 +24,7 @@ from rstyle.values import Positions, Vector
 
 if TYPE_CHECKING:
     from rstyle.linear.aliasing import Aliasing
+    from rstyle.linear.saved import SavedRegression
     from rstyle.linear.summaries import RegressionSummary
 
 
@@ -43,6 +44,15 @@ def labels(names: tuple[str, ...]) -> pd.Index:
 @lru_cache(maxsize=64)
 def _index(names: tuple[str, ...]) -> pd.Index:
     return pd.Index(names)
+
+
+def covariance_table(fit: Regression | SavedRegression, complete: bool, dispersion: float | None) -> RMatrix:
+    solution = fit.solution
+    scale = fit.dispersion if dispersion is None else real_number(dispersion, "dispersion", 0)
+    matrix, names = scale * solution.covariance(), labels(fit.design.coefficient_names)
+    if flag(complete, "complete"):
+        return RMatrix(solution.spread(solution.spread(matrix).T), index=names, columns=names)
+    return RMatrix(matrix, index=names[solution.kept], columns=names[solution.kept])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,6 +100,34 @@ class Regression(KeepsArguments, Result, ABC):
 
     @abstractmethod
     def summary(self) -> RegressionSummary: ...
+
+    @abstractmethod
+    def _without_rows(self) -> SavedRegression: ...
+
+    def to_r(self) -> str:
+        """The source of an R function of a data frame, which gives ``predict(type="response")``.
+
+        It holds the coefficients, levels, contrasts and knots, and needs only the packages that come with R.
+
+        Examples
+        --------
+        >>> from rstyle import data, lm
+        >>> lm("mpg ~ ns(wt, 2)", data("mtcars")).to_r().splitlines()[0]
+        'function(newdata) {'
+        """
+        return self._without_rows().to_r()
+
+    @property
+    def design(self) -> Design:
+        return self.model_data.design
+
+    @property
+    def alias_tolerance(self) -> float:
+        return float(self.arguments.get("tol", TOLERANCE))
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.model_data.in_memory and self.model_data.weights is not None
 
     def keys(self) -> list[str]:
         model = self.model_data
@@ -224,12 +262,7 @@ class Regression(KeepsArguments, Result, ABC):
         dispersion : float, optional
             The dispersion to use in place of the fit's.
         """
-        solution = self.solution
-        scale = self.dispersion if dispersion is None else real_number(dispersion, "dispersion", 0)
-        matrix, names = scale * solution.covariance(), self._names
-        if flag(complete, "complete"):
-            return RMatrix(solution.spread(solution.spread(matrix).T), index=names, columns=names)
-        return RMatrix(matrix, index=names[solution.kept], columns=names[solution.kept])
+        return covariance_table(self, complete, dispersion)
 
     @public
     def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> RFrame:

@@ -15,6 +15,7 @@ from rstyle.linear.arguments import frozen
 from rstyle.linear.criteria import CriteriaMethods, LogLikelihood
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.linear.intervals import confidence_level, limits_table
+from rstyle.linear.saved import SavedGlm
 from rstyle.linear.summaries import GlmSummary
 from rstyle.linear.targets import targets_for
 from rstyle.numerics.distributions import Family
@@ -291,6 +292,9 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         targets = targets_for(self, newdata, offset, na_action, rankdeficient)
         variance = (_dispersion(dispersion) or self.dispersion) if flag(se_fit, "se_fit") else None
         return prediction.glm_prediction(self, targets, kind, terms, variance)
+
+    def _without_rows(self) -> SavedGlm:
+        return SavedGlm(self.design, self.solution, self.dispersion, self.alias_tolerance, False, self.family)
 
     def glance(self) -> RFrame:
         """One row of measures of the whole fit, with broom's columns."""

@@ -21,6 +21,7 @@ from rstyle.values import Vector, as_value, double
 
 if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
+    from rstyle.linear.saved import SavedGlm, SavedRegression
 
 _INTERVALS = ("none", "confidence", "prediction")
 _INTERVAL_HEADS = ("fit", "lwr", "upr")
@@ -52,12 +53,14 @@ class Spread:
     noise: Any = 0.0  # the variance of the new responses, for a prediction interval
 
     @classmethod
-    def checked(cls, fit: Regression, scale: float | None, df: float, interval: str, level: float) -> Spread:
+    def checked(
+        cls, fit: Regression | SavedRegression, scale: float | None, df: float, interval: str, level: float
+    ) -> Spread:
         variance = fit.dispersion if scale is None else real_number(scale, "scale", 0) ** 2
         df = fit.df_residual if scale is None else real_number(df, "df", 0)
         return cls(variance, df, match_option(interval, _INTERVALS, "interval"), confidence_level(level))
 
-    def with_noise(self, fit: Regression, targets: Targets, pred_var: Any, weights: Any) -> Spread:
+    def with_noise(self, fit: Regression | SavedRegression, targets: Targets, pred_var: Any, weights: Any) -> Spread:
         if self.interval != "prediction":
             return self
         if targets.newdata is None:
@@ -66,8 +69,8 @@ class Spread:
             return replace(self, noise=per_row(fit, targets, pred_var, "pred_var"))
         if weights is not None:
             weights = per_row(fit, targets, weights, "weights")
-        elif fit.model_data.in_memory and fit.model_data.weights is not None:
-            if targets.newdata is None:
+        elif fit.is_weighted:
+            if targets.newdata is None and isinstance(fit, Regression):
                 weights = fit.model_data.weights
                 warn("assuming prediction variance inversely proportional to weights used for fitting")
             else:
@@ -80,7 +83,7 @@ class Spread:
         return np.asarray(t_quantile((1 + self.level) / 2, self.df) * np.sqrt(variances.T + self.noise).T)
 
 
-def lm_response(fit: Regression, targets: Targets, se_fit: bool, spread: Spread) -> Any:
+def lm_response(fit: Regression | SavedRegression, targets: Targets, se_fit: bool, spread: Spread) -> Any:
     if not se_fit and spread.interval == "none":
         return targets.vector(targets.eta)
     variances = spread.variance * fit.solution.leverage(targets.x)
@@ -116,6 +119,11 @@ def glm_prediction(fit: GeneralizedLinearModel, targets: Targets, kind: str, ter
     if kind == "terms":
         result = lm_terms(fit, targets, terms, variance is not None, Spread(variance or 0.0, np.inf, "none", 0.0))
         return result if variance is None else {key: value for key, value in result.items() if key != "df"}
+    return glm_response(fit, targets, kind, variance)
+
+
+def glm_response(fit: GeneralizedLinearModel | SavedGlm, targets: Targets, kind: str, variance: float | None) -> object:
+    """The linear predictors or the means."""
     with np.errstate(all="ignore"):
         values = targets.vector(targets.eta if kind == "link" else fit.family.linkinv(targets.eta))
         if variance is None:

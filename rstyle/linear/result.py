@@ -15,6 +15,7 @@ from rstyle.linear.anova_table import AnovaTable
 from rstyle.linear.criteria import CriteriaMethods, LogLikelihood
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.linear.intervals import confidence_level, limits_table, wald_limits
+from rstyle.linear.saved import SavedLinearModel
 from rstyle.linear.summaries import LinearSummary
 from rstyle.linear.targets import targets_for
 from rstyle.numerics.distributions import normal_log_likelihood
@@ -253,6 +254,9 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         if match_option(type, ("response", "terms"), "type") == "terms":
             return prediction.lm_terms(self, targets, terms, flag(se_fit, "se_fit"), spread)
         return prediction.lm_response(self, targets, flag(se_fit, "se_fit"), spread)
+
+    def _without_rows(self) -> SavedLinearModel:
+        return SavedLinearModel(self.design, self.solution, self.dispersion, self.alias_tolerance, self.is_weighted)
 
     def glance(self) -> RFrame:
         """One row of measures of the whole fit, with broom's columns."""

@@ -1,8 +1,10 @@
 """The rows that a prediction is for: the fit's own, or new ones that have been encoded and checked."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +12,13 @@ import pandas as pd
 from rstyle.design import build_model
 from rstyle.errors import InputError, listing, warn
 from rstyle.linear.base import Regression
-from rstyle.numerics.least_squares import TOLERANCE
 from rstyle.results.rows import ByRow, ByRows, by_row, matrix_by_row
+from rstyle.results.saved import refuse_without_rows
 from rstyle.runtime.arguments import match_option
 from rstyle.values.labels import require_same_labels
+
+if TYPE_CHECKING:
+    from rstyle.linear.saved import SavedRegression
 
 _NA_ACTIONS = ("na.pass", "na.omit", "na.exclude", "na.fail")
 _RANK_RULES = ("error", "NA", "NAwarn", "warnif", "simple")
@@ -40,15 +45,17 @@ def fitted_targets(fit: Regression) -> Targets:
     return Targets(model.x, model.row_labels, fit._eta, model.padded_labels, model.pad)
 
 
-def targets_for(fit: Regression, newdata: Any, offset: Any, na_action: str, rankdeficient: str) -> Targets:
+def targets_for(
+    fit: Regression | SavedRegression, newdata: Any, offset: Any, na_action: str, rankdeficient: str
+) -> Targets:
     """The new rows, or the fitted ones if there are none. The other arguments are those of ``predict``."""
     action = match_option(na_action, _NA_ACTIONS, "na_action")
     rule = match_option(rankdeficient, _RANK_RULES, "rankdeficient")
-    design = fit.model_data.design
+    design = fit.design
     if offset is not None and (newdata is None or not design.needs_offset):
         raise InputError("offset= is only for the newdata of a fit that was given its offset as numbers")
     if newdata is None:
-        return fitted_targets(fit)
+        return fitted_targets(fit) if isinstance(fit, Regression) else refuse_without_rows("predict() without newdata")
     new = design.encode(newdata)
     targets = Targets(new.x, new.row_labels, fit.solution.predict(new.x), new.row_labels, np.asarray, newdata)
     if new.offset is not None:
@@ -69,13 +76,13 @@ def targets_for(fit: Regression, newdata: Any, offset: Any, na_action: str, rank
     return replace(targets, labels=new.row_labels[~incomplete], arrange=lambda values: values[~incomplete])
 
 
-def per_row(fit: Regression, targets: Targets, values: Any, name: str) -> np.ndarray:
+def per_row(fit: Regression | SavedRegression, targets: Targets, values: Any, name: str) -> np.ndarray:
     """Weights or variances for the rows: one number, one for each row, or an R expression in the data."""
     if isinstance(values, str):
-        is_new = targets.newdata is not None
-        data = targets.newdata if is_new else fit.arguments.get("data")
+        own = fit if targets.newdata is None and isinstance(fit, Regression) else None
+        data = targets.newdata if own is None else own.arguments.get("data")
         values = build_model("~ 1", data, weights=values.strip().removeprefix("~")).weights
-        values = values if is_new else fit.model_data.align(values, name)
+        values = values if own is None else own.model_data.align(values, name)
     numbers = _numbers(values, targets.x_labels, name)
     if (numbers < 0).any():
         raise InputError(f"{name} cannot be negative, but has the value {np.nanmin(numbers):g}")
@@ -91,16 +98,17 @@ def _numbers(values: Any, labels: pd.Index, name: str) -> np.ndarray:
     return array.astype(float)
 
 
-def _estimable(fit: Regression, targets: Targets, rule: str) -> Targets:
+def _estimable(fit: Regression | SavedRegression, targets: Targets, rule: str) -> Targets:
     """Deal with rows whose predictions would depend on which columns happened to be set aside as aliased."""
     solution = fit.solution
     if rule == "simple":
         return targets
-    unknown = solution.inestimable(targets.x, fit.arguments.get("tol", TOLERANCE))
+    unknown = solution.inestimable(targets.x, fit.alias_tolerance)
     if not unknown.any():
         return targets
+    aliased = np.array(fit.design.coefficient_names)[solution.aliased]
     problem = (
-        f"the fit is rank-deficient ({listing(fit._names[solution.aliased])} aliased), and newdata's rows "
+        f"the fit is rank-deficient ({listing(aliased)} aliased), and newdata's rows "
         f"{listing(targets.labels[unknown])} are not estimable from it"
     )
     if rule == "error":

@@ -14,7 +14,7 @@ from rstyle.numerics.triangle import Triangle
 
 TOLERANCE = 1e-7
 # A new row may miss a dependence among the columns by this share of its own size and still be estimable.
-_ESTIMABLE_SLACK = 1e-6
+ESTIMABLE_SLACK = 1e-6
 # An aliased column with no more than this share of its length left over is an exact combination, but for rounding.
 EXACTLY_ALIASED = 1e-13
 _BLOCK_CELLS = 1 << 18
@@ -73,6 +73,10 @@ class LeastSquares:
         """Each aliased column as a combination of the kept ones: (rank, aliased)."""
         return self.inverse @ self.factor[:, self.aliased]
 
+    def alias_gaps(self, tolerance: float) -> np.ndarray:
+        """By how much a fitted row may miss each of those combinations."""
+        return np.asarray(tolerance * np.linalg.norm(self.factor[:, self.aliased], axis=0))
+
     def combine(self, x: np.ndarray, values: np.ndarray) -> np.ndarray:
         """The kept columns of [1 x] times ``values``, without a copy of x."""
         full = self.spread(values, 0.0)
@@ -105,14 +109,14 @@ class LeastSquares:
         if not aliased.any():
             return np.zeros(len(x), bool)
         first, dependence = int(self.intercept), self.dependence()
-        sizes, fitted_gap = np.abs(dependence), tolerance * np.linalg.norm(self.factor[:, aliased], axis=0)
+        sizes, fitted_gap = np.abs(dependence), self.alias_gaps(tolerance)
         unknown, step = np.empty(len(x), bool), max(_BLOCK_CELLS // len(aliased), 16)
         for start in range(0, len(x), step):
             rows = x[start : start + step]
             rows = np.hstack([np.ones((len(rows), first)), rows])
             kept = rows[:, self.kept]
             gap = np.abs(rows[:, aliased] - kept @ dependence)
-            unknown[start : start + step] = (gap > _ESTIMABLE_SLACK * (np.abs(kept) @ sizes) + fitted_gap).any(axis=1)
+            unknown[start : start + step] = (gap > ESTIMABLE_SLACK * (np.abs(kept) @ sizes) + fitted_gap).any(axis=1)
         return unknown
 
 

@@ -7,23 +7,22 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rstyle.errors import InputError
 from rstyle.graphics import graphical
 from rstyle.penalized import summaries, text
 from rstyle.penalized.interpolation import in_use
 from rstyle.penalized.measures import CONCORDANCES
 from rstyle.penalized.prediction import Points
-from rstyle.penalized.queries import Predictor, Query, choose_points
+from rstyle.penalized.queries import RULES, Chosen, Predictor, Query, choose_by_rule
 from rstyle.penalized.result import GlmnetFit
+from rstyle.penalized.saved import SavedPath
 from rstyle.penalized.steps import along_path, step_labels
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
 from rstyle.results.lists import NamedList
 from rstyle.results.rows import ByRow, by_row
 from rstyle.rtext.numbers import as_character, round_decimals
-from rstyle.runtime.arguments import flag, match_option
+from rstyle.runtime.arguments import flag
 
-RULES = ("min", "1se")
 _TIE = 1e-14
 
 
@@ -205,19 +204,16 @@ class CvGlmnet(Predictor):
         mixed = replace(self, _curves={1.0: self._curves[gamma]})
         return NamedList({name: mixed[name] for name in ("lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero")})
 
+    @cached_property
+    def _chosen(self) -> dict[str, Chosen]:
+        plain = self._plain_choices
+        return {rule: Chosen(pick.lambda_, pick.gamma, plain[rule].lambda_) for rule, pick in self._choices.items()}
+
     def _choose(self, query: Query) -> Points:
-        s, gamma, rule = query.s, query.gamma, "1se"
-        if s is None or isinstance(s, str):
-            rule = _rule("lambda.1se" if s is None else s, "lambda", "s")
-            s = self._choices[rule].lambda_
-            s = s if self._gammas and query.from_coef else {f"lambda.{rule}": s}
-        if isinstance(gamma, str):
-            if not self._gammas:
-                raise InputError("gamma needs a fit made with relax=True")
-            gamma = self._choices[_rule(gamma, "gamma", "gamma")].gamma
-        return choose_points(
-            self._fit, replace(query, s=s, gamma=self._choices[rule].gamma if gamma is None else gamma)
-        )
+        return choose_by_rule(self._fit, query, self._chosen)
+
+    def _without_rows(self) -> SavedPath:
+        return replace(self._fit._without_rows(), choices=self._chosen)
 
     @property
     def r_classes(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -268,10 +264,6 @@ class CvGlmnet(Predictor):
         from rstyle.penalized.plots import plot_cv
 
         return plot_cv(self, sign_lambda, flag(se_bands, "se_bands"), ax)
-
-
-def _rule(value: str, prefix: str, name: str) -> str:
-    return match_option(value, [f"{prefix}.{rule}" for rule in RULES], name).partition(".")[2]
 
 
 def _gamma_label(gamma: float) -> str:

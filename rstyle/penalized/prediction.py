@@ -26,6 +26,13 @@ from rstyle.values import Matrix, Positions
 from rstyle.values.coded import Coded
 from rstyle.values.labels import labels_of, require_same_labels
 
+_LINKS = {
+    **dict.fromkeys(("gaussian", "mgaussian"), "identity"),
+    **dict.fromkeys(("poisson", "cox"), "unclipped log"),
+    "binomial": "unclipped logit",
+    "multinomial": "multinomial logit",
+}
+
 
 def linear_predictors(path: Path, x: Any, offset: np.ndarray | None) -> np.ndarray:
     """The linear predictors (lambdas, predictors, rows). A missing value counts only where its coefficient does."""
@@ -103,6 +110,18 @@ class Points:
         if together:
             return listed(in_use(path))
         return self._by_predictor([listed(part != 0) for part in path.coefficients.swapaxes(0, 1)])  # type: ignore[no-any-return]
+
+    def r_source(self) -> str:
+        """The source of an R function that predicts at the one point."""
+        from rstyle.rsource import Score, function_source
+
+        path, family = self.path, self.family
+        if len(path.lambdas) != 1:
+            raise InputError(f"to_r() needs s, a single lambda, but there are {len(path.lambdas)}")
+        estimates = np.zeros((1 + len(self.design.column_names), path.coefficients.shape[1]))
+        estimates[0], estimates[1 + path.columns] = path.intercepts[0], path.coefficients[0].T
+        link = _LINKS[family.name] if family.glm is None else family.glm.link
+        return function_source(self.design, Score(estimates, link, self.predictor_names))
 
     def _by_predictor(self, items: list[Any]) -> Any:
         if not self.family.has_several_predictors:

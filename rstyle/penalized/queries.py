@@ -1,9 +1,9 @@
 """``coef`` and ``predict``, which a path and its cross-validation share: from ``s`` and ``gamma`` to points."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 Method = TypeVar("Method", bound=Callable[..., object])
 
+RULES = ("min", "1se")
 _TYPES = ("link", "response", "coefficients", "nonzero", "class")
 _REFIT_ARGUMENTS = ("x", "y", "data", "subset", "weights", "offset", "penalty_factor", "lower_limits", "upper_limits")
 # A lambda copied from a printout may lie just outside the path.
@@ -47,6 +48,14 @@ class Query:
     def read(cls, arguments: dict[str, Any], from_coef: bool = False) -> "Query":
         refit = {name: arguments[name] for name in _REFIT_ARGUMENTS}
         return cls(arguments["s"], arguments["gamma"], flag(arguments["exact"], "exact"), refit, from_coef)
+
+
+class Chosen(NamedTuple):
+    """The point that one of cross-validation's rules picks."""
+
+    lambda_: float
+    gamma: float
+    unrelaxed_lambda: float  # its pick where gamma is held at 1
 
 
 def relaxed_gamma_at(place: int) -> Callable[[Method], Method]:
@@ -172,6 +181,45 @@ class Predictor(Result):
         rows = points.encode(newx, newdata)
         labels = rows.row_labels if newdata is not None or has_row_names(newx) else None
         return points.predictions(points.linear_predictors(rows, newoffset), kind, labels)
+
+    @public
+    def to_r(self, s: float | str | None = None, *, gamma: float | str | None = None) -> str:
+        """The source of an R function of a data frame, which gives ``predict(type="response")`` at one lambda.
+
+        It holds the coefficients, levels, contrasts and knots, and needs only the packages that come with R.
+
+        Parameters
+        ----------
+        s : float or str
+            The lambda. After cross-validation it may be "lambda.1se", the default, or "lambda.min".
+        gamma : float or str, optional
+            For a relaxed fit, the share of the penalised fit in the mix.
+
+        Examples
+        --------
+        >>> from rstyle import data, glmnet
+        >>> glmnet("mpg ~ .", data("mtcars")).to_r(s=1).splitlines()[0]
+        'function(newdata) {'
+        """
+        return self._choose(Query(s, gamma)).r_source()
+
+
+def choose_by_rule(fit: "GlmnetFit", query: Query, choices: Mapping[str, Chosen]) -> Points:
+    """The points of a cross-validated fit, where ``s`` and ``gamma`` may name a rule's choice."""
+    s, gamma, rule, is_relaxed = query.s, query.gamma, "1se", "relaxed" in fit
+    if s is None or isinstance(s, str):
+        rule = _rule("lambda.1se" if s is None else s, "lambda", "s")
+        s = choices[rule].lambda_
+        s = s if is_relaxed and query.from_coef else {f"lambda.{rule}": s}
+    if isinstance(gamma, str):
+        if not is_relaxed:
+            raise InputError("gamma needs a fit made with relax=True")
+        gamma = choices[_rule(gamma, "gamma", "gamma")].gamma
+    return choose_points(fit, replace(query, s=s, gamma=choices[rule].gamma if gamma is None else gamma))
+
+
+def _rule(value: str, prefix: str, name: str) -> str:
+    return match_option(value, [f"{prefix}.{rule}" for rule in RULES], name).partition(".")[2]
 
 
 def choose_points(fit: "GlmnetFit", query: Query) -> Points:

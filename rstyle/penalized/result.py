@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,9 @@ from rstyle.penalized.solver import Path
 from rstyle.penalized.steps import along_path, step_labels
 from rstyle.results import Call, Part, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, public
+
+if TYPE_CHECKING:
+    from rstyle.penalized.saved import SavedPath
 
 _R_CLASSES = {
     "gaussian": "elnet",
@@ -172,6 +175,22 @@ class GlmnetFit(Predictor):
     def relaxed(self) -> "GlmnetFit | None":
         refits = self._solution.relaxed
         return None if refits is None else replace(self, _solution=Solution(refits, None, self._solution.options))
+
+    def _without_rows(self) -> "SavedPath":
+        from rstyle.penalized.saved import SavedPath
+
+        return SavedPath(
+            design=self.design,
+            nobs=self.nobs,
+            path_family=self._family,
+            predictor_names=self._predictor_names,
+            has_offset=self.offset,
+            is_grouped=bool(self.grouped),
+            has_step_names=self._named_steps,
+            path=self._path,
+            relaxed_path=self._solution.relaxed,
+            choices={},
+        )
 
     def _mixed_path(self, gamma: float) -> Path:
         return blend(self._path, self._solution.relaxed, gamma)

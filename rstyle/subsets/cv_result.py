@@ -12,9 +12,10 @@ from rstyle.linear import LinearModel
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RVector
 from rstyle.results.rows import ByRow, by_row
-from rstyle.runtime.arguments import match_option, public, whole_number
+from rstyle.runtime.arguments import public
 from rstyle.subsets import text
 from rstyle.subsets.result import SubsetSelection
+from rstyle.subsets.saved import SavedChosenSubsets, id_of_size
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -122,6 +123,17 @@ class CrossValidatedSubsets(Result):
         """
         return self.fit.refit(self._id(s))
 
+    @public
+    def to_r(self, s: str | int = "size.1se") -> str:
+        """The source of an R function of a data frame, which gives the predictions of the best subset of a size.
+
+        Parameters
+        ----------
+        s : {"size.1se", "size.min"} or int
+            The size.
+        """
+        return self.fit.to_r(self._id(s))
+
     def summary(self) -> CrossValidationSummary:
         """The error at every size, and the columns at the two chosen ones."""
         errors = RFrame({"Size": self._sizes, "Measure": self.mean, "SE": self.standard_error})
@@ -152,10 +164,10 @@ class CrossValidatedSubsets(Result):
         return plot_cross_validation(self, ax)
 
     def _id(self, s: str | int) -> int:
-        if isinstance(s, str):
-            s = self[match_option(s, _RULES, "s")]
-        first, last = self._sizes[[0, -1]].tolist()
-        return int(whole_number(s, "s", first, last) - first + 1)
+        return id_of_size(s, self._sizes.tolist(), {rule: self[rule] for rule in _RULES})
+
+    def _without_rows(self) -> SavedChosenSubsets:
+        return SavedChosenSubsets(self.fit._without_rows(), self.size_min, self.size_1se)
 
     def _text(self) -> str:
         return text.cv_text(self)

@@ -1,28 +1,63 @@
 """Predictions from subsets of a model's columns."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstyle.design import ModelData
-from rstyle.subsets.search import Regressions, Subset
+from rstyle.design import Design, ModelData, NewRows
+from rstyle.errors import ArgumentError, InputError
+from rstyle.results.rows import ByRow, ByRows, by_row, matrix_by_row
+from rstyle.runtime.arguments import positions
+from rstyle.values import Vector
+from rstyle.values.tables import is_table
+
+
+def chosen_places(id: object, count: int, only_one: str = "") -> np.ndarray:
+    """The places, from 0, of the subsets that ``id`` names. `only_one` is a method that takes no more."""
+    places = positions([] if id is None else id, count, "id")
+    if len(places) == 0:
+        raise ArgumentError(f"id must say which subset: a row of the summary, from 1 to {count}")
+    if only_one and len(places) != 1:
+        raise InputError(f"{only_one} takes one id, not {len(places)}")
+    return places
+
+
+def given_rows(newdata: object, newx: object) -> object:
+    if newdata is not None and newx is not None:
+        raise ArgumentError("give the new rows as newdata or as newx, not both")
+    return newx if newdata is None else newdata
 
 
 def predictions(
-    model: ModelData, regressions: Regressions, subsets: list[Subset], newdata: Any
-) -> tuple[np.ndarray, pd.Index]:
-    """A column of predictions for each subset, and the rows' labels. No ``newdata`` means the model's own rows."""
-    rows = model if newdata is None else model.design.encode(newdata, name="newdata")
-    values = np.empty((rows.x.shape[0], len(subsets)), order="F")
-    for place, subset in enumerate(subsets):
-        estimates = regressions.estimates(subset.columns)
-        values[:, place] = _combination(rows.x, list(subset.columns), estimates[int(regressions.intercept) :])
-        if regressions.intercept:
+    rows: ModelData | NewRows, fits: Sequence[tuple[Sequence[int], np.ndarray]], intercept: bool
+) -> np.ndarray:
+    """A column of predictions for each fit, which is a subset's columns and its coefficients."""
+    values = np.empty((rows.x.shape[0], len(fits)), order="F")
+    for place, (columns, estimates) in enumerate(fits):
+        values[:, place] = _combination(rows.x, list(columns), estimates[int(intercept) :])
+        if intercept:
             values[:, place] += estimates[0]
     if rows.offset is not None:
         values += rows.offset[:, None]
-    return (model.pad(values), model.padded_labels) if newdata is None else (values, rows.row_labels)
+    return values
+
+
+def labelled(values: np.ndarray, labels: pd.Index, given: object, places: np.ndarray) -> ByRow | ByRows:
+    """The predictions under the rows' labels, unless the rows were `given` as a bare array."""
+    is_bare = given is not None and not is_table(given) and not isinstance(given, Vector)
+    names = None if is_bare else labels
+    return matrix_by_row(values, names, pd.Index(places + 1)) if len(places) > 1 else by_row(values[:, 0], names)
+
+
+def subset_source(design: Design, columns: Sequence[int], estimates: np.ndarray, intercept: bool) -> str:
+    """The source of an R function that gives a subset's predictions."""
+    from rstyle.rsource import Score, function_source
+
+    spread = np.zeros((1 + len(design.column_names), 1))
+    spread[[0] * intercept + [1 + column for column in columns], 0] = estimates
+    return function_source(design, Score(spread, "identity"))
 
 
 def _combination(x: Any, columns: list[int], slopes: np.ndarray) -> np.ndarray:

@@ -12,21 +12,18 @@ import pandas as pd
 
 from rstyle.design import ModelData
 from rstyle.design.base import INTERCEPT
-from rstyle.errors import ArgumentError, InputError
 from rstyle.graphics import graphical
 from rstyle.linear import KeepsArguments, LinearModel
 from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
 from rstyle.results.lists import PlainList
-from rstyle.results.rows import by_row, matrix_by_row
-from rstyle.runtime.arguments import flag, positions, public, real_number
+from rstyle.runtime.arguments import flag, public, real_number
 from rstyle.subsets import text
 from rstyle.subsets.estimates import Estimates
-from rstyle.subsets.prediction import predictions
+from rstyle.subsets.prediction import chosen_places, given_rows, labelled, predictions, subset_source
 from rstyle.subsets.refitting import linear_model
+from rstyle.subsets.saved import SavedSubsets, SubsetModel
 from rstyle.subsets.search import Plan, Regressions, Subset
 from rstyle.subsets.summaries import SubsetSummary
-from rstyle.values import Vector
-from rstyle.values.tables import is_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -166,15 +163,38 @@ class SubsetSelection(KeepsArguments, Result):
         newx : array or DataFrame, optional
             Another name for ``newdata``.
         """
-        if newdata is not None and newx is not None:
-            raise ArgumentError("give the new rows as newdata or as newx, not both")
-        places = self._places(id)
-        subsets = [self.subsets[place] for place in places]
-        rows = newx if newdata is None else newdata
-        values, labels = predictions(self.model_data, self.regressions, subsets, rows)
-        is_bare = rows is not None and not is_table(rows) and not isinstance(rows, Vector)
-        names = None if is_bare else labels
-        return matrix_by_row(values, names, pd.Index(places + 1)) if len(places) > 1 else by_row(values[:, 0], names)
+        given, places, model = given_rows(newdata, newx), self._places(id), self.model_data
+        subsets = [self.subsets[place].columns for place in places]
+        fits = [(columns, self.regressions.estimates(columns)) for columns in subsets]
+        if given is None:
+            return labelled(model.pad(predictions(model, fits, self.intercept)), model.padded_labels, None, places)
+        rows = model.design.encode(given, name="newdata")
+        return labelled(predictions(rows, fits, self.intercept), rows.row_labels, given, places)
+
+    @public
+    def to_r(self, id: int | None = None) -> str:
+        """The source of an R function of a data frame, which gives one subset's predictions.
+
+        It holds the coefficients, levels, contrasts and knots, and needs only the packages that come with R.
+
+        Parameters
+        ----------
+        id : int
+            A row of the summary, from 1.
+
+        Examples
+        --------
+        >>> from rstyle import data, regsubsets
+        >>> regsubsets("mpg ~ .", data("mtcars")).to_r(id=3).splitlines()[0]
+        'function(newdata) {'
+        """
+        columns = self.subsets[self._places(id, only_one="to_r()")[0]].columns
+        return subset_source(self.model_data.design, columns, self.regressions.estimates(columns), self.intercept)
+
+    def _without_rows(self) -> SavedSubsets:
+        found = self.regressions
+        models = [SubsetModel(s.columns, found.estimates(s.columns), found.covariance(s.columns)) for s in self.subsets]
+        return SavedSubsets(self.model_data.design, self.nn, self.intercept, models)
 
     @public
     def refit(self, id: Any = None) -> LinearModel:
@@ -185,9 +205,7 @@ class SubsetSelection(KeepsArguments, Result):
         id : int
             A row of the summary, from 1.
         """
-        places = self._places(id)
-        if len(places) != 1:
-            raise InputError(f"refit() takes one id, not {len(places)}")
+        places = self._places(id, only_one="refit()")
         columns = sorted(self.subsets[places[0]].columns)
         return linear_model(self.model_data, columns, self.intercept, self.arguments, self.call)
 
@@ -224,11 +242,8 @@ class SubsetSelection(KeepsArguments, Result):
 
         return plot_subsets(self.summary(), labels, main, scale, col, ax)
 
-    def _places(self, id: Any) -> np.ndarray:
-        places = positions([] if id is None else id, len(self.subsets), "id")
-        if len(places) == 0:
-            raise ArgumentError(f"id must say which subset: a row of the summary, from 1 to {len(self.subsets)}")
-        return places
+    def _places(self, id: object, only_one: str = "") -> np.ndarray:
+        return chosen_places(id, len(self.subsets), only_one)
 
     def _for_each(self, id: Any, compute: Callable[[Subset], Any]) -> Any:
         values = PlainList(compute(self.subsets[place]) for place in self._places(id))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import tzinfo
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,19 @@ from rstyle.values.coded import Coded
 
 SECOND, DAY = 1, 86_400
 _MOST_DAYS = 700_000
+
+
+def zone_name(zone: tzinfo | None) -> str | int | None:
+    """A time zone's name in the IANA database, or its fixed offset from UTC in seconds."""
+    if zone is None:
+        return None
+    if (offset := zone.utcoffset(None)) is not None:
+        return int(offset.total_seconds()) or "UTC"
+    # zoneinfo calls the name `key`, and pytz `zone`.
+    name = getattr(zone, "key", None) or getattr(zone, "zone", None)
+    if name is None:
+        raise InputError(f"the time zone {zone} has no name to be written by; convert it to one such as 'Europe/Paris'")
+    return str(name)
 
 
 class Timed(np.ndarray):

@@ -1,0 +1,162 @@
+"""An ``lm`` or a ``glm`` without its rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rstyle.design import Design
+from rstyle.linear import prediction
+from rstyle.linear.base import covariance_table, labels
+from rstyle.linear.targets import Targets, targets_for
+from rstyle.numerics.distributions import Family
+from rstyle.numerics.least_squares import LeastSquares
+from rstyle.results import Part, RMatrix, RVector
+from rstyle.results.saved import SavedModel, refuse_without_rows
+from rstyle.runtime.arguments import flag, match_option, public, real_number
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SavedRegression(SavedModel):
+    """What a saved ``lm`` and a saved ``glm`` share."""
+
+    design: Design
+    solution: LeastSquares
+    dispersion: float
+    alias_tolerance: float
+    is_weighted: bool
+
+    _components = ("coefficients", "rank", "df.residual", "xlevels")
+
+    @property
+    def coefficients(self) -> RVector:
+        return RVector(self.solution.spread(self.solution.estimates), index=labels(self.design.coefficient_names))
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def df_residual(self) -> int:
+        return self.solution.df_residual
+
+    @property
+    def xlevels(self) -> dict[str, list[str]]:
+        return {name: list(levels) for name, levels in self.design.levels.items()}
+
+    def coef(self, complete: bool = True) -> RVector:
+        """The coefficients; if `complete`, with NaN for the aliased ones."""
+        return self.coefficients if flag(complete, "complete") else self.coefficients.iloc[self.solution.kept]
+
+    @public
+    def vcov(self, complete: bool = True, *, dispersion: float | None = None) -> RMatrix:
+        """The covariance matrix of the coefficients, as the fit gave it."""
+        return covariance_table(self, complete, dispersion)
+
+    def formula(self) -> str:
+        """The formula, with ``.`` expanded."""
+        return self.design.formula
+
+    def nobs(self) -> int:
+        """The number of observations that were fitted."""
+        return self.solution.rows
+
+    def sigma(self) -> float:
+        """The residual standard deviation: the root of the dispersion."""
+        return float(np.sqrt(self.dispersion))
+
+    @property
+    def link(self) -> str:
+        return "identity"
+
+    def to_r(self) -> str:
+        """The source of an R function of a data frame, which gives ``predict(type="response")``."""
+        from rstyle.rsource import Dependence, Score, function_source
+
+        solution = self.solution
+        # The R function always has a column of ones first, whether the model has an intercept or not.
+        absent = int(not solution.intercept)
+        estimates = np.pad(solution.spread(solution.estimates, 0.0), (absent, 0))
+        dependence = Dependence(
+            solution.kept + absent,
+            np.flatnonzero(solution.aliased) + absent,
+            solution.dependence(),
+            solution.alias_gaps(self.alias_tolerance),
+        )
+        return function_source(self.design, Score(estimates[:, None], self.link, dependence=dependence))
+
+    def _targets(self, newdata: object, kind: str, offset: object, na_action: str, rankdeficient: str) -> Targets:
+        if kind == "terms":
+            refuse_without_rows('predict(type="terms")')
+        return targets_for(self, newdata, offset, na_action, rankdeficient)
+
+    def _coefficient_tables(self) -> list[Part]:
+        return ["Coefficients:", self.coefficients]
+
+
+class SavedLinearModel(SavedRegression):
+    """A linear model without its rows."""
+
+    @public
+    def predict(
+        self,
+        newdata: object = None,
+        se_fit: bool = False,
+        scale: float | None = None,
+        df: float = np.inf,
+        interval: str = "none",
+        level: float = 0.95,
+        type: str = "response",
+        *,
+        na_action: str = "na.pass",
+        pred_var: object = None,
+        weights: object = None,
+        rankdeficient: str = "error",
+        offset: object = None,
+    ) -> object:
+        """Predict new rows, with the arguments and the results of the fit's own ``predict``."""
+        kind = match_option(type, ("response", "terms"), "type")
+        targets = self._targets(newdata, kind, offset, na_action, rankdeficient)
+        spread = prediction.Spread.checked(self, scale, df, interval, level)
+        spread = spread.with_noise(self, targets, pred_var, weights)
+        return prediction.lm_response(self, targets, flag(se_fit, "se_fit"), spread)
+
+    def _heading(self) -> str:
+        return f"Saved lm: {self.formula()}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SavedGlm(SavedRegression):
+    """A generalised linear model without its rows."""
+
+    family: Family
+
+    _components = (*SavedRegression._components, "family")
+
+    @property
+    def link(self) -> str:
+        return self.family.link
+
+    @public
+    def predict(
+        self,
+        newdata: object = None,
+        type: str = "link",
+        se_fit: bool = False,
+        dispersion: float | None = None,
+        *,
+        na_action: str = "na.pass",
+        rankdeficient: str = "error",
+        offset: object = None,
+    ) -> object:
+        """Predict new rows, with the arguments and the results of the fit's own ``predict``."""
+        kind = match_option(type, ("link", "response", "terms"), "type")
+        targets = self._targets(newdata, kind, offset, na_action, rankdeficient)
+        variance = None
+        if flag(se_fit, "se_fit"):
+            variance = (dispersion is not None and real_number(dispersion, "dispersion", 0)) or self.dispersion
+        return prediction.glm_response(self, targets, kind, variance)
+
+    def _heading(self) -> str:
+        return f"Saved glm ({self.family.family}, {self.link} link): {self.formula()}"

@@ -1,0 +1,105 @@
+"""A path, cross-validated or not, without the means of refitting it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from rstyle.design import Design
+from rstyle.penalized import text
+from rstyle.penalized.families import PathFamily
+from rstyle.penalized.prediction import Points
+from rstyle.penalized.queries import Chosen, Predictor, Query, choose_by_rule, choose_points
+from rstyle.penalized.result import GlmnetFit
+from rstyle.penalized.solutions import Solution
+from rstyle.penalized.solver import Options, Path
+from rstyle.results import Call, Part, RVector
+from rstyle.results.saved import SavedModel, refuse_without_rows
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SavedPath(SavedModel, Predictor):
+    """A path with ``coef``, ``predict`` and ``to_r`` at any lambda, and the choices of its cross-validation."""
+
+    design: Design
+    nobs: int
+    path_family: PathFamily
+    predictor_names: tuple[str, ...]  # of the classes or responses
+    has_offset: bool
+    is_grouped: bool
+    has_step_names: bool
+    path: Path
+    relaxed_path: Path | None
+    choices: Mapping[str, Chosen]  # by rule, "min" and "1se"; none without cross-validation
+
+    def keys(self) -> list[str]:
+        """The components' names in R."""
+        return ["a0", "beta", "lambda", *(f"lambda.{rule}" for rule in self.choices), "nobs"]
+
+    def __contains__(self, name: object) -> bool:
+        return self.relaxed_path is not None if name == "relaxed" else super().__contains__(name)
+
+    @cached_property
+    def _fit(self) -> GlmnetFit:
+        return GlmnetFit(
+            call=Call("glmnet", {}),
+            design=self.design,
+            nobs=self.nobs,
+            offset=self.has_offset,
+            _family=self.path_family,
+            _predictor_names=self.predictor_names,
+            _solution=Solution(self.path, self.relaxed_path, Options(grouped=self.is_grouped)),
+            _row_arguments=(),
+            _named_steps=self.has_step_names,
+        )
+
+    def _choose(self, query: Query) -> Points:
+        if query.exact:
+            refuse_without_rows("exact=True")
+        return choose_by_rule(self._fit, query, self.choices) if self.choices else choose_points(self._fit, query)
+
+    @property
+    def a0(self) -> object:
+        return self._fit.a0
+
+    @property
+    def beta(self) -> object:
+        return self._fit.beta
+
+    @property
+    def lambda_(self) -> RVector:
+        return self._fit.lambda_
+
+    @property
+    def lambda_min(self) -> float:
+        return self._choice("min").unrelaxed_lambda
+
+    @property
+    def lambda_1se(self) -> float:
+        return self._choice("1se").unrelaxed_lambda
+
+    def _choice(self, rule: str) -> Chosen:
+        if not self.choices:
+            raise AttributeError("this path was not cross-validated")
+        return self.choices[rule]
+
+    def formula(self) -> str:
+        """The formula, with ``.`` expanded. In the (x, y) form each column is a term."""
+        return self.design.formula
+
+    def _heading(self) -> str:
+        heading = f"Saved {'cv_glmnet' if self.choices else 'glmnet'} ({self.path_family.title})"
+        return f"{heading}: {self.formula()}" if self.design.from_formula else heading
+
+    def _coefficient_tables(self) -> list[Part]:
+        """The coefficients at the cross-validated choice, or else the path and those at its end."""
+        if self.choices:
+            parts: list[Part] = ["Coefficients:"]
+            coefficients = self.coef()
+        else:
+            parts = [text.path_table(self._fit), "Coefficients at the last lambda:"]
+            coefficients = self.coef(self.path.lambdas[-1])
+        if not self.path_family.has_several_predictors:
+            return [*parts, coefficients]
+        return [*parts, *(part for name in self.predictor_names for part in (name, coefficients[name]))]
