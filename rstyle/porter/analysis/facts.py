@@ -11,7 +11,15 @@ from rstyle.porter.analysis.inference import Inference
 from rstyle.porter.analysis.naming import Namer
 from rstyle.porter.analysis.parts import PartNames
 from rstyle.porter.analysis.scopes import Variable
-from rstyle.porter.analysis.trees import is_assignment, is_call, named_argument, parameters_of, results_of, unqualified
+from rstyle.porter.analysis.trees import (
+    is_assignment,
+    is_call,
+    made_call,
+    named_argument,
+    parameters_of,
+    results_of,
+    unqualified,
+)
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.scripts import Script
 
@@ -102,10 +110,20 @@ class Facts:
         name = unqualified(node.value)
         if name in ("with", "suppressWarnings", "suppressMessages") and node.children:
             return self.prints(node.children[-1 if name == "with" else 0])
+        if name in ("par", "options") and not any(node.names) and all(part.kind == "text" for part in node.children):
+            # It only asks for settings.
+            return True
+        if name == "do.call" and node.children and self._is_r_function(node.children[0]):
+            return self.prints(made_call(node, node.children[0].value, []))
         if name in _PRINT_OR_NOT or (name in self.functions.generics and name != "print"):
             return None
         function = library.find_function(node.value)
         return name not in _NEVER_PRINT and not (function and function.invisible)
+
+    def _is_r_function(self, node: Node) -> bool:
+        variable = self.bindings.top.variables.get(node.value) if node.kind in ("name", "text") else None
+        is_own = self.bindings.callees.get(node) or (variable and variable.is_assigned)
+        return node.kind in ("name", "text") and not is_own and library.find_function(node.value) is not None
 
     def function_prints(self, function: Node) -> bool | None:
         if function not in self._visibility:

@@ -13,11 +13,12 @@ from rstyle.porter.analysis.trees import (
     made,
     made_call,
     match_parameters,
+    named_argument,
     own_nodes,
     statements_of,
     unqualified,
 )
-from rstyle.syntax.nodes import Node, Steps, unwind
+from rstyle.syntax.nodes import Node, Steps, names_in, unwind
 
 DEPTH_LIMIT = 100
 TOO_DEEP = "too deep"
@@ -127,6 +128,8 @@ def _delayed(call: Node, fresh_name: FreshName) -> Node:
     name = unqualified(call.value)
     if name == "local" and call.names == (None,):
         return _in_own_scope(call, call.children[0])
+    if name in ("plot", "points", "lines", "text") and any(map(is_formula, call.children[:1])):
+        return _with_looks_from_columns(call)
     if name not in ("replicate", "curve", "with", "within"):
         return call
     first = {"replicate": ["n"], "curve": []}.get(name, ["data"])
@@ -154,6 +157,18 @@ def _delayed(call: Node, fresh_name: FreshName) -> Node:
         # Its statements stay text, as a formula does.
         body = made(body, "unary", "~", body)
     given[place] = (given[place][0], body)
+    return made_call(call, call.value, given)
+
+
+def _with_looks_from_columns(call: Node) -> Node:
+    """In ``plot(y ~ x, data = d, col = group)``, the colours and the like may be columns too."""
+    table = named_argument(call, "data") or (call.children[1] if call.names[1:2] == (None,) else None)
+    if table is None or table.kind != "name":
+        return call
+    given = arguments(call)
+    for place, (label, child) in enumerate(given):
+        if label in ("col", "pch", "cex", "bg", "labels") and names_in(child):
+            given[place] = (label, made(child, "call", "base::with", replace(table), child))
     return made_call(call, call.value, given)
 
 

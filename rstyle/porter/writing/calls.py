@@ -65,6 +65,8 @@ def r_call(context: Context, node: Node) -> ast.expr:
             given.append(Given(child, DOTS, None, py.name("args")))
         elif parameter != DOTS:
             value = _argument(context, node, function, parameter, child)
+            if source := labels.source_for(context, node, function, parameter, child):
+                value = py.r_call("labelled", py.constant(source), value)
             given.append(Given(child, parameter, parameter if label or has_gap else None, value))
         else:
             given.append(_in_dots(context, node, function, label, child))

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from rstyle.base.registry import Function
 from rstyle.porter.analysis import kinds as k
-from rstyle.porter.analysis.trees import is_formula, unqualified
+from rstyle.porter.analysis.trees import is_formula, is_true, named_argument, unqualified
 from rstyle.porter.writing.context import Context
 from rstyle.rtext.identifiers import is_syntactic
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node
+
+_TITLED = ("plot", "hist", "matplot", "qqplot")
 
 
 def label_of(context: Context, call: Node, argument: Node) -> tuple[str, bool] | None:
@@ -31,20 +34,36 @@ def _has_frame(context: Context, call: Node) -> bool:
 
 
 def plot_labels(context: Context, call: Node) -> dict[str, str]:
-    """The titles that a plot would have taken from its arguments, unless the call gives them."""
+    """The titles that a plot is sure to take from its arguments, unless the call gives them."""
+    return {name: text for name, text in _titles(context, call).items() if name not in call.names}
+
+
+def _titles(context: Context, call: Node) -> dict[str, str]:
     function = unqualified(call.value)
-    if function not in ("plot", "hist", "matplot", "qqplot") or function in context.facts.functions.generics:
+    if function not in _TITLED or function in context.facts.functions.generics or "plot" in call.names:
         return {}
     given = dict(zip(call.names, call.children, strict=True))
     unnamed = iter([child for label, child in zip(call.names, call.children, strict=True) if label is None])
     x, y = given.get("x") or next(unnamed, None), given.get("y") or next(unnamed, None)
-    if x is None or is_formula(x) or k.maker(context.kinds(x)) or context.kinds(x) & (k.FRAME | k.FUNCTION):
+    if x is None or _has_own_titles(context, x) or context.kinds(x) & k.FUNCTION:
         return {}
     if function == "hist":
-        labels = {"main": f"Histogram of {deparse(x)}", "xlab": deparse(x)}
-    elif y is not None and not context.kinds(y) & k.FRAME:
-        labels = {"xlab": deparse(x), "ylab": deparse(y)}
-    else:
-        is_vector = k.is_only(context.kinds(x), k.VECTOR) or x.kind == "member"
-        labels = {"ylab": deparse(x)} if is_vector and y is None else {}
-    return {name: text for name, text in labels.items() if name not in given}
+        return {"main": f"Histogram of {deparse(x)}", "xlab": deparse(x)}
+    is_pair = y is not None and not _has_own_titles(context, y) and y.kind != "number"
+    return {"xlab": deparse(x), "ylab": deparse(y)} if y is not None and is_pair else {}
+
+
+def _has_own_titles(context: Context, node: Node) -> bool:
+    kinds = context.kinds(node)
+    return is_formula(node) or bool(k.maker(kinds)) or k.is_only(kinds, k.FRAME) or node.value == "..."
+
+
+def source_for(context: Context, call: Node, function: Function, parameter: str, node: Node) -> str | None:
+    """The text of an argument, if the function asks for it and may show it, as ``density`` and ``t.test`` do."""
+    described = function.signature.parameters.get(parameter)
+    if described is None or str(described.annotation) != "Argument" or _has_own_titles(context, node):
+        return None
+    is_titled = "ylab" in call.names and function.name in ("curve", *_TITLED)
+    if is_titled or _titles(context, call) or is_true(named_argument(call, "add")):
+        return None
+    return deparse(node.children[-1] if node.kind == "function" else node)
