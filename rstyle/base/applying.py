@@ -51,8 +51,20 @@ def _items(x: Vector) -> list[RObject]:
 def _results(x: Vector, function: RFunction, dots: Dots) -> list[object]:
     """The function of each item. A Python function's results are left as it gave them, which is quicker to join."""
     if function.entry is None and not dots and not isinstance(x, Factor):
-        return [_held(function.given(item)) for item in each(x)]  # type: ignore[operator]
+        return python_results(function, each(x))
     return [kept(function(item, dots=dots)) for item in _items(x)]
+
+
+def python_results(function: RFunction, items: Iterable[RObject]) -> list[object]:
+    """A Python function of each item. Plain numbers are left as it gave them."""
+    results: Iterable[object] = map(function.given, items)  # type: ignore[call-overload]
+    return [result if type(result) in _PLAIN_NUMBERS else _held(result) for result in results]
+
+
+def as_doubles(results: Sequence[object], names: Names = None) -> Vector | None:
+    """The results as one vector, if they are all plain numbers."""
+    are_plain = results and _PLAIN_NUMBERS.issuperset(map(type, results))
+    return double(nan_as_na(np.fromiter(results, np.float64, len(results))), names) if are_plain else None
 
 
 def _held(result: object) -> object:
@@ -82,8 +94,8 @@ def simplified(results: Sequence[object], names: Names, how: Vector | bool | Non
     """Results of one length as a vector or a matrix, and otherwise as a list. `how` is R's ``simplify``."""
     is_higher = isinstance(how, Vector) and how.type == "character" and as_str(how) == "array"
     is_wanted = is_higher or how is None or as_bool(as_value(how))
-    if is_wanted and results and set(map(type, results)) <= _PLAIN_NUMBERS:
-        return double(nan_as_na(np.array(results, np.float64)), names)
+    if is_wanted and (numbers := as_doubles(results, names)) is not None:
+        return numbers
     items = [as_value(result) for result in results]
     parts = [item for item in items if isinstance(item, Vector)]
     lengths = {part.length for part in parts}

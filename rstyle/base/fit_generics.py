@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 from collections.abc import Callable
 
@@ -25,11 +26,21 @@ def call_generic(name: str, x: object, dots: Dots) -> RObject:
     """One of rstyle's generics, by its Python name, on a fit. As in R, an argument's name may be abbreviated."""
     result = python_argument(x)
     method = generics.method_of(name, result)
-    known = list(inspect.signature(method).parameters) if callable(method) and any(a.name for a in dots) else []
+    known = _parameters(method) if callable(method) and any(a.name for a in dots) else []
     named = {_completed(part.name, known): part.value for part in dots if part.name}
     if len(named) < sum(bool(part.name) for part in dots):
         raise ArgumentError(f"{name}() is given an argument twice")
     return call_with_r_values(getattr(generics, name), [result, *(part.value for part in dots if not part.name)], named)
+
+
+def _parameters(method: Callable[..., object]) -> list[str]:
+    return _function_parameters(method.__func__)[1:] if inspect.ismethod(method) else _function_parameters(method)
+
+
+@functools.lru_cache(maxsize=256)
+def _function_parameters(function: Callable[..., object]) -> list[str]:
+    """Reading a signature takes a tenth of the time of a small prediction, so each is read once."""
+    return list(inspect.signature(function).parameters)
 
 
 def _completed(name: str, known: list[str]) -> str:

@@ -25,7 +25,7 @@ import functools
 import importlib
 import inspect
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias, TypeVar
@@ -60,6 +60,19 @@ rows, so that new ones are checked beside training's. ranks: all rows, in a way 
 """
 
 _NO_MEMORY = Learn()
+_MOST_USED = [
+    f"rstyle.base.{topic}"
+    for topic in ("constants", "operators", "mathematics", "combining", "sequences", "dimensions", "summaries")
+]
+
+METHODS: dict[str, dict[str, Callable[..., object]]] = {}
+"""A script's own S3 methods: for each generic's name, the method for each class."""
+
+
+def own_method(generic: str, first: object) -> Callable[..., object] | None:
+    """The script's method for a first argument. A fit made through ``r`` has R's classes, too."""
+    methods = METHODS.get(generic, {})
+    return next((methods[name] for name in getattr(first, "classes", ()) if name in methods), None)
 
 
 class RFunction:
@@ -81,11 +94,14 @@ class RFunction:
         return self.call([*(Argument("", value) for value in values), *dots])
 
     def call(self, arguments: Sequence[Argument]) -> RObject:
+        function = self.given
         if self.entry is not None:
-            return as_value(self.entry.call(arguments))
+            function = own_method(self.entry.name, arguments[0].value) if METHODS and arguments else None
+            if function is None:
+                return as_value(self.entry.call(arguments))
         positional = [_for_python(part.value) for part in arguments if not part.name]
         named = {python_name(part.name): _for_python(part.value) for part in arguments if part.name}
-        return as_value(self.given(*positional, **named))  # type: ignore[operator]
+        return as_value(function(*positional, **named))  # type: ignore[operator]
 
 
 def _for_python(value: RObject) -> RObject:
@@ -144,7 +160,7 @@ class Function:
     code: tuple[str, ...] = ()
     """The parameters, ``...`` among them, for which a plain Python string is R code. They receive a `Language`."""
 
-    @property
+    @cached_property
     def python_name(self) -> str:
         """Its name in ``r``: ``names<-`` is ``set_names``, and ``faraway::vif`` is ``faraway_vif``."""
         name = f"set_{self.name[:-2]}" if self.name.endswith("<-") else self.name.replace("::", "_")
@@ -212,8 +228,12 @@ class Function:
                 raise fault from None
         if dots_name is not None:
             given[dots_name] = dots
-        with np.errstate(all="ignore"):
-            return self.run(**given)
+        return self._run_quietly(**given)
+
+    @cached_property
+    def _run_quietly(self) -> Callable[..., object]:
+        """R gives Inf and NaN without numpy's warnings."""
+        return np.errstate(all="ignore")(self.run)
 
 
 FUNCTIONS: dict[str, Function] = {}
@@ -252,7 +272,21 @@ def load_package(name: str) -> None:
         importlib.import_module(module.name)
 
 
+@functools.cache
+def _load_module(name: str) -> None:
+    importlib.import_module(name)
+
+
+def loading(more: Sequence[str] = (), packages: Sequence[str] = ("rstyle.base",)) -> Iterator[None]:
+    """Load base R's most used modules, `more` modules, and then whole packages. A caller stops when it has its name."""
+    for module in (*_MOST_USED, *more):
+        _load_module(module)
+        yield
+    for package in packages:
+        load_package(package)
+        yield
+
+
 def find_function(name: str) -> Function | None:
     """The function of that name among those of base R and of the packages that are loaded."""
-    load_package("rstyle.base")
-    return FUNCTIONS.get(name)
+    return FUNCTIONS.get(name) or next((FUNCTIONS[name] for _ in loading() if name in FUNCTIONS), None)

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from rstyle.base.applying import unlisted
+from rstyle.base.applying import as_doubles, python_results, unlisted
 from rstyle.base.arguments import Dots
 from rstyle.base.group_summaries import Runs, kept, quick_summary
 from rstyle.base.registry import RFunction, r_function
@@ -91,7 +91,16 @@ def apply(X: Vector, MARGIN: Vector, FUN: RFunction, dots: Dots, *, simplify: bo
     runs, cells = slices(x, axes), x.bare()
     if simplify and (quick := quick_summary(cells, runs, FUN, dots)) is not None:
         return _shaped(quick, x, axes)
-    results = [kept(FUN(_shaped(cells.pick(places), x, others), dots=dots)) for places in runs.members()]
+    is_plain = x.type == "double" and x.timed is None and len(others) == 1 and x.dim[others[0]] > 1
+    if is_plain and FUN.entry is None and not dots:
+        # Each slice is then a row of one table, and goes to Python as it is.
+        rows, names = cells.data[runs.order].reshape(-1, x.dim[others[0]]), x.labels(others[0])
+        results = python_results(FUN, (Vector(row, "double", names) for row in rows))
+        if simplify and (numbers := as_doubles(results)) is not None:
+            return _shaped(numbers, x, axes)
+        results = list(map(as_value, results))
+    else:
+        results = [kept(FUN(_shaped(cells.pick(places), x, others), dots=dots)) for places in runs.members()]
     if not results:
         return _shaped(logical([]), x, axes)
     if simplify and all(result is None for result in results):

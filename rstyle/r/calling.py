@@ -7,11 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rstyle.base.arguments import Argument
-from rstyle.base.registry import Function
+from rstyle.base.registry import METHODS, Function, own_method
+from rstyle.r.shortcuts import SHORTCUTS, Shortcut
 from rstyle.values import Double, RObject, Vector, as_value, simplify
-
-METHODS: dict[str, dict[str, Callable[..., object]]] = {}
-"""A script's own S3 methods: for each generic's name, the method for each class."""
 
 
 @dataclass
@@ -25,22 +23,17 @@ VISIBILITY = Visibility()
 _NOTHING_HIDDEN = object()
 
 
-def classes_of(value: object) -> tuple[str, ...]:
-    """The classes that choose a script's own method. A fit made through ``r`` has R's, too."""
-    return tuple(getattr(value, "classes", ()))
-
-
-def _own_method(function: Function, first: object) -> Callable[..., object] | None:
-    methods = METHODS[function.name]
-    return next((methods[name] for name in classes_of(first) if name in methods), None)
-
-
 def python_function(function: Function) -> Callable[..., RObject]:
     """The function as ``r`` offers it: it takes any Python values, and gives a value that nothing else holds."""
 
+    name, shortcut = function.name, _shortcut(function)
+
     def call(*args: object, **kwargs: object) -> RObject:
-        if function.name in METHODS and args and (method := _own_method(function, args[0])):
+        if name in METHODS and args and (method := own_method(name, args[0])):
             return method(*args, **kwargs)
+        if shortcut is not None and not kwargs and (answer := shortcut(args)) is not None:
+            VISIBILITY.hidden = _NOTHING_HIDDEN
+            return answer
         arguments = [given if type(given) is Argument else Argument("", given) for given in args]
         if kwargs:
             arguments += map(Argument, kwargs, kwargs.values())
@@ -57,6 +50,13 @@ def python_function(function: Function) -> Callable[..., RObject]:
     call.__signature__ = _signature(function)  # type: ignore[attr-defined]
     call.r_function = function  # type: ignore[attr-defined]
     return call
+
+
+def _shortcut(function: Function) -> Shortcut | None:
+    if function.name in ("rnorm", "runif"):
+        # These take Python's own numbers, and give one draw as a scalar.
+        return lambda args: function.run(1) if len(args) == 1 and type(args[0]) is int and args[0] == 1 else None
+    return SHORTCUTS.get(function.name)
 
 
 def _signature(function: Function) -> inspect.Signature:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from rstyle.base.registry import CONSTANTS, FUNCTIONS, Function, load_package
+from rstyle.base.registry import CONSTANTS, FUNCTIONS, Function, load_package, loading
 from rstyle.errors import suggestion
 from rstyle.r.calling import python_function
 from rstyle.runtime.arguments import python_name
@@ -16,6 +16,7 @@ Names: TypeAlias = list[str]
 
 # The packages whose modules enter functions. They are loaded in this order, only until a name is found.
 _PACKAGES = ("rstyle.base", "rstyle.formulas", "rstyle.tables", "rstyle.graphics.functions", "rstyle.r")
+_USED_IN_LOOPS = ("rstyle.r.helpers", "rstyle.base.containers", "rstyle.base.conversions", "rstyle.base.random_draws")
 
 HELPERS: dict[str, object] = {"keep_dims": KEEP_DIMS}
 """What ``r`` has for Python's sake, and R has not. These take and give Python's objects as they are."""
@@ -28,14 +29,12 @@ def helper(function: Callable[..., object]) -> Callable[..., object]:
 
 
 def _loading() -> Iterator[None]:
-    for package in _PACKAGES:
-        load_package(package)
-        yield
+    return loading(_USED_IN_LOOPS, _PACKAGES)
 
 
 def find(r_name: str) -> Function | None:
     """The function that R calls so, if ``r`` has it."""
-    return next((FUNCTIONS[r_name] for _ in _loading() if r_name in FUNCTIONS), None)
+    return FUNCTIONS.get(r_name) or next((FUNCTIONS[r_name] for _ in _loading() if r_name in FUNCTIONS), None)
 
 
 def member(name: str) -> object:

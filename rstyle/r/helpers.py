@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from rstyle.base.arguments import Argument
+from rstyle.base.registry import METHODS
 from rstyle.base.text.output import use_as_printer
-from rstyle.r.calling import METHODS, VISIBILITY
+from rstyle.r.calling import VISIBILITY
 from rstyle.r.catalogue import helper, member
 from rstyle.values import RObject, Vector, as_value, as_vector, null, simplify
 from rstyle.values import each as each_element

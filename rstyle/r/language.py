@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import cached_property
 
 from rstyle.base.arguments import Dots
-from rstyle.base.registry import r_function
+from rstyle.base.registry import METHODS, r_function
 from rstyle.errors import InputError, listing
-from rstyle.r.calling import METHODS, VISIBILITY
+from rstyle.r.calling import VISIBILITY
 from rstyle.r.catalogue import HELPERS, helper, member
 from rstyle.r.helpers import copy
 from rstyle.values import RObject, Vector, as_value, as_vector, binary, describe, promote, simplify

@@ -9,15 +9,17 @@ from rstyle.errors import ArgumentError, InputError, listing, suggestion
 from rstyle.values.coercion import as_float, as_vector
 from rstyle.values.frame_assignment import assign, assign2, assign_name
 from rstyle.values.from_python import as_value
+from rstyle.values.growing import place_of_name
 from rstyle.values.indexing import extract, extract2, take_rows
 from rstyle.values.making import character, integer, sequence
 from rstyle.values.masks import Mask
-from rstyle.values.scalars import Double, Integer, Position, refuse_integer_dtype
+from rstyle.values.scalars import Double, Integer, Logical, Position, Text, refuse_integer_dtype
+from rstyle.values.single_cells import NUMBERS, frame_cell, read_cell, read_row, write_cell, write_row
 from rstyle.values.subscripts import ALL, Empty, Subscript
-from rstyle.values.to_python import scalar_at, simplify, to_numpy
+from rstyle.values.to_python import simplify, to_numpy
 from rstyle.values.vectors import DataFrame, Matrix, RObject, Vector
 
-_NUMBERS = frozenset({int, float, Integer, Double})
+_SCALARS = frozenset({int, float, str, bool, Integer, Double, Text, Logical})
 
 
 class KeepDims:
@@ -46,24 +48,18 @@ def _subscript(part: object) -> Subscript:
     return sequence(as_float(as_value(part.start)), as_float(as_value(part.stop)))
 
 
-def _one_cell(x: Vector, key: object) -> int:
-    """The place from 0, if the key is a plain position or a matrix's row and column; otherwise -1."""
-    if type(key) in _NUMBERS:
-        return int(key) - 1 if 1 <= float(key) < 2**53 else -1  # type: ignore[call-overload, arg-type]
-    if type(key) is tuple and type(x) is Matrix and len(key) == 2 and {type(key[0]), type(key[1])} <= _NUMBERS:
-        row, column = float(key[0]), float(key[1])
-        if 1 <= row <= x.dim[0] and 1 <= column <= x.dim[1]:
-            return int(row) - 1 + (int(column) - 1) * x.dim[0]
-    return -1
-
-
 def read(owner: object, key: object, is_double: bool) -> RObject:
+    if type(owner) is Vector and type(key) in NUMBERS and owner.room is not None and owner.type == "double":
+        # The commonest step of all is written out, since each further call would add a tenth to a loop's time.
+        position, cells = float(key), owner.cells  # type: ignore[arg-type]
+        is_plain = 1 <= position <= len(cells) and owner.names is None and not owner.attributes
+        if is_plain and (number := owner.room.item(int(position) - 1)) == number:
+            return Double(number)
     x = owner if isinstance(owner, Vector) else as_vector(as_value(owner))
-    place = _one_cell(x, key)
-    if 0 <= place < len(x.cells) and (is_double or (x.names is None and not x.attributes and _has_no_name(x))):
-        scalar = scalar_at(x, place)
-        if scalar is not None:
-            return scalar
+    if (cell := read_cell(x, key, is_double)) is not None:
+        return cell
+    if not is_double and (row := read_row(x, key)) is not None:
+        return row
     subscripts, drop = subscripts_of(key)
     if is_double:
         item = extract2(x, subscripts)
@@ -72,35 +68,30 @@ def read(owner: object, key: object, is_double: bool) -> RObject:
     return simplify(part.copy() if part is x else part, as_mask=isinstance(owner, Mask))
 
 
-def _has_no_name(x: Vector) -> bool:
-    """Whether one cell of a matrix comes without a name, as it does unless just one dimension has names."""
-    return x.dimnames is None or all(labels is not None for labels in x.dimnames)
-
-
 def write(owner: object, key: object, value: object, is_double: bool) -> None:
+    if type(owner) is Vector and type(key) in NUMBERS and type(value) is Double and owner.type == "double":
+        position, number = float(key), float(value)  # type: ignore[arg-type]
+        if owner.room is not None and 1 <= position <= len(owner.cells) and number == number:
+            owner.room[int(position) - 1] = number
+            return
     if not isinstance(owner, Vector):
         what = "the result of a comparison" if isinstance(owner, Mask) else "a single value"
         raise ArgumentError(f"{what} cannot be assigned into; first make it a vector with x = r.copy(x)")
-    room = owner.room
-    if room is not None and owner.type == "double" and type(value) in _NUMBERS and float(value) == float(value):  # type: ignore[arg-type]
-        # One number into cells that are already the vector's own: the step of a loop.
-        place, length = _one_cell(owner, key), len(owner.cells)
-        appends = place == length < len(room) and owner.names is None and owner.dim is None
-        if 0 <= place < length or appends:
-            room[place] = value
-            if appends:
-                owner.cells = room[: length + 1]
-            return
+    if write_cell(owner, key, value, is_double) or (not is_double and write_row(owner, key, value)):
+        return
+    if type(owner) is DataFrame and type(value) in _SCALARS and (found := frame_cell(owner, key)):
+        write(*found, value, False)
+        return
     (assign2 if is_double else assign)(owner, subscripts_of(key)[0], as_value(value))
 
 
 def _place_of_name(x: Vector, name: str) -> int:
     """A name is an element of a vector or a list, and a column of a matrix."""
     names = x.labels(1) if isinstance(x, Matrix) else x.names
+    if names is not None and (place := place_of_name(names, str(name))) >= 0:
+        return place
     known = [] if names is None else names.tolist()
-    if name not in known:
-        raise KeyError(f"there is no {str(name)!r}{suggestion(name, known) or f'; the names are {listing(known)}'}")
-    return known.index(name)
+    raise KeyError(f"there is no {str(name)!r}{suggestion(name, known) or f'; the names are {listing(known)}'}")
 
 
 def _is_names(key: object) -> bool:

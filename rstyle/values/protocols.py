@@ -15,12 +15,11 @@ class Language(str):
 
 
 class Indexer:
-    """R's ``[`` or ``[[`` on one value, to read and to assign."""
+    """R's ``[`` on one value, to read and to assign."""
 
-    __slots__ = ("is_double", "owner")
-
-    def __init__(self, owner: object, is_double: bool) -> None:
-        self.owner, self.is_double = owner, is_double
+    __slots__ = ("owner",)
+    is_double = False
+    owner: object
 
     def __getitem__(self, key: object) -> values.RObject:
         return values.brackets.read(self.owner, key, self.is_double)
@@ -30,6 +29,13 @@ class Indexer:
 
     # Without this, Python would iterate by asking for elements 0, 1, ... without end.
     __iter__ = None
+
+
+class ItemIndexer(Indexer):
+    """R's ``[[``."""
+
+    __slots__ = ()
+    is_double = True
 
 
 def forward(operator: str) -> Callable[[object, object], values.RObject]:
@@ -50,12 +56,17 @@ class Indexable:
     @property
     def r(self) -> Indexer:
         """R's ``[``: ``x.r[2]`` is the second element, and ``x.r[-1, :]`` is all rows but the first."""
-        return Indexer(self, False)
+        # A loop makes one at every step, and an __init__ would double the cost.
+        indexer = Indexer()
+        indexer.owner = self
+        return indexer
 
     @property
     def rr(self) -> Indexer:
         """R's ``[[``: one element, without its name, or one item of a list."""
-        return Indexer(self, True)
+        indexer = ItemIndexer()
+        indexer.owner = self
+        return indexer
 
 
 class Comparable(Indexable):

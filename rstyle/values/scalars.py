@@ -6,9 +6,9 @@ loop of single steps several times quicker than short arrays would.
 
 from __future__ import annotations
 
-import math
 import operator
 from collections.abc import Callable
+from math import isfinite, isnan
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -61,13 +61,14 @@ def _arithmetic(symbol: str, operation: Callable[[float, float], object], is_ref
     keeps_integers = symbol not in ("/", "^")
 
     def method(self: float, other: float) -> object:
-        if type(other) in _NUMBERS:
+        kind = type(other)
+        if kind in _NUMBERS:
             try:
                 result = operation(float(other), float(self)) if is_reflected else operation(float(self), float(other))
             except ArithmeticError:
                 return general(self, other)
-            if type(result) is float and math.isfinite(result):
-                if not (type(self) is Integer and type(other) is Integer and keeps_integers):
+            if type(result) is float and isfinite(result):
+                if kind is not Integer or type(self) is not Integer or not keeps_integers:
                     return Double(result)
                 if abs(result) <= _LARGEST_INTEGER:
                     return Integer(result)
@@ -80,7 +81,7 @@ def _comparison(symbol: str, operation: Callable[[float, float], bool]) -> _Meth
     general = forward(symbol)
 
     def method(self: float, other: float) -> object:
-        if type(other) in _NUMBERS and not math.isnan(other):
+        if type(other) in _NUMBERS and not isnan(other):
             return TRUE if operation(float(self), float(other)) else FALSE
         return general(self, other)
 

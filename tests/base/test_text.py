@@ -8,8 +8,7 @@ import pytest
 
 import rstyle
 from rstyle import r
-from rstyle.base.registry import find_function
-from rstyle.r.calling import METHODS
+from rstyle.base.registry import METHODS, find_function
 from rstyle.values.printing import PRINTERS
 
 

@@ -7,9 +7,9 @@ import re
 
 import rstyle
 from rstyle import r
+from rstyle.base.registry import METHODS
 from rstyle.base.search_path import ATTACHED
 from rstyle.porter import port_script
-from rstyle.r.calling import METHODS
 from rstyle.rtext.options import OPTIONS
 from rstyle.values.printing import PRINTERS
 

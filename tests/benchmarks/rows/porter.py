@@ -34,7 +34,8 @@ GROWING = {
     "a list": "x <- list()\nfor (i in 1:n) x[[length(x) + 1]] <- i\nresult <- length(x)",
     "by name": 'x <- c()\nfor (key in paste0("k", 1:n)) x[key] <- 1\nresult <- sum(x)',
     "cells of a matrix": "x <- matrix(NA, n, 2)\nfor (i in 1:n) x[i, 2] <- i / 2\nresult <- sum(x[, 2])",
-    "cells of a frame": 'x <- data.frame(a = 1:n, b = 0)\nfor (i in 1:n) x[i, "b"] <- x[i, "a"] / 2\nresult <- sum(x$b)',
+    "rows of a matrix": "x <- matrix(0, n, 3)\nfor (i in 2:n) x[i, ] <- x[i - 1, ] + 1\nresult <- sum(x)",
+    "cells of a frame": 'x <- data.frame(a = 1:n, b = 0)\nfor (i in 1:n) x[i, "b"] <- x[i, 1] / 2\nresult <- sum(x$b)',
     "a frame's column": "x <- data.frame(a = 1:n, b = 0)\nfor (i in 1:n) x$b[i] <- x$a[i] / 2\nresult <- sum(x$b)",
 }
 SAPPLY = "result <- sapply(1:n, function(i) i^2 + 1)"
