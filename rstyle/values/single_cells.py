@@ -110,7 +110,8 @@ def _row_of(x: Vector, key: object) -> int:
 def read_row(x: Vector, key: object) -> Vector | None:
     if (row := _row_of(x, key)) < 0:
         return None
-    return Vector(x.cells[row :: len(x)].copy(), "double", x.dimnames and x.dimnames[1])  # type: ignore[index]
+    names = None if x.dimnames is None else x.dimnames[1]
+    return Vector(x.cells[row :: len(x)].copy(), "double", names)  # type: ignore[index]
 
 
 def write_row(x: Vector, key: object, value: object) -> bool:

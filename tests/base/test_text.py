@@ -31,7 +31,7 @@ def test_own_print_method_serves_the_items_of_a_list(capsys):
     try:
         r.print(r.list(best=r.set_class(r.list(value=2), "score")))
     finally:
-        del METHODS["print"], PRINTERS["score"]
+        del METHODS["print"]["score"], PRINTERS["score"]
     assert capsys.readouterr().out == "$best\nscore: 2 \n\n"
 
 
