@@ -32,8 +32,11 @@ _ENTERED_ELSEWHERE = frozenset(
     }
     | {"load", "readRDS", "read_csv", "read_csv2", "read_delim", "read_table"}
 )
-_DRAWING = frozenset({"cv_glm", "cv_glmnet", "cv_regsubsets", "pcr", "plsr"})
-_INVISIBLE = frozenset({"boxcox", "validationplot", "install_packages", "save_model"})
+_DRAWING = frozenset({"cv_glm", "cv_glmnet", "cv_regsubsets", "pcr", "plsr", "durbinWatsonTest", "qqPlot"})
+_INVISIBLE = frozenset(
+    {"boxcox", "validationplot", "install_packages", "save_model"}
+    | {"compareCoefs", "avPlot", "avPlots", "crPlot", "crPlots", "residualPlot", "residualPlots"}
+)
 
 
 class _Lazy:
@@ -44,7 +47,9 @@ class _Lazy:
 
     @cached_property
     def function(self) -> Callable[..., object]:
-        return getattr(rstyle, self.name)  # type: ignore[no-any-return]
+        # A plot that gives Python its Axes may have another form, which gives what R's function does.
+        public = getattr(rstyle, self.name)
+        return getattr(public, "r_form", public)  # type: ignore[no-any-return]
 
     @property
     def __doc__(self) -> str:  # type: ignore[override]

@@ -32,6 +32,8 @@ make <- function(n) {{
     count = rpois(n, 12 + 2 * signal), size = rgamma(n, 30) * (6 + signal) / 30)
 }}
 small <- make(70); medium <- make(150); large <- make(400)
+# car looks for a model's data at the top level.
+list2env(list(small = small, medium = medium, large = large), globalenv())
 squared <- function(f, name) {{
   larger <- update(f, paste0(". ~ . + I(", name, "^2)"))
   unname(coef(summary(larger))[paste0("I(", name, "^2)"), 3:4])
@@ -86,9 +88,11 @@ def draw_checks(rng, features):
         "influencePlot": ("text", "print(influencePlot(f))", "r.print(r.influencePlot(f))"),
     }
     if "aliased" not in features:
-        checks["avPlot"] = ("value", 'avPlot(f, "a")', 'r.avPlot(f, "a")')
+        # For Wang's plot, R counts a glm's prior weights twice.
+        way = ', type="Weisberg"' if {"glm", "weights"} <= features else ""
+        checks["avPlot"] = ("value", f'avPlot(f, "a"{way})', f'r.avPlot(f, "a"{way})')
         if "interaction" not in features:
-            checks["crPlot"] = ("value", 'as.matrix(crPlot(f, "a"))', 'r.as_matrix(r.crPlot(f, "a"))')
+            checks["crPlot"] = ("value", 'unname(as.matrix(crPlot(f, "a")))', 'r.unname(r.as_matrix(r.crPlot(f, "a")))')
     if "glm" in features:
         return checks
     white, lag, method = f"hc{rng.randint(0, 4)}", rng.choice([1, 1, 3]), rng.choice(["resample", "normal"])
@@ -100,7 +104,8 @@ def draw_checks(rng, features):
         "durbinWatsonTest": (
             "text",
             f'set.seed({seed}); print(durbinWatsonTest(f, {lag}, TRUE, 200, "{method}", "{side}")); print(runif(1))',
-            f'set_seed({seed}); print(durbinWatsonTest(f, {lag}, True, 200, "{method}", "{side}")); r.print(r.runif(1))',
+            f'set_seed({seed}); print(durbinWatsonTest(f, {lag}, True, 200, "{method}", "{side}"))\n'
+            "r.print(r.runif(1))",
         ),
         "powerTransform": (
             "value",

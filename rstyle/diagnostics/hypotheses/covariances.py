@@ -74,7 +74,7 @@ def _sandwich_root(fit: LinearModel, kind: str) -> np.ndarray:
 
 
 def wald_squares(root: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The Wald statistic for values with the covariance root @ root', split into each one's share after those before."""
+    """The Wald statistic of values with the covariance root @ root', as each one's share after those before it."""
     triangle = np.linalg.qr(root.T, mode="r")
     lengths = np.linalg.norm(root, axis=1)
     if len(triangle) < len(values) or (np.abs(triangle.diagonal()) <= _SINGULAR * lengths).any():

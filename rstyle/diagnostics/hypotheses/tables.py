@@ -18,7 +18,7 @@ class TermTests(AnovaTable):
 
 
 class HypothesisTest(AnovaTable):
-    """A model beside its restriction. ``value`` is how far each equation is from holding, and ``vcov`` its covariance."""
+    """A model beside its restriction. ``value`` holds each equation's error, and ``vcov`` their covariance."""
 
     _metadata = [*AnovaTable._metadata, "equations", "value", "vcov"]  # noqa: RUF012 (pandas' own convention)
     equations: tuple[tuple[str, float], ...] = ()  # each one's left side and right side

@@ -64,7 +64,8 @@ def avPlots(
         Whether to label the most extreme points. A dict may give their number ``n``, their ``labels``, and a
         ``method``: ``"x"`` or ``"y"`` for the distance from the mean, or ``"r"`` for the size of the vertical value.
     type : {"Wang", "Weisberg"}
-        For a ``glm``, whether the column is regressed on the others with the working weights, or without.
+        For a ``glm``, whether the column is regressed on the others with the working weights, or the prior ones.
+        The working weights hold the prior ones already; R multiplies by those a second time.
     grid : bool
         Whether to draw a grid.
     ax : array of Axes, optional
@@ -147,9 +148,9 @@ def added_variable(rows: Observations, column: int, is_weighted: bool = True) ->
         return x, rows.residuals() + solution.estimates[place] * x
     first = int(solution.intercept)
     others, intercept = rows.x[:, [j - first for j in solution.kept if j != column and j >= first]], column >= first > 0
-    if not is_weighted:
-        x = x - least_squares(triangle_of(others, x), intercept).predict(others)
     problem = fit.problem.take(np.flatnonzero(rows.all_weights > 0))
+    if not is_weighted:
+        x = x - least_squares(triangle_of(others, x, problem.weights), intercept).predict(others)
     mu = irls(others, intercept, problem).mu
     return x, (problem.y - mu) * np.sqrt(problem.weights / fit.family.variance(mu))
 

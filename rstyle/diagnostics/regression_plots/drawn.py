@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from rstyle.graphics import graphical, on_device
+from rstyle.graphics import graphical
 from rstyle.graphics.devices import DEVICES
 
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ def plot_giving(part: Literal["axes", "value"]) -> Callable[[Callable[..., Drawn
         def r_form(*args: object, **kwargs: object) -> object:
             # Asking for the device opens one, on which a plot of several panels then takes a page.
             _ = DEVICES.current
-            with on_device():
-                return styled(*args, **kwargs).value
+            return styled(*args, **kwargs).value
 
         plot.r_form = r_form  # type: ignore[attr-defined]
         return plot

@@ -26,7 +26,7 @@ from rstyle.graphics import axes_for
 from rstyle.numerics.tails import t_quantile
 from rstyle.rng import rnorm
 from rstyle.runtime.arguments import flag, match_option, real_number, refuse_unknown, unwrapped, whole_number
-from rstyle.values import Vector, as_value, double, integer
+from rstyle.values import Positions, as_value, double
 from rstyle.values.labels import positional_labels, row_labels_of
 
 if TYPE_CHECKING:
@@ -234,10 +234,11 @@ def _label(ax: Axes, x: np.ndarray, y: np.ndarray, labels: pd.Index, order: np.n
     label_rows(ax, places[0], places[1], labels, order[picked])
 
 
-def _positions(sample: Sample, chosen: np.ndarray) -> Vector | None:
+def _positions(sample: Sample, chosen: np.ndarray) -> Positions | None:
     """As in R, labels that only repeat the positions are left off."""
     if not len(chosen):
         return None
     positions, names = sample.positions[chosen], [str(label) for label in sample.labels[chosen]]
-    is_counted = names in ([str(place) for place in positions], [str(place - 1) for place in positions])
-    return integer(positions, None if is_counted else names)
+    counts_from_zero = sample.labels.dtype.kind in "iu" and np.array_equal(sample.labels, sample.positions - 1)
+    is_counted = counts_from_zero or names == [str(place) for place in positions]
+    return Positions(positions, None if is_counted else names)
