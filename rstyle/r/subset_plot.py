@@ -43,7 +43,6 @@ def _subsets(
     max_size: int | None = None,
     legend: object = "interactive",
     statistic: str = "bic",
-    *,
     cex_subsets: float = 1,
     dots: Dots = Dots(),  # noqa: B008
 ) -> DataFrame | None:
