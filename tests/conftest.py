@@ -3,6 +3,7 @@ import matplotlib.pyplot as plt
 import pytest
 
 import rstyle
+from rstyle.graphics.colours import DEFAULT_PALETTE, PALETTE
 from rstyle.graphics.devices import DEVICES
 from rstyle.rtext.options import OPTIONS
 
@@ -17,3 +18,4 @@ def fresh_state():
     OPTIONS.reset()
     plt.close("all")
     DEVICES.close_all()
+    PALETTE[:] = DEFAULT_PALETTE

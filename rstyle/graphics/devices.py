@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import functools
 import re
 import sys
 import warnings
@@ -18,6 +19,7 @@ from rstyle.values import logical
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.backends.backend_agg import RendererAgg
     from matplotlib.backends.backend_pdf import PdfPages
     from matplotlib.figure import Figure
 
@@ -87,7 +89,9 @@ class Device:
     def _figure(self, look: Look) -> Figure:
         from matplotlib.figure import Figure
 
-        return Figure(self.inches, self.dpi, facecolor=self._paper(look), layout="none")
+        figure = Figure(self.inches, self.dpi, facecolor=self._paper(look))
+        figure.set_layout_engine("none")
+        return figure
 
     def _paper(self, look: Look) -> str:
         colour = look.colour("bg")
@@ -102,21 +106,31 @@ class Device:
             from matplotlib.backends.backend_pdf import PdfPages
 
             self._book = self._book or PdfPages(path)
-            self._book.savefig(figure, dpi=_RASTER_DPI, bbox_inches=None)
+            self._book.savefig(figure, dpi=_RASTER_DPI)
         elif self.name in ("pdf", "svg"):
             figure.savefig(path, format=self.name, dpi=_RASTER_DPI)
         else:
             _write_picture(figure, path, self.name)
 
 
+@functools.lru_cache(maxsize=1)
+def _renderer(width: int, height: int, dpi: float) -> RendererAgg:
+    """Pages share a renderer, since matplotlib remembers the sizes of labels for each one."""
+    from matplotlib.backends.backend_agg import RendererAgg
+
+    return RendererAgg(width, height, dpi)
+
+
 def _write_picture(figure: Figure, path: Path, kind: str) -> None:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image
 
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
-    picture = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
-    if kind != "png" or figure.patch.get_facecolor()[3] == 1:
+    pixels = FigureCanvasAgg(figure).get_width_height()
+    renderer = _renderer(*pixels, figure.dpi)
+    renderer.clear()
+    figure.draw(renderer)
+    picture = Image.frombuffer("RGBA", pixels, renderer.buffer_rgba())
+    if kind != "png" or figure.patch.get_facecolor()[-1] == 1:
         picture = picture.convert("RGB")
     picture.save(path, kind, dpi=(figure.dpi, figure.dpi), compress_level=2)
 

@@ -65,7 +65,7 @@ def set_window(ax: Axes, limits: Sequence[tuple[float, float]], look: Look) -> N
         axis.set_visible(bool(axis.get_label_text()))
     ends = np.array(limits)
     if "asp" in look.given and look.number("asp") > 0 and not look.word("log"):
-        sizes = ax.bbox.size / [1, look.number("asp")]
+        sizes = np.divide(ax.bbox.size, [1, look.number("asp")])
         spans = np.diff(ends).ravel()
         halves = np.sign(spans) * sizes * (np.abs(spans) / sizes).max() / 2
         ends = ends.mean(axis=1)[:, None] + np.outer(halves, [-1, 1])
@@ -134,7 +134,9 @@ def draw_titles(ax: Axes, look: Look, line: float | None = None) -> None:
     elif main:
         ax.set_title(main, color=look.colour("col_main"))
     if sub and ax in PANELS:
-        draw_in_margin(ax, sub, 1, label_line + (line is None), look.but(las=0, adj=None), **look.font("sub"))
+        draw_in_margin(
+            ax, sub, 1, label_line + (line is None), look.but(las=0, adj=None), None, False, **look.font("sub")
+        )
     elif sub:
         xlab = f"{xlab or ax.get_xlabel()}\n{sub}"
     for side, axis, text in ((1, ax.xaxis, xlab), (2, ax.yaxis, ylab)):
@@ -145,7 +147,7 @@ def draw_titles(ax: Axes, look: Look, line: float | None = None) -> None:
             axis.label.set(**look.font("lab"), **margin_alignment(side, 0))
             out = -look.line * (label_line + 0.2)
             place, shift = ((0.5, 0), (0, out)) if side == 1 else ((0, 0.5), (out, 0))
-            axis.set_label_coords(*place, shifted(ax, ax.transAxes, *shift))
+            axis.set_label_coords(place[0], place[1], shifted(ax, ax.transAxes, *shift))
 
 
 def draw_in_margin(

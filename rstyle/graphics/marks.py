@@ -37,7 +37,7 @@ def add(ax: Axes, artist: Artist | None, look: Look) -> None:
 
 def shifted(ax: Axes, transform: Transform, right: float, up: float) -> Transform:
     """The transform, moved by so many points."""
-    return offset_copy(transform, ax.figure, right, up, units="points")
+    return offset_copy(transform, ax.figure, right, up, units="points")  # type: ignore[arg-type]
 
 
 def draw_xy(ax: Axes, x: np.ndarray, y: np.ndarray, look: Look) -> None:

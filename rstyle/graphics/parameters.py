@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+from typing import TypeAlias, TypedDict
 
 import numpy as np
 
@@ -36,6 +36,13 @@ NAMES = frozenset({*_DEFAULTS, *_WHOLE_DEFAULTS, *_OF_ONE_CALL, *_IGNORED})
 # matplotlib's font is wider than R's, so it is set smaller to take the same room.
 _FONT_SCALE = 0.95
 _LINE_SPACING = 1.2
+
+
+class Font(TypedDict):
+    fontsize: float
+    color: str
+    fontweight: str
+    fontstyle: str
 
 
 def default_settings() -> Settings:
@@ -118,7 +125,7 @@ class Look:
         """The call's own ``cex``, which multiplies the device's."""
         return self.numbers("cex") if "cex" in self.given else np.ones(1)
 
-    def font(self, role: str = "") -> dict[str, object]:
+    def font(self, role: str = "") -> Font:
         """matplotlib's options for plain text, or for that of the "main" title, a "sub" title, a "lab" or an "axis"."""
         suffix = f"_{role}" if role else ""
         size = self.number(f"cex{suffix}") if role else self.expansion[0]

@@ -76,7 +76,7 @@ def symbol_of(code: int) -> Symbol | None:
         return None
     letter = TextPath((0, 0), literal(chr(abs(code))), size=0.88)
     box = letter.get_extents()
-    centred = Path(letter.vertices - (box.min + box.max) / 2, letter.codes)
+    centred = Path(letter.vertices - box.get_points().mean(axis=0), letter.codes)
     return Symbol(centred, 2 * np.abs(centred.vertices).max(), "col", False)
 
 

@@ -56,7 +56,7 @@ def axis_ticks(limits: tuple[float, float], is_log: bool = False, count: int = 5
     if is_log and high > 10 * low:
         first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
         multiples = [1, 2, 5] if last - first <= 2 else [1, 5] if last - first == 3 else [1]
-        step = 1 if last - first <= 3 else (last - first) // count + 1
+        step = 1 if last - first < 2 * count else (last - first) // count
         ticks = np.outer(10.0 ** np.arange(first - step, last + 1, step), multiples).ravel()
         return ticks[(ticks >= low) & (ticks <= high)]
     slack = _ROUNDING * (high - low)

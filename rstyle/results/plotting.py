@@ -36,7 +36,7 @@ def plot_values(values: pd.Series | pd.DataFrame) -> Axes:
 def counts_on_top(ax: Axes, places: np.ndarray, counts: np.ndarray) -> None:
     """Write the models' sizes along the top, at some of their places, spaced so that none overlap."""
     places, counts = np.asarray(places, dtype=float), np.asarray(counts)
-    points = ax.xaxis.label.get_size()
+    points = float(ax.xaxis.label.get_fontsize())
     digits = min(_DIGITS_ALONG_TOP, ax.bbox.width * 72 / ax.figure.dpi / (_DIGIT_WIDTH * points))
     most = min(14, max(1, digits // (len(str(counts.max(initial=0))) + 1)))
     gap = np.ptp(places) / most if len(places) else 0.0

@@ -51,7 +51,9 @@ def barplot(
         names = labels_of(character(labels) if names_arg is None and labels is not None else names_arg)
         _draw(heights.ravel("F")[None] if is_grouped else heights, middles, widths, names, horiz, look, rows)
         _add_legend(height, legend_text, is_stacked=is_matrix and beside == horiz, look=look)
-    return matrix_of(middles.reshape(rows, columns, order="F")) if is_grouped else double(middles)
+    if is_matrix and not beside:
+        return double(middles)
+    return matrix_of(middles.reshape((rows, columns) if is_matrix else (-1, 1), order="F"))
 
 
 def _draw(
@@ -70,7 +72,8 @@ def _draw(
         ax = current_axes("barplot")
     else:
         span = np.append(tops, base if is_log else -0.01 * tops)
-        ax = new_plot(*[np.append(lefts, rights), span][order], look.or_else(**{"yx"[horiz] + "axs": "i"}))
+        across, up = [np.append(lefts, rights), span][order]
+        ax = new_plot(across, up, look.or_else(**{"yx"[horiz] + "axs": "i"}))
     colours = look.colours() if len(stacks) == 1 else np.resize(look.colours(), len(stacks))
     edges = [
         *(np.repeat(lefts, len(stacks)), bottoms.ravel("F"))[order],

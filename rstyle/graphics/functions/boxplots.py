@@ -40,7 +40,7 @@ OPTIONS = (
 class Box(NamedTuple):
     stats: np.ndarray
     """The lower whisker and hinge, the median, and the upper hinge and whisker."""
-    count: int
+    size: int
     notch: np.ndarray
     outliers: Vector
 
@@ -67,7 +67,7 @@ def box_of(x: Vector, reach: float) -> Box:
 def _boxplot_stats(x: Vector, coef: float = 1.5) -> List:
     box = box_of(x, coef)
     return List(
-        [double(box.stats), integer([box.count]), double(box.notch), box.outliers], ["stats", "n", "conf", "out"]
+        [double(box.stats), integer([box.size]), double(box.notch), box.outliers], ["stats", "n", "conf", "out"]
     )
 
 
@@ -122,7 +122,7 @@ def _boxes(groups: Sequence[Variable], look: Look, plot: bool) -> List:
         outliers = outliers.with_names(name for part in labels for name in part) if outliers.length else outliers
     parts = {
         "stats": matrix_of(np.column_stack([box.stats for box in boxes])),
-        "n": double([box.count for box in boxes]),
+        "n": double([box.size for box in boxes]),
         "conf": matrix_of(np.column_stack([box.notch for box in boxes])),
         "out": outliers,
         "group": double(np.repeat(np.arange(1, len(boxes) + 1), [box.outliers.length for box in boxes])),
@@ -150,7 +150,8 @@ def _draw(boxes: Sequence[Box], names: list[str], look: Look) -> None:
         values = np.concatenate([stats.ravel(), *outliers, notches.ravel() if look.flag("notch", False) else []])
         # R's ylim is always that of the values, even when they run across the page.
         window = look.but(xlim=look.given.get("ylim"), ylim=look.given.get("xlim")) if is_level else look
-        ax = new_plot(*[np.array([at.min() - 0.5, at.max() + 0.5]), values][order], window)
+        across, up = [np.array([at.min() - 0.5, at.max() + 0.5]), values][order]
+        ax = new_plot(across, up, window)
         if look.flag("show_names", len(boxes) > 1):
             draw_axis(ax, 1 + is_level, look, at, names)
         draw_axis(ax, 2 - is_level, look)
@@ -159,9 +160,9 @@ def _draw(boxes: Sequence[Box], names: list[str], look: Look) -> None:
     def turned(*pairs: tuple[Numbers, Numbers]) -> np.ndarray:
         return np.column_stack([part for pair in pairs for part in pair[order]])
 
-    counts = np.array([box.count for box in boxes])
-    half = look.number("boxwex") / 2 * (np.sqrt(counts / counts.max()) if look.flag("varwidth", False) else 1)
-    half = half * (0.5 if len(boxes) == 1 else 1) * np.ones(len(boxes))
+    counts = np.array([box.size for box in boxes])
+    shares = np.sqrt(counts / counts.max()) if look.flag("varwidth", False) else np.ones(len(boxes))
+    half = shares * look.number("boxwex") / (4 if len(boxes) == 1 else 2)
     low, bottom, median, top, high = stats
     waist, (under, over) = (half / 2, notches) if look.flag("notch", False) else (half, (median, median))
     side = [(half, bottom), (half, under), (waist, median), (half, over), (half, top)]

@@ -120,7 +120,7 @@ def _colours() -> Vector:
     return character(named_colours())
 
 
-@r_function("palette")
+@r_function("palette", invisible=True)
 def _palette(value: Vector | None = None) -> Vector:
     """The colours that numbers stand for. Given others, or "default", it takes those and gives the old ones."""
     old = character(PALETTE)

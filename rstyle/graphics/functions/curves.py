@@ -147,7 +147,7 @@ def _normal_quantiles(shares: np.ndarray) -> np.ndarray:
 def _qqnorm(y: Vector, dots: Dots, *, plot_it: bool = True, datax: bool = False) -> List:
     """Plot a sample against the quantiles of the normal distribution, and give both as ``x`` and ``y``."""
     values = as_numbers(y)
-    count = np.count_nonzero(~np.isnan(values))
+    count = int(np.count_nonzero(~np.isnan(values)))
     if not count:
         raise InputError("y is empty or has only NAs")
     theory = np.full(len(values), np.nan)

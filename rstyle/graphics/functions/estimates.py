@@ -167,7 +167,7 @@ def _density_lines(x: Vector, style: Style) -> list[str]:
     for name in "xy":
         values = as_numbers(parts.get(name))
         summary = np.insert(quantiles(values, np.linspace(0, 1, 5)), 3, values.mean())
-        cells = format_numbers(zapsmall(summary, 7), style.digits or 4)
+        cells = format_numbers(zapsmall(summary, 8), style.digits or 4)
         rows = [f" {label}:{cell}  " for label, cell in zip(_SUMMARY_LABELS, cells, strict=True)]
         columns.append([f"       {name}".ljust(len(rows[0])), *rows])
     return [

@@ -53,7 +53,7 @@ def legend(
     if x.type == "character":
         place = LEGEND_PLACES[match_option(as_str(x), list(LEGEND_PLACES), "x")]
         inset = np.resize(look.numbers("inset"), 2)
-        anchor = {"bbox_to_anchor": (*inset, *(1 - 2 * inset))}
+        anchor: dict[str, object] = {"bbox_to_anchor": (*inset, *(1 - 2 * inset))}
     else:
         rows, columns = ("lower", "center", "upper"), ("left", "center", "right")
         row, column = (round(2 * np.clip(look.number(name), 0, 1)) for name in ("yjust", "xjust"))
@@ -65,7 +65,7 @@ def legend(
         ax,
         [_key(look, place) for place in range(len(labels))],
         labels,
-        loc=place,
+        loc=place,  # type: ignore[arg-type]
         title=label_of(look.given.get("title")) or None,
         fontsize=size,
         title_fontsize=size,

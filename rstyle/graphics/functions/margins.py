@@ -62,7 +62,7 @@ def _mtext(
     from rstyle.graphics.frames import draw_in_margin
 
     look, ax, labels = look_of("mtext", dots), current_axes("mtext"), labels_of(text)
-    count = max(map(len, (labels, side, line, at))) if labels else 0
+    count = max(len(labels), len(side), len(line), len(at)) if labels else 0
     # Unlike other text, this does not shrink with a grid of panels.
     sizes = look.expansion / as_numbers(look.settings["cex"])
     for label, each, height, place, size, colour in zip(

@@ -76,7 +76,7 @@ def _plot_columns(variables: list[Variable], look: Look) -> None:
     if len(variables) > 2:
         pairs.draw_pairs(variables, look)
     elif len(variables) == 2:
-        plot_pair(*variables, look)  # type: ignore[call-arg]
+        plot_pair(variables[0], variables[1], look)
     elif variables and variables[0].value.length:
         plot_pair(Variable(sequence(1, variables[0].value.length), "Index"), variables[0], look)
     else:
