@@ -228,12 +228,8 @@ class Function:
                 raise fault from None
         if dots_name is not None:
             given[dots_name] = dots
-        return self._run_quietly(**given)
-
-    @cached_property
-    def _run_quietly(self) -> Callable[..., object]:
-        """R gives Inf and NaN without numpy's warnings."""
-        return np.errstate(all="ignore")(self.run)
+        with np.errstate(all="ignore"):
+            return self.run(**given)
 
 
 FUNCTIONS: dict[str, Function] = {}

@@ -158,3 +158,9 @@ def test_rows_of_a_matrix_are_read_and_written_as_copies():
     assert described(first) == described(r.c(k0=1, k1=2))
     assert x.tolist() == [[10, 20]] * 3
     assert outcome(x.r.__getitem__, (4, slice(None))) == "refused"
+
+
+def test_a_warning_points_at_the_callers_line():
+    with pytest.warns(UserWarning, match="no non-missing") as caught:
+        r.max(r.numeric(0))
+    assert caught[0].filename == __file__
