@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from rstyle.graphics import axes_for
+from rstyle.graphics.pages import make_room
 from rstyle.results.plotting import literal
 
 _GUIDES = {5: "--", 10: ":"}
@@ -20,6 +21,7 @@ def inflation_bars(labels: Iterable[object], heights: np.ndarray, title: str, ax
     names = [literal(label) for label in labels]
     width = 5.5 + _INCHES_PER_LETTER * max(map(len, names), default=0)
     ax = axes_for(ax, (width, min(max(3.0, 1.2 + _INCHES_PER_BAR * len(names)), _MOST_INCHES)))
+    make_room(ax, left=max(map(len, names), default=0) - 2)
     bars = ax.barh(np.arange(len(names)), heights, color="0.72", edgecolor="0.25", linewidth=0.6, tick_label=names)
     for guide, style in _GUIDES.items():
         ax.axvline(guide, color="black", linestyle=style, linewidth=1)

@@ -195,8 +195,9 @@ def draw_polygons(ax: Axes, polygons: Sequence[np.ndarray] | np.ndarray, look: L
 
 
 def draw_rectangles(ax: Axes, edges: Sequence[np.ndarray], look: Look) -> None:
-    """Rectangles, given their left, bottom, right and top."""
-    left, bottom, right, top = np.broadcast_arrays(*edges)
+    """Rectangles, given their left, bottom, right and top. One with a missing side is left out."""
+    sides = np.array(np.broadcast_arrays(*edges))
+    left, bottom, right, top = np.where(np.isnan(sides).any(axis=0), np.nan, sides)
     draw_polygons(ax, np.column_stack([left, bottom, right, bottom, right, top, left, top]).reshape(-1, 4, 2), look)
 
 

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 Region: TypeAlias = tuple[float, float, float, float]
 """Left, bottom, width and height."""
 
+_LETTER_WIDTH = 0.62
+_LETTERS_LEFT, _LETTERS_BELOW = 3, 8
+"""How long a tick label the usual margins hold."""
+
 PANELS: WeakSet[Axes] = WeakSet()
 """The Axes that have R's margins. matplotlib lays out any other."""
 
@@ -50,6 +54,16 @@ def add_panel(figure: Figure, region: Region) -> Axes:
     ax = figure.add_axes(region, facecolor="none")
     PANELS.add(ax)
     return ax
+
+
+def make_room(ax: Axes, left: int = 0, below: int = 0) -> None:
+    """Widen R's margins, if the Axes has them, for tick labels that stick out by so many letters."""
+    if ax not in PANELS:
+        return
+    box, letter = ax.get_position(), _LETTER_WIDTH * float(ax.xaxis.label.get_fontsize())
+    extra = np.array([left - _LETTERS_LEFT, below - _LETTERS_BELOW]).clip(0) * letter
+    across, up = np.minimum(extra / 72 * ax.figure.dpi / ax.figure.bbox.size, [box.width / 2, box.height / 2])
+    ax.set_position((box.x0 + across, box.y0 + up, box.width - across, box.height - up))
 
 
 class Page:

@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from rstyle.errors import InputError
 from rstyle.graphics import axes_for, panels
 from rstyle.graphics.colours import colours_of
+from rstyle.graphics.pages import make_room
 from rstyle.resampling.plots import plot_error_curve
 from rstyle.results.plotting import literal
 from rstyle.rtext.numbers import as_character, signif
@@ -50,7 +51,9 @@ def plot_subsets(
     ax.imshow(shades, colours, vmin=0, vmax=1, aspect="auto", origin="lower", interpolation="nearest", extent=extent)
     ax.set_xticks(range(1, len(names) + 1), [literal(name) for name in names], rotation=90)
     ticks = np.arange(len(order))[:: -_row_stride(ax, len(order))][::-1]
-    ax.set_yticks(ticks + 1, _row_labels(values[order[ticks]]))
+    row_labels = _row_labels(values[order[ticks]])
+    ax.set_yticks(ticks + 1, row_labels)
+    make_room(ax, left=max(map(len, row_labels)), below=max(map(len, names)))
     ax.set(ylabel=scale, title=literal(main or ""))
     return ax
 

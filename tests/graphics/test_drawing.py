@@ -43,6 +43,16 @@ def test_default_labels_come_from_the_source(cars):
     assert labels() == ("log(wt)", "mpg")
 
 
+def test_null_takes_a_histograms_title_away():
+    r.hist([1, 2], main=None)
+    assert (plt.gca().get_title(), *labels()) == ("", "x", "Frequency")
+
+
+def test_long_tick_labels_of_own_plots_stay_on_the_page(cars):
+    r.plot(r.regsubsets("mpg ~ .", cars), scale="adjr2")
+    assert min(plt.gca().get_tightbbox().min) >= 0
+
+
 def test_a_subset_keeps_each_rows_colour(cars):
     r.plot("mpg ~ wt", data=cars, subset="am == 1", col=cars["am"] + 1)
     assert {to_hex(colour) for colour in plt.gca().collections[0].get_edgecolors()} == {"#df536b"}

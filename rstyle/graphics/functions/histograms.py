@@ -71,7 +71,9 @@ def _hist(
     histogram = List(parts.values(), parts).with_attributes({"class": character(["histogram"])})
     if plot:
         counted = freq if probability is None else not probability
-        draw_histogram(histogram, look_of("hist", dots, OPTIONS).but(freq=counted))
+        # Here NULL takes a title away, where other plots put the usual one in its place.
+        blank = {part.name: "" for part in dots if part.name in ("main", "xlab", "ylab") and part.value is None}
+        draw_histogram(histogram, look_of("hist", dots, OPTIONS).but(freq=counted, **blank))
     return histogram
 
 
