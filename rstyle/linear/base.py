@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from rstyle.design import Design, ModelData, Terms, updated_formula
 from rstyle.errors import ArgumentError
 from rstyle.formulas.code import Formula, carried_variables
 from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited_variables
+from rstyle.linear.signatures import GlmArguments, LmArguments
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares
 from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.results.rows import ByRow, ByRows, by_row, frame_by_row, matrix_by_row
@@ -345,16 +345,35 @@ class Regression(KeepsArguments, Result, ABC):
         family, start, etastart, mustart, control, epsilon, maxit, trace : optional
             As in ``glm``.
         """
-        given = dict(locals())
-        from rstyle.linear import fit
-
+        given = {
+            "data": data,
+            "subset": subset,
+            "weights": weights,
+            "na_action": na_action,
+            "offset": offset,
+            "contrasts": contrasts,
+            "singular_ok": singular_ok,
+            "model": model,
+            "x": x,
+            "y": y,
+            "tol": tol,
+            "family": family,
+            "start": start,
+            "etastart": etastart,
+            "mustart": mustart,
+            "control": control,
+            "epsilon": epsilon,
+            "maxit": maxit,
+            "trace": trace,
+        }
         changes = {name: value for name, value in given.items() if value is not UNCHANGED}
-        changes = {name: value for name, value in changes.items() if name not in ("self", "formula_", "formula")}
-        for name in (
-            changes.keys() - inspect.signature(fit.glm if self.call.name == "glm" else fit.lm).parameters.keys()
-        ):
-            raise ArgumentError(f"{self.call.name}() has no argument {name!r}")
-        written = Call.capture(Regression.update, given).arguments if changes else {}
+        accepted = GlmArguments if self.call.name == "glm" else LmArguments
+        for name in changes:
+            if name not in accepted.__required_keys__:
+                raise ArgumentError(f"{self.call.name}() has no argument {name!r}")
+        written = {}
+        if changes:
+            written = Call.capture(Regression.update, {"formula_": formula_, "formula": formula, **given}).arguments
         texts = {name: None if value is None else written[name] for name, value in changes.items()}
         new = formula if formula_ is None else formula_
         text: str

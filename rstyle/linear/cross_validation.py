@@ -89,7 +89,7 @@ def cv_glm(data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = Non
     >>> cv_glm(Auto, glm("mpg ~ horsepower", data=Auto)).delta
     [1] 24.23151 24.23114
     """
-    call = Call.capture(cv_glm, locals())
+    call = Call.capture(cv_glm, {"data": data, "glmfit": glmfit, "cost": cost, "K": K})
     if not isinstance(glmfit, LinearModel | GeneralizedLinearModel):
         raise ArgumentError(f"glmfit must be a glm or lm fit, not a {type(glmfit).__name__}; the data comes first")
     if cost is not None and not callable(cost):

@@ -12,6 +12,7 @@ from rstyle.linear.arguments import model_from, snapshot
 from rstyle.linear.glm_inputs import glm_control, glm_problem, starting_point
 from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.linear.result import LinearModel
+from rstyle.linear.signatures import GlmArguments, LmArguments
 from rstyle.numerics.families import FamilyLike, gaussian, resolve_family
 from rstyle.numerics.irls import irls
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares, least_squares
@@ -74,7 +75,20 @@ def lm(
     (Intercept)          wt          hp
     37.22727012 -3.87783074 -0.03177295
     """
-    arguments = dict(locals())
+    arguments = LmArguments(
+        formula=formula,
+        data=data,
+        subset=subset,
+        weights=weights,
+        na_action=na_action,
+        model=model,
+        x=x,
+        y=y,
+        singular_ok=singular_ok,
+        contrasts=contrasts,
+        offset=offset,
+        tol=tol,
+    )
     return lm_from(_call(lm, arguments), snapshot(arguments))
 
 
@@ -150,7 +164,27 @@ def glm(
     (Intercept)          wt
        12.04037    -4.02397
     """
-    arguments = dict(locals())
+    arguments = GlmArguments(
+        formula=formula,
+        family=family,
+        data=data,
+        weights=weights,
+        subset=subset,
+        na_action=na_action,
+        start=start,
+        etastart=etastart,
+        mustart=mustart,
+        offset=offset,
+        control=control,
+        model=model,
+        x=x,
+        y=y,
+        singular_ok=singular_ok,
+        contrasts=contrasts,
+        epsilon=epsilon,
+        maxit=maxit,
+        trace=trace,
+    )
     return glm_from(_call(glm, arguments), snapshot(arguments))
 
 

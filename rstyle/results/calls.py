@@ -39,7 +39,7 @@ class Call:
 
     @classmethod
     def capture(cls, function: Callable[..., Any], values: Mapping[str, Any], name: str | None = None) -> "Call":
-        """The running call of ``function``, whose first statement passes its ``locals()``; ``name`` is R's for it."""
+        """The running call of ``function``, from the value of each of its parameters; ``name`` is R's for it."""
         frame, defaults = caller_frame(), _defaults(function)
         given = {key: values[key] for key, default in defaults.items() if not _is_default(values[key], default)}
         texts = {key: _constant(key, value) for key, value in given.items()}
