@@ -125,6 +125,8 @@ def _piece_names(argument: Argument, piece: DataFrame, place: int) -> list[str]:
     source = argument.source
     if source.startswith("I(") and source.endswith(")"):
         source = source[2:-1]
+    if source.count("`") == 2 and source[0] == source[-1] == "`":
+        source = source[1:-1]
     return [own[0] or argument.name or source or f"V{place}"]
 
 

@@ -104,10 +104,6 @@ def call_arguments(function: Function, node: Node, operands: Sequence[RObject]) 
     """The call's arguments. Those of a function such as ``cbind`` come with their code, from which it makes names."""
     takes_dots = DOTS in function.parameters
     return [
-        Argument(name or "", value, _source(child) if takes_dots and not name else "")
+        Argument(name or "", value, deparse(child) if takes_dots and not name else "")
         for name, value, child in zip(node.names, operands, node.children, strict=True)
     ]
-
-
-def _source(node: Node) -> str:
-    return str(node.value) if node.kind == "name" else deparse(node)

@@ -30,6 +30,11 @@ def _power(base: np.ndarray, exponent: np.ndarray) -> np.ndarray:
     return np.where(undefined, np.nan, result) if undefined.any() else result
 
 
+def _remainder(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    # In R nothing has a remainder on division by zero, not even NA.
+    return np.mod(left, right) if right.all() else np.where(right == 0, np.nan, np.mod(left, right))
+
+
 def _floor_divide(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return np.where(np.isinf(left), left / right, left // right)
 
@@ -40,7 +45,7 @@ ARITHMETIC: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "*": np.multiply,
     "/": np.divide,
     "^": _power,
-    "%%": np.mod,
+    "%%": _remainder,
     "%/%": _floor_divide,
 }
 COMPARISONS = {

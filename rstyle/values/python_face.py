@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, cast
 
 import numpy as np
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 _OF_NUMPY = frozenset(
     {"all", "any", "argmax", "argmin", "argsort", "astype", "clip", "cumprod", "cumsum", "dot", "dtype", "flatten"}
-    | {"item", "max", "mean", "min", "nonzero", "prod", "ravel", "reshape", "round", "squeeze", "std", "sum", "var"}
+    | {"item", "max", "mean", "min", "nonzero", "prod", "ravel", "reshape", "round", "squeeze", "sum"}
 )
 """The attributes of an array that an R value has too. They are numpy's, and give plain arrays."""
 
@@ -77,6 +78,9 @@ class PythonFace(Operators):
         return values.to_python.to_list(self._vector)
 
     def __getattr__(self, name: str) -> object:
+        if name in ("std", "var"):
+            # As in R and pandas, these divide by n - 1. np.std(x) still divides by n, since it passes its own ddof.
+            return partial(getattr(self.__array__(), name), ddof=1)
         if name in _OF_NUMPY or (name == "T" and self.ndim == 2):
             return getattr(self.__array__(), name)
         hint = "; for pandas' methods, convert it with .to_pandas()" * (not name.startswith("_"))

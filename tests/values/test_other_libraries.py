@@ -191,3 +191,8 @@ def test_values_share_no_memory_with_the_caller():
     y.r[3] = -1
     x.r[4] = -1
     assert (x.tolist()[:4], y.tolist()[:4], given[1:4].tolist()) == ([3, 1.5, 4, -1], [3, 1.5, -1, 1], [1.5, 4, 1])
+
+
+def test_the_method_std_is_rs_and_numpys_function_is_numpys():
+    x = r.c(NUMBERS)
+    assert (x.std(), x.var(), np.std(x)) == (NUMBERS.std(ddof=1), NUMBERS.var(ddof=1), NUMBERS.std())

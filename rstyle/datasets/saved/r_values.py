@@ -149,7 +149,9 @@ def _data_frame(source: Container, depth: int) -> values.DataFrame:
 def _row_names(frame: Container, rows: int) -> range | np.ndarray:
     stored = frame.attributes.get("row.names")
     if (count := row_count(stored)) is not None:
-        return range(1, count + 1)
+        # A positive count marks row names that were set to 1, ..., n. Unlike automatic ones, rowSums() shows them.
+        is_set = isinstance(stored, Vector) and stored.values[1] > 0
+        return np.arange(1, count + 1) if is_set else range(1, count + 1)
     if isinstance(stored, Vector) and stored.type == "integer" and len(stored.values):
         return numbers_of(stored, "row names")
     texts = _texts(stored)
