@@ -29,7 +29,8 @@ def test_no_name_hides_a_builtin_or_is_a_modules():
     assert not set(FUNCTIONS) & (set(dir(builtins)) | modules)
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+# boot passes any further arguments on to its statistic, as R's does.
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name != "boot"])
 def test_an_unknown_argument_is_our_own_error(name):
     function = getattr(rstyle, name)
     if any(p.kind is p.VAR_KEYWORD for p in inspect.signature(function).parameters.values()):

@@ -63,8 +63,30 @@ TABLES = {
     ),
 }
 
+AROUND_A_FIT = {
+    "influence_measures": lambda d: r.influence_measures(r.lm("mpg ~ hp", d.rename(index={"Maserati Bora": ODD}))),
+    "influential rows": lambda d: r.summary(AROUND_A_FIT["influence_measures"](d)),
+    "aov": lambda d: r.aov(f"mpg ~ {RIGHT}", d),
+    "aov summary": lambda d: r.summary(r.aov(f"mpg ~ {RIGHT}", d)),
+    "prcomp": lambda d: r.prcomp(d[[ODD, "hp"]]),
+    "prcomp summary": lambda d: r.summary(r.prcomp(d[[ODD, "hp"]])),
+    "t_test": lambda d: r.t_test(f"`{ODD}` ~ am", d),
+    "cor_test": lambda d: r.cor_test(f"~ `{ODD}` + hp", d),
+    "shapiro_test": lambda d: r.shapiro_test(d[ODD]),
+    "bptest": lambda d: r.bptest(f"mpg ~ {RIGHT}", data=d),
+    "boxcox": lambda d: r.boxcox(f"mpg ~ {RIGHT}", data=d, plotit=False),
+    "lm_ridge": lambda d: r.lm_ridge(f"mpg ~ {RIGHT}", d, lambda_=[0, 1]),
+    "boot": lambda d: r.boot(d[[ODD, "hp"]], column_means, 60),
+    "boot_ci": lambda d: r.boot_ci(r.boot(d[[ODD, "hp"]], column_means, 60), index=ODD),
+}
+TABLES |= AROUND_A_FIT
+
 pytestmark = pytest.mark.filterwarnings("ignore::rstyle.errors.RWarning")
 each_kind = pytest.mark.parametrize(("make", "choice"), KINDS.values(), ids=KINDS)
+
+
+def column_means(table, positions):
+    return r.rows(table, positions).mean()
 
 
 def predictions(fit, choice, rows):
@@ -157,3 +179,11 @@ def test_tables_report_and_pickle(make):
     table = make(cars())
     assert_reports_keep_text(table)
     assert repr(pickle.loads(pickle.dumps(table))) == repr(copy.deepcopy(table)) == repr(table)
+
+
+@pytest.mark.parametrize("make", AROUND_A_FIT.values(), ids=AROUND_A_FIT)
+def test_results_around_a_fit_have_components_and_tidy(make):
+    result = make(cars())
+    assert all(result[name] is not NotImplemented for name in r.names(result))
+    assert isinstance(r.tidy(result), pd.DataFrame) and len(r.tidy(result))
+    assert_reports_keep_text(r.tidy(result))
