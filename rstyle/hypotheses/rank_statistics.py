@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from itertools import permutations
+from itertools import chain, permutations
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
@@ -35,7 +35,7 @@ def spearman_tails(squares: int, n: int) -> tuple[float, float]:
 
 @functools.cache
 def _spearman_shares(n: int) -> np.ndarray:
-    orders = np.fromiter(permutations(range(n)), np.dtype((np.int16, n)))
+    orders = np.fromiter(chain.from_iterable(permutations(range(n))), np.int16).reshape(-1, n)
     return np.bincount(((orders - np.arange(n, dtype=np.int16)) ** 2).sum(axis=1)) / len(orders)
 
 

@@ -19,7 +19,7 @@ from rstyle.rtext.layout import frame_text, matrix_text
 from rstyle.rtext.numbers import format_numbers, round_decimals
 from rstyle.rtext.options import OPTIONS, fewer_digits
 from rstyle.runtime.arguments import public, whole_number
-from rstyle.values import Vector, as_int, as_str, as_vector, character, integer, objects
+from rstyle.values import Matrix, Vector, as_int, as_str, as_vector, character, integer, objects
 from rstyle.values.printing import Style, printer
 
 _OF_THE_FIT = ("dffit", "cov.r", "cook.d", "hat")
@@ -62,6 +62,10 @@ class InfluenceMeasures(Result):
         return flags
 
     @property
+    def _is_flagged(self) -> np.ndarray:
+        return np.asarray(self.flags.any(axis=1))
+
+    @property
     def infmat(self) -> ByRows:
         return matrix_by_row(self.values.copy(), self.labels, self.heads)
 
@@ -74,7 +78,7 @@ class InfluenceMeasures(Result):
 
     def _table(self) -> pd.DataFrame:
         table = pd.DataFrame(self.values, index=self.row_names(), columns=list(self.heads))
-        return table.assign(inf=np.where(self.flags.any(axis=1), "*", " "))
+        return table.assign(inf=np.where(self._is_flagged, "*", " "))
 
     def _text(self) -> str:
         return self.print_text(fewer_digits(4))
@@ -90,7 +94,7 @@ class InfluenceMeasures(Result):
         """The measures of each row, with its name in ``row``, and in ``inf`` whether any of them is flagged."""
         table = RFrame(self.values, columns=list(self.heads), copy=True)
         table.insert(0, "row", self.row_names())
-        return table.assign(inf=self.flags.any(axis=1))
+        return table.assign(inf=self._is_flagged)
 
     @public
     def summary(self, digits: int | None = None) -> InfluentialRows:
@@ -102,7 +106,7 @@ class InfluenceMeasures(Result):
             The decimal places to print.
         """
         places = max(2, OPTIONS.digits - 5) if digits is None else whole_number(digits, "digits", 0, 22)
-        chosen = self.flags.any(axis=1)
+        chosen = self._is_flagged
         labels, names, call = self.labels[chosen], self.row_names()[chosen], str(self.call)
         return InfluentialRows(self.values[chosen], self.flags[chosen], labels, names, self.heads, call, places)
 
@@ -154,6 +158,7 @@ class InfluentialRows(Result):
 
 @printer("summary.infl")
 def _summary_lines(x: Vector, style: Style) -> list[str]:
+    assert isinstance(x, Matrix)
     values, flags = (as_vector(part).numbers().reshape(x.dim or -1, order="F") for part in (x, x.attributes["flags"]))
     names, heads = ([] if labels is None else list(labels) for labels in (x.labels(0), x.labels(1)))
     call, places = as_str(x.attributes["call"]), as_int(x.attributes["places"])

@@ -26,6 +26,8 @@ def boot(
     """R's form of ``rstyle.boot``, whose help describes the arguments."""
     from rstyle import bootstrap
 
+    if not callable(statistic) or not (ran_gen is None or callable(ran_gen)):
+        raise ArgumentError("statistic and ran_gen must be functions")
     if not all(part.name for part in dots):
         raise ArgumentError("boot() takes the statistic's further arguments only by name")
     options = {python_name(part.name): simplify(part.value) for part in dots}

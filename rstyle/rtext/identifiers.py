@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 
 RESERVED = frozenset(
@@ -42,17 +41,17 @@ def backticked(name: str) -> str:
 def make_unique(names: Iterable[str], sep: str = ".") -> list[str]:
     """R's ``make.unique``: a repeated name gets ``.1``, ``.2`` and so on."""
     given = list(names)
-    taken, seen, unique = set(given), set(), []
-    counts: Counter[str] = Counter()
-    for name in given:
-        candidate = name
-        while name in seen and candidate in taken:
+    taken = set(given)
+    counts: dict[str, int] = {}
+    for place, name in enumerate(given):
+        if name not in counts:
+            counts[name] = 0
+            continue
+        while given[place] in taken:
             counts[name] += 1
-            candidate = f"{name}{sep}{counts[name]}"
-        seen.add(name)
-        taken.add(candidate)
-        unique.append(candidate)
-    return unique
+            given[place] = f"{name}{sep}{counts[name]}"
+        taken.add(given[place])
+    return given
 
 
 def mended_name(name: str) -> str:

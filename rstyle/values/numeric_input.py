@@ -11,7 +11,7 @@ from rstyle.errors import ArgumentError, InputError
 from rstyle.values.coercion import as_vector, describe
 from rstyle.values.from_python import as_value
 from rstyle.values.labels import row_labels_of
-from rstyle.values.vectors import DataFrame, Factor, Vector
+from rstyle.values.vectors import DataFrame, Factor, Matrix, Vector
 
 
 class NumericMatrix(NamedTuple):
@@ -44,7 +44,7 @@ def numeric_matrix(given: object, name: str) -> NumericMatrix:
     if x.ndim > 2:
         raise InputError(f"{name} must be a matrix, but has {x.ndim} dimensions")
     values = numeric_vector(x, name).reshape(x.dim if x.ndim == 2 else (x.length, 1), order="F")
-    heads = x.labels(1) if x.ndim == 2 else None
+    heads = x.labels(1) if isinstance(x, Matrix) else None
     return NumericMatrix(values, row_labels_of(given), None if heads is None else list(heads))
 
 
