@@ -123,6 +123,10 @@ from .stepwise import add1 as add1
 from .stepwise import drop1 as drop1
 from .stepwise import step as step
 from .stepwise import stepAIC as stepAIC
+from .storage import load_model as load_model
+from .storage import save_model as save_model
 from .subsets import cv_regsubsets as cv_regsubsets
 from .subsets import leaps as leaps
 from .subsets import regsubsets as regsubsets
+
+__version__: str

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NoReturn, Self
 from rstyle.errors import InputError
 from rstyle.results.base import Result
 from rstyle.results.reports import Part
+from rstyle.runtime.arguments import python_name
 
 _NEEDS_ROWS = frozenset(
     {
@@ -18,8 +19,12 @@ _NEEDS_ROWS = frozenset(
 )
 
 
-def refuse_without_rows(what: str) -> NoReturn:
-    raise InputError(f"{what} needs the rows that were fitted, which a saved model does not hold; use the fit itself")
+class AbsentComponent(InputError, AttributeError):
+    """As an AttributeError, it lets ``hasattr`` say no."""
+
+
+def refuse_without_rows(what: str, error: type[InputError] = InputError) -> NoReturn:
+    raise error(f"{what} needs the rows that were fitted, which a saved model does not hold; use the fit itself")
 
 
 class SavedModel(Result):
@@ -27,6 +32,11 @@ class SavedModel(Result):
 
     def _without_rows(self) -> Self:
         return self
+
+    def __getitem__(self, name: str) -> object:
+        if isinstance(name, str) and python_name(name) in _NEEDS_ROWS:
+            refuse_without_rows(name)
+        return super().__getitem__(name)
 
     def _heading(self) -> str:
         """What kind of model this is, and its formula."""
@@ -44,7 +54,10 @@ class SavedModel(Result):
 
     if not TYPE_CHECKING:  # A type checker would take every misspelt attribute to exist.
 
-        def __getattr__(self, name: str) -> NoReturn:
+        def __getattr__(self, name: str) -> object:
             if name in _NEEDS_ROWS:
-                refuse_without_rows(name)
+                refuse_without_rows(name, AbsentComponent)
+            # A generic function looks first for its name after an underscore.
+            if name.removeprefix("_") in _NEEDS_ROWS:
+                return lambda *arguments, **options: refuse_without_rows(f"{name[1:]}()")
             raise AttributeError(f"a saved model has no attribute {name!r}")
