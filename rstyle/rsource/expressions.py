@@ -89,7 +89,7 @@ def _column(name: str, kind: object) -> str:
     if not kind.levels:
         return f"as.factor({column})"
     if kind.kind == "ordered":
-        return f"as.ordered({with_levels(column, kind.levels)})"
+        return f"ordered({with_levels(column, kind.levels)}, {literals.texts(kind.levels)})"
     return f"with_levels({column}, union({literals.texts(kind.levels)}, levels(factor({column}))))"
 
 
@@ -120,7 +120,7 @@ class _Call:
                 each = [_list(r_coefs(recurrence)) for recurrence in record.recurrences]
                 coefs = each[0] if len(each) == 1 else literals.call("list", each)
                 degree = len(record.recurrences[0].shifts)
-                points = self.given["x"]
+                points = f"c(as.matrix({self.given['x']}))"
                 if len(each) > 1:
                     # The last argument may be the degree, which is cut off again.
                     points = f"{literals.call('cbind', [points, *self.dots])}[, 1:{len(each)}]"
