@@ -71,8 +71,10 @@ def _even_edges(x: np.ndarray, count: float) -> np.ndarray:
 def _interval_names(edges: np.ndarray, right: bool, include_lowest: bool, least_digits: int) -> list[str]:
     """Names such as (0,2.5], with as many digits as it takes to tell the edges apart."""
     least_digits = min(max(least_digits, 1), 50)
+    # R pads Inf to the width of -Inf where both occur.
+    infinite = {np.inf: " Inf" if edges[0] == -np.inf else "Inf", -np.inf: "-Inf"}
     for digits in range(least_digits, max(least_digits, _MOST_DIGITS) + 1):
-        ends = [{np.inf: " Inf", -np.inf: "-Inf"}.get(edge) or f"{edge + 0:.{digits}g}" for edge in edges.tolist()]
+        ends = [infinite.get(edge) or f"{edge + 0:.{digits}g}" for edge in edges.tolist()]
         if len(set(ends)) == len(ends):
             break
     else:

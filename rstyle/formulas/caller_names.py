@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 
+from rstyle.base.search_path import attached_column
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import python_name
 from rstyle.runtime.callers import caller_frame
@@ -111,7 +112,8 @@ def _is_data(value: object) -> bool:
 
 
 def caller_variable(name: str) -> object:
-    return next(filter(_is_data, _bindings(name)), ABSENT)
+    """The caller's variable of that name, or else the column of a table that ``r.attach`` attached."""
+    return next(filter(_is_data, _bindings(name)), attached_column(name, ABSENT))
 
 
 def caller_variable_names() -> list[str]:

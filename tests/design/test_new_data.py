@@ -90,3 +90,8 @@ def test_new_data_may_hold_the_models_own_columns(d):
     np.testing.assert_array_equal(model.design.encode_columns(model.x).x, model.x)
     with pytest.raises(ArgumentError, match="data frame"):
         model.design.encode(model.x)
+
+
+@pytest.mark.parametrize(("breaks", "last"), [("0, 2, Inf", "(2,Inf]"), ("-Inf, 2, Inf", "(2, Inf]")])
+def test_cut_pads_inf_only_beside_minus_inf(breaks, last):
+    assert build_model(f"~ cut(x, c({breaks}))", {"x": [1.0, 3.0]}).column_names[0].endswith(last)
