@@ -33,6 +33,7 @@ from typing import Literal, TypeAlias, TypeVar
 import numpy as np
 
 from rstyle.base.arguments import DOTS, Argument, Dots, Learn, bind_arguments
+from rstyle.base.script_functions import call_matched
 from rstyle.errors import InputError
 from rstyle.runtime.arguments import python_name
 from rstyle.values import (
@@ -100,8 +101,8 @@ class RFunction:
             if function is None:
                 return as_value(self.entry.call(arguments))
         positional = [_for_python(part.value) for part in arguments if not part.name]
-        named = {python_name(part.name): _for_python(part.value) for part in arguments if part.name}
-        return as_value(function(*positional, **named))  # type: ignore[operator]
+        named = {part.name: _for_python(part.value) for part in arguments if part.name}
+        return as_value(call_matched(function, positional, named))  # type: ignore[arg-type]
 
 
 def _for_python(value: RObject) -> RObject:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from rstyle.base.arguments import Argument
 from rstyle.base.registry import METHODS, Function, own_method
+from rstyle.base.script_functions import call_matched
 from rstyle.r.shortcuts import SHORTCUTS, Shortcut
 from rstyle.values import Double, RObject, Vector, as_value, simplify
 
@@ -30,7 +31,7 @@ def python_function(function: Function) -> Callable[..., RObject]:
 
     def call(*args: object, **kwargs: object) -> RObject:
         if name in METHODS and args and (method := own_method(name, args[0])):
-            return method(*args, **kwargs)
+            return call_matched(method, args, kwargs)
         if shortcut is not None and not kwargs and (answer := shortcut(args)) is not None:
             VISIBILITY.hidden = _NOTHING_HIDDEN
             return answer

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TypeAlias
 
-from rstyle.base.registry import CONSTANTS, FUNCTIONS, Function, load_package, loading
+from rstyle.base.registry import CONSTANTS, FUNCTIONS, F, Function, load_package, loading
 from rstyle.errors import suggestion
 from rstyle.r.calling import python_function
 from rstyle.runtime.arguments import python_name
@@ -22,7 +22,7 @@ HELPERS: dict[str, object] = {"keep_dims": KEEP_DIMS}
 """What ``r`` has for Python's sake, and R has not. These take and give Python's objects as they are."""
 
 
-def helper(function: Callable[..., object]) -> Callable[..., object]:
+def helper(function: F) -> F:
     """Enter a plain Python function in ``r`` under its own name."""
     HELPERS[function.__name__] = function
     return function

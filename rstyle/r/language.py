@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rstyle.base.arguments import Dots
 from rstyle.base.registry import METHODS, r_function
+from rstyle.base.script_functions import call_matched
 from rstyle.errors import InputError, listing
 from rstyle.r.calling import VISIBILITY
 from rstyle.r.catalogue import HELPERS, helper, member
@@ -169,5 +170,5 @@ def use_method(generic: str, x: object, /, *args: object, **kwargs: object) -> o
         implicit = []
     for name in (*classes, *implicit, "default"):
         if name in methods:
-            return methods[name](x, *args, **kwargs)
+            return call_matched(methods[name], (x, *args), kwargs)
     raise InputError(f"no applicable method for {generic!r} applied to an object of class {classes[0]!r}")

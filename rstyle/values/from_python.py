@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Mapping, Set, ValuesView
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
@@ -46,6 +47,9 @@ def as_value(raw: object) -> RObject:
     kind = type(raw)
     if isinstance(raw, Vector):
         return None if raw.type == "NULL" else raw
+    if kind is int and abs(raw) > sys.float_info.max:  # type: ignore[arg-type]
+        # Python's ints have no limit, and R's doubles overflow.
+        return as_value(np.inf if raw > 0 else -np.inf)  # type: ignore[operator]
     if kind is Double or kind is float or kind is int:
         return Vector(np.array([raw if raw == raw else NA_REAL], np.float64), "double")
     if raw is None or isinstance(raw, Language):
