@@ -110,6 +110,9 @@ def _laid_out(codes: list[str]) -> list[str]:
 
 
 def _uses_r(code: str) -> bool:
+    if code.startswith("r.") or "\nr." in code:
+        # No string or comment goes on to a second line, so this spares parsing nearly every script.
+        return True
     return "r." in code and any(isinstance(node, ast.Name) and node.id == "r" for node in ast.walk(ast.parse(code)))
 
 

@@ -22,6 +22,7 @@ def test_a_sample_of_hostile_sources(seed):
         "print(length(x <- 1))",
         "x <- 1; ++x",
         "'a'$b",
+        "tryCatch(1, a.b = 1, a.b = 2)",
     ],
 )
 def test_sources_that_once_gave_faulty_python(source):

@@ -40,6 +40,7 @@ _KEEP_FUNCTIONS = frozenset({"list", "c", "structure", "return", "invisible", "s
 class Functions:
     def __init__(self, statements: Sequence[Node], bindings: Bindings) -> None:
         self.bindings = bindings
+        self._kinds_assigned: dict[Variable, set[str]] = {}
         nodes = [node for statement in statements for node in walk(statement)]
         self.own_generics = {call.children[0].value for call in nodes if is_call(call, "UseMethod") and call.children}
         self.generics = {method[0] for name in bindings.top.variables if (method := self._own_method(name))}
@@ -84,8 +85,14 @@ class Functions:
         if node.kind != "name" or variable is None:
             return node.kind == "function"
         if variable.is_assigned:
-            return any(value.kind == "function" for value in variable.values)
+            return self._is_assigned("function", variable)
         return find_function(node.value) is not None
+
+    def _is_assigned(self, kind: str, variable: Variable) -> bool:
+        """Whether one of a variable's values is of that kind. A long script may give it thousands, so they are kept."""
+        if variable not in self._kinds_assigned:
+            self._kinds_assigned[variable] = {value.kind for value in variable.values}
+        return kind in self._kinds_assigned[variable]
 
     def may_hold_function(self, variable: Variable) -> bool:
         return variable in self._holders
@@ -121,7 +128,7 @@ class Functions:
         holder = next(filter(self.may_hold_function, variables), None)
         if holder is None and variables and find_function(node.value) is None and node.kind == "call":
             # A function that is made by code which is not ported, or by another of the script's.
-            return variables[0] if any(value.kind == "call" for value in variables[0].values) else None
+            return variables[0] if self._is_assigned("call", variables[0]) else None
         return holder
 
     def may_be_own(self, node: Node) -> bool:

@@ -39,6 +39,9 @@ def _delaying(context: Context, node: Node) -> ast.expr:
     matched = match_parameters(["expr", "..."], node.names)
     if matched is None or "expr" not in matched:
         raise Unsupported(f"{name}() needs an expression")
+    labels = [label for label in node.names if label]
+    if len(set(labels)) < len(labels):
+        raise Unsupported(f"{name}() is given an argument twice")
     may_return = context.returned is node and context.place.may_return
     positional: list[ast.expr] = []
     keywords: list[py.Keyword] = []

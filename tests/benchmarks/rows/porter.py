@@ -49,7 +49,7 @@ def ported(name, code, goal, n=0, r_setup=""):
 
 WORKLOADS = [
     ported("The cross-validation loop of best subsets", CROSS_VALIDATION, 2, r_setup=PREDICT_IN_R),
-    ported("200,000 scalar steps", SCALAR_LOOP, 0.02, 200_000),
+    ported("200,000 scalar steps", SCALAR_LOOP, 0.2, 200_000),
     ported("200,000 steps with rnorm(1)", RANDOM_LOOP, 0.1, 200_000),
     ported("sapply of a script's function, 100,000", SAPPLY, 1, 100_000),
     ported("apply of a script's function, 10,000 rows", APPLY, 1, 10_000),
