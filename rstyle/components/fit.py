@@ -10,6 +10,7 @@ from rstyle.components.cross_validation import Segments, choose_segments, cross_
 from rstyle.components.extraction import Components, Recipe, extract
 from rstyle.components.result import ComponentFit
 from rstyle.components.roots import Roots
+from rstyle.components.signatures import ComponentArguments
 from rstyle.components.variables import predictor_names, response_matrix, response_names
 from rstyle.design import ModelData, build_model
 from rstyle.errors import ArgumentError, InputError, listing, warn
@@ -83,8 +84,21 @@ def pcr(
     CV           6.123    2.677    2.704
     adjCV        6.123    2.674    2.701
     """
-    arguments = dict(locals())
-    return _fit(Call.capture(pcr, arguments), ("svdpc",), **arguments)
+    arguments = ComponentArguments(
+        formula=formula,
+        ncomp=ncomp,
+        data=data,
+        subset=subset,
+        na_action=na_action,
+        method=method,
+        scale=scale,
+        center=center,
+        validation=validation,
+        segments=segments,
+        segment_type=segment_type,
+        length_seg=length_seg,
+    )
+    return _fit(Call.capture(pcr, arguments), ("svdpc",), arguments)
 
 
 @public
@@ -147,32 +161,36 @@ def plsr(
     CV           6.123    2.665    2.750
     adjCV        6.123    2.662    2.742
     """
-    arguments = dict(locals())
-    return _fit(Call.capture(plsr, arguments), _PLS_METHODS, **arguments)
+    arguments = ComponentArguments(
+        formula=formula,
+        ncomp=ncomp,
+        data=data,
+        subset=subset,
+        na_action=na_action,
+        method=method,
+        scale=scale,
+        center=center,
+        validation=validation,
+        segments=segments,
+        segment_type=segment_type,
+        length_seg=length_seg,
+    )
+    return _fit(Call.capture(plsr, arguments), _PLS_METHODS, arguments)
 
 
-def _fit(
-    call: Call,
-    methods: Sequence[str],
-    *,
-    formula: str,
-    ncomp: Any,
-    data: Any,
-    subset: Any,
-    na_action: str,
-    method: str,
-    scale: Any,
-    center: bool,
-    validation: str,
-    segments: Any,
-    segment_type: str,
-    length_seg: Any,
-) -> ComponentFit:
-    if np.ndim(ncomp) > 1 or isinstance(ncomp, dict):
+def _fit(call: Call, methods: Sequence[str], arguments: ComponentArguments) -> ComponentFit:
+    ncomp, data, scale = arguments["ncomp"], arguments["data"], arguments["scale"]
+    if ncomp is not None and (np.ndim(ncomp) > 1 or isinstance(ncomp, dict)):
         raise ArgumentError("the second argument is ncomp, as in R; pass the data as data=")
-    method, center = match_option(method, methods, "method"), flag(center, "center")
-    validation = match_option(validation, ("none", "CV", "LOO"), "validation")
-    model = build_model(formula, data, subset=subset, na_action=na_action, drop_unused_levels=False)
+    method, center = match_option(arguments["method"], methods, "method"), flag(arguments["center"], "center")
+    validation = match_option(arguments["validation"], ("none", "CV", "LOO"), "validation")
+    model = build_model(
+        arguments["formula"],
+        data,
+        subset=arguments["subset"],
+        na_action=arguments["na_action"],
+        drop_unused_levels=False,
+    )
     _check_model(model)
     y = response_matrix(model)
     names = predictor_names(model.design)
@@ -180,7 +198,7 @@ def _fit(
     count = _component_count(ncomp, *model.x.shape)
     plan = None if validation == "none" else Segments.leave_one_out(len(y))
     if validation == "CV":
-        plan = choose_segments(len(y), segments, segment_type, length_seg)
+        plan = choose_segments(len(y), arguments["segments"], arguments["segment_type"], arguments["length_seg"])
     if plan is not None:
         count = _reduced_count(count, len(y), plan, ncomp is not None)
     recipe = Recipe(method, count, y.shape[1], center, divisors)

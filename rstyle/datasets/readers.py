@@ -104,7 +104,30 @@ def read_table(
     Mazda RX4  21.0    True
     Valiant    18.1   False
     """
-    return read(Request(**locals()))
+    request = Request(
+        file=file,
+        header=header,
+        sep=sep,
+        quote=quote,
+        dec=dec,
+        row_names=row_names,
+        col_names=col_names,
+        as_is=as_is,
+        na_strings=na_strings,
+        colClasses=colClasses,
+        nrows=nrows,
+        skip=skip,
+        check_names=check_names,
+        fill=fill,
+        strip_white=strip_white,
+        blank_lines_skip=blank_lines_skip,
+        comment_char=comment_char,
+        stringsAsFactors=stringsAsFactors,
+        fileEncoding=fileEncoding,
+        encoding=encoding,
+        text=text,
+    )
+    return read(request)
 
 
 @public
@@ -157,7 +180,30 @@ def read_csv(
     1        1.5   None
     2        NaN  Basic
     """
-    return read(Request(**locals()))
+    request = Request(
+        file=file,
+        header=header,
+        sep=sep,
+        quote=quote,
+        dec=dec,
+        fill=fill,
+        comment_char=comment_char,
+        row_names=row_names,
+        col_names=col_names,
+        as_is=as_is,
+        na_strings=na_strings,
+        colClasses=colClasses,
+        nrows=nrows,
+        skip=skip,
+        check_names=check_names,
+        strip_white=strip_white,
+        blank_lines_skip=blank_lines_skip,
+        stringsAsFactors=stringsAsFactors,
+        fileEncoding=fileEncoding,
+        encoding=encoding,
+        text=text,
+    )
+    return read(request)
 
 
 @public
@@ -210,7 +256,30 @@ def read_csv2(
     1        1.5   None
     2        NaN  Basic
     """
-    return read(Request(**locals()))
+    request = Request(
+        file=file,
+        header=header,
+        sep=sep,
+        quote=quote,
+        dec=dec,
+        fill=fill,
+        comment_char=comment_char,
+        row_names=row_names,
+        col_names=col_names,
+        as_is=as_is,
+        na_strings=na_strings,
+        colClasses=colClasses,
+        nrows=nrows,
+        skip=skip,
+        check_names=check_names,
+        strip_white=strip_white,
+        blank_lines_skip=blank_lines_skip,
+        stringsAsFactors=stringsAsFactors,
+        fileEncoding=fileEncoding,
+        encoding=encoding,
+        text=text,
+    )
+    return read(request)
 
 
 @public

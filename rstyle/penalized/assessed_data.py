@@ -1,6 +1,5 @@
 """The test data of ``assess_glmnet`` and its kin: linear predictors and a response, from a fit or given as such."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +22,20 @@ from rstyle.values.labels import common_labels, labels_of, row_labels_of
 
 
 @dataclass(frozen=True, eq=False)
+class AssessmentArguments:
+    """The arguments that the assessing functions share, as the caller gave them."""
+
+    source: object  # a fit, or its predictions
+    newx: object
+    newy: object
+    s: object
+    gamma: float | str | None
+    newoffset: object
+    newdata: object
+    type: str | None
+
+
+@dataclass(frozen=True, eq=False)
 class AssessedData:
     family: PathFamily
     eta: np.ndarray  # (lambdas, predictors, rows)
@@ -31,13 +44,13 @@ class AssessedData:
     row_labels: pd.Index | None
 
     @classmethod
-    def read(cls, arguments: Mapping[str, Any], family: Any, same_for: tuple[str, ...] = ()) -> "AssessedData":
+    def read(cls, arguments: AssessmentArguments, family: Any, same_for: tuple[str, ...] = ()) -> "AssessedData":
         """From the arguments of an assessing function; ``family`` applies where they hold predictions.
 
         For the families in ``same_for`` the caller only ranks the predictions, so their type does not matter.
         """
-        source, newy = arguments["object"], without_counting_labels(arguments["newy"])
-        stated = None if arguments["type"] is None else match_option(arguments["type"], ("link", "response"), "type")
+        source, newy = arguments.source, without_counting_labels(arguments.newy)
+        stated = None if arguments.type is None else match_option(arguments.type, ("link", "response"), "type")
         if isinstance(source, Predictor):
             held_out = _from_fit(source, newy, arguments)
         else:
@@ -57,9 +70,9 @@ class AssessedData:
         return [str(label) for label in (range(1, len(self.eta) + 1) if self.labels is None else r_labels(self.labels))]
 
 
-def _from_fit(source: Predictor, newy: Any, arguments: Mapping[str, Any]) -> AssessedData:
-    fit, newx, newdata = source._fit, arguments["newx"], arguments["newdata"]
-    points = source._choose(Query(arguments["s"], arguments["gamma"]))
+def _from_fit(source: Predictor, newy: Any, arguments: AssessmentArguments) -> AssessedData:
+    fit, newx, newdata = source._fit, arguments.newx, arguments.newdata
+    points = source._choose(Query(arguments.s, arguments.gamma))
     from_data = newy is None and fit.design.from_formula
     rows = points.encode(newx, newdata, response=from_data)
     row_labels = row_labels_of(newx if newdata is None else newdata)
@@ -67,7 +80,7 @@ def _from_fit(source: Predictor, newy: Any, arguments: Mapping[str, Any]) -> Ass
     if fit._family.name == "mgaussian" or isinstance(given, pd.DataFrame):
         given = _in_order(given, fit._predictor_names)
     response = code_response(given, fit._family, "newy", fit._predictor_names or None)
-    eta = points.linear_predictors(rows, arguments["newoffset"])
+    eta = points.linear_predictors(rows, arguments.newoffset)
     return AssessedData(fit._family, eta, response, points.labels, row_labels)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rstyle.design.inputs.arguments import check_weights, given_vector
 from rstyle.errors import InputError
-from rstyle.penalized.assessed_data import AssessedData
+from rstyle.penalized.assessed_data import AssessedData, AssessmentArguments
 from rstyle.penalized.lists import Assessment, StepList
 from rstyle.penalized.matrices import ConfusionTable, RocCurve
 from rstyle.penalized.measures import keeps_labels, score
@@ -66,7 +66,8 @@ def assess_glmnet(
     >>> list(assess_glmnet(fit, newdata=cars.iloc[20:], s=0.5))
     ['mse', 'mae']
     """
-    test = AssessedData.read(locals(), family)
+    arguments = AssessmentArguments(object, newx, newy, s, gamma, newoffset, newdata, type)
+    test = AssessedData.read(arguments, family)
     kind, rows = test.family, test.eta.shape[2]
     given = np.ones(rows) if weights is None else check_weights(given_vector(weights, rows, "weights", "newy"))
     shares = given if test.response.totals is None else given * test.response.totals
@@ -116,7 +117,8 @@ def confusion_glmnet(
     >>> confusion_glmnet(fit, newdata=cars, s=0.01).to_numpy().tolist()
     [[18, 1], [1, 12]]
     """
-    test = AssessedData.read(locals(), family, same_for=("multinomial",))
+    arguments = AssessmentArguments(object, newx, newy, s, gamma, newoffset, newdata, type)
+    test = AssessedData.read(arguments, family, same_for=("multinomial",))
     if not test.family.has_classes:
         raise InputError(f'confusion_glmnet needs family="binomial" or "multinomial", not a {test.family.title} fit')
     names, counts = pd.Index(test.response.labels), _class_counts(test)
@@ -163,7 +165,8 @@ def roc_glmnet(
     >>> roc_glmnet(fit, newdata=cars, s=0.01).iloc[-1].to_dict()
     {'FPR': 1.0, 'TPR': 1.0}
     """
-    test = AssessedData.read(locals(), "binomial", same_for=("binomial",))
+    arguments = AssessmentArguments(object, newx, newy, s, gamma, newoffset, newdata, type)
+    test = AssessedData.read(arguments, "binomial", same_for=("binomial",))
     if test.family.name != "binomial":
         raise InputError(f'roc_glmnet needs family="binomial", not a {test.family.title} fit')
     counts = _class_counts(test)

@@ -2,19 +2,19 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from rstyle.results import Call
 
 
-def capture_call(function: Callable[..., Any], arguments: dict[str, Any]) -> Call:
+def capture_call(function: Callable[..., Any], arguments: Mapping[str, object]) -> Call:
     """The running call, with a formula and its data under those names."""
     formula = arguments["x"] if arguments["formula"] is None else arguments["formula"]
     if not isinstance(formula, str):
         return Call.capture(function, arguments)
     data = arguments["data"] if arguments["y"] is None else arguments["y"]
-    return Call.capture(_formula_form(function), arguments | {"formula": formula, "data": data})
+    return Call.capture(_formula_form(function), {**arguments, "formula": formula, "data": data})
 
 
 @functools.cache

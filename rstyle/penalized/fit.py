@@ -11,17 +11,9 @@ from rstyle.errors import InputError
 from rstyle.penalized.call_forms import capture_call
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.result import GlmnetFit
+from rstyle.penalized.signatures import GlmnetArguments
 from rstyle.penalized.solutions import solve_problem
 from rstyle.runtime.arguments import flag, public
-
-_UNPENALISED: dict[str, Any] = {
-    "alpha": 1.0,
-    "nlambda": 100,
-    "relax": False,
-    "standardize_response": False,
-    "type_multinomial": "ungrouped",
-    **dict.fromkeys(("lambda_min_ratio", "lambda_", "dfmax", "pmax", "penalty_factor")),
-}
 
 
 @public
@@ -157,7 +149,43 @@ def glmnet(
     hp          -0.014
     drat         .
     """
-    arguments = dict(locals())
+    arguments = GlmnetArguments(
+        x=x,
+        y=y,
+        family=family,
+        weights=weights,
+        offset=offset,
+        alpha=alpha,
+        nlambda=nlambda,
+        lambda_min_ratio=lambda_min_ratio,
+        lambda_=lambda_,
+        standardize=standardize,
+        intercept=intercept,
+        thresh=thresh,
+        dfmax=dfmax,
+        pmax=pmax,
+        exclude=exclude,
+        penalty_factor=penalty_factor,
+        lower_limits=lower_limits,
+        upper_limits=upper_limits,
+        maxit=maxit,
+        type_gaussian=type_gaussian,
+        type_logistic=type_logistic,
+        standardize_response=standardize_response,
+        type_multinomial=type_multinomial,
+        relax=relax,
+        trace_it=trace_it,
+        cox_ties=cox_ties,
+        control=control,
+        maxp=maxp,
+        path=path,
+        formula=formula,
+        data=data,
+        subset=subset,
+        na_action=na_action,
+        contrasts=contrasts,
+        sparse=sparse,
+    )
     call = capture_call(glmnet, arguments)
     problem = Problem.read(arguments)
     return GlmnetFit.of(call, problem, solve_problem(problem), arguments)
@@ -216,9 +244,46 @@ def bigGlm(
     >>> fit.coef().round(2).iloc[:, 0].tolist()
     [37.29, -5.34, 0.0]
     """
-    arguments = dict(locals())
+    arguments = GlmnetArguments(
+        x=x,
+        y=y,
+        family=family,
+        weights=weights,
+        offset=offset,
+        standardize=standardize,
+        intercept=intercept,
+        thresh=thresh,
+        exclude=exclude,
+        lower_limits=lower_limits,
+        upper_limits=upper_limits,
+        maxit=maxit,
+        type_gaussian=type_gaussian,
+        type_logistic=type_logistic,
+        trace_it=trace_it,
+        cox_ties=cox_ties,
+        control=control,
+        path=path,
+        formula=formula,
+        data=data,
+        subset=subset,
+        na_action=na_action,
+        contrasts=contrasts,
+        sparse=sparse,
+        # The rest state the penalty, which no call of bigGlm can change.
+        alpha=1.0,
+        nlambda=100,
+        lambda_min_ratio=None,
+        lambda_=None,
+        dfmax=None,
+        pmax=None,
+        penalty_factor=None,
+        standardize_response=False,
+        type_multinomial="ungrouped",
+        relax=False,
+        maxp=None,
+    )
     call = capture_call(bigGlm, arguments)
-    problem = Problem.read(arguments | _UNPENALISED)
+    problem = Problem.read(arguments)
     lambdas = np.append(solve_problem(problem).path.lambdas if flag(path, "path") else [], 0.0)
     solution = solve_problem(replace(problem, options=replace(problem.options, lambdas=lambdas)), only_last=True)
     if solution.path.lambdas[-1] > 0:

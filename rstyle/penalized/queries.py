@@ -15,6 +15,7 @@ from rstyle.penalized.prediction import Points
 from rstyle.penalized.problems import Problem, read_model
 from rstyle.penalized.relaxation import Relaxation
 from rstyle.penalized.settings import column_options, has_names, number_vector
+from rstyle.penalized.signatures import ColumnArguments, DataArguments
 from rstyle.penalized.solutions import solve_problem
 from rstyle.penalized.solver import Path
 from rstyle.results import Result
@@ -29,9 +30,22 @@ Method = TypeVar("Method", bound=Callable[..., object])
 
 RULES = ("min", "1se")
 _TYPES = ("link", "response", "coefficients", "nonzero", "class")
-_REFIT_ARGUMENTS = ("x", "y", "data", "subset", "weights", "offset", "penalty_factor", "lower_limits", "upper_limits")
 # A lambda copied from a printout may lie just outside the path.
 _ROUNDING = 1.01
+
+
+class Refit(NamedTuple):
+    """The data and the settings of the columns, given again for an exact refit."""
+
+    x: object = None
+    y: object = None
+    data: object = None
+    subset: object = None
+    weights: object = None
+    offset: object = None
+    penalty_factor: object = None
+    lower_limits: object = None
+    upper_limits: object = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +55,8 @@ class Query:
     s: Any = None
     gamma: Any = None
     exact: bool = False
-    refit: dict[str, Any] = field(default_factory=dict)  # the data for an exact refit
+    refit: Refit = field(default_factory=Refit)
     from_coef: bool = False  # R's coef, unlike its predict, labels a relaxed fit's choice by value and not by rule
-
-    @classmethod
-    def read(cls, arguments: dict[str, Any], from_coef: bool = False) -> "Query":
-        refit = {name: arguments[name] for name in _REFIT_ARGUMENTS}
-        return cls(arguments["s"], arguments["gamma"], flag(arguments["exact"], "exact"), refit, from_coef)
 
 
 class Chosen(NamedTuple):
@@ -113,7 +122,9 @@ class Predictor(Result):
         -------
         DataFrame, or a dict with one for each class or response
         """
-        return self._choose(Query.read(locals(), from_coef=True)).coefficients(self._fit._term_names)
+        refit = Refit(x, y, data, subset, weights, offset, penalty_factor, lower_limits, upper_limits)
+        query = Query(s, gamma, flag(exact, "exact"), refit, from_coef=True)
+        return self._choose(query).coefficients(self._fit._term_names)
 
     @public
     @relaxed_gamma_at(2)
@@ -169,7 +180,8 @@ class Predictor(Result):
         DataFrame, ndarray or dict
             With several classes or responses, "link" and "response" give an array (rows, classes, lambdas).
         """
-        query, fit = Query.read(locals()), self._fit
+        refit = Refit(x, y, data, subset, weights, offset, penalty_factor, lower_limits, upper_limits)
+        query, fit = Query(s, gamma, flag(exact, "exact"), refit), self._fit
         kind = match_option(type, _TYPES, "type")
         if kind == "class" and not fit._family.has_classes:
             raise InputError('type="class" applies only to fits with family="binomial" or "multinomial"')
@@ -262,19 +274,33 @@ def _warn_outside(path: Path, s: np.ndarray) -> None:
         warn(f"s={wanted:g} lies beyond the path, so the fit at its end, lambda={end:g}, is given; exact=True refits")
 
 
-def _refitted(fit: "GlmnetFit", s: np.ndarray, gamma: float, given: dict[str, Any]) -> Path:
+def _refitted(fit: "GlmnetFit", s: np.ndarray, gamma: float, given: Refit) -> Path:
     """The path fitted again with ``s`` among its lambdas."""
     design = fit.design
     needed = [*(["data"] if design.from_formula else ["x", "y"]), *fit._row_arguments]
-    if missing := [name for name in needed if given[name] is None]:
+    if missing := [name for name in needed if getattr(given, name) is None]:
         raise ArgumentError(f"exact=True refits the model, so it needs the original {listing(missing)} again")
-    form = {"formula": design.formula if design.from_formula else None, "na_action": "na.omit", "sparse": False}
-    model = read_model(given | form | {"contrasts": dict(design.contrasts) or None}, design.variables)
+    data = DataArguments(
+        x=given.x,
+        y=given.y,
+        formula=design.formula if design.from_formula else None,
+        data=given.data,
+        subset=given.subset,
+        weights=given.weights,
+        offset=given.offset,
+        na_action="na.omit",
+        contrasts=dict(design.contrasts) or None,
+        sparse=False,
+    )
+    model = read_model(data, design.variables)
     labelled = all(getattr(one, "labelled", True) for one in (design, model.design))
     if len(model.column_names) != fit.dim[0] or (labelled and model.column_names != design.column_names):
         raise InputError(f"exact=True needs data with the fit's columns, {listing(design.column_names)}, in that order")
     lambdas = np.union1d(fit._path.lambdas, s[np.isfinite(s)])[::-1].copy()
-    options = replace(fit._solution.options, lambdas=lambdas, **column_options(given, design.column_names))
+    columns = ColumnArguments(
+        penalty_factor=given.penalty_factor, lower_limits=given.lower_limits, upper_limits=given.upper_limits
+    )
+    options = replace(fit._solution.options, lambdas=lambdas, **column_options(columns, design.column_names))
     relaxation = Relaxation(None, False) if gamma < 1 else None
     solution = solve_problem(Problem.of(model, fit._family, options, relaxation))
     return blend(solution.path, solution.relaxed, gamma)

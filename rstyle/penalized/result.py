@@ -17,6 +17,7 @@ from rstyle.penalized.interpolation import blend, in_use
 from rstyle.penalized.prediction import Points
 from rstyle.penalized.problems import Problem
 from rstyle.penalized.queries import Predictor, relaxed_gamma_at
+from rstyle.penalized.signatures import DataArguments
 from rstyle.penalized.solutions import Solution, error_code
 from rstyle.penalized.solver import Path
 from rstyle.penalized.steps import along_path, step_labels
@@ -67,8 +68,8 @@ class GlmnetFit(Predictor):
     _named_steps: bool = True  # R leaves the one point of ``bigGlm`` without a label
 
     @classmethod
-    def of(cls, call: Call, problem: Problem, solution: Solution, arguments: dict[str, Any]) -> "GlmnetFit":
-        given = tuple(name for name in ("weights", "offset", "subset") if arguments[name] is not None)
+    def of(cls, call: Call, problem: Problem, solution: Solution, arguments: DataArguments) -> "GlmnetFit":
+        given = tuple(name for name in ("weights", "offset", "subset") if arguments.get(name) is not None)
         model, names = problem.model, problem.response.labels
         return cls(call, model.design, model.n_rows, problem.has_offset, problem.family, names, solution, given)
 

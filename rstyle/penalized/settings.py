@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
+from rstyle.penalized.signatures import ColumnArguments, GlmnetArguments
 from rstyle.penalized.solver import Options
 from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
 
@@ -33,7 +34,7 @@ _GAUSSIAN_TYPES = ("covariance", "naive")
 _DIRECT_CONTROLS = ("thresh", "maxit", "dfmax", "pmax")
 
 
-def read_options(arguments: Mapping[str, Any], names: Sequence[str], intercept: bool) -> Options:
+def read_options(arguments: GlmnetArguments, names: Sequence[str], intercept: bool) -> Options:
     """The options for columns of these names. An ``exclude`` that is a function is left for the caller to apply."""
     exclude, gaussian = arguments["exclude"], arguments["type_gaussian"]
     kinds: dict[str, Any] = {
@@ -57,13 +58,14 @@ def read_options(arguments: Mapping[str, Any], names: Sequence[str], intercept: 
     )
 
 
-def column_options(arguments: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+def column_options(arguments: ColumnArguments, names: Sequence[str]) -> dict[str, Any]:
     """The penalty factors and limits among the arguments."""
     options: dict[str, Any] = {}
     if arguments["penalty_factor"] is not None:
         options["penalty_factor"] = _by_column(arguments["penalty_factor"], "penalty_factor", names, 1.0)
-    for name, sign, rule in (("lower_limits", -1, "positive"), ("upper_limits", 1, "negative")):
-        value = arguments[name]
+    lower = ("lower_limits", arguments["lower_limits"], -1, "positive")
+    upper = ("upper_limits", arguments["upper_limits"], 1, "negative")
+    for name, value, sign, rule in (lower, upper):
         if value is None or (isinstance(value, float) and value == sign * math.inf):
             continue
         options[name] = _by_column(value, name, names, sign * math.inf)
@@ -136,7 +138,7 @@ def _lambda_min_ratio(value: Any) -> float | None:
     return ratio
 
 
-def _controls(arguments: Mapping[str, Any]) -> dict[str, Any]:
+def _controls(arguments: GlmnetArguments) -> dict[str, Any]:
     """The settings in ``control``, over which those given directly prevail, as in R."""
     control = {} if arguments["control"] is None else arguments["control"]
     if not isinstance(control, Mapping):
@@ -145,6 +147,6 @@ def _controls(arguments: Mapping[str, Any]) -> dict[str, Any]:
     for key in given.keys() - _CONTROLS.keys() - set(_IDLE_CONTROLS):
         hint = suggestion(key, _CONTROLS) or f"; it takes {listing(_CONTROLS, len(_CONTROLS))}"
         raise InputError(f"control has no setting {key!r}{hint}")
-    given |= {key: arguments[key] for key in _DIRECT_CONTROLS if arguments[key] is not None}
+    given |= {key: arguments.get(key) for key in _DIRECT_CONTROLS if arguments.get(key) is not None}
     read = {key: _CONTROLS[key](value, key) for key, value in given.items() if key in _CONTROLS and value is not None}
     return read | {"thresh_given": "thresh" in read}

@@ -14,7 +14,7 @@ from rstyle.runtime.progress import progress
 from rstyle.runtime.threads import map_threads
 from rstyle.subsets.cv_result import CrossValidatedSubsets
 from rstyle.subsets.fit import select
-from rstyle.subsets.inputs import model_of, plan_of
+from rstyle.subsets.inputs import SearchArguments, model_of, plan_of
 from rstyle.subsets.result import SubsetSelection
 from rstyle.subsets.search import Regressions
 
@@ -86,8 +86,23 @@ def cv_regsubsets(
     >>> cv.size_min, cv.size_1se
     (6, 4)
     """
-    arguments = dict(locals())
-    call = Call.capture(cv_regsubsets, arguments)
+    arguments = SearchArguments(
+        x=x,
+        y=y,
+        weights=weights,
+        nvmax=nvmax,
+        force_in=force_in,
+        force_out=force_out,
+        intercept=intercept,
+        method=method,
+        really_big=really_big,
+        data=data,
+        subset=subset,
+        na_action=na_action,
+        nbest=1,
+        nested=None,
+    )
+    call = Call.capture(cv_regsubsets, {**arguments, "nfolds": nfolds, "foldid": foldid})
     model = model_of(arguments)
     plan = plan_of(model, arguments)
     folds, _ = choose_folds(model, nfolds, foldid)

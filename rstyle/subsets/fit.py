@@ -1,6 +1,5 @@
 """``regsubsets``: from a formula or a matrix to the best subsets of each size."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from rstyle.design import ModelData
@@ -9,7 +8,7 @@ from rstyle.linear import snapshot
 from rstyle.numerics.triangle import Triangle
 from rstyle.results import Call
 from rstyle.runtime.arguments import public
-from rstyle.subsets.inputs import formula_data, has_intercept, model_of, plan_of
+from rstyle.subsets.inputs import SearchArguments, formula_data, has_intercept, model_of, plan_of
 from rstyle.subsets.result import SubsetSelection
 from rstyle.subsets.search import Plan, Regressions
 
@@ -83,16 +82,29 @@ def regsubsets(
      (Intercept)       Income        Limit        Cards   StudentYes
     -499.7272117   -7.8392288    0.2666445   23.1753794  429.6064203
     """
-    arguments = dict(locals())
+    arguments = SearchArguments(
+        x=x,
+        y=y,
+        weights=weights,
+        nbest=nbest,
+        nvmax=nvmax,
+        force_in=force_in,
+        force_out=force_out,
+        intercept=intercept,
+        method=method,
+        really_big=really_big,
+        nested=nested,
+        data=data,
+        subset=subset,
+        na_action=na_action,
+    )
     call = Call.capture(regsubsets, arguments)
     model = model_of(arguments)
     return select(model, plan_of(model, arguments), model.triangle(), call, arguments)
 
 
-def select(
-    model: ModelData, plan: Plan, triangle: Triangle, call: Call, arguments: Mapping[str, Any]
-) -> SubsetSelection:
-    """Run the plan on the model's triangle. ``arguments`` are those of `regsubsets`."""
+def select(model: ModelData, plan: Plan, triangle: Triangle, call: Call, arguments: SearchArguments) -> SubsetSelection:
+    """Run the plan on the model's triangle."""
     if triangle.rows == 0:
         raise InputError("there is nothing to fit: no row has a positive weight")
     regressions = Regressions(triangle, has_intercept(model, arguments))
@@ -106,7 +118,7 @@ def select(
         raise InputError("there is nothing to choose: each free column is constant or depends on those forced in")
     source = {}
     if model.design.from_formula:
-        given = {name: arguments[name] for name in ("weights", "subset", "na_action")}
+        given = {"weights": arguments["weights"], "subset": arguments["subset"], "na_action": arguments["na_action"]}
         source = snapshot({"data": formula_data(arguments), **given})
     return SubsetSelection(model, call, source, plan, regressions, subsets)
 

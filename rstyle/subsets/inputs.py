@@ -3,9 +3,8 @@
 import math
 import string
 import sys
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -22,14 +21,33 @@ _MOST_SUBSETS = 1_000_000
 _MOST_CELLS = 500_000_000
 
 
-def formula_data(arguments: Mapping[str, Any]) -> Any:
+class SearchArguments(TypedDict):
+    """The arguments of ``regsubsets``, as the caller gave them."""
+
+    x: object
+    y: object
+    weights: object
+    nbest: int
+    nvmax: int | None
+    force_in: object
+    force_out: object
+    intercept: bool
+    method: str
+    really_big: bool
+    nested: bool | None
+    data: object
+    subset: object
+    na_action: str
+
+
+def formula_data(arguments: SearchArguments) -> Any:
     """The data of the formula form, which R takes as the second argument or by name."""
     if arguments["y"] is not None and arguments["data"] is not None:
         raise ArgumentError("with a formula, the second argument is the data; give it once, and no y")
     return arguments["y"] if arguments["data"] is None else arguments["data"]
 
 
-def model_of(arguments: Mapping[str, Any]) -> ModelData:
+def model_of(arguments: SearchArguments) -> ModelData:
     """The model data of the formula form or of the (x, y) form. It shares no memory with the caller's."""
     x, weights, subset = arguments["x"], arguments["weights"], arguments["subset"]
     intercept = flag(arguments["intercept"], "intercept")
@@ -43,15 +61,16 @@ def model_of(arguments: Mapping[str, Any]) -> ModelData:
     return replace(model, x=model.x.copy(order="K") if isinstance(model.x, np.ndarray) else model.x.toarray())
 
 
-def has_intercept(model: ModelData, arguments: Mapping[str, Any]) -> bool:
+def has_intercept(model: ModelData, arguments: SearchArguments) -> bool:
     """Whether the models have an intercept: both the formula and the argument can remove it."""
     return model.intercept and bool(arguments["intercept"])
 
 
-def plan_of(model: ModelData, arguments: Mapping[str, Any]) -> Plan:
-    """The search that the arguments ask for; ``nbest`` and ``nested`` may be absent."""
+def plan_of(model: ModelData, arguments: SearchArguments) -> Plan:
+    """The search that the arguments ask for."""
     names = model.column_names
-    forced_in, forced_out = (_columns(arguments[name], name, names) for name in ("force_in", "force_out"))
+    forced_in = _columns(arguments["force_in"], "force_in", names)
+    forced_out = _columns(arguments["force_out"], "force_out", names)
     if both := sorted({*forced_in} & {*forced_out}):
         raise InputError(f"force_in and force_out both hold {listing(names[column] for column in both)}")
     free = len(names) - len(forced_in) - len(forced_out)
@@ -66,8 +85,8 @@ def plan_of(model: ModelData, arguments: Mapping[str, Any]) -> Plan:
             "pass really_big=True to run it, or use method='forward'"
         )
     nvmax = min(_largest_size(arguments["nvmax"], len(forced_in)), len(names))
-    nbest = whole_number(arguments.get("nbest", 1), "nbest", 1)
-    nested = nbest == 1 if arguments.get("nested") is None else flag(arguments["nested"], "nested")
+    nbest = whole_number(arguments["nbest"], "nbest", 1)
+    nested = nbest == 1 if arguments["nested"] is None else flag(arguments["nested"], "nested")
     if method == "exhaustive":
         _check_memory(free, min(free, nvmax - len(forced_in)), nbest)
     return Plan(names, forced_in, forced_out, method, nbest, nvmax, nested)
