@@ -1,15 +1,16 @@
 """The one way in which rstyle compiles a kernel. Importing this module loads numba.
 
-This is the only file that uses undocumented parts of numba, which is why pyproject.toml caps numba's version. Each
+Only this file and `lean` use undocumented parts of numba, which is why pyproject.toml caps numba's version. Each
 use says what it gains; measure that again before raising the cap.
 """
 
 import contextlib
 import functools
+import gc
 import os
 import sys
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import TypeVar, cast, overload
 
 import numba
@@ -17,16 +18,19 @@ from numba._dispatcher import compute_fingerprint
 from numba.core.base import BaseContext
 from numba.core.caching import FunctionCache
 from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.dispatcher import Dispatcher
 from numba.core.runtime import rtsys
 
+from rstyle.runtime.lean import type_of
 from rstyle.runtime.threads import check_interrupt
 
 F = TypeVar("F", bound=Callable[..., object])
 Outcome = TypeVar("Outcome")
 
 # Reordered sums let dot products vectorise. Full fastmath would assume away NaN and infinity.
-_OPTIONS = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+FASTMATH = {"reassoc", "contract"}
+_OPTIONS = {"nogil": True, "fastmath": FASTMATH, "error_model": "numpy"}
 _LOCK_SECONDS = 10
 _ENTRY_POINTS: dict[Hashable, Callable[..., object]] = {}
 
@@ -70,10 +74,10 @@ def _announce() -> None:
 
 
 @overload
-def kernel(function: F, /, **options: bool | str) -> F: ...
+def kernel(function: F, /, **options: object) -> F: ...
 @overload
-def kernel(**options: bool | str) -> Callable[[F], F]: ...
-def kernel(function: F | None = None, /, **options: bool | str) -> F | Callable[[F], F]:
+def kernel(**options: object) -> Callable[[F], F]: ...
+def kernel(function: F | None = None, /, **options: object) -> F | Callable[[F], F]:
     """Compile a function on first use and cache it on disk; ``options`` override the defaults given to numba.
 
     The cache lies beside the source or, for a read-only install, in the user's cache folder. Two options are ours:
@@ -94,13 +98,26 @@ def kernel(function: F | None = None, /, **options: bool | str) -> F | Callable[
     return cast(F, dispatcher)
 
 
-def bound(function: Callable[..., Outcome], *arguments: object) -> Callable[[], Outcome]:
-    """A kernel with its arguments, for calling many times.
+def bound(function: Callable[..., Outcome], *arguments: object, **constants: int) -> Callable[[], Outcome]:
+    """A lean kernel with its arguments, compiled for the values that ``constants`` gives to some of their fields.
 
     numba would work out the types of their dozens of arrays at each call, which makes a small fit half as slow again.
     """
-    key = function, compute_fingerprint(arguments)  # type: ignore[arg-type]
+    key = function, compute_fingerprint(arguments), *constants.values()  # type: ignore[arg-type]
     if key not in _ENTRY_POINTS:
-        types = tuple(numba.typeof(argument) for argument in arguments)
-        _ENTRY_POINTS[key] = cast(Dispatcher, function).compile(types)
+        types = tuple(type_of(argument, constants) for argument in arguments)
+        with global_compiler_lock, _without_collection():
+            _ENTRY_POINTS[key] = cast(Dispatcher, function).compile(types)
     return cast(Callable[[], Outcome], functools.partial(_ENTRY_POINTS[key], *arguments))
+
+
+@contextlib.contextmanager
+def _without_collection() -> Iterator[None]:
+    """The compiler makes so many objects that looking for garbage among them takes a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -2,7 +2,7 @@
 
 import contextlib
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rstyle.runtime.threads import check_interrupt
 
@@ -10,14 +10,14 @@ _Question = ctypes.CFUNCTYPE(ctypes.c_int32)
 
 
 @contextlib.contextmanager
-def interrupt_callback() -> Iterator[int]:
+def interrupt_callback(errand: Callable[[], None] | None = None) -> Iterator[int]:
     """The address of a C function that a kernel calls now and then, and that gives 1 once the kernel should stop.
 
-    Python runs its signal handlers during that call. No exception can pass through C, so one that they raise is kept
-    until the block ends.
+    Python runs its signal handlers during that call, and then the ``errand``. No exception can pass through C, so one
+    that they raise is kept until the block ends.
     """
     caught: list[BaseException] = []
-    answers = _answers(caught)
+    answers = _answers(caught, errand)
     next(answers)
     callback = _Question(answers.__next__)
     yield ctypes.c_void_p.from_buffer(callback).value or 0
@@ -25,12 +25,14 @@ def interrupt_callback() -> Iterator[int]:
         raise caught.pop()
 
 
-def _answers(caught: list[BaseException]) -> Iterator[int]:
+def _answers(caught: list[BaseException], errand: Callable[[], None] | None) -> Iterator[int]:
     """A generator resumes inside its ``try``, whereas a function could be interrupted before it got there."""
     try:
         while True:
             yield 0
             check_interrupt()
+            if errand:
+                errand()
     except GeneratorExit:
         return
     except BaseException as error:

@@ -13,17 +13,18 @@ Definition: TypeAlias = tuple[object, Callable[[object, ir.IRBuilder, object, Ar
 _INT32 = ir.IntType(32)
 
 
-def _prefetch(typing_context: object, address: types.Type) -> Definition:
-    """``prefetch(address)`` asks for that byte's cache line without waiting for it."""
+def _prefetch(typing_context: object, span: types.Type, index: types.Type) -> Definition:
+    """In a lean kernel, ``prefetch(vector, index)`` asks for that element's cache line without waiting for it."""
 
     def emit(context: object, builder: ir.IRBuilder, signature: object, arguments: Arguments) -> None:
-        pointer = builder.inttoptr(arguments[0], ir.IntType(8).as_pointer())
+        pointer = builder.gep(builder.extract_value(arguments[0], 0), [arguments[1]])
+        pointer = builder.bitcast(pointer, ir.IntType(8).as_pointer())
         kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT32, _INT32, _INT32])
         # The flags say: for reading, into every level of the cache, data and not code.
         flags = [_INT32(0), _INT32(3), _INT32(1)]
         builder.call(builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind), [pointer, *flags])
 
-    return types.void(types.intp), emit
+    return types.void(span, types.intp), emit
 
 
 def _call_address(typing_context: object, address: types.Type) -> Definition:
@@ -45,6 +46,6 @@ def _leading_zeros(typing_context: object, word: types.Type) -> Definition:
     return types.uint32(types.uint32), emit
 
 
-prefetch = cast(Callable[[int], None], intrinsic(_prefetch))
+prefetch = cast(Callable[[object, int], None], intrinsic(_prefetch))
 call_address = cast(Callable[[int], int], intrinsic(_call_address))
 leading_zeros = cast(Callable[[int], int], intrinsic(_leading_zeros))

@@ -31,7 +31,7 @@ def test_likelihood_follows_its_definition(sample, ties):
     *response, eta = sample
     likelihood = CoxLikelihood.prepare(*response, ties)
     expected = plain_log_likelihood(*response, eta, ties)
-    assert likelihood.deviance(eta) == pytest.approx(2 * (likelihood.saturated - expected))
+    assert likelihood.deviance(eta) == pytest.approx(2 * (likelihood.sets.saturated - expected))
     up, down = (np.array([likelihood.deviance(eta + h * unit) for unit in np.eye(60)]) for h in (1e-3, -1e-3))
     _, score, curvature = likelihood.evaluate(eta)
     np.testing.assert_allclose(score, (down - up) / 4e-3, atol=1e-5)

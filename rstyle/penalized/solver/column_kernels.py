@@ -4,9 +4,7 @@ The dense loops take several columns at a time, because moving the n-vectors thr
 multiplications do.
 """
 
-import numpy as np
-
-from rstyle.penalized.solver.compilation import entry, expanded, inlined, inner
+from rstyle.penalized.solver.compilation import entry, inlined, inner
 from rstyle.penalized.solver.records import Floats, Indices
 from rstyle.penalized.solver.state import Columns
 from rstyle.runtime.intrinsics import prefetch
@@ -49,12 +47,12 @@ def describe_columns(x: Columns, weights: Floats, weighted_rows: int, variance: 
             x.implicit[j], variance[j] = mean, squares + max(1 - covered, 0.0) * mean * mean
 
 
-@expanded
+@inlined
 def stored(x: Columns, j: int) -> Floats:
     return x.values[x.starts[j] : x.starts[j + 1]]
 
 
-@expanded
+@inlined
 def stored_rows(x: Columns, j: int) -> Indices:
     return x.rows[x.starts[j] : x.starts[j + 1]]  # type: ignore[return-value]
 
@@ -65,8 +63,8 @@ def fetch_next(x: Columns, columns: Indices, position: int) -> None:
     if x.sparse and position + 1 < len(columns):
         start, end = x.starts[columns[position + 1]], x.starts[columns[position + 1] + 1]
         for at in range(start, min(end, start + _AHEAD_VALUES), _LINE_VALUES):
-            prefetch(x.values.ctypes.data + at * x.values.itemsize)
-            prefetch(x.rows.ctypes.data + at * x.rows.itemsize)
+            prefetch(x.values, at)
+            prefetch(x.rows, at)
 
 
 @inner
@@ -171,8 +169,7 @@ def advance_pair(
     last = (len(residual) - 1) // _PAIR_ROWS
     for block in range(last + 1):
         start = (last - block if backward else block) * _PAIR_ROWS
-        # An unsigned index needs no test for counting from the end, which would keep the loop from vectorising.
-        for i in range(np.uintp(start), np.uintp(min(start + _PAIR_ROWS, len(residual)))):
+        for i in range(start, min(start + _PAIR_ROWS, len(residual))):
             weight, u, v = working[i], c[i] - centre_c, d[i] - centre_d
             left = residual[i] - weight * (step_a * (a[i] - centre_a) + step_b * (b[i] - centre_b))
             residual[i] = left
@@ -239,7 +236,7 @@ def add_changes(x: Columns, columns: Indices, new: Floats, old: Floats, constant
                 eta[rows[i]] += step * (values[i] - centre)
             constant -= step * x.implicit[j]
             continue
-        waiting, steps, count = (j, *waiting[:3]), (step, *steps[:3]), count + 1
+        waiting, steps, count = (j, waiting[0], waiting[1], waiting[2]), (step, steps[0], steps[1], steps[2]), count + 1
         if count % 4 == 0:
             _add_four(x, waiting, steps, eta)
             steps = (0.0, 0.0, 0.0, 0.0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from rstyle.penalized.solver.problem import Scales
 from rstyle.penalized.solver.records import Advance, Floats, Path, Status
-from rstyle.penalized.solver.state import MULTINOMIAL, Columns, Gram, Model, Observations, Trail
+from rstyle.penalized.solver.state import MULTINOMIAL, Columns, Gram, Model, Observations, Secants, Trail
 from rstyle.runtime.interrupts import interrupt_callback
 from rstyle.runtime.threads import check_interrupt
 
@@ -19,27 +19,34 @@ def run_path(
     grouped: bool,
     trail: Trail,
     advance: Advance | None,
-    steps: Callable[[], None] | None = None,
+    errand: Callable[[], None] | None = None,
+    secants: Secants | None = None,
 ) -> Floats:
-    """The standardised coefficients of the active columns, (L, K, A). `steps` fits an external loss."""
+    """The standardised coefficients of the active columns, (L, K, A). The kernel may call for the `errand`."""
     from rstyle.penalized.solver.path_kernels import follow_path
     from rstyle.runtime.compilation import bound
 
-    tally, classes, size = model.tally, len(model.beta), len(trail.batch)
-    follow = bound(follow_path, x, data, model, gram, np.empty(classes) if grouped else None, trail)
+    tally, classes, size = model.tally, len(model.beta), len(trail.batch) // len(model.beta)
+    group, sparse = np.empty(classes) if grouped else None, x is not None and x.sparse
+    follow = bound(follow_path, x, data, model, gram, group, trail, secants, loss=model.loss, sparse=sparse)
+
+    def answer() -> None:
+        if errand and tally["errand_due"]:
+            tally["errand_due"] = False
+            errand()
+
     batches: list[Floats] = []
     points, ended = 0, False
-    with interrupt_callback() as address:
+    with interrupt_callback(answer) as address:
         tally["callback"] = address
         while not ended:
-            if follow() and steps:
-                steps()
+            follow()
             fresh = int(tally["points"]) - points
             points += fresh
             ended = tally["status"] or (tally["done"] and not tally["open"])
             if ended or (fresh and points % size == 0):
-                count, width = points - size * len(batches), int(tally["active"])
-                batches.append(trail.batch[:count, :, :width].copy())
+                count, width = points - size * len(batches), min(int(tally["active"]), model.settings.pmax)
+                batches.append(trail.batch[: count * classes, :width].reshape(count, classes, width).copy())
             check_interrupt()
             if advance and fresh:
                 advance(fresh)
@@ -61,7 +68,7 @@ def finish_path(coefficients: Floats, model: Model, trail: Trail, scales: Scales
     coefficients *= scales.y_scale[:, None] * scales.multiplier[columns]
     shift = coefficients.reshape(points * len(model.beta), width) @ scales.centre[columns]
     intercepts = trail.intercepts[:points] + scales.y_centre - shift.reshape(points, len(model.beta))
-    if model.settings.loss == MULTINOMIAL:
+    if model.loss == MULTINOMIAL:
         intercepts -= intercepts.mean(axis=1, keepdims=True)
     return Path(
         lambdas=trail.lambdas[:points] * scales.lambda_scale,

@@ -1,4 +1,4 @@
-"""Asking Python about Ctrl-C from inside a long descent."""
+"""Calling on Python from inside a descent: to hear of Ctrl-C, or for work that is done there."""
 
 from rstyle.penalized.solver.compilation import inlined
 from rstyle.penalized.solver.records import Status
@@ -19,3 +19,12 @@ def is_interrupted(model: Model, work: float) -> bool:
         if call_address(tally.callback):
             tally.status = _INTERRUPTED
     return tally.status == _INTERRUPTED
+
+
+@inlined
+def run_errand(model: Model) -> None:
+    """Have Python do the fit's errand. If that fails, the fit's status says so."""
+    tally = model.tally
+    tally.errand_due = True
+    if call_address(tally.callback):
+        tally.status = _INTERRUPTED

@@ -1,5 +1,6 @@
-"""Losses that Python evaluates, Cox's and those of family objects, and the loop that fits them."""
+"""Losses that Python evaluates, Cox's and those of family objects."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,7 @@ import numpy as np
 from rstyle.errors import InputError
 from rstyle.numerics.distributions import Family
 from rstyle.penalized.solver.records import Floats, Indices, Likelihood
-from rstyle.penalized.solver.state import SEARCH, RowState, Secants
-from rstyle.runtime.threads import check_interrupt
+from rstyle.penalized.solver.state import SEARCH, Gram, Model, Observations, Secants
 
 _PAIRS = 8
 _ROUNDING = 1e-12  # of a deviance, relative
@@ -31,6 +31,13 @@ class FamilyLikelihood:
         deviance = float(family.dev_resids(self.y, mu, self.weights).sum()) if valid else np.inf
         precision = self.weights * slope / family.variance(mu)
         return deviance if deviance < np.inf else np.inf, precision * (self.y - mu), precision * slope
+
+    def evaluator(self, eta: Floats, score: Floats, curvature: Floats) -> Callable[[], float]:
+        def evaluate() -> float:
+            deviance, score[:], curvature[:] = self.evaluate(eta)
+            return deviance
+
+        return evaluate
 
     def null_intercept(self, offset: Floats) -> float:
         """The intercept of the model that has nothing else but the offset."""
@@ -63,43 +70,40 @@ class ExternalLoss:
     intercept: float
 
 
-class ExternalSteps:
-    """Takes the kernel's quasi-Newton steps to convergence on the strong set, evaluating the loss after each."""
+def new_secants(gram: Gram, n_rows: int, epsnr: float) -> Secants:
+    slots = len(gram.matrix)
+    return Secants(
+        search=np.zeros(1, SEARCH)[0],
+        epsnr=float(epsnr),
+        curvature=np.zeros(n_rows),
+        steps=np.zeros((_PAIRS, slots)),
+        falls=np.zeros((_PAIRS, slots)),
+        lengths=np.zeros(_PAIRS, np.intp),
+        gradient=np.zeros(slots),
+        corrected=gram._replace(matrix=np.empty((slots, slots))),
+        triangle=np.empty((slots, slots)),
+        support=np.empty(slots, np.intp),
+        scratch=np.zeros((2, slots)),
+    )
 
-    def __init__(self, loss: ExternalLoss, weight: float, fit: RowState, epsnr: float) -> None:
-        from rstyle.penalized.solver.secant_kernels import quasi_newton
-        from rstyle.runtime.compilation import bound
 
-        self.likelihood, self.rows, self.weight = loss.likelihood, loss.rows, weight
-        slots = len(fit.gram.matrix)
-        self.secants = Secants(
-            search=np.zeros(1, SEARCH)[0],
-            epsnr=float(epsnr),
-            curvature=np.zeros(len(fit.data.weights)),
-            steps=np.zeros((_PAIRS, slots)),
-            falls=np.zeros((_PAIRS, slots)),
-            lengths=np.zeros(_PAIRS, np.intp),
-            gradient=np.zeros(slots),
-            hessian=np.empty((slots, slots)),
-            triangle=np.empty((slots, slots)),
-            support=np.empty(slots, np.intp),
-            scratch=np.zeros((2, slots)),
-        )
-        self.quasi_newton = bound(quasi_newton, *fit, self.secants)
-        self.eta, self.residual, self.tally = fit.data.eta[0], fit.data.residual[0], fit.model.tally
-        self._evaluate()
-        if not np.isfinite(self.tally["deviance"]):
-            raise InputError("the model without predictors is outside the range of the family and link")
-        if self.tally["deviance"] <= 0:
-            raise InputError("the null deviance is zero, so there is nothing to fit")
-        self.tally["null_deviance"] = self.tally["deviance"]
+def evaluator(
+    loss: ExternalLoss, weight: float, data: Observations, model: Model, secants: Secants
+) -> Callable[[], None]:
+    """The errand that brings the deviance and its derivatives up to the linear predictor. It has been run once."""
+    eta, score, curvature = np.empty((3, len(loss.offset[loss.rows])))
+    deviance = loss.likelihood.evaluator(eta, score, curvature)
+    rows, every_eta, residual, tally = loss.rows, data.eta[0], data.residual[0], model.tally
 
-    def __call__(self) -> None:
-        while self.quasi_newton():
-            self._evaluate()
-            check_interrupt()
+    def evaluate() -> None:
+        eta[:] = every_eta[rows]
+        tally["deviance"] = deviance() / weight
+        residual[rows], secants.curvature[rows] = score / weight, curvature / weight
 
-    def _evaluate(self) -> None:
-        deviance, score, curvature = self.likelihood.evaluate(self.eta[self.rows])
-        self.tally["deviance"] = deviance / self.weight
-        self.residual[self.rows], self.secants.curvature[self.rows] = score / self.weight, curvature / self.weight
+    evaluate()
+    if not np.isfinite(tally["deviance"]):
+        raise InputError("the model without predictors is outside the range of the family and link")
+    if tally["deviance"] <= 0:
+        raise InputError("the null deviance is zero, so there is nothing to fit")
+    tally["null_deviance"] = tally["deviance"]
+    return evaluate

@@ -6,13 +6,12 @@ import sys
 import numpy as np
 
 from rstyle.penalized.solver.compilation import inlined, inner
-from rstyle.penalized.solver.state import BINOMIAL, GAUSSIAN, POISSON, Observations, Settings
+from rstyle.penalized.solver.state import BINOMIAL, GAUSSIAN, POISSON, Model, Observations
 
 _LARGEST_EXPONENT = math.log(sys.float_info.max / 10)
 _LN2, _ROOT_HALF_BITS = math.log(2), int(np.float64(math.sqrt(0.5)).view(np.int64))
-# Odd and even terms are summed side by side, which halves the chain of operations that wait for one another.
-_EXP_SERIES = tuple((1 / math.factorial(power + 1), 1 / math.factorial(power)) for power in range(12, 0, -2))
-_ATANH_SERIES = tuple(2 / power for power in range(19, 0, -2))
+_EXP = tuple(1 / math.factorial(power) for power in range(14))
+_ATANH = tuple(2 / power for power in range(1, 21, 2))
 
 
 @inlined
@@ -20,9 +19,10 @@ def exp(value: float) -> float:
     """The exponential of a number within ±708, in operations that vectorise, which the C library's does not."""
     twos = np.floor(value * (1 / _LN2) + 0.5)
     rest = value - twos * _LN2
-    odd, even = _EXP_SERIES[0]
-    for odd_term, even_term in _EXP_SERIES[1:]:
-        odd, even = odd * (rest * rest) + odd_term, even * (rest * rest) + even_term
+    # Odd and even terms are summed side by side, which halves the chain of operations that wait for one another.
+    s = rest * rest
+    even = _EXP[2] + s * (_EXP[4] + s * (_EXP[6] + s * (_EXP[8] + s * (_EXP[10] + s * _EXP[12]))))
+    odd = _EXP[3] + s * (_EXP[5] + s * (_EXP[7] + s * (_EXP[9] + s * (_EXP[11] + s * _EXP[13]))))
     series = 1 + rest * (1 + rest * (even + rest * odd))
     return series * np.int64((np.int32(twos) + 1023) << 52).view(np.float64)
 
@@ -33,9 +33,10 @@ def log(value: float) -> float:
     bits = np.float64(value).view(np.int64)
     twos = (bits - _ROOT_HALF_BITS) >> 52
     rest = np.int64(bits - (twos << 52)).view(np.float64)
-    ratio, series = (rest - 1) / (rest + 1), 0.0
-    for coefficient in _ATANH_SERIES:
-        series = series * (ratio * ratio) + coefficient
+    ratio = (rest - 1) / (rest + 1)
+    s = ratio * ratio
+    tail = _ATANH[5] + s * (_ATANH[6] + s * (_ATANH[7] + s * (_ATANH[8] + s * _ATANH[9])))
+    series = _ATANH[0] + s * (_ATANH[1] + s * (_ATANH[2] + s * (_ATANH[3] + s * (_ATANH[4] + s * tail))))
     return series * ratio + np.int32(twos) * _LN2
 
 
@@ -45,51 +46,51 @@ def _within(value: float, bound: float) -> float:
 
 
 @inner
-def refresh(data: Observations, settings: Settings) -> None:
+def refresh(data: Observations, model: Model) -> None:
     """Overwrite every residual, and the working weights of a binomial or Poisson fit."""
     weights, working = data.weights, data.working
-    if settings.loss > POISSON:
+    if model.loss > POISSON:
         _total_odds(data)
     for k in range(len(data.y)):
         y, eta, residual = data.y[k], data.eta[k], data.residual[k]
-        if settings.loss == GAUSSIAN:
+        if model.loss == GAUSSIAN:
             for i in range(len(y)):
                 residual[i] = weights[i] * (y[i] - eta[i])
-        elif settings.loss == BINOMIAL:
-            bound = math.log(1 / settings.pmin - 1)
+        elif model.loss == BINOMIAL:
+            bound = math.log(1 / model.settings.pmin - 1)
             for i in range(len(y)):
                 share = 1 / (1 + exp(-_within(eta[i], bound)))
                 share = 0.0 if eta[i] < -bound else 1.0 if eta[i] > bound else share
                 working[i], residual[i] = weights[i] * share * (1 - share), weights[i] * (y[i] - share)
-        elif settings.loss == POISSON:
+        elif model.loss == POISSON:
             for i in range(len(y)):
                 expected = weights[i] * exp(_within(eta[i], _LARGEST_EXPONENT))
                 working[i], residual[i] = expected, weights[i] * y[i] - expected
         else:
-            odds, total = data.odds[k], data.odds[-1]
+            odds, total = data.odds[k], data.odds[len(data.y)]
             for i in range(len(y)):
                 residual[i] = weights[i] * (y[i] - odds[i] / total[i])
 
 
 @inner
-def deviance(data: Observations, settings: Settings) -> float:
+def deviance(data: Observations, model: Model) -> float:
     """The deviance per unit of weight."""
     weights, loss = data.weights, 0.0
     for k in range(len(data.y)):
         y, eta = data.y[k], data.eta[k]
-        if settings.loss == GAUSSIAN:
+        if model.loss == GAUSSIAN:
             for i in range(len(y)):
                 loss += weights[i] * (y[i] - eta[i]) ** 2 / 2
-        elif settings.loss == BINOMIAL:
-            bound = math.log(1 / settings.pmin - 1)
+        elif model.loss == BINOMIAL:
+            bound = math.log(1 / model.settings.pmin - 1)
             for i in range(len(y)):
                 logit = _within(eta[i], bound)
                 loss += weights[i] * (log(1 + exp(logit)) - y[i] * logit)
-        elif settings.loss == POISSON:
+        elif model.loss == POISSON:
             for i in range(len(y)):
                 loss += data.working[i] - weights[i] * y[i] * eta[i]
         else:
-            odds, total = data.odds[k], data.odds[-1]
+            odds, total = data.odds[k], data.odds[len(data.y)]
             for i in range(len(y)):
                 loss -= weights[i] * y[i] * log(odds[i] / total[i])
     return 2 * (loss - data.saturated)
@@ -97,7 +98,7 @@ def deviance(data: Observations, settings: Settings) -> float:
 
 @inner
 def _total_odds(data: Observations) -> None:
-    total = data.odds[-1]
+    total = data.odds[len(data.y)]
     for k in range(len(data.y)):
         odds = data.odds[k]
         for i in range(len(total)):
@@ -105,10 +106,10 @@ def _total_odds(data: Observations) -> None:
 
 
 @inner
-def refresh_class(data: Observations, settings: Settings, k: int) -> None:
+def refresh_class(data: Observations, model: Model, k: int) -> None:
     """Overwrite one class's residual and the working weights, as for that class against the rest."""
-    y, odds, total, residual = data.y[k], data.odds[k], data.odds[-1], data.residual[k]
-    low, high = (1 + settings.pmin) * settings.pmin, (1 - settings.pmin) ** 2
+    y, odds, total, residual = data.y[k], data.odds[k], data.odds[len(data.y)], data.residual[k]
+    low, high = (1 + model.settings.pmin) * model.settings.pmin, (1 - model.settings.pmin) ** 2
     for i in range(len(y)):
         share = odds[i] / total[i]
         share = 0.0 if share < low else 1.0 if share > high else share
@@ -116,12 +117,12 @@ def refresh_class(data: Observations, settings: Settings, k: int) -> None:
 
 
 @inner
-def update_odds(data: Observations, settings: Settings, k: int, restrained: bool) -> None:
+def update_odds(data: Observations, model: Model, k: int, restrained: bool) -> None:
     """Bring one class's odds up to its linear predictor; if `restrained`, keep its probability off 0 and 1."""
-    eta, odds, total = data.eta[k], data.odds[k], data.odds[-1]
-    least = settings.pmin / (1 - settings.pmin)
+    eta, odds, total = data.eta[k], data.odds[k], data.odds[len(data.y)]
+    least = model.settings.pmin / (1 - model.settings.pmin)
     for i in range(len(eta)):
-        others, new = total[i] - odds[i], exp(_within(eta[i], settings.exmx))
+        others, new = total[i] - odds[i], exp(_within(eta[i], model.settings.exmx))
         new = min(max(new, least * others), others / least) if restrained else new
         odds[i], total[i] = new, others + new
 
@@ -129,7 +130,7 @@ def update_odds(data: Observations, settings: Settings, k: int, restrained: bool
 @inner
 def curvature_bound(data: Observations) -> float:
     """Twice the largest p (1 - p), which bounds the multinomial Hessian of every row that has weight."""
-    total, largest = data.odds[-1], np.int64(0)
+    total, largest = data.odds[len(data.y)], np.int64(0)
     for k in range(len(data.y)):
         odds = data.odds[k]
         for i in range(len(total)):

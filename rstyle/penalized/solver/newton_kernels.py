@@ -1,7 +1,7 @@
 """One Newton step of each built-in loss: a cycle of sweeps on its quadratic approximation, and the convergence test."""
 
 from rstyle.penalized.solver.column_kernels import add_changes, dots, fetch_next, measure, total_of
-from rstyle.penalized.solver.compilation import expanded, inner, plain_bool, plain_int
+from rstyle.penalized.solver.compilation import inner
 from rstyle.penalized.solver.gram_kernels import extend_gram, gram_pays
 from rstyle.penalized.solver.loss_kernels import curvature_bound, refresh, refresh_class, update_odds
 from rstyle.penalized.solver.records import Floats, Status
@@ -15,51 +15,51 @@ _LARGEST_WORKING_RESIDUAL = 1e4  # costs eta four of its sixteen digits
 _MEMORY = 0.5  # of the moving average of visits
 
 
-@expanded
+@inner
 def newton_step(x: Columns, data: Observations, model: Model, gram: Gram, group: Floats | None) -> bool:
     """Take a step on the strong set, and say whether it was small enough to be the last.
 
     The residuals are then up to date.
     """
-    tally, settings = model.tally, model.settings
-    if settings.loss == MULTINOMIAL:
+    tally = model.tally
+    if model.loss == MULTINOMIAL:
         if group is None:
             return _step_by_class(x, data, model, gram, group)
         return _bounded_step(x, data, model, gram, group)
-    change = _descend(x, data, model, gram, group, plain_int(0))
-    refresh(data, settings)
-    if settings.loss == GAUSSIAN:
+    change = _descend(x, data, model, gram, group, 0)
+    refresh(data, model)
+    if model.loss == GAUSSIAN:
         return True
     tally.working_total = total_of(data.working)
-    if settings.loss == BINOMIAL and _is_saturated(model):
+    if model.loss == BINOMIAL and _is_saturated(model):
         tally.done = True
         return True
     return max(tally.largest, tally.working_total * change**2) < tally.tolerance
 
 
-@expanded
+@inner
 def _step_by_class(x: Columns, data: Observations, model: Model, gram: Gram, group: None) -> bool:
     """The ungrouped multinomial: each class in turn, against the rest."""
     tally, settled, saturated = model.tally, True, True
     for k in range(len(model.beta)):
-        refresh_class(data, model.settings, k)
+        refresh_class(data, model, k)
         tally.working_total = total_of(data.working)
         if _is_saturated(model):
             continue
         change = _descend(x, data, model, gram, group, k)
         if tally.status:
             return False
-        update_odds(data, model.settings, k, plain_bool(True))
+        update_odds(data, model, k, True)
         saturated = False
         settled = settled and max(tally.largest, tally.working_total * change**2) < tally.tolerance
     recentre_classes(model)
     if settled:
-        refresh(data, model.settings)
+        refresh(data, model)
     tally.done = saturated
     return settled
 
 
-@expanded
+@inner
 def _bounded_step(x: Columns, data: Observations, model: Model, gram: Gram, group: Floats) -> bool:
     """The grouped multinomial: all classes at once, under one bound on the curvature."""
     tally, bound = model.tally, curvature_bound(data)
@@ -77,11 +77,11 @@ def _bounded_step(x: Columns, data: Observations, model: Model, gram: Gram, grou
         largest = max(largest, change**2)
     lasso, ridge = tally.lasso, tally.ridge
     tally.lasso, tally.ridge = lasso / bound, ridge / bound
-    _descend(x, data, model, gram, group, plain_int(0))
+    _descend(x, data, model, gram, group, 0)
     tally.lasso, tally.ridge = lasso, ridge
     for k in range(len(group)):
-        update_odds(data, model.settings, k, plain_bool(False))
-    refresh(data, model.settings)
+        update_odds(data, model, k, False)
+    refresh(data, model)
     return max(tally.largest, largest) < tally.tolerance
 
 
@@ -98,7 +98,7 @@ def _descend(x: Columns, data: Observations, model: Model, gram: Gram, group: Fl
     Returns the intercept's change, and leaves the largest of the others' in the tally.
     """
     tally, end = model.tally, k + 1 if group is None else len(group)
-    fixed_weights = group is not None or model.settings.loss == GAUSSIAN
+    fixed_weights = group is not None or model.loss == GAUSSIAN
     if not fixed_weights:
         tally.known = 0
     rank = min(tally.steps, len(data.visits) - 1)  # a point's first steps take far more sweeps than its last
@@ -162,7 +162,7 @@ def begin_step(x: Columns, data: Observations, model: Model, gram: Gram, k: int,
     data.shift[k] = 0.0
     data.total[k] = gram.gradient[k, 0] = total_of(data.residual[k])
     if on_gram:
-        dots(x, gram.column[1 : model.tally.slots], data.residual[k], data.total[k], gram.gradient[k, 1:])
+        dots(x, gram.column[1 : model.tally.slots], data.residual[k], data.total[k], gram.gradient[k][1:])
 
 
 @inner

@@ -46,6 +46,7 @@ def _aligned(shape: tuple[int, ...]) -> Floats:
 def columns_of(x: Any, weights: Floats) -> tuple[Columns, Floats]:
     """The columns with their means, and their variances. Their multipliers and norms are left to fill in."""
     from rstyle.penalized.solver.column_kernels import describe_columns
+    from rstyle.runtime.compilation import bound
 
     x = column_major(x)
     n, p = x.shape
@@ -56,7 +57,7 @@ def columns_of(x: Any, weights: Floats) -> tuple[Columns, Floats]:
         values, starts, rows = x.ravel(order="F"), np.arange(p + 1) * n, np.empty(0, np.uint32)
     columns = Columns(sparse, _read_only(values), starts, _read_only(rows), *np.zeros((5, p)))
     variance = np.empty(p)
-    describe_columns(columns, weights, int(np.count_nonzero(weights)), variance)
+    bound(describe_columns, columns, weights, int(np.count_nonzero(weights)), variance, sparse=sparse)()
     return columns, variance
 
 
@@ -83,7 +84,7 @@ def new_gram(x: Columns, classes: int, least_slots: int = 128) -> Gram:
 
 def new_observations(y: Floats, weights: Floats, eta: Floats, model: Model) -> Observations:
     """`y` and the null model's linear predictor `eta` are (K, n), and are taken over."""
-    (classes, n), loss, exmx = eta.shape, model.settings.loss, model.settings.exmx
+    (classes, n), loss, exmx = eta.shape, model.loss, model.settings.exmx
     odds = np.zeros((classes + 1, n if loss == state.MULTINOMIAL else 0))
     if loss == state.MULTINOMIAL:
         odds[:-1] = np.exp(eta.clip(-exmx, exmx))

@@ -3,12 +3,13 @@
 import math
 
 from rstyle.penalized.solver.column_kernels import total_of
-from rstyle.penalized.solver.compilation import entry, expanded, inner, plain_bool, plain_int
+from rstyle.penalized.solver.compilation import entry, inner
 from rstyle.penalized.solver.loss_kernels import deviance, refresh
 from rstyle.penalized.solver.newton_kernels import newton_step
 from rstyle.penalized.solver.records import Floats, Status
 from rstyle.penalized.solver.screening_kernels import admit, rescore
-from rstyle.penalized.solver.state import BARRED, EXTERNAL, GAUSSIAN, Columns, Gram, Model, Observations, Trail
+from rstyle.penalized.solver.secant_kernels import quasi_newton
+from rstyle.penalized.solver.state import BARRED, EXTERNAL, GAUSSIAN, Columns, Gram, Model, Observations, Secants, Trail
 from rstyle.penalized.solver.sweep_kernels import cycle
 
 _MAXIT, _DIVERGED = int(Status.MAXIT), int(Status.DIVERGED)
@@ -18,13 +19,15 @@ _WORK_PER_CALL = 1e8
 
 @entry
 def follow_path(
-    x: Columns | None, data: Observations, model: Model, gram: Gram, group: Floats | None, trail: Trail
-) -> bool:
-    """Go on along the path until it ends, the trail's batch is full, or some tens of milliseconds have passed.
-
-    With an external loss it also returns wherever it would take Newton steps, and then says True: the caller must
-    take them, until `tally.settled`.
-    """
+    x: Columns | None,
+    data: Observations,
+    model: Model,
+    gram: Gram,
+    group: Floats | None,
+    trail: Trail,
+    secants: Secants,
+) -> None:
+    """Go on along the path until it ends, the trail's batch is full, or some tens of milliseconds have passed."""
     tally, settings = model.tally, model.settings
     if not tally.started:
         _start(x, data, model)
@@ -40,35 +43,34 @@ def follow_path(
                 _scale_lambdas(model, trail)
             if x is None:
                 tally.deviance = _residual_squares(model, gram)
-            elif settings.loss != EXTERNAL:
-                tally.deviance = deviance(data, settings)
+            elif model.loss != EXTERNAL:
+                tally.deviance = deviance(data, model)
             _close_point(model, trail)
-            if tally.done or tally.points % len(trail.batch) == 0:
+            if tally.done or tally.points * len(model.beta) % len(trail.batch) == 0:
                 break
             continue
         # R's covariance updates check maxit within cycles only.
         if tally.passes > tally.pass_limit and settings.screened and not tally.active_first:
             tally.status = _MAXIT
         elif x is None:
-            tally.work += tally.slots * cycle(x, data, model, gram, group, plain_int(0), plain_bool(True))
+            tally.work += tally.slots * cycle(x, data, model, gram, group, 0, True)
             tally.settled = True
-        elif settings.loss == EXTERNAL:
-            return True
+        elif model.loss == EXTERNAL:
+            quasi_newton(x, data, model, gram, secants)
         else:
             tally.settled = newton_step(x, data, model, gram, group)
             tally.steps += 1
-    return False
 
 
-@expanded
+@inner
 def _start(x: Columns | None, data: Observations, model: Model) -> None:
     tally, settings = model.tally, model.settings
     if x is not None:
-        if settings.loss != EXTERNAL:
-            refresh(data, settings)
-            tally.null_deviance = deviance(data, settings)
+        if model.loss != EXTERNAL:
+            refresh(data, model)
+            tally.null_deviance = deviance(data, model)
         tally.working_total = total_of(data.working)
-    tally.tolerance = settings.thresh * tally.null_deviance / (len(model.beta) if settings.loss == GAUSSIAN else 2)
+    tally.tolerance = settings.thresh * tally.null_deviance / (len(model.beta) if model.loss == GAUSSIAN else 2)
     tally.started = True
 
 
@@ -79,7 +81,7 @@ def _set_penalty(model: Model, trail: Trail) -> float:
     current = trail.lambdas[tally.points]
     previous = trail.lambdas[tally.points - 1] if tally.points else 0.0
     tally.lasso, tally.ridge = alpha * current, (1 - alpha) * current
-    tally.active_first = tally.warm and model.settings.loss == GAUSSIAN
+    tally.active_first = tally.warm and model.loss == GAUSSIAN
     return alpha * (2 * current - previous)
 
 
@@ -113,12 +115,12 @@ def _close_point(model: Model, trail: Trail) -> None:
         tally.status = _DIVERGED
         return
     trail.dev_ratio[point] = ratio
-    row, df = trail.batch[point % len(trail.batch)], 0
+    row, df = point * len(model.beta) % len(trail.batch), 0
     for position in range(tally.active):
         nonzero = False
         for k in range(len(model.beta)):
-            row[k, position] = model.beta[k, model.active[position]]
-            nonzero |= row[k, position] != 0
+            trail.batch[row + k, position] = model.beta[k, model.active[position]]
+            nonzero |= trail.batch[row + k, position] != 0
         df += nonzero
     for k in range(len(model.beta)):
         trail.intercepts[point, k] = model.intercept[k]

@@ -9,7 +9,7 @@ from rstyle.numerics.distributions import Family
 from rstyle.numerics.moments import Moments
 from rstyle.penalized.solver import state
 from rstyle.penalized.solver.driver import finish_path, run_path
-from rstyle.penalized.solver.likelihoods import ExternalLoss, ExternalSteps, FamilyLikelihood
+from rstyle.penalized.solver.likelihoods import ExternalLoss, FamilyLikelihood, evaluator, new_secants
 from rstyle.penalized.solver.observations import columns_of, new_gram, new_observations, null_intercepts
 from rstyle.penalized.solver.problem import Scales, new_model, new_trail, response_scales, scales_of
 from rstyle.penalized.solver.records import Advance, FamilyName, Floats, Indices, Likelihood, Options, Path
@@ -160,9 +160,10 @@ def _external_path(sample: _Sample, loss: ExternalLoss, options: Options, advanc
     model.intercept[0], model.tally["slots"] = loss.intercept, 1
     data = new_observations(np.empty((1, 0)), sample.weights, loss.offset[None] + loss.intercept, model)
     gram = new_gram(columns, 1, least_slots=min(3 * sample.n_rows, _EXTERNAL_SLOTS))
-    steps = ExternalSteps(loss, sample.weight, state.RowState(columns, data, model, gram), options.epsnr)
+    secants = new_secants(gram, len(sample.weights), options.epsnr)
+    evaluate = evaluator(loss, sample.weight, data, model, secants)
     trail = new_trail(model, scales, options, sample.n_rows)
-    coefficients = run_path(columns, data, model, gram, False, trail, advance, steps)
+    coefficients = run_path(columns, data, model, gram, False, trail, advance, evaluate, secants)
     return finish_path(coefficients, model, trail, scales, sample.weight * model.tally["null_deviance"])
 
 

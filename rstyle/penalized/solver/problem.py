@@ -89,6 +89,7 @@ def new_model(loss: int, family: str, scales: Scales, options: Options) -> Model
     tally["pass_limit"] = min(options.maxit, 1 << 60)
     tally["outside" if settings.screened else "strong"] = len(candidates)
     return Model(
+        loss=loss,
         settings=settings,
         tally=tally,
         beta=np.zeros((classes, p)),
@@ -119,7 +120,6 @@ def _settings(loss: int, family: str, p: int, options: Options) -> Settings:
     covariance = p < 500 if options.type_gaussian is None else options.type_gaussian == "covariance"
     logistic = family == "binomial" or (family == "multinomial" and not options.grouped)
     return Settings(
-        loss=loss,
         alpha=float(options.alpha),
         thresh=float(options.thresh),
         pmax=min(2 * dfmax + 20 if options.pmax is None else int(options.pmax), p),
@@ -162,5 +162,5 @@ def new_trail(model: Model, scales: Scales, options: Options, n_rows: int) -> Tr
     else:
         lambdas = np.divide(options.lambdas, scales.lambda_scale, dtype=float)
     count, width = len(lambdas), model.settings.pmax
-    batch = np.zeros((min(_BATCH_CELLS // (classes * width + 1) + 1, count), classes, width))
+    batch = np.zeros((min(_BATCH_CELLS // (classes * width + 1) + 1, count) * classes, width))
     return Trail(lambdas, np.empty(count), np.empty((count, classes)), batch)

@@ -90,3 +90,6 @@ class Likelihood(Protocol):
 
     def evaluate(self, eta: Floats) -> tuple[float, Floats, Floats]:
         """Under the weights as given: the deviance, the log-likelihood's gradient, and minus its Hessian's diagonal."""
+
+    def evaluator(self, eta: Floats, score: Floats, curvature: Floats) -> Callable[[], float]:
+        """The same as a function that reads `eta`, overwrites the other two arrays, and gives the deviance."""

@@ -7,8 +7,9 @@ solve each step far more tightly than the threshold asks.
 """
 
 from rstyle.penalized.solver.column_kernels import add_changes
-from rstyle.penalized.solver.compilation import entry, expanded, inner, plain_int
+from rstyle.penalized.solver.compilation import inlined, inner
 from rstyle.penalized.solver.gram_kernels import extend_gram
+from rstyle.penalized.solver.interrupt_kernels import run_errand
 from rstyle.penalized.solver.newton_kernels import begin_step, measure_strong, note_largest
 from rstyle.penalized.solver.records import Floats, Status
 from rstyle.penalized.solver.state import Columns, Gram, Model, Observations, Secants
@@ -26,8 +27,17 @@ _STEP_TIGHTENING, _SWEEP_TIGHTENING, _TIGHTEST = 0.03, 1e-4, 1e-16
 _SLOWEST = 20  # steps at one point, past which the tolerance is tightened no further
 
 
-@entry
-def quasi_newton(x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants) -> bool:
+@inner
+def quasi_newton(x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants) -> None:
+    """Take steps on the strong set until they settle or fail."""
+    while _try_step(x, data, model, gram, secants):
+        run_errand(model)
+        if model.tally.status:
+            return
+
+
+@inlined
+def _try_step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants) -> bool:
     """Judge the step on trial, then shorten it or take another. Says whether the loss must be evaluated anew."""
     tally, search = model.tally, secants.search
     objective = tally.deviance + _penalty(model)
@@ -50,10 +60,10 @@ def quasi_newton(x: Columns, data: Observations, model: Model, gram: Gram, secan
     return not tally.status
 
 
-@expanded
+@inner
 def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants) -> None:
     """Minimise the quadratic approximation, and leave the step's largest change in the tally."""
-    tally, only = model.tally, plain_int(0)
+    tally = model.tally
     on_gram = tally.strong < len(gram.matrix)
     _adopt_weights(data, model, secants.curvature, _DRIFT if on_gram else 0.0)
     outdated = tally.known <= tally.strong
@@ -62,7 +72,7 @@ def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Sec
         if on_gram:
             extend_gram(x, data, model, gram)
     _note_step(model, gram, secants)
-    begin_step(x, data, model, gram, only, on_gram)
+    begin_step(x, data, model, gram, 0, on_gram)
     secants.search.intercept = model.intercept[0]
 
     tolerance, limit, passes = tally.tolerance, tally.pass_limit, tally.passes
@@ -71,16 +81,15 @@ def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Sec
         _note_fall(model, gram, secants)
         _correct_gram(model, gram, secants, outdated)
         tally.tolerance = max(_tightened(model, _SWEEP_TIGHTENING), slack)
-    corrected = Gram(secants.hessian, gram.scale, gram.gradient, gram.null_gradient, gram.slot, gram.column)
     # Along correlated columns sweeps seem settled long before they are, so a solve that costs little is always made.
     solve_due = tally.active**2 <= _CHEAP_SOLVE * len(data.working)
     for _ in range(_ROUNDS):
         tally.pass_limit = tally.passes + _SWEEPS + tally.active // _SWEEPS if on_gram else limit
-        cycle(x, data, model, corrected, None, only, on_gram)
+        cycle(x, data, model, secants.corrected, None, 0, on_gram)
         if not (on_gram and (tally.status == _MAXIT or (solve_due and not tally.status))):
             break
         tally.status = 0
-        if solve_support(model, corrected, secants) == 1:
+        if solve_support(model, secants.corrected, secants) == 1:
             solve_due, slack = False, 0.0
     if on_gram:  # which read the data once, however many sweeps there were
         tally.tolerance, tally.pass_limit, tally.passes = tolerance, limit, passes + 1
@@ -89,14 +98,15 @@ def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Sec
     change = model.intercept[0] - secants.search.intercept
     # Sweeps that stopped within their slack do not show that the step is any shorter than that.
     tally.largest = max(tally.working_total * change**2, slack)
-    note_largest(model, only)
+    note_largest(model, 0)
     add_changes(x, model.active[: tally.active], model.beta[0], model.before[0], change, data.eta[0])
 
 
 @inner
 def _tightened(model: Model, factor: float) -> float:
     """A point that has taken many steps converges slowly, so that its last step says less of the way that is left."""
-    factor /= min(max(model.tally.steps - 1, 1), _SLOWEST) ** 3
+    slowness = min(max(model.tally.steps - 1, 1), _SLOWEST)
+    factor /= slowness * slowness * slowness
     return model.tally.tolerance * min(max(factor, _TIGHTEST / model.settings.thresh), 1.0)
 
 
@@ -159,8 +169,9 @@ def _note_fall(model: Model, gram: Gram, secants: Secants) -> None:
 
 @inner
 def _correct_gram(model: Model, gram: Gram, secants: Secants, afresh: bool) -> None:
-    """Update `secants.hessian` and the curvatures by the newest pair, or `afresh` from the Gram matrix by all."""
-    slots, hessian, expected, found = model.tally.slots, secants.hessian, secants.scratch[0], secants.scratch[1]
+    """Update the corrected matrix and the curvatures by the newest pair, or `afresh` from the Gram matrix by all."""
+    slots, hessian = model.tally.slots, secants.corrected.matrix
+    expected, found = secants.scratch[0], secants.scratch[1]
     for s in range(slots if afresh else 0):
         for t in range(slots):
             hessian[s, t] = gram.matrix[s, t]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rstyle.penalized.solver.records import Floats, Indices
 
-# The losses. An external one is evaluated in Python, between calls of the kernel.
+# The losses. An external one is evaluated in Python, as an errand of the kernel.
 GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL, EXTERNAL = range(5)
 
 # A column's standing, which only rises: it takes no part, is screened out, is swept, or has also moved.
@@ -41,6 +41,7 @@ TALLY = np.dtype(
         ("warm", bool),  # an active sweep has run
         ("active_first", bool),  # the next cycle begins with active sweeps
         ("done", bool),
+        ("errand_due", bool),  # the callback is called for its errand, and not only to ask about an interrupt
     ],
     align=True,
 )
@@ -59,7 +60,6 @@ class StoppingRule(NamedTuple):
 
 
 class Settings(NamedTuple):
-    loss: int
     alpha: float
     thresh: float
     pmax: int
@@ -77,6 +77,7 @@ class Settings(NamedTuple):
 class Model(NamedTuple):
     """The coefficients, their penalty, and the sets that the sweeps visit."""
 
+    loss: int
     settings: Settings
     tally: Any  # a TALLY record
     beta: Floats  # (K, p)
@@ -169,7 +170,7 @@ class Secants(NamedTuple):
     falls: Floats
     lengths: Indices  # (H,) the slots that each pair covers
     gradient: Floats  # (slots,) before the last step
-    hessian: Floats  # (slots, slots) the Gram matrix, corrected by the pairs
+    corrected: Gram  # the same but for its matrix, which the pairs have corrected
     triangle: Floats  # (slots, slots) scratch, as are the next two
     support: Indices  # (slots,)
     scratch: Floats  # (2, slots)
@@ -181,11 +182,4 @@ class Trail(NamedTuple):
     lambdas: Floats  # (L,)
     dev_ratio: Floats
     intercepts: Floats  # (L, K)
-    batch: Floats  # (B, K, pmax) the active coefficients of point m are in row m % B
-
-
-class RowState(NamedTuple):
-    x: Columns
-    data: Observations
-    model: Model
-    gram: Gram
+    batch: Floats  # (B K, pmax) the active coefficients of point m are in the K rows from K (m % B)

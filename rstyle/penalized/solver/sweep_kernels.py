@@ -6,7 +6,7 @@ unless a column's K coefficients move together; numba then compiles only what is
 """
 
 from rstyle.penalized.solver.column_kernels import add_weighted, advance_pair, dot, fetch_next, finish_pair
-from rstyle.penalized.solver.compilation import expanded, inlined, inner, plain_int
+from rstyle.penalized.solver.compilation import inlined, inner
 from rstyle.penalized.solver.interrupt_kernels import is_interrupted
 from rstyle.penalized.solver.records import Floats, Indices, Status
 from rstyle.penalized.solver.state import GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
@@ -27,21 +27,19 @@ def cycle(
     tally, settings = model.tally, model.settings
     full, visits = not tally.active_first, 0
     tally.active_first = False
-    naive = settings.screened and settings.loss == GAUSSIAN  # for which R checks maxit before every full sweep
+    naive = settings.screened and model.loss == GAUSSIAN  # for which R checks maxit before every full sweep
     length = float(tally.slots)
     if x is not None:
         length = length if on_gram else len(x.values) / len(x.centre)
     while True:
         order = model.strong[: tally.strong] if full else model.active[: tally.active]
         tally.largest = 0.0
-        if x is None:  # noqa: SIM114 - numba prunes only a plain test for None
-            _gram_sweep(model, gram, group, k, order)
-        elif on_gram:
+        if x is None or on_gram:
             _gram_sweep(model, gram, group, k, order)
         else:
             _row_sweep(x, data, model, group, k, order, visits == 0 and not settings.fixed_curvature)
         visits += len(order)
-        tally.passes += len(model.beta) if group is not None and settings.loss == MULTINOMIAL else 1
+        tally.passes += len(model.beta) if group is not None and model.loss == MULTINOMIAL else 1
         full_before, full = full, tally.largest < tally.tolerance
         if tally.active > settings.pmax:
             tally.status = _PMAX
@@ -60,7 +58,7 @@ def _gram_sweep(model: Model, gram: Gram, group: Floats | None, k: int, order: I
     if group is None:
         _batched_sweep(model, gram, k, order)
         if model.settings.intercept:
-            _spread(gram, k, plain_int(0), _move_intercept(model, k, gram.gradient[k, 0], gram.matrix[0, 0]), slots)
+            _spread(gram, k, 0, _move_intercept(model, k, gram.gradient[k, 0], gram.matrix[0, 0]), slots)
     else:
         for j in order:
             s = gram.slot[j]
@@ -81,7 +79,11 @@ def _batched_sweep(model: Model, gram: Gram, k: int, order: Indices) -> None:
         earlier = steps[1] * matrix[waiting[1], s] + steps[2] * matrix[waiting[2], s]
         change = move(model, k, j, gram.scale[s] * (gradient[s] - earlier - steps[0] * matrix[waiting[0], s]))
         if change != 0:
-            waiting, steps, count = (s, *waiting[:3]), (change * gram.scale[s], *steps[:3]), count + 1
+            waiting, steps, count = (
+                (s, waiting[0], waiting[1], waiting[2]),
+                (change * gram.scale[s], steps[0], steps[1], steps[2]),
+                count + 1,
+            )
             if count % 4 == 0:
                 _spread_four(matrix, waiting, steps, gradient, model.tally.slots)
                 steps = (0.0, 0.0, 0.0, 0.0)
@@ -112,7 +114,7 @@ def _move_intercept(model: Model, k: int, gradient: float, curvature: float) -> 
     return change
 
 
-@expanded
+@inner
 def _row_sweep(
     x: Columns, data: Observations, model: Model, group: Floats | None, k: int, order: Indices, measuring: bool
 ) -> None:

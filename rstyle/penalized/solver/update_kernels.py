@@ -79,7 +79,7 @@ def recentre_classes(model: Model) -> None:
     """Shift each column's multinomial coefficients to their least penalty, which changes no probability."""
     beta = model.beta
     for j in model.active[: model.tally.active]:
-        shift = _cheapest_shift(beta[:, j], model.settings.alpha if model.factor[j] > 0 else 0.0)
+        shift = _cheapest_shift(beta, j, model.settings.alpha if model.factor[j] > 0 else 0.0)
         for k in range(len(beta)):
             shift = min(max(shift, beta[k, j] - model.upper[k, j]), beta[k, j] - model.lower[k, j])
         for k in range(len(beta)):
@@ -87,20 +87,20 @@ def recentre_classes(model: Model) -> None:
 
 
 @inner
-def _cheapest_shift(values: Floats, alpha: float) -> float:
+def _cheapest_shift(beta: Floats, j: int, alpha: float) -> float:
     """The s that minimises the sum of alpha |b - s| + (1 - alpha) (b - s)² / 2; of several, the middle one."""
-    count, mean = len(values), 0.0
-    for value in values:
-        mean += value / count
+    count, mean = len(beta), 0.0
+    for k in range(count):
+        mean += beta[k, j] / count
     if count == 2:
         return mean
     # With i values below it, the slope vanishes at s = mean + reach (1 - 2 i / count).
     reach = alpha / (1 - alpha)
     shift, low_median, high_median = mean - reach, -math.inf, -math.inf
-    for value in values:
-        below = 0
-        for other in values:
-            below += other < value
+    for k in range(count):
+        value, below = beta[k, j], 0
+        for other in range(count):
+            below += beta[other, j] < value
         shift = max(shift, min(value, mean + reach * (1 - 2 * below / count)))
         if 2 * below < count:
             low_median = max(low_median, value)

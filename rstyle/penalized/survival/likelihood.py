@@ -1,5 +1,6 @@
 """Cox's partial likelihood, with Breslow's or Efron's rule for ties, strata and (start, stop] intervals."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from rstyle.penalized.survival.likelihood_kernels import partial_deviance
+from rstyle.penalized.survival.likelihood_kernels import RiskSets, Sums, partial_deviance
+from rstyle.runtime.compilation import bound
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -22,14 +24,7 @@ class CoxLikelihood:
     Weights are used as given, and an event of weight zero is no event. The object is safe to share between threads.
     """
 
-    weights: Floats
-    event_weights: Floats
-    entry: Integers
-    exit: Integers
-    slot_weights: Floats
-    slot_terms: Integers  # the logarithms that a slot adds: one by Breslow's rule, one for each event by Efron's
-    term_weights: Floats
-    saturated: float
+    sets: RiskSets
 
     @classmethod
     def prepare(
@@ -51,7 +46,7 @@ class CoxLikelihood:
         events = np.bincount(exit[is_event], minlength=slots)
         slot_terms = events if ties == "efron" else np.minimum(events, 1)
         total, terms = slot_weights[events > 0], slot_terms[events > 0]
-        return cls(
+        sets = RiskSets(
             weights=weights,
             event_weights=event_weights,
             entry=entry,
@@ -61,24 +56,31 @@ class CoxLikelihood:
             term_weights=np.repeat(total / terms, terms),
             saturated=-float(total @ (np.log(total / terms) + gammaln(terms + 1) / terms)),
         )
+        return cls(sets)
 
     def deviance(self, eta: Floats) -> float:
         """Twice the saturated log likelihood less that at the linear predictor ``eta``, which includes any offset."""
-        return self._deviance(eta, np.empty(0), np.empty(0))
+        return float(self.deviances(eta[None])[0])
 
     def deviances(self, etas: Floats) -> Floats:
         """The deviance at each row of ``etas``."""
-        return np.array([self.deviance(eta) for eta in etas])
+        eta, found = np.empty(etas.shape[1]), np.empty(len(etas))
+        deviance = self.evaluator(eta, np.empty(0), np.empty(0))
+        for row in range(len(etas)):
+            eta[:] = etas[row]
+            found[row] = deviance()
+        return found
 
     def evaluate(self, eta: Floats) -> tuple[float, Floats, Floats]:
         """The deviance, the log likelihood's gradient in ``eta``, and the diagonal of its Hessian, negated."""
         score, curvature = np.empty(len(eta)), np.empty(len(eta))
-        return self._deviance(eta, score, curvature), score, curvature
+        return self.evaluator(np.array(eta, float), score, curvature)(), score, curvature
 
-    def _deviance(self, eta: Floats, score: Floats, curvature: Floats) -> float:
-        rows = self.weights, self.event_weights, self.entry, self.exit
-        slots = self.slot_weights, self.slot_terms, self.term_weights
-        return partial_deviance(np.array(eta, float), *rows, *slots, self.saturated, score, curvature)
+    def evaluator(self, eta: Floats, score: Floats, curvature: Floats) -> Callable[[], float]:
+        """A function that gives the deviance at what ``eta`` then holds, and overwrites the other two."""
+        sets = self.sets
+        sums = Sums(np.empty(len(eta)), np.empty(len(sets.term_weights)), *np.empty((7, len(sets.slot_terms))))
+        return bound(partial_deviance, sets, sums, eta, score, curvature)
 
 
 def risk_slots(

@@ -5,144 +5,139 @@ fit spreads the linear predictors over hundreds, so that under one unit the last
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rstyle.runtime.compilation import kernel
+from rstyle.penalized.solver.compilation import entry, inlined, inner
+from rstyle.penalized.solver.loss_kernels import exp, log
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 # Keeps the squared reciprocal of a risk set finite when its predictors are hundreds below a later entrant's.
 SMALLEST_RISK = 1e-140
+_LOWEST_LEVEL = -700.0
 
 
-@kernel
-def partial_deviance(
-    eta: Floats,
-    weights: Floats,
-    event_weights: Floats,
-    entry: Integers,
-    exit: Integers,
-    slot_weights: Floats,
-    slot_terms: Integers,
-    term_weights: Floats,
-    saturated: float,
-    score: Floats,
-    curvature: Floats,
-) -> float:
-    """The deviance at `eta`, which is used up. Overwrites `score` and `curvature`, unless they are empty."""
-    peak = _peaks(eta, weights, entry, exit, slot_terms)
-    risk, denominators, gap = eta, np.empty(len(term_weights)), saturated
+class RiskSets(NamedTuple):
+    weights: Floats
+    event_weights: Floats
+    entry: Integers
+    exit: Integers
+    slot_weights: Floats
+    slot_terms: Integers  # the logarithms that a slot adds: one by Breslow's rule, one for each event by Efron's
+    term_weights: Floats
+    saturated: float
+
+
+class Sums(NamedTuple):
+    """Scratch: a value for each row, one for each logarithm, and then one for each slot."""
+
+    risk: Floats
+    denominators: Floats
+    peak: Floats
+    joining: Floats
+    failing: Floats
+    hazard: Floats
+    squared: Floats
+    hazard_relief: Floats
+    squared_relief: Floats
+
+
+@entry
+def partial_deviance(sets: RiskSets, sums: Sums, eta: Floats, score: Floats, curvature: Floats) -> float:
+    """The deviance at `eta`. Overwrites `score` and `curvature`, unless they are empty."""
+    _find_peaks(sets, sums, eta)
+    risk, gap = sums.risk, sets.saturated
     for i in range(len(eta)):
-        counts = weights[i] > 0 and entry[i] < exit[i]
-        level = eta[i] - peak[exit[i]] if counts else 0.0
-        gap -= event_weights[i] * level
-        risk[i] = weights[i] * math.exp(level) if counts else 0.0
-    _fill_denominators(risk, peak, event_weights, entry, exit, slot_terms, denominators)
-    for term in range(len(term_weights)):
-        gap += term_weights[term] * math.log(denominators[term])
+        counts = sets.weights[i] > 0 and sets.entry[i] < sets.exit[i]
+        risk[i] = eta[i] - sums.peak[sets.exit[i]] if counts else -math.inf
+        gap -= sets.event_weights[i] * risk[i] if counts else 0.0
+    for i in range(len(eta)):
+        level = risk[i]
+        risk[i] = sets.weights[i] * exp(max(level, _LOWEST_LEVEL)) * (level > _LOWEST_LEVEL)
+    _fill_denominators(sets, sums)
+    for term in range(len(sets.term_weights)):
+        gap += sets.term_weights[term] * log(sums.denominators[term])
     if len(score):
-        _fill_derivatives(
-            risk, peak, event_weights, entry, exit, slot_weights, slot_terms, denominators, score, curvature
-        )
+        _fill_derivatives(sets, sums, score, curvature)
     return 2 * gap
 
 
-@kernel
-def _peaks(eta: Floats, weights: Floats, entry: Integers, exit: Integers, slot_terms: Integers) -> Floats:
+@inner
+def _find_peaks(sets: RiskSets, sums: Sums, eta: Floats) -> None:
     """For each slot with events, the largest linear predictor of its stratum's rows that leave then or later."""
-    peak = np.empty(len(slot_terms))
+    peak = sums.peak
     for slot in range(len(peak)):
-        peak[slot] = -np.inf
+        peak[slot], sums.joining[slot], sums.failing[slot] = -math.inf, 0.0, 0.0
     for i in range(len(eta)):
-        if weights[i] > 0 and entry[i] < exit[i] and eta[i] > peak[exit[i]]:
-            peak[exit[i]] = eta[i]
+        if sets.weights[i] > 0 and sets.entry[i] < sets.exit[i]:
+            peak[sets.exit[i]] = max(peak[sets.exit[i]], eta[i])
     for slot in range(len(peak) - 1, 0, -1):
-        if slot_terms[slot] and peak[slot] > peak[slot - 1]:
-            peak[slot - 1] = peak[slot]
-    return peak
+        if sets.slot_terms[slot]:
+            peak[slot - 1] = max(peak[slot - 1], peak[slot])
 
 
-@kernel(inline="always")
+@inlined
 def _rescaling(peak: Floats, later: int, earlier: int) -> float:
     """The ratio of two slots' units of risk, at most 1 within a stratum. Most neighbours share their unit."""
     return math.exp(peak[later] - peak[earlier]) if peak[later] < peak[earlier] else 1.0
 
 
-@kernel
-def _fill_denominators(
-    risk: Floats,
-    peak: Floats,
-    event_weights: Floats,
-    entry: Integers,
-    exit: Integers,
-    slot_terms: Integers,
-    denominators: Floats,
-) -> None:
-    """Overwrite `denominators` with the total risk under each logarithm."""
-    joining, failing = np.zeros(len(slot_terms)), np.zeros(len(slot_terms))
-    for i in range(len(risk)):
-        if entry[i] < exit[i]:
-            joining[exit[i]] += risk[i]
-            if slot_terms[entry[i]]:
-                joining[entry[i]] -= risk[i] * _rescaling(peak, exit[i], entry[i])
-            failing[exit[i]] += risk[i] if event_weights[i] > 0 else 0.0
-    at_risk, end = 0.0, len(denominators)
-    for slot in range(len(slot_terms) - 1, -1, -1):
-        terms = slot_terms[slot]
+@inner
+def _fill_denominators(sets: RiskSets, sums: Sums) -> None:
+    """Overwrite the denominators with the total risk under each logarithm."""
+    joining, failing = sums.joining, sums.failing
+    for i in range(len(sums.risk)):
+        risk, entered, left = sums.risk[i], sets.entry[i], sets.exit[i]
+        if entered < left:
+            joining[left] += risk
+            if sets.slot_terms[entered]:
+                joining[entered] -= risk * _rescaling(sums.peak, left, entered)
+            failing[left] += risk if sets.event_weights[i] > 0 else 0.0
+    at_risk, end = 0.0, len(sums.denominators)
+    for slot in range(len(joining) - 1, 0, -1):
+        terms = sets.slot_terms[slot]
         at_risk = at_risk + joining[slot] if terms else 0.0
         # Late entries are subtracted, and rounding must not leave less risk than the failing rows carry.
         total = max(at_risk, failing[slot])
-        at_risk *= _rescaling(peak, slot, slot - 1)
+        at_risk *= _rescaling(sums.peak, slot, slot - 1)
         end -= terms
         for k in range(terms):
-            denominators[end + k] = max(total - failing[slot] * k / terms, SMALLEST_RISK)
+            sums.denominators[end + k] = max(total - failing[slot] * k / terms, SMALLEST_RISK)
 
 
-@kernel
-def _fill_derivatives(
-    risk: Floats,
-    peak: Floats,
-    event_weights: Floats,
-    entry: Integers,
-    exit: Integers,
-    slot_weights: Floats,
-    slot_terms: Integers,
-    denominators: Floats,
-    score: Floats,
-    curvature: Floats,
-) -> None:
+@inner
+def _fill_derivatives(sets: RiskSets, sums: Sums, score: Floats, curvature: Floats) -> None:
     """Overwrite `score` and `curvature`, from the cumulative hazard and its like in squared denominators."""
-    slots = len(slot_terms)
-    hazard, squared = np.zeros(slots), np.zeros(slots)
-    # By Efron's rule a failing row is only partly at risk at its own time.
-    hazard_relief, squared_relief = np.zeros(slots), np.zeros(slots)
-    first = 0
-    for slot in range(slots):
-        terms = slot_terms[slot]
-        if terms == 0:
-            continue
-        ratio = _rescaling(peak, slot, slot - 1)
-        hazard[slot], squared[slot] = hazard[slot - 1] * ratio, squared[slot - 1] * ratio**2
-        share = 1.0 / terms
+    first, hazard, squared = 0, 0.0, 0.0
+    for slot in range(len(sums.peak)):
+        terms = sets.slot_terms[slot]
+        ratio = _rescaling(sums.peak, slot, slot - 1) if terms else 0.0
+        hazard, squared = hazard * ratio, squared * ratio**2
+        # By Efron's rule a failing row is only partly at risk at its own time.
+        hazard_relief, squared_relief, share = 0.0, 0.0, 1.0 / terms
         for k in range(terms):
-            reciprocal, gone = 1.0 / denominators[first + k], k * share
-            step = slot_weights[slot] * share * reciprocal
-            hazard[slot] += step
-            squared[slot] += step * reciprocal
-            hazard_relief[slot] += step * gone
-            squared_relief[slot] += step * reciprocal * gone * (2 - gone)
+            reciprocal, gone = 1.0 / sums.denominators[first + k], k * share
+            step = sets.slot_weights[slot] * share * reciprocal
+            hazard += step
+            squared += step * reciprocal
+            hazard_relief += step * gone
+            squared_relief += step * reciprocal * gone * (2 - gone)
+        sums.hazard[slot], sums.hazard_relief[slot] = hazard, hazard_relief
+        sums.squared[slot], sums.squared_relief[slot] = squared, squared_relief
         first += terms
-    for i in range(len(risk)):
-        row_hazard, row_squared = hazard[exit[i]], squared[exit[i]]
-        if slot_terms[entry[i]]:
-            ratio = _rescaling(peak, exit[i], entry[i])
-            row_hazard -= hazard[entry[i]] * ratio
-            row_squared -= squared[entry[i]] * ratio**2
-        if event_weights[i] > 0:
-            row_hazard -= hazard_relief[exit[i]]
-            row_squared -= squared_relief[exit[i]]
-        score[i] = event_weights[i] - risk[i] * row_hazard
-        curvature[i] = max(risk[i] * (row_hazard - risk[i] * row_squared), 0.0)
+    for i in range(len(score)):
+        risk, entered, left = sums.risk[i], sets.entry[i], sets.exit[i]
+        hazard, squared = sums.hazard[left], sums.squared[left]
+        if sets.slot_terms[entered]:
+            ratio = _rescaling(sums.peak, left, entered)
+            hazard -= sums.hazard[entered] * ratio
+            squared -= sums.squared[entered] * ratio**2
+        failed = sets.event_weights[i] > 0
+        hazard -= failed * sums.hazard_relief[left]
+        squared -= failed * sums.squared_relief[left]
+        score[i] = sets.event_weights[i] - risk * hazard
+        curvature[i] = max(risk * (hazard - risk * squared), 0.0)

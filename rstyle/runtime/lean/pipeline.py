@@ -1,0 +1,110 @@
+"""Compiling a kernel and all that it calls as one program.
+
+numba optimises each function and turns it into machine code, and then does both again inside each of its callers, and
+of theirs. Here the inner functions are only translated, and that work is done once, for the kernel that Python calls.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from llvmlite import binding
+from llvmlite.ir import IRBuilder, Value
+from numba import types
+from numba.core import typed_passes, untyped_passes
+from numba.core.base import BaseContext
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import CompilerBase, Flags, compile_extra
+from numba.core.compiler_machinery import PassManager
+from numba.core.cpu_options import FastMathOptions
+from numba.core.registry import cpu_target
+from numba.core.typing import Context, Signature
+from numba.extending import intrinsic
+
+from rstyle.runtime.lean.rewriting import Simplify
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+# Less than half of numba's passes: the others serve closures, array expressions and the like.
+_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    Simplify,
+    untyped_passes.DeadBranchPrune,
+    untyped_passes.GenericRewrites,
+    typed_passes.NopythonTypeInference,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
+
+
+class _Program(JITCodeLibrary):
+    """Code that is optimised in one go. numba takes three, for the sake of reference counts that are absent here."""
+
+    def _optimize_functions(self, module: binding.ModuleRef) -> None:
+        module.data_layout = self._final_module.data_layout
+
+    def add_linking_library(self, library: JITCodeLibrary) -> None:
+        super().add_linking_library(library)
+        if isinstance(library, _Fragment):
+            for needed in library._linking_libraries:
+                super().add_linking_library(needed)
+
+    def _optimize_final_module(self) -> None:
+        for library in set(self._linking_libraries):
+            for function in library.get_defined_functions() if isinstance(library, _Fragment) else ():
+                self.get_function(function.name).linkage = "internal"
+        # Unrolling would add a fifth to the time; vectorised loops are interleaved without it.
+        tuning = binding.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_vectorization, tuning.slp_vectorization, tuning.loop_unrolling = True, False, False
+        builder = binding.create_pass_builder(self.codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _Fragment(_Program):
+    """Code that is only ever linked into other code."""
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def _get_module_for_linking(self) -> binding.ModuleRef:
+        return self._final_module
+
+
+class LeanCompiler(CompilerBase):
+    def define_pipelines(self) -> list[PassManager]:
+        if self.state.library is None:
+            self.state.library = _Program(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+            self.state.library.enable_object_caching()
+        pipeline = PassManager("lean")
+        for step in _PASSES:
+            pipeline.add_pass(step)
+        pipeline.finalize()
+        return [pipeline]
+
+
+def fragment(function: F, fastmath: set[str], *, inline: bool) -> F:
+    """A function that only lean kernels can call, translated once for each set of argument types."""
+
+    def typed(typing: Context, *arguments: types.Type) -> tuple[Signature, Callable[..., Value]]:
+        flags = Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.error_model, flags.fastmath, flags.forceinline = "numpy", FastMathOptions(fastmath), inline
+        target = cpu_target.target_context
+        library = _Fragment(target.codegen(), function.__qualname__)
+        compiled = compile_extra(typing, target, function, arguments, None, flags, {}, library, LeanCompiler)
+
+        def emit(context: BaseContext, builder: IRBuilder, signature: Signature, values: list[Value]) -> Value:
+            context.add_linking_libs([library])
+            return context.call_internal(builder, compiled.fndesc, signature, values)
+
+        return compiled.signature, emit
+
+    # numba matches the arguments of a call with the signature of `typed`, less its first parameter.
+    own, first = inspect.signature(function), inspect.Parameter("typing", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    functools.update_wrapper(typed, function)
+    typed.__signature__ = own.replace(parameters=[first, *own.parameters.values()])  # type: ignore[attr-defined]
+    return cast(F, intrinsic(typed))
