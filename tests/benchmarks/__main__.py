@@ -45,12 +45,12 @@ def time_peer(peer, data, scope, cpu):
         return math.inf
 
 
-def measure(workload, data, r_seconds, r_answer, options):
+def measure(workload, data, r_seconds, r_answer, options, patience=1):
     """The seconds of R, rstyle and each peer; and notes on the answers and the memory."""
     scope = dict(data)
     runner(f"{PRELUDE}\n{workload.py_setup}", scope)()
     run = runner(workload.py, scope)
-    seconds, scope["result"] = least_seconds(run, options.cpu)
+    seconds, scope["result"] = least_seconds(run, options.cpu, patience)
     notes = [] if agree(flat(runner(workload.py_answer, scope)()), r_answer, workload.rtol) else [DIFFER]
     if workload.memory:
         notes.append(f"peak memory {peak_copies(run, data):.2f} copies")

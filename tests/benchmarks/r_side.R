@@ -41,7 +41,7 @@ measure <- function(request) {
       if (!request$cpu || clock() - start >= 0.02) break
     }
     times <- c(times, (clock() - start) / runs)
-    spent <- sum(times * runs)
+    spent <- sum(times * runs) / request$patience
     if (spent > 3 || (spent > 0.3 && length(times) >= 3) || length(times) >= 200) break
   }
   answer <- eval(parse(text = request$answer), scope)

@@ -22,10 +22,10 @@ class RSide:
         self._process.communicate()
         self._scratch.cleanup()
 
-    def measure(self, data, setup, work, answer, cpu=False):
+    def measure(self, data, setup, work, answer, cpu=False, patience=1):
         """The least seconds that the work took, and its answer as a flat array."""
         shared = {name: self._describe(value) for name, value in data.items()}
-        request = {"data": shared, "setup": setup, "work": work, "answer": answer, "cpu": cpu}
+        request = {"data": shared, "setup": setup, "work": work, "answer": answer, "cpu": cpu, "patience": patience}
         print(json.dumps(request), file=self._process.stdin, flush=True)
         reply = json.loads(self._process.stdout.readline())
         if "error" in reply:

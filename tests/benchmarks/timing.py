@@ -28,12 +28,12 @@ def runner(source, scope):
     return run
 
 
-def least_seconds(run, cpu=False):
+def least_seconds(run, cpu=False, patience=1):
     """The least time of repeated runs after one to warm up, and the last run's value."""
     clock = time.process_time if cpu else time.perf_counter
     result, times = run(), []
     gc.collect()
-    while not (sum(times) > 3 or (sum(times) > 0.3 and len(times) >= 3) or len(times) >= 200):
+    while not (sum(times) > 3 * patience or (sum(times) > 0.3 * patience and len(times) >= 3) or len(times) >= 200):
         start = clock()
         result = run()
         times.append(clock() - start)
