@@ -66,10 +66,11 @@ def _subsets(
 
     look = look_of("subsets", dots).or_else(xlab="Subset Size", ylab=f"Statistic: {statistic}")
     ax = new_plot(sizes[shown].astype(float), heights[shown], look)
-    middle, points = np.mean(ax.get_xlim()), cex_subsets * look.font("lab")["fontsize"]  # type: ignore[operator]
+    sides = {sizes[shown].max(): "right", sizes[shown].min(): "left"}
+    points = cex_subsets * look.font("lab")["fontsize"]  # type: ignore[operator]
     for size, height, held in zip(sizes[shown], heights[shown], members[shown], strict=True):
         label = literal("-".join(np.array(short)[held]))
-        ax.text(size, height, label, ha="left" if size < middle else "right", va="center", size=points)
+        ax.text(size, height, label, ha=sides.get(size, "center"), va="center", size=points)
     finish_plot(ax, look)
     place = python_argument(legend)
     if place is False:

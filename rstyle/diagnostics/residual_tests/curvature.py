@@ -12,7 +12,10 @@ from rstyle.linear import GeneralizedLinearModel
 from rstyle.numerics.batches import fit_subsets
 from rstyle.numerics.tails import two_sided_t, upper_chi_squared
 from rstyle.results import RFrame, RMatrix
-from rstyle.rtext.coefficient_table import anova_text
+from rstyle.rtext.coefficient_table import LEGEND, stars
+from rstyle.rtext.layout import justify, matrix_text, widest
+from rstyle.rtext.numbers import format_numbers, format_pvalues, round_decimals
+from rstyle.rtext.terminal import printable
 
 TUKEY = "Tukey test"
 _ROUNDING = 1e-12
@@ -25,7 +28,15 @@ class CurvatureTests(RMatrix):
     def starred_text(self) -> str:
         """The table as ``residualPlots`` prints it."""
         statistics, p = self.to_numpy().T
-        return anova_text(np.column_stack([statistics, p]), self.index, _HEADS)
+        cells = np.array([format_numbers(round_decimals(statistics, 4), 5), format_pvalues(p, 4)], dtype=object)
+        cells[:, np.isnan(statistics)] = ""
+        columns = list(cells.astype(str))
+        if not (p < 0.1).any():
+            return matrix_text(columns, self.index, _HEADS, quote=False, right=True)
+        codes = stars(p)
+        columns.append(np.array(justify(codes, widest(codes), right=False)))
+        table = matrix_text(columns, self.index, [*_HEADS, ""], quote=False, right=True)
+        return f"{table}\n---\n{printable(LEGEND)}"
 
     def tidy(self) -> RFrame:
         """A row for each term, with the columns ``term``, ``statistic`` and ``p.value``."""
