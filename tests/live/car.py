@@ -1,7 +1,8 @@
 """Compare car's tests and plots' values with live R: python -m tests.live.car [MODELS [SEED]].
 
 The fits have weights, factors, aliased columns and missing rows. Where car departs from its own help page, as in the
-curvature tests of a weighted fit, R is asked for the test that the help page describes.
+curvature tests of a fit with weights or no intercept, R is asked for the test that the help page describes. So it is
+beside an indicator, whose square R tests on rounding noise.
 """
 
 import collections
@@ -54,6 +55,7 @@ def draw_fit(rng):
         features.add("interaction")
     terms += ["b", "twin"] * ("aliased" in features) + ["gappy"] * (rng.random() < 0.3) + ["0"] * (rng.random() < 0.08)
     features |= {"missing"} if "gappy" in terms else set()
+    features |= {name for term, name in (("flag", "indicator"), ("0", "no intercept")) if term in terms}
     family = rng.choice(list(RESPONSES))
     function, response, first = ("glm", RESPONSES[family], f"{family}, ") if "glm" in features else ("lm", "y", "")
     formula, frame = f"{response} ~ {' + '.join(terms)}", rng.choice(FRAMES)
@@ -119,7 +121,7 @@ def draw_checks(rng, features):
             f"set_seed({seed}); r.print(r.qqPlot(f, reps=20)); r.print(r.runif(1))",
         ),
     }
-    if "weights" in features:
+    if features & {"weights", "indicator", "no intercept"}:
         curvature = ("value", 'squared(f, "a")', 'residualPlots(f, plot=False, tests=False).loc["a"].to_numpy()')
     else:
         curvature = ("text", "residualPlots(f, plot = FALSE)", "residualPlots(f, plot=False);")

@@ -42,6 +42,19 @@ KINDS = {
     "pcr": (lambda d: r.pcr(f"mpg ~ {RIGHT}", data=d, validation="LOO"), {"ncomp": 2}),
     "plsr": (lambda d: r.plsr(f"mpg ~ {RIGHT}", data=d, scale=True), {"ncomp": 2}),
 }
+CAR_TESTS = {
+    "Anova": lambda d: r.Anova(r.lm(f"mpg ~ {RIGHT}", d)),
+    "Anova of a glm": lambda d: r.Anova(r.glm(f"carb ~ {RIGHT}", r.poisson, d)),
+    "linearHypothesis": lambda d: r.linearHypothesis(r.lm(f"mpg ~ {RIGHT}", d), f"`{ODD}` = qsec"),
+    "compareCoefs": lambda d: r.compareCoefs(r.lm(f"mpg ~ {RIGHT}", d), r.lm("mpg ~ qsec", d), print=False),
+    "outlierTest": lambda d: r.outlierTest(r.lm("mpg ~ hp", d.rename(index=lambda name: ODD + name))),
+    "ncvTest": lambda d: r.ncvTest(r.lm("mpg ~ hp", d), f"~ `{ODD}`"),
+    "durbinWatsonTest": lambda d: r.durbinWatsonTest(r.lm("mpg ~ hp", d), 2, reps=20),
+    "powerTransform": lambda d: r.powerTransform(d[[ODD, "hp"]]),
+    "summary of powerTransform": lambda d: r.summary(r.powerTransform(d[ODD])),
+    "residualPlots": lambda d: r.residualPlots(r.lm(f"mpg ~ {RIGHT}", d), plot=False, tests=False),
+    "influencePlot": lambda d: r.influencePlot(r.lm("mpg ~ hp", d.rename(index=lambda name: ODD + name))),
+}
 TABLES = {
     "anova": lambda d: r.anova(r.lm(f"mpg ~ {RIGHT}", d)),
     "confint": lambda d: r.confint(r.lm(f"mpg ~ {RIGHT}", d)),
@@ -55,6 +68,7 @@ TABLES = {
     "leaps": lambda d: r.leaps(d[[ODD, "hp"]], d["mpg"], names=[ODD, "hp"]),
     "cv_glm": lambda d: r.cv_glm(d, r.glm(f"mpg ~ `{ODD}`", data=d)),
     "MSEP": lambda d: r.MSEP(r.pcr(f"`{ODD}` ~ hp + qsec", data=d)),
+    **CAR_TESTS,
     "confusion": lambda d: r.confusion_glmnet(
         r.glmnet(d[["hp", "qsec"]], np.where(d["am"], ODD, "no"), family="binomial"),
         newx=d[["hp", "qsec"]],
@@ -187,3 +201,10 @@ def test_results_around_a_fit_have_components_and_tidy(make):
     assert all(result[name] is not NotImplemented for name in r.names(result))
     assert isinstance(r.tidy(result), pd.DataFrame) and len(r.tidy(result))
     assert_reports_keep_text(r.tidy(result))
+
+
+@pytest.mark.parametrize("make", CAR_TESTS.values(), ids=CAR_TESTS)
+def test_cars_results_are_tidied(make):
+    table = r.tidy(make(cars()))
+    assert isinstance(table, pd.DataFrame) and len(table)
+    assert_reports_keep_text(table)

@@ -130,7 +130,10 @@ def _cells(numbers: np.ndarray, with_errors: bool, digits: int) -> np.ndarray:
     cells, known = np.full(numbers.shape, "", dtype=object), np.isfinite(numbers)
     rows = slice(0, 1 + with_errors)
     for block, values, mask in zip(cells[:, rows], numbers[:, rows], known[:, rows], strict=True):
-        block[mask] = format_numbers(values[mask], digits)
+        # As in a summary's table, they are first rounded to the places that the smallest needs.
+        sizes = np.abs(values[mask & (values != 0)])
+        places = max(1, digits - 1 - int(np.floor(np.log10(sizes.min())))) if sizes.size else digits - 1
+        block[mask] = format_numbers(round_decimals(values[mask], places), digits)
     test_digits = max(1, min(5, digits - 1))
     cells[:, _Z][known[:, _Z]] = format_numbers(round_decimals(numbers[:, _Z][known[:, _Z]], test_digits), digits)
     cells[:, _P][known[:, _P]] = format_pvalues(numbers[:, _P][known[:, _P]], test_digits)
