@@ -69,8 +69,11 @@ def left_side(multipliers: np.ndarray, names: Sequence[str]) -> str:
     return " ".join(terms).removeprefix("+ ")
 
 
-def equation_text(multipliers: np.ndarray, constant: float, names: Sequence[str]) -> str:
+def equation_text(multipliers: np.ndarray, constant: float, names: Sequence[str], written: str | None) -> str:
     """The equation with R's spacing, which doubles the space before a plus, and spaces the sign of an exponent."""
+    # Where a name holds an operator of its own, R echoes the equation as it was written.
+    if written and any(re.search(r"[-+*/]", name) for name, size in zip(names, multipliers, strict=True) if size):
+        return re.sub(r"\s*=\s*", " = ", written) if "=" in written else f"{written} = {as_character(constant)}"
     left = re.sub(r" ?- ?", " - ", left_side(multipliers, names))
     left = re.sub(r" ?\+ ?", "  + ", left)
     right = as_character(constant).replace("-", " - ").replace("+", " + ")

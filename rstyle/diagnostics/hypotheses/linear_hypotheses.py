@@ -79,7 +79,8 @@ def linearHypothesis(
     wald = float(wald_squares(root, gaps).sum())
 
     columns = _columns(fit, wald, len(gaps), statistic, with_squares=is_linear and supplied is None)
-    equations = "\n".join(equation_text(*pair, names) for pair in zip(matrix, constants, strict=True))
+    written = labels or [""] * len(gaps)
+    equations = "\n".join(equation_text(matrix[i], constants[i], names, written[i]) for i in range(len(gaps)))
     formula = "\n".join(formula_lines(fit.model_data.design.formula))
     note = "" if supplied is None else "\nNote: Coefficient covariance matrix supplied.\n"
     heading = f"\nLinear hypothesis test:\n{equations}\n\nModel 1: restricted model\nModel 2: {formula}\n{note}"
