@@ -63,7 +63,15 @@ rows, so that new ones are checked beside training's. ranks: all rows, in a way 
 _NO_MEMORY = Learn()
 _MOST_USED = [
     f"rstyle.base.{topic}"
-    for topic in ("constants", "operators", "mathematics", "combining", "sequences", "dimensions", "summaries")
+    for topic in (
+        "constants",
+        "operators",
+        "statistics.mathematics",
+        "vectors.combining",
+        "vectors.sequences",
+        "objects.dimensions",
+        "statistics.summaries",
+    )
 ]
 
 METHODS: dict[str, dict[str, Callable[..., object]]] = {}

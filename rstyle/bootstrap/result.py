@@ -11,7 +11,7 @@ import pandas as pd
 
 from rstyle.bootstrap.resamples import Statistic
 from rstyle.results import Call, Part, Result, RFrame, RVector
-from rstyle.results.rows import ByRows, RowGrid
+from rstyle.results.by_row import ByRows, RowGrid
 from rstyle.rtext.layout import matrix_text
 from rstyle.rtext.options import OPTIONS
 from rstyle.runtime.arguments import flag, match_option, public

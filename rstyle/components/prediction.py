@@ -12,7 +12,7 @@ from rstyle.components.extraction import scores_of
 from rstyle.components.text import component_names, size_names
 from rstyle.errors import InputError
 from rstyle.results import RArray
-from rstyle.results.rows import ByRows, matrix_by_row
+from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.runtime.arguments import whole_number
 
 if TYPE_CHECKING:

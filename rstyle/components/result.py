@@ -15,8 +15,8 @@ from rstyle.components.summaries import ComponentSummary, summarise
 from rstyle.design import ModelData
 from rstyle.graphics import graphical
 from rstyle.results import Call, Part, RArray, Result, RFrame, RMatrix, RVector
+from rstyle.results.by_row import ByRows, frame_by_row, matrix_by_row
 from rstyle.results.lists import NamedList
-from rstyle.results.rows import ByRows, frame_by_row, matrix_by_row
 from rstyle.runtime.arguments import flag, match_option, public
 from rstyle.values import Positions, Vector
 

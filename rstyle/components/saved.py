@@ -11,7 +11,7 @@ from rstyle.components.variables import new_rows
 from rstyle.design import Design
 from rstyle.errors import InputError
 from rstyle.results import Part, RArray, RMatrix
-from rstyle.results.rows import ByRows
+from rstyle.results.by_row import ByRows
 from rstyle.results.saved import SavedModel, refuse_without_rows
 from rstyle.runtime.arguments import flag, match_option, public
 

@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 
 from rstyle import values
-from rstyle.base.classes import class_of
+from rstyle.base.objects.classes import class_of
 from rstyle.datasets.index import INDEX_FILE, topic_of
 from rstyle.datasets.readers import read_table, request_of
 from rstyle.datasets.saved.placeholders import Placeholder

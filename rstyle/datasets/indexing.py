@@ -8,8 +8,8 @@ import pandas as pd
 
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results import PlainVector, RVector
+from rstyle.results.by_row import RowValues, cells_of
 from rstyle.results.numbering import r_labels
-from rstyle.results.rows import RowValues, cells_of
 from rstyle.runtime.arguments import positions, public
 from rstyle.values import DataFrame, Matrix, Position, Vector, as_value, as_vector, take_rows
 from rstyle.values.from_python import is_counted

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rstyle.base.contrast_codings import ContrastChoice, LevelCoding, dummies, read_choice, resolve
+from rstyle.base.modelling.contrast_codings import ContrastChoice, LevelCoding, dummies, read_choice, resolve
 from rstyle.design.inputs.spoilt_numbers import spoilt_numbers
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
 from rstyle.formulas.terms import Terms

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.base.factors import LEVEL_FINDERS
+from rstyle.base.factors.making import LEVEL_FINDERS
 from rstyle.design.base import Design, NewRows
 from rstyle.design.coding import FactorShape, Layout, MatrixShape, Shapes
 from rstyle.design.filling import fill_dense, fill_sparse

@@ -11,7 +11,7 @@ from rstyle.design.frames import Frame, evaluate_frame, frame_table
 from rstyle.design.selection import read_na_action
 from rstyle.errors import InputError, listing, suggestion
 from rstyle.formulas.editing import from_fit
-from rstyle.results.rows import frame_by_row, matrix_by_row
+from rstyle.results.by_row import frame_by_row, matrix_by_row
 from rstyle.runtime.arguments import flag, public
 from rstyle.values.coded import Coded, label_of
 from rstyle.values.columns import as_coded, take

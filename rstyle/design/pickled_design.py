@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rstyle.base.factors import LEVEL_FINDERS
+from rstyle.base.factors.making import LEVEL_FINDERS
 from rstyle.design.coding import FactorShape
 from rstyle.design.withholding import held_value, nameless_levels
 from rstyle.formulas.other_rows import TrainingCall

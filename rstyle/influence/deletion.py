@@ -14,7 +14,7 @@ import pandas as pd
 
 from rstyle.generics import residuals
 from rstyle.linear.estimates import LinearFit
-from rstyle.results.rows import ByRow, ByRows, by_row, matrix_by_row
+from rstyle.results.by_row import ByRow, ByRows, by_row, matrix_by_row
 
 
 @dataclass(frozen=True)

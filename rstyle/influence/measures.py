@@ -10,8 +10,8 @@ from rstyle.errors import InputError
 from rstyle.influence.deletion import Deletion
 from rstyle.influence.result import InfluenceMeasures
 from rstyle.linear.estimates import LinearFit, linear_fit, solved_for
+from rstyle.results.by_row import ByRow, ByRows, by_row
 from rstyle.results.lists import NamedList
-from rstyle.results.rows import ByRow, ByRows, by_row
 from rstyle.runtime.arguments import flag, public
 from rstyle.values.labels import labels_of
 from rstyle.values.numeric_input import finite_matrix

@@ -12,7 +12,7 @@ from scipy import special
 from rstyle.influence.abbreviations import abbreviated
 from rstyle.influence.deletion import Deletion
 from rstyle.results import Call, Part, Result, RFrame
-from rstyle.results.rows import ByRows, matrix_by_row
+from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.results.values import r_cells, r_names
 from rstyle.rtext.identifiers import make_names
 from rstyle.rtext.layout import frame_text, matrix_text

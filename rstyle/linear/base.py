@@ -18,7 +18,7 @@ from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited
 from rstyle.linear.signatures import GlmArguments, LmArguments
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares
 from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
-from rstyle.results.rows import ByRow, ByRows, by_row, frame_by_row, matrix_by_row
+from rstyle.results.by_row import ByRow, ByRows, by_row, frame_by_row, matrix_by_row
 from rstyle.runtime.arguments import flag, positions, public, real_number
 from rstyle.values import Positions, Vector
 

@@ -22,7 +22,7 @@ from rstyle.numerics.distributions import Family
 from rstyle.numerics.irls import GlmProblem, GlmSolution, irls
 from rstyle.numerics.profiles import Profiler
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
-from rstyle.results.rows import ByRow, ByRows
+from rstyle.results.by_row import ByRow, ByRows
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.runtime.progress import progress
 from rstyle.values import Vector

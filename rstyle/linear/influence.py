@@ -7,7 +7,7 @@ import numpy as np
 
 from rstyle.graphics import graphical
 from rstyle.linear.base import Regression
-from rstyle.results.rows import ByRow, by_row
+from rstyle.results.by_row import ByRow, by_row
 from rstyle.runtime.arguments import match_option, public
 
 # A leverage this near 1 is 1 but for rounding: the row is fitted exactly, and has no standardised residual.

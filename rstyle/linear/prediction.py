@@ -14,7 +14,7 @@ from rstyle.linear.intervals import confidence_level
 from rstyle.linear.targets import Targets, fitted_targets, per_row
 from rstyle.numerics.tails import t_quantile
 from rstyle.numerics.triangle import triangularise
-from rstyle.results.rows import ByRow, ByRows, RowMatrix
+from rstyle.results.by_row import ByRow, ByRows, RowMatrix
 from rstyle.rtext.layout import vector_text
 from rstyle.runtime.arguments import match_option, positions, real_number
 from rstyle.values import Vector, as_value, double

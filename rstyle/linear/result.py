@@ -21,7 +21,7 @@ from rstyle.linear.targets import targets_for
 from rstyle.numerics.distributions import normal_log_likelihood
 from rstyle.numerics.lapack import dgeqrf, dormqr
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix
-from rstyle.results.rows import ByRow, ByRows
+from rstyle.results.by_row import ByRow, ByRows
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.values import Vector, double
 

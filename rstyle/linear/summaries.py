@@ -17,7 +17,7 @@ from rstyle.linear.intervals import confidence_level, wald_limits
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.tails import two_sided_t, upper_f
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RMatrix, RVector
-from rstyle.results.rows import ByRow
+from rstyle.results.by_row import ByRow
 from rstyle.runtime.arguments import flag, public
 from rstyle.values import Positions
 

@@ -12,7 +12,7 @@ import pandas as pd
 from rstyle.design import build_model
 from rstyle.errors import InputError, listing, warn
 from rstyle.linear.base import Regression
-from rstyle.results.rows import ByRow, ByRows, by_row, matrix_by_row
+from rstyle.results.by_row import ByRow, ByRows, by_row, matrix_by_row
 from rstyle.results.saved import refuse_without_rows
 from rstyle.runtime.arguments import match_option
 from rstyle.values.labels import require_same_labels

@@ -12,7 +12,7 @@ from rstyle.design import as_frame
 from rstyle.errors import FormulaError, InputError
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.results import RFrame
-from rstyle.results.rows import frame_by_row
+from rstyle.results.by_row import frame_by_row
 from rstyle.values import Vector
 from rstyle.values.labels import require_same_labels
 

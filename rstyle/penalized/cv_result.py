@@ -18,8 +18,8 @@ from rstyle.penalized.saved import SavedPath
 from rstyle.penalized.steps import along_path, step_labels
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
+from rstyle.results.by_row import ByRow, by_row
 from rstyle.results.lists import NamedList
-from rstyle.results.rows import ByRow, by_row
 from rstyle.rtext.numbers import as_character, round_decimals
 from rstyle.runtime.arguments import flag
 

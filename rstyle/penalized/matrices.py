@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rstyle.base.sparse import sparse
+from rstyle.base.matrices.sparse import sparse
 from rstyle.graphics import axes_for, graphical
 from rstyle.results import Part, PlainVector, RFrame, RMatrix
 from rstyle.results.numbering import r_labels

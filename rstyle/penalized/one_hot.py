@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from rstyle.errors import InputError, listing, warn
+from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.results.lists import NamedList
-from rstyle.results.rows import ByRows, matrix_by_row
 from rstyle.rtext.collation import sort_levels
 from rstyle.runtime.arguments import flag, public
 from rstyle.values import Matrix, Vector, double

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from rstyle.results import RMatrix, RVector
+from rstyle.results.by_row import RowGrid, RowValues, cells_of, has_identities
 from rstyle.results.numbering import r_labels
-from rstyle.results.rows import RowGrid, RowValues, cells_of, has_identities
 from rstyle.values import DataFrame, Matrix, Vector, as_value
 
 

@@ -19,9 +19,9 @@ from rstyle.penalized.predicted import predicted
 from rstyle.penalized.problems import shaped_offset
 from rstyle.penalized.solver import Path
 from rstyle.results import RArray
+from rstyle.results.by_row import has_identities
 from rstyle.results.lists import NamedList
 from rstyle.results.numbering import r_labels
-from rstyle.results.rows import has_identities
 from rstyle.values import Matrix, Positions
 from rstyle.values.coded import Coded
 from rstyle.values.labels import labels_of, require_same_labels

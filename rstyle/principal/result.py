@@ -12,7 +12,7 @@ from rstyle.design import Design, as_frame
 from rstyle.errors import InputError, listing
 from rstyle.graphics import axes_for, graphical
 from rstyle.results import Part, PlainVector, Result, RFrame, RMatrix, RVector
-from rstyle.results.rows import ByRows, matrix_by_row
+from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.results.values import r_names
 from rstyle.rtext.layout import matrix_text, vector_text
 from rstyle.rtext.numbers import round_decimals

@@ -16,7 +16,12 @@ Names: TypeAlias = list[str]
 
 # The packages whose modules enter functions. They are loaded in this order, only until a name is found.
 _PACKAGES = ("rstyle.base", "rstyle.formulas", "rstyle.tables", "rstyle.graphics.functions", "rstyle.r")
-_USED_IN_LOOPS = ("rstyle.r.helpers", "rstyle.base.containers", "rstyle.base.conversions", "rstyle.base.random_draws")
+_USED_IN_LOOPS = (
+    "rstyle.r.helpers",
+    "rstyle.base.matrices.making",
+    "rstyle.base.objects.conversions",
+    "rstyle.base.statistics.random_draws",
+)
 
 HELPERS: dict[str, object] = {"keep_dims": KEEP_DIMS}
 """What ``r`` has for Python's sake, and R has not. These take and give Python's objects as they are."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rstyle.base.learnt import Breaks, GroupValues, Polynomials, Scaling, SplineKnots, Summary
-from rstyle.base.polynomials import r_coefs
+from rstyle.base.modelling.polynomials import r_coefs
 from rstyle.design.essentials import column_named
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.formulas.allowed_functions import formula_function

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from rstyle.base.contrast_codings import LevelCoding, named_contrast
+from rstyle.base.modelling.contrast_codings import LevelCoding, named_contrast
 from rstyle.design import Design
 from rstyle.design.coding import FactorShape, MatrixShape, Shapes, lay_out
 from rstyle.design.essentials import NO_ROWS, essentials, evaluated_parts, looks_at_other_rows, scored_expressions

@@ -11,7 +11,7 @@ from rstyle.graphics import graphical
 from rstyle.linear import LinearModel
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RVector
-from rstyle.results.rows import ByRow, by_row
+from rstyle.results.by_row import ByRow, by_row
 from rstyle.runtime.arguments import public
 from rstyle.subsets import text
 from rstyle.subsets.result import SubsetSelection

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rstyle.design import Design, ModelData, NewRows
 from rstyle.errors import ArgumentError, InputError
-from rstyle.results.rows import ByRow, ByRows, by_row, matrix_by_row
+from rstyle.results.by_row import ByRow, ByRows, by_row, matrix_by_row
 from rstyle.runtime.arguments import positions
 from rstyle.values import Vector
 from rstyle.values.tables import is_table

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from rstyle.base.applying import simplified
 from rstyle.base.arguments import Argument, Dots
-from rstyle.base.contingency import counted_levels
-from rstyle.base.dimensions import incomplete_rows
-from rstyle.base.frame_making import expand_grid, frame_of, names_or_blanks
-from rstyle.base.group_summaries import Runs, summarise_runs
-from rstyle.base.grouping import as_groups, cell_codes
-from rstyle.base.merging import combined_ranks
+from rstyle.base.frames.making import expand_grid, frame_of, names_or_blanks
+from rstyle.base.groups.applying import simplified
+from rstyle.base.groups.contingency import counted_levels
+from rstyle.base.groups.group_summaries import Runs, summarise_runs
+from rstyle.base.groups.grouping import as_groups, cell_codes
+from rstyle.base.groups.merging import combined_ranks
+from rstyle.base.objects.dimensions import incomplete_rows
 from rstyle.base.registry import RFunction, r_function
 from rstyle.errors import InputError
 from rstyle.formulas import evaluate, terms_of

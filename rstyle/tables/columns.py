@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rstyle.base.arguments import Argument, Dots
-from rstyle.base.frame_making import frame_of, joined_columns, names_or_blanks
+from rstyle.base.frames.making import frame_of, joined_columns, names_or_blanks
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError
 from rstyle.formulas import evaluate

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rstyle.base.arguments import Argument
-from rstyle.base.frame_making import names_or_blanks
+from rstyle.base.frames.making import names_or_blanks
 from rstyle.base.registry import RFunction
 from rstyle.formulas import evaluate
 from rstyle.formulas.code import carried_variables

@@ -144,7 +144,7 @@ import sys
 from rstyle import r, model_matrix
 r.copy(r.c(r.pi, 2))
 model_matrix("~ log(x)", {"x": [1.0, 2.0]})
-assert "rstyle.base.merging" not in sys.modules
+assert "rstyle.base.groups.merging" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 

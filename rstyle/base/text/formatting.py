@@ -12,7 +12,7 @@ import pandas as pd
 from rstyle.base.registry import r_function
 from rstyle.base.text.each import from_labels, written
 from rstyle.base.text.output import checked_digits
-from rstyle.base.text.summary import labelled_cells
+from rstyle.base.text.summary_tables import labelled_cells
 from rstyle.errors import InputError
 from rstyle.rtext.layout import display_width, escaped, justify, widest
 from rstyle.rtext.numbers import format_pvalues

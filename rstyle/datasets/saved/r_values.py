@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from rstyle import values
-from rstyle.base.classes import class_attribute
-from rstyle.base.contrast_codings import CONTRASTS, ContrastChoice
+from rstyle.base.modelling.contrast_codings import CONTRASTS, ContrastChoice
+from rstyle.base.objects.classes import class_attribute
 from rstyle.datasets.saved.frames import column_names, row_count
 from rstyle.datasets.saved.placeholders import Placeholder, check_depth, kind_of, value_or_placeholder
 from rstyle.datasets.saved.times import known_zone

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from rstyle.base.factors import LEVEL_FINDERS
+from rstyle.base.factors.making import LEVEL_FINDERS
 from rstyle.design.frames import Frame, frame_of
 from rstyle.errors import FormulaError
 from rstyle.formulas.allowed_functions import base_function

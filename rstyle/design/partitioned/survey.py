@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from dask.dataframe.dispatch import concat
 
-from rstyle.base.factors import LEVEL_FINDERS
+from rstyle.base.factors.making import LEVEL_FINDERS
 from rstyle.design.building import build_model
 from rstyle.design.coding import refuse_spoilt_numbers
 from rstyle.design.formula_design import FormulaDesign

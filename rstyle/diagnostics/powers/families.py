@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import special
 
 from rstyle.errors import ArgumentError, InputError
-from rstyle.results.rows import ByRow, ByRows, by_row, matrix_by_row
+from rstyle.results.by_row import ByRow, ByRows, by_row, matrix_by_row
 from rstyle.rtext.numbers import as_character, round_decimals
 from rstyle.runtime.arguments import flag, public
 from rstyle.values import Vector

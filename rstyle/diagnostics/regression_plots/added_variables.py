@@ -22,8 +22,8 @@ from rstyle.linear import LinearModel
 from rstyle.numerics.irls import irls
 from rstyle.numerics.least_squares import least_squares
 from rstyle.numerics.triangle import triangle_of
+from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.results.lists import NamedList
-from rstyle.results.rows import ByRows, matrix_by_row
 from rstyle.runtime.arguments import flag, match_option
 
 if TYPE_CHECKING:

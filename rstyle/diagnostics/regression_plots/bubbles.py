@@ -18,7 +18,7 @@ from rstyle.errors import InputError
 from rstyle.graphics import axes_for
 from rstyle.graphics.colours import colour_of
 from rstyle.results import RFrame
-from rstyle.results.rows import frame_by_row
+from rstyle.results.by_row import frame_by_row
 from rstyle.rtext.layout import frame_text
 from rstyle.rtext.numbers import format_number
 from rstyle.runtime.arguments import flag, real_number

@@ -25,8 +25,8 @@ from rstyle.errors import InputError
 from rstyle.graphics import axes_for
 from rstyle.linear import LinearModel
 from rstyle.results import RFrame
+from rstyle.results.by_row import frame_by_row
 from rstyle.results.lists import NamedList
-from rstyle.results.rows import frame_by_row
 from rstyle.runtime.arguments import flag
 from rstyle.values import Vector
 

@@ -12,7 +12,7 @@ from rstyle.errors import InputError
 from rstyle.linear import LinearModel
 from rstyle.numerics.tails import two_sided_t
 from rstyle.results import Part, Result, RFrame
-from rstyle.results.rows import ByRow, by_row
+from rstyle.results.by_row import ByRow, by_row
 from rstyle.rtext.layout import frame_text
 from rstyle.rtext.numbers import as_character, signif
 from rstyle.runtime.arguments import flag, public, real_number

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rstyle.base.arguments import Dots
-from rstyle.base.grouping import split
+from rstyle.base.groups.grouping import split
 from rstyle.base.registry import Numbers, r_function
 from rstyle.errors import InputError
 from rstyle.graphics.coordinates import Variable, formula_variables, is_formula, numbers_of, table_variables

@@ -8,7 +8,7 @@ import numpy as np
 
 from rstyle.base.arguments import Argument, Dots
 from rstyle.base.registry import Numbers, RFunction, r_function
-from rstyle.base.summaries import quantiles
+from rstyle.base.statistics.summaries import quantiles
 from rstyle.errors import InputError
 from rstyle.formulas import evaluate
 from rstyle.graphics.coordinates import ABSENT, label_for, table_variables

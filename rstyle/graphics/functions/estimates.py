@@ -6,7 +6,7 @@ import numpy as np
 
 from rstyle.base.arguments import Argument
 from rstyle.base.registry import Numbers, r_function
-from rstyle.base.summaries import quantiles
+from rstyle.base.statistics.summaries import quantiles
 from rstyle.errors import InputError, warn
 from rstyle.formulas import Expression
 from rstyle.graphics import smoothing, ticks

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rstyle.base.arguments import Argument, Dots
-from rstyle.base.grouping import as_groups
+from rstyle.base.groups.grouping import as_groups
 from rstyle.base.registry import Numbers, RFunction, r_function
 from rstyle.errors import InputError
 from rstyle.graphics import smoothing

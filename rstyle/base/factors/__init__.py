@@ -1,0 +1,1 @@
+"""Factors: making, recoding and crossing them, and cutting numbers into them."""

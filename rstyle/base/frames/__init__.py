@@ -1,0 +1,1 @@
+"""Making data frames, and binding them, matrices and vectors together."""

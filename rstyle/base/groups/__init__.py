@@ -1,0 +1,1 @@
+"""Work by items, groups or keys: the ``apply`` family, tables of counts, and ``merge``."""

@@ -1,0 +1,1 @@
+"""What a model's formula is written with: bases, contrasts, survival times, and the rules for missing rows."""

@@ -1,0 +1,1 @@
+"""What any value has: its class, size, names and attributes; converting and comparing values."""

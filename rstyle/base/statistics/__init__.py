@@ -1,0 +1,1 @@
+"""Mathematics, summaries, distributions and random numbers."""

@@ -1,0 +1,1 @@
+"""Vectors: joining, generating, searching and ordering them."""
