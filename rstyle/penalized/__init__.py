@@ -1,13 +1,13 @@
 """The lasso, ridge and elastic net, as R's glmnet fits them.
 
-A call passes through `problems` (checked data and options), `samples` (the rows or moments that are fitted) and
-`solver`. The path that comes back is wrapped by `result`, and read through `interpolation` and `prediction`.
+A call passes through `inputs` (checked data and options), `solving` and `solver`. The path that comes back is wrapped
+by `result`, and read through `predictor` and `points`.
 """
 
-from rstyle.penalized.assessment import assess_glmnet, confusion_glmnet, roc_glmnet
-from rstyle.penalized.cross_validation import cv_glmnet
+from rstyle.penalized.assessment.functions import assess_glmnet, confusion_glmnet, roc_glmnet
+from rstyle.penalized.cross_validation.fit import cv_glmnet
 from rstyle.penalized.fit import bigGlm, glmnet
-from rstyle.penalized.one_hot import makeX
+from rstyle.penalized.inputs.one_hot import makeX
 from rstyle.penalized.survival.times import Surv, stratifySurv
 
 __all__ = [

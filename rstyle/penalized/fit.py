@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from rstyle.errors import InputError
-from rstyle.penalized.call_forms import capture_call
-from rstyle.penalized.problems import Problem
+from rstyle.penalized.inputs.call_line import capture_call
+from rstyle.penalized.inputs.checked_problem import Problem
+from rstyle.penalized.inputs.signatures import GlmnetArguments
 from rstyle.penalized.result import GlmnetFit
-from rstyle.penalized.signatures import GlmnetArguments
-from rstyle.penalized.solutions import solve_problem
+from rstyle.penalized.solving import solve_problem
 from rstyle.runtime.arguments import flag, public
 
 

@@ -11,16 +11,16 @@ from rstyle.design import Design
 from rstyle.design.base import INTERCEPT
 from rstyle.graphics import graphical
 from rstyle.numerics.distributions import Family
-from rstyle.penalized import summaries, text, tidiers
 from rstyle.penalized.families import PathFamily
-from rstyle.penalized.interpolation import blend, in_use
-from rstyle.penalized.prediction import Points
-from rstyle.penalized.problems import Problem
-from rstyle.penalized.queries import Predictor, relaxed_gamma_at
-from rstyle.penalized.signatures import DataArguments
-from rstyle.penalized.solutions import Solution, error_code
+from rstyle.penalized.fitting.interpolation import blend, in_use
+from rstyle.penalized.inputs.checked_problem import Problem
+from rstyle.penalized.inputs.signatures import DataArguments
+from rstyle.penalized.outputs.step_index import along_path, step_labels
+from rstyle.penalized.points import Points
+from rstyle.penalized.predictor import Predictor, relaxed_gamma_at
+from rstyle.penalized.reports import summaries, text, tidiers
 from rstyle.penalized.solver import Path
-from rstyle.penalized.steps import along_path, step_labels
+from rstyle.penalized.solving import Solution, error_code
 from rstyle.results import Call, Part, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, public
 
@@ -268,6 +268,6 @@ class GlmnetFit(Predictor):
         -------
         Axes, or an array of them for several panels
         """
-        from rstyle.penalized.plots import plot_path
+        from rstyle.penalized.reports.plots import plot_path
 
         return plot_path(self, xvar, flag(label, "label"), sign_lambda, type_coef, gamma, ax)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rstyle.design import Design
-from rstyle.penalized import text
 from rstyle.penalized.families import PathFamily
-from rstyle.penalized.prediction import Points
-from rstyle.penalized.queries import Chosen, Predictor, Query, choose_by_rule, choose_points
+from rstyle.penalized.points import Points
+from rstyle.penalized.predictor import Chosen, Predictor, Query, choose_by_rule, choose_points
+from rstyle.penalized.reports import text
 from rstyle.penalized.result import GlmnetFit
-from rstyle.penalized.solutions import Solution
 from rstyle.penalized.solver import Options, Path
+from rstyle.penalized.solving import Solution
 from rstyle.results import Call, Part, RVector
 from rstyle.results.saved import SavedModel, refuse_without_rows
 

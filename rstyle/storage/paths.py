@@ -6,7 +6,7 @@ import numpy as np
 
 from rstyle.design import Design
 from rstyle.penalized.families import PathFamily
-from rstyle.penalized.queries import RULES, Chosen
+from rstyle.penalized.predictor import RULES, Chosen
 from rstyle.penalized.saved import SavedPath
 from rstyle.penalized.solver import Path, Status
 from rstyle.storage import schema

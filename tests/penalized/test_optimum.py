@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.optimize import lsq_linear
 
 from rstyle import Gamma, Surv, bigGlm, binomial, coef, data, glmnet
-from rstyle.penalized import objectives
+from rstyle.penalized.fitting import deviances as objectives
 
 ROWS = 400
 FAMILIES = ["gaussian", "mgaussian", "binomial", "poisson", "multinomial", "cox", Gamma("log"), binomial("probit")]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rstyle.errors import InputError, warn
-from rstyle.penalized.interpolation import at_steps
-from rstyle.penalized.problems import Problem
-from rstyle.penalized.relaxation import relax_path
-from rstyle.penalized.samples import Advance, Sample
+from rstyle.penalized.fitting.fitted_rows import Advance, Sample
+from rstyle.penalized.fitting.interpolation import at_steps
+from rstyle.penalized.fitting.relaxation import relax_path
+from rstyle.penalized.inputs.checked_problem import Problem
 from rstyle.penalized.solver import Options, Path, Status
 from rstyle.rng import rnorm
 from rstyle.runtime.progress import progress
@@ -50,7 +50,7 @@ def solve_problem(problem: Problem, *, only_last: bool = False) -> Solution:
 
 def _at_optimum(sample: Sample, solution: Solution) -> Solution:
     """A fit with no penalty at all has one right answer, which outranks R's digits where they are far from it."""
-    from rstyle.penalized.optimum import reach_optimum
+    from rstyle.penalized.fitting.unpenalised_optimum import reach_optimum
 
     path = reach_optimum(sample, solution.path, solution.options)
     if path is solution.path:

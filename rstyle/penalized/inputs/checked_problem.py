@@ -12,10 +12,10 @@ from rstyle.design import ModelData, build_model, matrix_model
 from rstyle.errors import ArgumentError, InputError
 from rstyle.numerics.moments import Moments, fold_moments, moments_of
 from rstyle.penalized.families import PathFamily
-from rstyle.penalized.relaxation import Relaxation
-from rstyle.penalized.responses import Response, check_class_sizes, code_response
-from rstyle.penalized.samples import MomentSample, RowSample, Sample
-from rstyle.penalized.settings import count_limit, excluded_columns, read_options
+from rstyle.penalized.fitting.fitted_rows import MomentSample, RowSample, Sample
+from rstyle.penalized.fitting.relaxation import Relaxation
+from rstyle.penalized.inputs.responses import Response, check_class_sizes, code_response
+from rstyle.penalized.inputs.solver_options import count_limit, excluded_columns, read_options
 from rstyle.penalized.solver import Options, column_major, prefers_moments
 from rstyle.penalized.survival.times import SurvivalFrame
 from rstyle.runtime.arguments import flag

@@ -7,11 +7,11 @@ import pandas as pd
 
 from rstyle.design.inputs.arguments import check_weights, given_vector
 from rstyle.errors import InputError
-from rstyle.penalized.assessed_data import AssessedData, AssessmentArguments
-from rstyle.penalized.lists import Assessment, StepList
-from rstyle.penalized.matrices import ConfusionTable, RocCurve
-from rstyle.penalized.measures import keeps_labels, score
-from rstyle.penalized.steps import along_path
+from rstyle.penalized.assessment.assessed_data import AssessedData, AssessmentArguments
+from rstyle.penalized.assessment.measures import keeps_labels, score
+from rstyle.penalized.outputs.printed_lists import Assessment, StepList
+from rstyle.penalized.outputs.printed_tables import ConfusionTable, RocCurve
+from rstyle.penalized.outputs.step_index import along_path
 from rstyle.rtext.numbers import as_character
 from rstyle.runtime.arguments import public
 

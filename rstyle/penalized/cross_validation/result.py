@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from rstyle.graphics import graphical
-from rstyle.penalized import summaries, text
-from rstyle.penalized.interpolation import in_use
-from rstyle.penalized.measures import CONCORDANCES
-from rstyle.penalized.prediction import Points
-from rstyle.penalized.queries import RULES, Chosen, Predictor, Query, choose_by_rule
+from rstyle.penalized.assessment.measures import CONCORDANCES
+from rstyle.penalized.fitting.interpolation import in_use
+from rstyle.penalized.outputs.step_index import along_path, step_labels
+from rstyle.penalized.points import Points
+from rstyle.penalized.predictor import RULES, Chosen, Predictor, Query, choose_by_rule
+from rstyle.penalized.reports import summaries, text
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.saved import SavedPath
-from rstyle.penalized.steps import along_path, step_labels
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
 from rstyle.results.by_row import ByRow, by_row
@@ -261,7 +261,7 @@ class CvGlmnet(Predictor):
         -------
         Axes
         """
-        from rstyle.penalized.plots import plot_cv
+        from rstyle.penalized.reports.plots import plot_cv
 
         return plot_cv(self, sign_lambda, flag(se_bands, "se_bands"), ax)
 

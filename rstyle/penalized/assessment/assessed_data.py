@@ -9,10 +9,10 @@ import pandas as pd
 from rstyle.design.inputs.arguments import given_response
 from rstyle.errors import ArgumentError, InputError
 from rstyle.penalized.families import PathFamily
-from rstyle.penalized.predicted import PredictedColumn, PredictedValues
-from rstyle.penalized.problems import without_counting_labels
-from rstyle.penalized.queries import Predictor, Query
-from rstyle.penalized.responses import Response, code_response
+from rstyle.penalized.inputs.checked_problem import without_counting_labels
+from rstyle.penalized.inputs.responses import Response, code_response
+from rstyle.penalized.outputs.predicted_values import PredictedColumn, PredictedValues
+from rstyle.penalized.predictor import Predictor, Query
 from rstyle.results import RArray
 from rstyle.results.numbering import r_labels
 from rstyle.results.values import r_names

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rstyle.errors import InputError
-from rstyle.penalized.interpolation import at_steps, in_use
-from rstyle.penalized.samples import Advance, Sample
+from rstyle.penalized.fitting.fitted_rows import Advance, Sample
+from rstyle.penalized.fitting.interpolation import at_steps, in_use
 from rstyle.penalized.solver import Options, Path, Status
 from rstyle.runtime.threads import check_interrupt
 

@@ -8,8 +8,8 @@ from rstyle.numerics.blocks import Rows
 from rstyle.numerics.means import mean_difference
 from rstyle.numerics.moments import Moments, row_moments, subtract_square
 from rstyle.numerics.triangle import Triangle, row_triangle
-from rstyle.penalized.problems import Problem
-from rstyle.penalized.samples import Sample
+from rstyle.penalized.fitting.fitted_rows import Sample
+from rstyle.penalized.inputs.checked_problem import Problem
 
 # Subtraction that leaves less than this share of a column's scatter has lost too many digits.
 _LEAST_SHARE_LEFT = 1e-4

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
-from rstyle.penalized.signatures import ColumnArguments, GlmnetArguments
+from rstyle.penalized.inputs.signatures import ColumnArguments, GlmnetArguments
 from rstyle.penalized.solver import Options
 from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
 

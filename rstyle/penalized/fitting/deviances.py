@@ -12,7 +12,7 @@ from scipy.special import expit, log_softmax
 
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.moments import Moments, moments_of
-from rstyle.penalized.samples import MomentSample, RowSample
+from rstyle.penalized.fitting.fitted_rows import MomentSample, RowSample
 from rstyle.penalized.solver.likelihoods import FamilyLikelihood
 from rstyle.penalized.solver.observations import columns_of
 from rstyle.penalized.solver.records import Floats, Likelihood

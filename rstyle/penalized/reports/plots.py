@@ -8,15 +8,15 @@ from matplotlib.axes import Axes
 
 from rstyle.errors import InputError
 from rstyle.graphics import axes_for, panels
-from rstyle.penalized.curve_labels import label_curves
-from rstyle.penalized.queries import checked_gamma
+from rstyle.penalized.predictor import checked_gamma
+from rstyle.penalized.reports.curve_labels import label_curves
 from rstyle.penalized.solver import Path
 from rstyle.resampling.plots import plot_error_curve
 from rstyle.results.plotting import counts_on_top, literal
 from rstyle.runtime.arguments import match_option, real_number
 
 if TYPE_CHECKING:
-    from rstyle.penalized.cv_result import CvGlmnet
+    from rstyle.penalized.cross_validation.result import CvGlmnet
     from rstyle.penalized.result import GlmnetFit
 
 # Curves differ in both colour and dash, so that they can be told apart in grey.

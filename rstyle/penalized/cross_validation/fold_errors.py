@@ -11,13 +11,13 @@ import numpy as np
 from rstyle.errors import InputError
 from rstyle.numerics.moments import Moments
 from rstyle.numerics.triangle import Triangle
-from rstyle.penalized.fold_samples import FoldSamples
-from rstyle.penalized.interpolation import at_lambdas, at_steps, blend, interpolated
-from rstyle.penalized.measures import row_losses, score
-from rstyle.penalized.prediction import linear_predictors
-from rstyle.penalized.problems import Problem
-from rstyle.penalized.solutions import Solution, solve_sample, work_of
+from rstyle.penalized.assessment.measures import row_losses, score
+from rstyle.penalized.cross_validation.fold_samples import FoldSamples
+from rstyle.penalized.fitting.interpolation import at_lambdas, at_steps, blend, interpolated
+from rstyle.penalized.inputs.checked_problem import Problem
+from rstyle.penalized.points import linear_predictors
 from rstyle.penalized.solver import Path
+from rstyle.penalized.solving import Solution, solve_sample, work_of
 from rstyle.runtime.progress import progress
 from rstyle.runtime.threads import check_interrupt, map_threads
 

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.linalg import blas, lapack
 from scipy.sparse.linalg import LinearOperator, cg
 
-from rstyle.penalized.objectives import Expansion, MomentObjective, RowObjective
-from rstyle.penalized.samples import MomentSample, Sample
+from rstyle.penalized.fitting.deviances import Expansion, MomentObjective, RowObjective
+from rstyle.penalized.fitting.fitted_rows import MomentSample, Sample
 from rstyle.penalized.solver import Options, Path
 from rstyle.penalized.solver.records import Floats, Indices
 from rstyle.runtime.threads import one_blas_thread

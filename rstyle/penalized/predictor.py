@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import ArgumentError, InputError, listing, warn
-from rstyle.penalized.interpolation import at_lambdas, blend
-from rstyle.penalized.predicted import has_row_names
-from rstyle.penalized.prediction import Points
-from rstyle.penalized.problems import Problem, read_model
-from rstyle.penalized.relaxation import Relaxation
-from rstyle.penalized.settings import column_options, has_names, number_vector
-from rstyle.penalized.signatures import ColumnArguments, DataArguments
-from rstyle.penalized.solutions import solve_problem
+from rstyle.penalized.fitting.interpolation import at_lambdas, blend
+from rstyle.penalized.fitting.relaxation import Relaxation
+from rstyle.penalized.inputs.checked_problem import Problem, read_model
+from rstyle.penalized.inputs.signatures import ColumnArguments, DataArguments
+from rstyle.penalized.inputs.solver_options import column_options, has_names, number_vector
+from rstyle.penalized.outputs.predicted_values import has_row_names
+from rstyle.penalized.points import Points
 from rstyle.penalized.solver import Path
+from rstyle.penalized.solving import solve_problem
 from rstyle.results import Result
 from rstyle.rtext.numbers import format_numbers
 from rstyle.runtime.arguments import flag, match_option, public, real_number

@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 
 from rstyle.errors import InputError, warn
-from rstyle.penalized.call_forms import capture_call
-from rstyle.penalized.cv_result import CvGlmnet, ErrorCurve
-from rstyle.penalized.fold_errors import FoldOutcome, Plan, run_folds
-from rstyle.penalized.fold_samples import FoldSamples
-from rstyle.penalized.measures import CONCORDANCES
-from rstyle.penalized.predicted import has_row_names
-from rstyle.penalized.problems import Problem
-from rstyle.penalized.responses import require_members
+from rstyle.penalized.assessment.measures import CONCORDANCES
+from rstyle.penalized.cross_validation.fold_errors import FoldOutcome, Plan, run_folds
+from rstyle.penalized.cross_validation.fold_samples import FoldSamples
+from rstyle.penalized.cross_validation.result import CvGlmnet, ErrorCurve
+from rstyle.penalized.inputs.call_line import capture_call
+from rstyle.penalized.inputs.checked_problem import Problem
+from rstyle.penalized.inputs.responses import require_members
+from rstyle.penalized.inputs.solver_options import number_vector
+from rstyle.penalized.outputs.predicted_values import has_row_names
 from rstyle.penalized.result import GlmnetFit
-from rstyle.penalized.settings import number_vector
-from rstyle.penalized.solutions import draw_as_r_does
+from rstyle.penalized.solving import draw_as_r_does
 from rstyle.resampling import choose_folds, pool_folds
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 from rstyle.runtime.threads import available_cores

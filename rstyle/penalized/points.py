@@ -10,13 +10,13 @@ from rstyle.design import Design, NewRows
 from rstyle.design.base import INTERCEPT
 from rstyle.design.inputs.arguments import read_rows
 from rstyle.errors import ArgumentError, InputError
-from rstyle.penalized.class_labels import class_labels
 from rstyle.penalized.families import PathFamily
-from rstyle.penalized.interpolation import in_use
-from rstyle.penalized.lists import StepList
-from rstyle.penalized.matrices import SparseMatrix
-from rstyle.penalized.predicted import predicted
-from rstyle.penalized.problems import shaped_offset
+from rstyle.penalized.fitting.interpolation import in_use
+from rstyle.penalized.inputs.checked_problem import shaped_offset
+from rstyle.penalized.outputs.class_labels import class_labels
+from rstyle.penalized.outputs.predicted_values import predicted
+from rstyle.penalized.outputs.printed_lists import StepList
+from rstyle.penalized.outputs.printed_tables import SparseMatrix
 from rstyle.penalized.solver import Path
 from rstyle.results import RArray
 from rstyle.results.by_row import has_identities

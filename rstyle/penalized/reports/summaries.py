@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rstyle.penalized import text
-from rstyle.penalized.interpolation import in_use
-from rstyle.penalized.prediction import Points
-from rstyle.penalized.queries import Query
+from rstyle.penalized.fitting.interpolation import in_use
+from rstyle.penalized.points import Points
+from rstyle.penalized.predictor import Query
+from rstyle.penalized.reports import text
 from rstyle.results import Call, Part, Result, RFrame
 from rstyle.rtext.layout import frame_text
 from rstyle.rtext.numbers import format_number
 
 if TYPE_CHECKING:
-    from rstyle.penalized.cv_result import CvGlmnet
+    from rstyle.penalized.cross_validation.result import CvGlmnet
     from rstyle.penalized.result import GlmnetFit
 
 _ENTRY_TITLE = "Variables in order of entry:"

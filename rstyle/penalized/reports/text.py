@@ -11,7 +11,7 @@ from rstyle.rtext.numbers import round_decimals, signif, zapsmall
 from rstyle.rtext.options import fewer_digits
 
 if TYPE_CHECKING:
-    from rstyle.penalized.cv_result import CvGlmnet
+    from rstyle.penalized.cross_validation.result import CvGlmnet
     from rstyle.penalized.result import GlmnetFit
 
 

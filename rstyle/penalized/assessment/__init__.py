@@ -1,0 +1,1 @@
+"""Measures of prediction error, and the functions that apply them to test data."""

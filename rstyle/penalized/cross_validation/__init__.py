@@ -1,0 +1,1 @@
+"""``cv_glmnet``: fitting and scoring the folds, and the result."""

@@ -1,0 +1,1 @@
+"""The lists, tables and vectors in which glmnet's results come, each with R's printout."""

@@ -1,0 +1,1 @@
+"""Printouts, summaries, tidy tables and plots of a path and of its cross-validation."""
