@@ -91,7 +91,10 @@ def frame_of(terms: Terms, evaluator: Evaluator, given: Mapping[str, Any], na_ac
 def evaluate_variables(terms: Terms, evaluator: Evaluator, unwanted: Container[int] = ()) -> Variables:
     """Plain numeric columns are fetched together, since wide data has thousands; the rest are evaluated one by one."""
     scope = evaluator.scope
-    plain, others = scope.numeric_columns(terms.bare_names), {}
+    names = terms.bare_names
+    if 0 in unwanted:
+        names = (None, *names[1:])
+    plain, others = scope.numeric_columns(names), {}
     for i in outside(spans(plain.blocks), len(terms.variables)):
         if i not in plain.singles and i not in unwanted:
             reads = scope.reads

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TypeVar, cast
 
 import numpy as np
@@ -26,6 +27,9 @@ from rstyle.values.strictness import IN_FORMULA
 from rstyle.values.tables import Table
 
 T = TypeVar("T")
+
+# A tree never changes, and writing a call out again would be a sixth of the work of scoring one row.
+_text_of = lru_cache(maxsize=1024)(deparse)
 
 
 class Evaluator(Learn):
@@ -58,13 +62,13 @@ class Evaluator(Learn):
         return self.scope.training
 
     def __call__(self, compute: Callable[[], T]) -> T:
-        key = deparse(self.node)
+        key = _text_of(self.node)
         if self.training:
             self.learnt[key] = compute()
         return cast(T, self.learnt[key]) if key in self.learnt else compute()
 
     def note(self, topic: str, fact: T) -> T:
-        key = note_key(topic, deparse(self.node))
+        key = note_key(topic, _text_of(self.node))
         if self.training:
             self.learnt[key] = fact
         return cast(T, self.learnt.get(key, fact))
@@ -99,7 +103,7 @@ class Evaluator(Learn):
 
     def _summary(self, node: Node) -> Vector | None:
         """On new data, the value that training kept for this node, if it was a summary of the rows."""
-        kept = None if self.training else self.learnt.get(deparse(node))
+        kept = None if self.training else self.learnt.get(_text_of(node))
         return kept.value if isinstance(kept, Summary) else None
 
     def _index(self, node: Node) -> Steps[RObject]:
@@ -121,7 +125,7 @@ class Evaluator(Learn):
             result = operations.indexed(whole, node.value, subscripts, drop)
         result = self._in_trained_unit(result)
         if of_rows and self.training and isinstance(result, Vector) and _reduces([whole], result):
-            self.learnt[deparse(node)] = Summary(copied(result))
+            self.learnt[_text_of(node)] = Summary(copied(result))
         return result
 
     def _counts_old_rows(self, subscript: Node) -> bool:
@@ -173,7 +177,7 @@ class Evaluator(Learn):
             self._compare_with_training(node, call, arguments, result)
         elif self.training:
             is_summary = isinstance(result, Vector) and (function.reach == "summary" or _reduces(arguments, result))
-            self.learnt[deparse(node)] = Summary(copied(cast(Vector, result))) if is_summary else None
+            self.learnt[_text_of(node)] = Summary(copied(cast(Vector, result))) if is_summary else None
         elif function.reach == "ranks":
             raise InputError(f"{node.value}() depends on all the training rows, so new rows have no value for it")
         return result
@@ -182,7 +186,7 @@ class Evaluator(Learn):
         self, node: Node, call: Callable[[Sequence[RObject]], RObject], arguments: list[RObject], result: RObject
     ) -> None:
         """For a function that may look at other rows: record it in training, and check new rows beside that record."""
-        key = deparse(node)
+        key = _text_of(node)
         if self.training and isinstance(result, Vector):
             is_summary = _reduces(arguments, result)
             self.learnt[key] = Summary(copied(result)) if is_summary else TrainingCall.of(arguments, result)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 
 from rstyle.base.arguments import Learn
@@ -52,14 +54,23 @@ def _ns(
     sequence, *strays = _knot_sequence(learn, points, df, 1 + intercept, knots, Boundary_knots, 3)
     if any(strays):
         raise InputError(f"the knots must lie strictly between the boundary knots {sequence[0]:g} and {sequence[-1]:g}")
-    ends, splines = sequence[[0, -1]], np.eye(len(sequence) - 4)[:, 1 - intercept :]
-    curvature = _evaluate(ends, sequence, splines, 3, derivative=2)
-    natural = splines @ np.linalg.qr(curvature.T, mode="complete")[0][:, 2:]
-    inside = points.clip(*ends)
+    natural = _natural_weights(tuple(sequence.tolist()), intercept)
+    inside = points.clip(sequence[0], sequence[-1])
     values = _evaluate(inside, sequence, natural, 3)
     beyond = np.flatnonzero(points != inside)
-    values[beyond] += (points - inside)[beyond, None] * _evaluate(inside[beyond], sequence, natural, 3, derivative=1)
+    if len(beyond):
+        slopes = _evaluate(inside[beyond], sequence, natural, 3, derivative=1)
+        values[beyond] += (points - inside)[beyond, None] * slopes
     return _basis("ns", values, x, sequence, 3, intercept)
+
+
+@lru_cache(maxsize=32)
+def _natural_weights(knots: tuple[float, ...], intercept: bool) -> np.ndarray:
+    """The rotation. It is remembered, since finding it is most of the work for one new row."""
+    sequence = np.array(knots)
+    splines = np.eye(len(sequence) - 4)[:, 1 - intercept :]
+    curvature = _evaluate(sequence[[0, -1]], sequence, splines, 3, derivative=2)
+    return np.asarray(splines @ np.linalg.qr(curvature.T, mode="complete")[0][:, 2:])
 
 
 def _basis(kind: str, values: np.ndarray, x: Vector, sequence: np.ndarray, degree: int, intercept: bool) -> Matrix:
@@ -78,7 +89,9 @@ def _basis(kind: str, values: np.ndarray, x: Vector, sequence: np.ndarray, degre
 def _evaluate(x: np.ndarray, sequence: np.ndarray, weights: np.ndarray, degree: int, derivative: int = 0) -> np.ndarray:
     from scipy.interpolate import BSpline
 
-    return np.asarray(BSpline(sequence, weights, degree)(x, nu=derivative))
+    # The knots have been checked already.
+    spline = BSpline.construct_fast(sequence, np.ascontiguousarray(weights), degree)
+    return np.asarray(spline(x, nu=derivative))
 
 
 def _knot_sequence(
