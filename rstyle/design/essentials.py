@@ -9,6 +9,7 @@ from rstyle.base.learnt import SPELT_NA_NOTE, UNIT_NOTE, GroupValues, Summary, n
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.pickled_design import held_type, ranked_names, without_unused_levels
 from rstyle.formulas.allowed_functions import base_function
+from rstyle.formulas.operations import constant
 from rstyle.formulas.other_rows import TrainingCall
 from rstyle.formulas.scopes import Captured
 from rstyle.formulas.table_parts import read_variable
@@ -85,8 +86,8 @@ def _reads_rows(design: FormulaDesign, node: Node) -> bool:
     if node.kind == "name":
         return not _is_constant(design, node.value)
     names = [part.value for part in evaluated_parts(design, node) if part.kind == "name"]
-    # A name that is not among the inputs is a word, such as the `sum` of C(g, sum), or one of R's constants.
-    return any(name in design.inputs and not _is_constant(design, name) for name in names)
+    # A name that is not among the inputs may be one of R's constants, such as pi.
+    return any((name in design.inputs or constant(name) is None) and not _is_constant(design, name) for name in names)
 
 
 def _constant(design: FormulaDesign, name: Node, parts: list[Node]) -> Captured:

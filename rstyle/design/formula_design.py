@@ -17,6 +17,7 @@ from rstyle.design.filling import fill_dense, fill_sparse
 from rstyle.design.frames import evaluate_variables, recycled
 from rstyle.design.inputs.arguments import as_response, read_rows
 from rstyle.design.inputs.numeric_matrices import columns_by_name
+from rstyle.design.one_record import encode_record
 from rstyle.design.pickled_design import pickled_state, plain_factor_calls
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.formulas.evaluator import Evaluator
@@ -115,6 +116,8 @@ class FormulaDesign(Design):
         return any(self._learns(part) or (part.kind == "call" and deparse(part) in self.state) for part in walk(node))
 
     def encode(self, newdata: Any, *, name: str = "newdata", response: bool = False) -> NewRows:
+        if not response and (record := encode_record(self, newdata)) is not None:
+            return record
         if isinstance(newdata, pd.Series):
             newdata = _series_as_frame(newdata, self._types)
         table = read_table(newdata, name) if is_table(newdata) else None
@@ -122,7 +125,7 @@ class FormulaDesign(Design):
             return ready
         if table is None:
             raise ArgumentError(f"{name} must be a data frame or a dict of columns, not a {type(newdata).__name__}")
-        evaluator = Evaluator(ReplayScope(table, name, self._types, self._constants), self.state)
+        evaluator = self.evaluator(table, name)
         terms = self.terms
         unwanted = terms.unused - {0} if response and terms.has_response else terms.unused
         found = evaluate_variables(terms, evaluator, unwanted)
@@ -135,6 +138,10 @@ class FormulaDesign(Design):
         observed = as_response(values[0], False) if response and terms.has_response else None
         x = self.fill(self.conformed(values), None, len(labels), complete=False)
         return NewRows(x, total_offset(offsets, len(labels)), labels, observed)
+
+    def evaluator(self, table: Table, name: str) -> Evaluator:
+        """For new data, which messages call by that name."""
+        return Evaluator(ReplayScope(table, name, self._types, self._constants), self.state)
 
     def fill(self, values: Variables, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False) -> Any:
         return (fill_sparse if self.sparse else fill_dense)(self.layout, values, rows, n, complete, intercept)

@@ -8,8 +8,8 @@ from typing import Any
 from rstyle.errors import ArgumentError
 from rstyle.formulas.code import Formula, carried_variables
 from rstyle.formulas.terms import terms_of
-from rstyle.runtime.arguments import python_name, refuse_unknown
 from rstyle.results.saved import SavedModel
+from rstyle.runtime.arguments import python_name, refuse_unknown
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.dots import substitute
 from rstyle.syntax.nodes import walk

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import TypeVar, cast
 
 import numpy as np
@@ -18,7 +17,7 @@ from rstyle.formulas.other_rows import TrainingCall
 from rstyle.formulas.own_functions import call_own
 from rstyle.formulas.scopes import Scope
 from rstyle.formulas.table_parts import table_member, table_part, without_tables
-from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.deparsing import remembered_text
 from rstyle.syntax.nodes import Node, Steps, unwind, walk
 from rstyle.values import RObject, Vector, as_value, character, double
 from rstyle.values.columns import copied
@@ -27,9 +26,6 @@ from rstyle.values.strictness import IN_FORMULA
 from rstyle.values.tables import Table
 
 T = TypeVar("T")
-
-# A tree never changes, and writing a call out again would be a sixth of the work of scoring one row.
-_text_of = lru_cache(maxsize=1024)(deparse)
 
 
 class Evaluator(Learn):
@@ -62,13 +58,13 @@ class Evaluator(Learn):
         return self.scope.training
 
     def __call__(self, compute: Callable[[], T]) -> T:
-        key = _text_of(self.node)
+        key = remembered_text(self.node)
         if self.training:
             self.learnt[key] = compute()
         return cast(T, self.learnt[key]) if key in self.learnt else compute()
 
     def note(self, topic: str, fact: T) -> T:
-        key = note_key(topic, _text_of(self.node))
+        key = note_key(topic, remembered_text(self.node))
         if self.training:
             self.learnt[key] = fact
         return cast(T, self.learnt.get(key, fact))
@@ -103,7 +99,7 @@ class Evaluator(Learn):
 
     def _summary(self, node: Node) -> Vector | None:
         """On new data, the value that training kept for this node, if it was a summary of the rows."""
-        kept = None if self.training else self.learnt.get(_text_of(node))
+        kept = None if self.training else self.learnt.get(remembered_text(node))
         return kept.value if isinstance(kept, Summary) else None
 
     def _index(self, node: Node) -> Steps[RObject]:
@@ -125,7 +121,7 @@ class Evaluator(Learn):
             result = operations.indexed(whole, node.value, subscripts, drop)
         result = self._in_trained_unit(result)
         if of_rows and self.training and isinstance(result, Vector) and _reduces([whole], result):
-            self.learnt[_text_of(node)] = Summary(copied(result))
+            self.learnt[remembered_text(node)] = Summary(copied(result))
         return result
 
     def _counts_old_rows(self, subscript: Node) -> bool:
@@ -177,7 +173,7 @@ class Evaluator(Learn):
             self._compare_with_training(node, call, arguments, result)
         elif self.training:
             is_summary = isinstance(result, Vector) and (function.reach == "summary" or _reduces(arguments, result))
-            self.learnt[_text_of(node)] = Summary(copied(cast(Vector, result))) if is_summary else None
+            self.learnt[remembered_text(node)] = Summary(copied(cast(Vector, result))) if is_summary else None
         elif function.reach == "ranks":
             raise InputError(f"{node.value}() depends on all the training rows, so new rows have no value for it")
         return result
@@ -186,7 +182,7 @@ class Evaluator(Learn):
         self, node: Node, call: Callable[[Sequence[RObject]], RObject], arguments: list[RObject], result: RObject
     ) -> None:
         """For a function that may look at other rows: record it in training, and check new rows beside that record."""
-        key = _text_of(node)
+        key = remembered_text(node)
         if self.training and isinstance(result, Vector):
             is_summary = _reduces(arguments, result)
             self.learnt[key] = Summary(copied(result)) if is_summary else TrainingCall.of(arguments, result)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rstyle.base.arguments import DOTS, Argument
 from rstyle.base.registry import CONSTANTS, Function, find_function
 from rstyle.errors import InputError
-from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.deparsing import remembered_text
 from rstyle.syntax.nodes import Node
 from rstyle.values import (
     ALL,
@@ -104,6 +104,6 @@ def call_arguments(function: Function, node: Node, operands: Sequence[RObject]) 
     """The call's arguments. Those of a function such as ``cbind`` come with their code, from which it makes names."""
     takes_dots = DOTS in function.parameters
     return [
-        Argument(name or "", value, deparse(child) if takes_dots and not name else "")
+        Argument(name or "", value, remembered_text(child) if takes_dots and not name else "")
         for name, value, child in zip(node.names, operands, node.children, strict=True)
     ]

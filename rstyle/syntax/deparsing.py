@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 
 from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.numbers import as_character
@@ -33,6 +34,12 @@ def deparse(node: Node, keep_integers: bool = False) -> str:
     if node.kind == "name":
         return backticked(node.value)
     return "".join([piece for piece in _flatten(node, keep_integers) if isinstance(piece, str)])
+
+
+@lru_cache(maxsize=1024)
+def remembered_text(node: Node) -> str:
+    """The text of a node that is evaluated again and again, where writing it out would be much of the work."""
+    return deparse(node)
 
 
 def deparse_lines(node: Node, width: int) -> list[str]:
