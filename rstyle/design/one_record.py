@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from rstyle.base.contrast_codings import LevelCoding
+from rstyle.base.modelling.contrast_codings import LevelCoding
 from rstyle.design.base import NewRows
 from rstyle.design.coding import FactorShape, MatrixShape, Product
 from rstyle.errors import InputError
