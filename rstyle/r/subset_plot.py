@@ -91,10 +91,10 @@ def _draw_key(ax: Axes, lines: list[str], place: object, points: float) -> None:
         corner, word = tuple(np.ravel(np.asarray(coordinates))), "topleft"
         if len(corner) != 2:
             raise InputError('legend must be FALSE, a place such as "topright", or two coordinates')
-    ax.legend(
+    ax.legend(  # type: ignore[call-overload]
         blanks,
         labels,
-        loc=_PLACES[word],  # type: ignore[arg-type]
+        loc=_PLACES[word],
         bbox_to_anchor=corner,
         bbox_transform=None if corner is None else ax.transData,
         handlelength=0,

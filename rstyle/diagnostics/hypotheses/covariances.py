@@ -8,6 +8,7 @@ import pandas as pd
 from rstyle.diagnostics.observations import Observations, Regression
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.linear import LinearModel
+from rstyle.numerics.triangle import triangularise
 from rstyle.runtime.arguments import flag, match_option
 
 _SINGULAR = 1e-10
@@ -70,12 +71,12 @@ def _sandwich_root(fit: LinearModel, kind: str) -> np.ndarray:
         power = {"hc2": 1, "hc3": 2, "hc4": np.minimum(4, hat / hat.mean())}[kind]
         squares /= (1 - hat) ** power
     scores = np.sqrt(rows.weights * squares)[:, None] * solution.combine(rows.x, solution.inverse)
-    return solution.inverse @ np.linalg.qr(scores, mode="r").T
+    return solution.inverse @ triangularise(scores).T
 
 
 def wald_squares(root: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The Wald statistic of values with the covariance root @ root', as each one's share after those before it."""
-    triangle = np.linalg.qr(root.T, mode="r")
+    triangle = triangularise(root.T)
     lengths = np.linalg.norm(root, axis=1)
     if len(triangle) < len(values) or (np.abs(triangle.diagonal()) <= _SINGULAR * lengths).any():
         raise InputError("the hypotheses cannot be tested together: one is empty, or follows from the others")
