@@ -20,14 +20,18 @@ from rstyle.porter.writing.comments import Comments
 from rstyle.porter.writing.context import PRINT, Context, Place, Unsupported
 from rstyle.porter.writing.expressions import expression
 from rstyle.porter.writing.statements import statement
+from rstyle.runtime.arguments import public
 from rstyle.syntax.nodes import Node
 
 Source = tuple[int, str]
 """The line and the text of an R statement."""
 
 
+@public
 def port(source: str) -> str:
     """Translate R code into Python that prints what R printed.
+
+    R has no such function.
 
     Nothing is run, and no file is read. A statement that cannot be translated becomes ``r.not_ported(...)``, which
     raises ``NotPorted`` when it is reached. A name that the code never assigns is left for Python to supply.
