@@ -59,6 +59,7 @@ def essentials(design: FormulaDesign) -> FormulaDesign:
             raise node.error(f"this uses no column of new data, {_OUTSIDE}; fit it with data=")
     ranked = ranked_names(design)
     types = {name: design.inputs[name] for name in names if name in design.inputs}
+    types |= {name: None for name, kept in constants.items() if kept.value is None}
     return replace(
         design,
         state=_needed_state(design, parts),

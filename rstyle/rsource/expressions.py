@@ -117,14 +117,7 @@ class _Call:
                 ends = literals.numbers(record.boundary)
                 return self._with(["degree", "intercept"], f"knots = {knots}", f"Boundary.knots = {ends}")
             case Polynomials():
-                each = [_list(r_coefs(recurrence)) for recurrence in record.recurrences]
-                coefs = each[0] if len(each) == 1 else literals.call("list", each)
-                degree = len(record.recurrences[0].shifts)
-                points = f"c(as.matrix({self.given['x']}))"
-                if len(each) > 1:
-                    # The last argument may be the degree, which is cut off again.
-                    points = f"{literals.call('cbind', [points, *self.dots])}[, 1:{len(each)}]"
-                return f"poly({points}, degree = {degree}, coefs = {coefs})"
+                return self._polynomials(record)
             case Scaling():
                 centre, spread = literals.numbers(record.centre), literals.numbers(record.spread)
                 return self._with([], f"center = {centre}", f"scale = {spread}")
@@ -137,6 +130,17 @@ class _Call:
             case tuple() if type(record) is tuple:
                 return self._over_levels(record)
         return self._as_written(self.arguments)
+
+    def _polynomials(self, record: Polynomials) -> str:
+        each = [_list(r_coefs(recurrence)) for recurrence in record.recurrences]
+        if len(each) == 1:
+            # R takes a matrix of one column for a list of variables.
+            points, coefs = f"c(as.matrix({self.given['x']}))", each[0]
+        else:
+            # The last argument may be the degree, which is cut off again.
+            points = f"{literals.call('cbind', [self.given['x'], *self.dots])}[, 1:{len(each)}]"
+            coefs = literals.call("list", each)
+        return f"poly({points}, degree = {len(record.recurrences[0].shifts)}, coefs = {coefs})"
 
     def _over_levels(self, levels: tuple[str, ...]) -> str:
         if self.name in _LEVELS_OF_THE_RESULT:

@@ -141,7 +141,7 @@ def _predictions(design: Design, score: Score, offsets: list[str]) -> Iterator[s
     else:
         yield f"coefficients <- {literals.matrix(score.estimates[used])}"
     yield " + ".join([f"eta <- x[, {literals.numbers(used + 1)}, drop = FALSE] %*% coefficients", *offsets])
-    yield from _MEANS.get(score.link, [f"eta[] <- make.link({literals.text(score.link)})$linkinv(c(eta))"])
+    yield from _MEANS.get(score.link, [f"if (count) eta[] <- make.link({literals.text(score.link)})$linkinv(c(eta))"])
     if count == 1:
         yield "setNames(eta[seq_len(count)], labels)"
     else:

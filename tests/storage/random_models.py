@@ -11,13 +11,20 @@ import rstyle as rs
 ODD = 'a "b`\\ é'
 CONSTANTS = {
     "k": 2,
+    "absent": None,
     "inner": [2.5, 3.75],
     "rates": rs.r.c(a=0.1, b=0.7, c=1.9),
     "limits": {"top": 4.123456789012345, "private": 98765.0},
 }
 NUMBERS = (
     *("x", "z", "log(x)", "I(z^2)", "sqrt(x + 0.12345678901234567)", "I(x - mean(x))", "I((z - median(z)) / sd(z))"),
-    *("ns(x, 3)", "splines::ns(z, df = k)", "ns(x, knots = inner)", "bs(z, df = 5)", "bs(x, degree = 1, knots = 3)"),
+    *(
+        "ns(x, 3, knots = absent)",
+        "splines::ns(z, df = k)",
+        "ns(x, knots = inner)",
+        "bs(z, df = 5)",
+        "bs(x, degree = 1, knots = 3)",
+    ),
     *("ns(x, knots = quantile(x, c(0.3, 0.6)))", "poly(x, k)", "poly(z, 3)", "poly(x, z, degree = 2)", "count"),
     *("poly(cbind(x, z), 2)", "poly(z, 2, raw = TRUE)", "scale(z)", "scale(log(x), scale = FALSE)", "ave(x, g)"),
     *("ave(z, g, flag, FUN = median)", "pmin(x, limits$top)", "rates[g]", "as.numeric(grade)", "ifelse(flag, h, x)"),
