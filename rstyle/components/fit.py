@@ -16,7 +16,7 @@ from rstyle.design import ModelData, build_model
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.numerics.triangle import triangle_of
 from rstyle.results import Call
-from rstyle.rng.parameters import as_numbers
+from rstyle.rng.parameters import numeric_argument
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 
 _PLS_METHODS = ("kernelpls", "widekernelpls", "simpls", "oscorespls")
@@ -238,7 +238,7 @@ def _divisors(scale: Any, x: np.ndarray, names: Sequence[str]) -> np.ndarray | N
             culprits = listing(names[place] for place in constant)
             raise InputError(f"scale=True cannot scale the constant {culprits}; leave it out of the formula")
         return None
-    divisors = as_numbers(scale, "scale")
+    divisors = numeric_argument(scale, "scale")
     if len(divisors) != len(names):
         raise InputError(f"scale has {len(divisors)} values, but there are {len(names)} predictors")
     if not (np.isfinite(divisors) & (divisors > 0)).all():

@@ -14,7 +14,7 @@ from rstyle.base.factors.making import LEVEL_FINDERS
 from rstyle.design.base import Design, NewRows
 from rstyle.design.coding import FactorShape, Layout, MatrixShape, Shapes
 from rstyle.design.filling import fill_dense, fill_sparse
-from rstyle.design.frames import evaluate_variables, recycled
+from rstyle.design.frames import at_one_length, evaluate_variables
 from rstyle.design.inputs.arguments import as_response, read_rows
 from rstyle.design.inputs.numeric_matrices import columns_by_name
 from rstyle.design.one_record import encode_record
@@ -130,7 +130,7 @@ class FormulaDesign(Design):
         unwanted = terms.unused - {0} if response and terms.has_response else terms.unused
         found = evaluate_variables(terms, evaluator, unwanted)
         wanted = {i: value for i, value in found.singles.items() if i not in unwanted or i in found.blocks}
-        singles, labels = recycled(wanted, table, name)
+        singles, labels = at_one_length(wanted, table, name)
         values = found.changed(singles)
         offsets = [values[i] for i in terms.offset_positions]
         if self.offset_expression is not None:

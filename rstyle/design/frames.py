@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from rstyle.design.inputs.arguments import as_numbers, as_offset, read_rows
+from rstyle.design.inputs.arguments import as_offset, one_number_per_row, read_rows
 from rstyle.design.selection import Selection, select_rows
 from rstyle.errors import InputError
 from rstyle.formulas.code import carried_variables
@@ -78,7 +78,7 @@ def frame_of(terms: Terms, evaluator: Evaluator, given: Mapping[str, Any], na_ac
     n = _row_count(terms, values, scope.table)
     extras = {name: _argument(raw, name, evaluator) for name, raw in given.items() if raw is not None}
     names = terms.frame_names
-    for name, column, convert in (("weights", WEIGHTS, as_numbers), ("offset", OFFSET, as_offset)):
+    for name, column, convert in (("weights", WEIGHTS, one_number_per_row), ("offset", OFFSET, as_offset)):
         if name in extras:
             names, values = (*names, column), values.changed({len(names): convert(extras[name], n, name, "the data")})
     by_position = isinstance(extras.get("subset"), np.ndarray)
@@ -169,16 +169,19 @@ def as_frame(data: Any, name: str) -> pd.DataFrame:
         return data
     table = read_table(data, name)
     values = {column: read_rows(table.require(column, name), column) for column in table.names}
-    values, labels = recycled(values, table, name)
+    values, labels = at_one_length(values, table, name)
     return frame_table(values, labels)
 
 
-def recycled(values: dict[K, Column], table: Table, name: str) -> tuple[dict[K, Column], pd.Index]:
+def at_one_length(values: dict[K, Column], table: Table, name: str) -> tuple[dict[K, Column], pd.Index]:
     """New data's values at one length, to which single values are repeated, and the labels of those rows."""
     lengths = set(map(len, values.values()))
     if len(lengths - {1}) > 1:
         raise InputError(f"variable lengths differ in {name}: {' and '.join(map(str, sorted(lengths - {1})))}")
-    n = max(lengths - {1} or lengths or {_length(table)})
+    if lengths - {1}:
+        n = max(lengths - {1})
+    else:
+        n = 1 if lengths else _length(table)
     if len(lengths) > 1:
         values = {key: part if len(part) == n else take(part, np.zeros(n, np.intp)) for key, part in values.items()}
     return values, table.labels if table.labels is not None and len(table.labels) == n else positional_labels(n)

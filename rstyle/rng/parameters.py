@@ -19,7 +19,7 @@ def draw_count(n: Any) -> int:
     return int(real_number(n, "n", 0, _LONGEST_VECTOR)) if np.size(n) == 1 else int(np.size(n))
 
 
-def as_numbers(value: Any, name: str) -> np.ndarray:
+def numeric_argument(value: Any, name: str) -> np.ndarray:
     """A new vector of doubles; a matrix is read column by column."""
     values = np.asarray(value).ravel(order="F")
     if values.dtype == object and value is not None:
@@ -31,7 +31,7 @@ def as_numbers(value: Any, name: str) -> np.ndarray:
 
 def recycled(count: int, **parameters: Any) -> list[np.ndarray]:
     """The parameters at one length: 1 if each is a single number, and else ``count``, repeating as needed."""
-    vectors = [as_numbers(value, name) for name, value in parameters.items()]
+    vectors = [numeric_argument(value, name) for name, value in parameters.items()]
     for name, vector in zip(parameters, vectors, strict=True):
         if count and not len(vector):
             raise InputError(f"{name} is empty")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rstyle.errors import InputError
-from rstyle.rng.parameters import as_numbers
+from rstyle.rng.parameters import numeric_argument
 from rstyle.rng.stream import current_stream
 from rstyle.rng.urns import draw_positions
 from rstyle.runtime.arguments import flag, real_number
@@ -29,7 +29,7 @@ def sample_places(population: int, size: float | None = None, replace: bool = Fa
 
 
 def _probabilities(prob: Any, population: int, needed: int) -> np.ndarray:
-    weights = as_numbers(prob, "prob")
+    weights = numeric_argument(prob, "prob")
     if len(weights) != population:
         raise InputError(f"prob has {len(weights)} values, but the population has {population}")
     usable = np.isfinite(weights) & (weights >= 0)

@@ -6,7 +6,7 @@ import math
 import sys
 from collections.abc import Mapping, Set, ValuesView
 from datetime import date, timedelta
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -30,13 +30,6 @@ if TYPE_CHECKING:
 
 _SCALARS = (int, float, str, np.generic, Logical, Position, date, timedelta, type(pd.NA))
 _CONTAINERS = (list, tuple, range, Set, ValuesView, np.ndarray, pd.Index, pd.api.extensions.ExtensionArray)
-
-
-@runtime_checkable
-class HasRValue(Protocol):
-    """An object that knows its own form in R, such as a result whose names in R are not its labels in pandas."""
-
-    def to_r_value(self) -> RObject: ...
 
 
 def as_value(raw: object) -> RObject:

@@ -51,7 +51,7 @@ def as_response(value: Column, drop_unused_levels: bool) -> Any:
 
 def given_vector(raw: Any, n: int, name: str, beside: str) -> np.ndarray:
     """One finite number for each row, as a copy."""
-    return np.array(_complete(as_numbers(read_rows(raw, name), n, name, beside), name), dtype=np.float64)
+    return np.array(_complete(one_number_per_row(read_rows(raw, name), n, name, beside), name), dtype=np.float64)
 
 
 def given_offset(raw: Any, n: int) -> np.ndarray:
@@ -64,10 +64,10 @@ def as_offset(value: Column, n: int, name: str, beside: str) -> np.ndarray | Mat
     if isinstance(value, Matrix):
         _require_length(len(value), n, name, beside)
         return value
-    return as_numbers(value, n, name, beside)
+    return one_number_per_row(value, n, name, beside)
 
 
-def as_numbers(value: Column, n: int, name: str, beside: str) -> np.ndarray:
+def one_number_per_row(value: Column, n: int, name: str, beside: str) -> np.ndarray:
     if isinstance(value, Coded) and value.kind == "logical":
         value = value.spread([0.0, 1.0], np.nan)
     if not isinstance(value, np.ndarray):

@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rstyle.errors import ArgumentError, InputError, listing
+from rstyle.base.modelling.survival_times import LAYOUTS, event_status, survival_columns
+from rstyle.errors import ArgumentError, InputError
 from rstyle.rtext.layout import vector_text
 from rstyle.rtext.numbers import format_numbers
-from rstyle.runtime.arguments import match_option, public, real_number
+from rstyle.runtime.arguments import public, real_number
 from rstyle.values.labels import common_labels, labels_of
 
 if TYPE_CHECKING:
     from rstyle.penalized.survival.likelihood import CoxLikelihood
-
-LAYOUTS = (("time", "status"), ("start", "stop", "status"))
 
 
 class SurvivalFrame(pd.DataFrame):
@@ -72,16 +71,10 @@ def Surv(time: Any, time2: Any = None, event: Any = None, type: str | None = Non
     """
     given = {"time": time, "time2": time2, "event": event}
     given = {name: value for name, value in given.items() if value is not None}
-    columns = [_numbers(value, name) for name, value in given.items()]
-    if len(set(map(len, columns))) > 1:
-        raise InputError(f"{listing(given)} must be equally long, but their lengths are {list(map(len, columns))}")
-    *times, status = columns if len(columns) > 1 else [*columns, np.ones(len(columns[0]))]
-    kinds = ("right", "counting")
-    if type is not None and match_option(type, kinds, "type") != kinds[len(times) - 1]:
-        raise InputError(f'type={type!r} does not suit these arguments: "right" takes two, and "counting" three')
+    numbers = {name: _numbers(value, name) for name, value in given.items()}
+    columns = survival_columns(numbers, type, real_number(origin, "origin"))
     labels = common_labels({name: found for name, value in given.items() if (found := labels_of(value)) is not None})
-    values = [*(column - real_number(origin, "origin") for column in times), _status(status)]
-    frame = SurvivalFrame(dict(zip(LAYOUTS[len(times) - 1], values, strict=True)), index=labels)
+    frame = SurvivalFrame(columns, index=labels)
     frame.labelled = labels is not None
     return frame
 
@@ -130,15 +123,6 @@ def _numbers(value: Any, name: str) -> np.ndarray:
     return column.to_numpy(float, na_value=np.nan)
 
 
-def _status(values: np.ndarray) -> np.ndarray:
-    seen = np.unique(values[~np.isnan(values)])
-    if set(seen) <= {0, 1}:
-        return values
-    if set(seen) <= {1, 2}:
-        return values - 1
-    raise InputError(f"the status must be 0 or 1, or else 1 or 2, but it has the values {listing(seen)}")
-
-
 @dataclass(frozen=True, eq=False)
 class Times:
     """Checked survival times. Indexing takes rows, as it does for the array of any other response."""
@@ -160,7 +144,7 @@ class Times:
         if early.any():
             rule = "positive times" if start is None else "each stop time after its start time"
             raise InputError(f"a Cox model needs {rule}, but row {early.argmax() + 1} of {name!r} breaks this")
-        return cls(start, stop, _status(column["status"]) == 1, column.get("strata"))
+        return cls(start, stop, event_status(column["status"]) == 1, column.get("strata"))
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Times":
         start, strata = (None if column is None else column[rows] for column in (self.start, self.strata))
