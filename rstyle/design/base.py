@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rstyle.design.inputs.numeric_matrices import columns_by_name
+from rstyle.design.numeric_matrices import columns_by_name
 
 if TYPE_CHECKING:
     from rstyle.formulas.terms import Terms

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rstyle.base.modelling.contrast_codings import ContrastChoice, LevelCoding, dummies, read_choice, resolve
-from rstyle.design.inputs.spoilt_numbers import spoilt_numbers
+from rstyle.design.inputs.numbers_as_text import spoilt_numbers
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
 from rstyle.formulas.terms import Terms
 from rstyle.values import Matrix

@@ -16,7 +16,7 @@ from rstyle.design.coding import FactorShape, Layout, MatrixShape, Shapes
 from rstyle.design.filling import fill_dense, fill_sparse
 from rstyle.design.frames import at_one_length, evaluate_variables
 from rstyle.design.inputs.arguments import as_response, read_rows
-from rstyle.design.inputs.numeric_matrices import columns_by_name
+from rstyle.design.numeric_matrices import columns_by_name
 from rstyle.design.one_record import encode_record
 from rstyle.design.pickled_design import pickled_state, plain_factor_calls
 from rstyle.errors import ArgumentError, InputError, listing

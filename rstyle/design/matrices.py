@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rstyle.design.building import freeze, over_learnt_levels
+from rstyle.design.assembly import freeze, over_learnt_levels
 from rstyle.design.frames import Frame, evaluate_frame, frame_table
 from rstyle.design.selection import read_na_action
 from rstyle.errors import InputError, listing, suggestion

@@ -11,8 +11,8 @@ import numpy as np
 
 from rstyle.design.base import Design, NewRows
 from rstyle.design.inputs.arguments import check_weights, given_offset, given_response, given_vector
-from rstyle.design.inputs.numeric_matrices import borrow_matrix, columns_by_name, read_matrix
 from rstyle.design.model_data import ModelData
+from rstyle.design.numeric_matrices import borrow_matrix, columns_by_name, read_matrix
 from rstyle.design.selection import Selection
 from rstyle.errors import InputError
 from rstyle.formulas.terms import Terms, terms_of

@@ -12,7 +12,7 @@ import pandas as pd
 
 from rstyle.design.base import Design
 from rstyle.design.frames import frame_table
-from rstyle.design.inputs.spoilt_numbers import not_numbers
+from rstyle.design.inputs.numbers_as_text import not_numbers
 from rstyle.design.selection import Selection
 from rstyle.design.unfilled import UnfilledMatrix
 from rstyle.errors import InputError, listing

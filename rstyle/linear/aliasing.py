@@ -5,13 +5,17 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rstyle.design import formula_lines
-from rstyle.linear.base import Regression
 from rstyle.results import Part, Result, RMatrix
 from rstyle.rtext.layout import justify, matrix_text, widest
+
+if TYPE_CHECKING:
+    from rstyle.linear.base import Regression
+
 
 # A column takes part in a dependence if it supplies at least this share of the aliased column's length.
 _NEGLIGIBLE = 1e-9

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,12 @@ from scipy.special import ndtri
 from rstyle.errors import InputError, listing, warn
 from rstyle.graphics import panels
 from rstyle.linear import markings
-from rstyle.linear.influence import InfluenceMethods
 from rstyle.results.plotting import literal
 from rstyle.runtime.arguments import flag, real_number, whole_number
+
+if TYPE_CHECKING:
+    from rstyle.linear.influence import InfluenceMethods
+
 
 CAPTIONS = (
     "Residuals vs Fitted",

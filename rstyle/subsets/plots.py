@@ -1,8 +1,10 @@
 """Plots of the subsets that a search kept."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,10 +19,13 @@ from rstyle.resampling.plots import plot_error_curve
 from rstyle.results.plotting import literal
 from rstyle.rtext.numbers import as_character, signif
 from rstyle.runtime.arguments import match_option
-from rstyle.subsets.cv_result import CrossValidatedSubsets
 from rstyle.subsets.inputs import labels_of
-from rstyle.subsets.summaries import SubsetSummary
 from rstyle.values import as_value, as_vector
+
+if TYPE_CHECKING:
+    from rstyle.subsets.cv_result import CrossValidatedSubsets
+    from rstyle.subsets.summaries import SubsetSummary
+
 
 # Each scale's component of the summary, and the sign that makes less of it better.
 _SCALES = {"bic": ("bic", 1), "Cp": ("cp", 1), "adjr2": ("adjr2", -1), "r2": ("rsq", -1)}

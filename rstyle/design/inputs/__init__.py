@@ -1,1 +1,1 @@
-"""Reading what callers give: columns of any dtype, frames of any library, matrices and per-row arguments."""
+"""Reading what callers give: responses, weights and offsets, and columns of numbers that came as text."""

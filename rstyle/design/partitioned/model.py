@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NoReturn
 import numpy as np
 import pandas as pd
 
-from rstyle.design.building import assemble
+from rstyle.design.assembly import assemble
 from rstyle.design.coding import FactorShape
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.frames import WEIGHTS, Frame

@@ -16,7 +16,7 @@ import pandas as pd
 from dask.dataframe.dispatch import concat
 
 from rstyle.base.factors.making import LEVEL_FINDERS
-from rstyle.design.building import build_model
+from rstyle.design.assembly import model_in_memory
 from rstyle.design.coding import refuse_spoilt_numbers
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.partitioned.model import PartitionedModel
@@ -48,7 +48,7 @@ def partitioned_model(
     drop_unused_levels: bool,
     variables: Mapping[str, Any] | None,
 ) -> PartitionedModel:
-    """What `build_model` gives for a Dask DataFrame. Plain numeric columns need no pass here; others one or two."""
+    """What `model_in_memory` gives for a Dask DataFrame. Plain numeric columns need no pass here; others one or two."""
     recipe = _recipe(formula, data, given, na_action, variables)
     seen = []
     if any(
@@ -68,7 +68,7 @@ def partitioned_model(
     options = {"contrasts": contrasts, "drop_unused_levels": drop_unused_levels, "variables": recipe.variables}
     chosen = np.arange(len(rows)) < len(kept)
     # The weights have no part in the design, and those of these few rows may all be zero.
-    sample = build_model(formula, rows, subset=chosen, offset=given["offset"], **options)
+    sample = model_in_memory(formula, rows, subset=chosen, offset=given["offset"], **options)
     # No variable of the caller's has a value for each row, whatever its length.
     design = replace(cast(FormulaDesign, sample.design), data_rows=-1, kept_rows=None, variables=recipe.variables)
     return PartitionedModel(design, sample.response_name, recipe, data)

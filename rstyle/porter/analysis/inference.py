@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.functions import Functions
 from rstyle.porter.analysis.library import datasets_named, find_function, is_constant
+from rstyle.porter.analysis.packages import is_drawing
 from rstyle.porter.analysis.results import KEEP_THEIR_KIND, PARTS, result_kinds
 from rstyle.porter.analysis.scopes import Bindings, Variable
 from rstyle.porter.analysis.trees import (
@@ -23,7 +24,6 @@ from rstyle.porter.analysis.trees import (
     results_of,
     unqualified,
 )
-from rstyle.porter.packages import is_drawing
 from rstyle.syntax.nodes import Node
 
 # A script that needs more rounds than this has all its variables taken for anything, which keeps the time linear.

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.functions import DRAWS
+from rstyle.porter.analysis.packages import nearest_library
 from rstyle.porter.analysis.results import is_never_single
 from rstyle.porter.analysis.scopes import Variable
 from rstyle.porter.analysis.trees import assigned_name, bare, is_assignment, is_call, statements_of, written
-from rstyle.porter.packages import nearest_library
 from rstyle.porter.report import Finding
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import DROP, Context, Destination, Unsupported

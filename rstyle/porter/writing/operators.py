@@ -7,8 +7,8 @@ import math
 import re
 
 from rstyle.porter.analysis import kinds as k
+from rstyle.porter.analysis.packages import nearest_library
 from rstyle.porter.analysis.trees import bare, is_call, is_false, is_integer_literal, is_true, written
-from rstyle.porter.packages import nearest_library
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
 from rstyle.syntax.nodes import Node, walk

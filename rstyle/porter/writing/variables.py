@@ -9,9 +9,9 @@ from typing import Literal
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis import library
 from rstyle.porter.analysis.functions import CHANGES
+from rstyle.porter.analysis.packages import COMPUTES_ON_CODE, nearest_library
 from rstyle.porter.analysis.scopes import Scope, Variable
 from rstyle.porter.analysis.trees import unqualified
-from rstyle.porter.packages import COMPUTES_ON_CODE, nearest_library
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
 from rstyle.runtime.arguments import python_name
