@@ -3,22 +3,17 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import numpy as np
-
 from rstyle.design import ModelData
 from rstyle.design import formula as written_formula
-from rstyle.errors import InputError, listing
 from rstyle.linear.arguments import model_from, snapshot
-from rstyle.linear.glm_inputs import glm_control, glm_problem, starting_point
 from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.linear.result import LinearModel
 from rstyle.linear.signatures import GlmArguments, LmArguments
-from rstyle.numerics.families import FamilyLike, gaussian, resolve_family
-from rstyle.numerics.irls import irls
-from rstyle.numerics.least_squares import TOLERANCE, LeastSquares, least_squares
-from rstyle.numerics.refinement import refine
+from rstyle.linear.solving import solve_lm, with_family
+from rstyle.numerics.families import FamilyLike, gaussian
+from rstyle.numerics.least_squares import TOLERANCE
 from rstyle.results import Call
-from rstyle.runtime.arguments import flag, public, real_number
+from rstyle.runtime.arguments import public
 
 
 @public
@@ -89,7 +84,8 @@ def lm(
         offset=offset,
         tol=tol,
     )
-    return lm_from(_call(lm, arguments), snapshot(arguments))
+    call, kept = _call(lm, arguments), snapshot(arguments)
+    return fit_lm(model_from(kept), call, kept)
 
 
 @public
@@ -185,56 +181,21 @@ def glm(
         maxit=maxit,
         trace=trace,
     )
-    return glm_from(_call(glm, arguments), snapshot(arguments))
+    call, kept = _call(glm, arguments), with_family(snapshot(arguments))
+    return fit_glm(model_from(kept), call, kept)
 
 
 def fit_lm(model: ModelData, call: Call, arguments: Mapping[str, Any]) -> LinearModel:
     """The least-squares fit of the model. ``arguments`` are those of `lm` (any may be absent), for ``update``."""
-    tolerance = real_number(arguments.get("tol", TOLERANCE), "tol", 0, 1)
-    triangle = model.triangle()
-    _require_rows(triangle.rows)
-    solution = least_squares(triangle, model.intercept, tolerance)
-    _check_options(solution, model, arguments)
-    if model.in_memory:
-        solution = refine(solution, model.x, model.y_less_offset, model.weights)
-    return LinearModel(model, call, arguments, solution)
+    return LinearModel(model, call, arguments, solve_lm(model, arguments))
 
 
 def fit_glm(model: ModelData, call: Call, arguments: Mapping[str, Any]) -> GeneralizedLinearModel:
     """The fit of the model under ``arguments``, which are those of `glm`; any but ``family`` may be absent."""
-    problem = glm_problem(model, resolve_family(arguments["family"]), glm_control(arguments))
-    _require_rows(int(np.count_nonzero(problem.weights)))
-    iteration = irls(model.x, model.intercept, problem, *starting_point(model, problem.family, arguments))
-    _check_options(iteration.step, model, arguments)
-    return GeneralizedLinearModel(model, call, arguments, iteration.step, problem, iteration, iteration.aic(problem))
-
-
-def lm_from(call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any] | None = None) -> LinearModel:
-    return fit_lm(model_from(arguments, variables), call, arguments)
-
-
-def glm_from(
-    call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any] | None = None
-) -> GeneralizedLinearModel:
-    # The family comes first, since data given in its place would otherwise show up as a missing variable.
-    arguments = {**arguments, "family": resolve_family(arguments["family"])}
-    return fit_glm(model_from(arguments, variables), call, arguments)
+    return GeneralizedLinearModel.of(model, call, arguments)
 
 
 def _call(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Call:
     """The running call, with its formula spaced as R spaces it."""
     text = arguments["formula"]
     return Call.capture(function, {**arguments, "formula": written_formula(text) if isinstance(text, str) else text})
-
-
-def _require_rows(count: int) -> None:
-    if count == 0:
-        raise InputError("there is nothing to fit: all weights are zero")
-
-
-def _check_options(solution: LeastSquares, model: ModelData, arguments: Mapping[str, Any]) -> None:
-    for name in ("model", "x", "y"):
-        flag(arguments.get(name, False), name)
-    if not flag(arguments.get("singular_ok", True), "singular_ok") and solution.aliased.any():
-        aliased = np.array(model.design.coefficient_names)[solution.aliased]
-        raise InputError(f"singular fit encountered: {listing(aliased)} can be made from earlier columns")

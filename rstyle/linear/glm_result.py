@@ -9,13 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.design import ModelData
 from rstyle.linear import comparison, prediction, text, tidiers
 from rstyle.linear.anova_table import AnovaTable
-from rstyle.linear.arguments import frozen
+from rstyle.linear.arguments import frozen, model_from
 from rstyle.linear.criteria import CriteriaMethods, LogLikelihood
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.linear.intervals import confidence_level, limits_table
 from rstyle.linear.saved import SavedGlm
+from rstyle.linear.solving import solve_glm, with_family
 from rstyle.linear.summaries import GlmSummary
 from rstyle.linear.targets import targets_for
 from rstyle.numerics.distributions import Family
@@ -151,9 +153,13 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         return self.problem.y[self.problem.weights > 0]
 
     def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> GeneralizedLinearModel:
-        from rstyle.linear.fit import glm_from
+        arguments = with_family(arguments)
+        return self.of(model_from(arguments, variables), call, arguments)
 
-        return glm_from(call, arguments, variables)
+    @classmethod
+    def of(cls, model: ModelData, call: Call, arguments: Mapping[str, Any]) -> GeneralizedLinearModel:
+        problem, iteration = solve_glm(model, arguments)
+        return cls(model, call, arguments, iteration.step, problem, iteration, iteration.aic(problem))
 
     def _text(self) -> str:
         return text.glm_text(self)

@@ -12,10 +12,12 @@ import numpy as np
 
 from rstyle.linear import comparison, prediction, text, tidiers
 from rstyle.linear.anova_table import AnovaTable
+from rstyle.linear.arguments import model_from
 from rstyle.linear.criteria import CriteriaMethods, LogLikelihood
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.linear.intervals import confidence_level, limits_table, wald_limits
 from rstyle.linear.saved import SavedLinearModel
+from rstyle.linear.solving import solve_lm
 from rstyle.linear.summaries import LinearSummary
 from rstyle.linear.targets import targets_for
 from rstyle.numerics.distributions import normal_log_likelihood
@@ -102,9 +104,8 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         return model.y if model.weights is None else model.y[model.weights > 0]
 
     def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> LinearModel:
-        from rstyle.linear.fit import lm_from
-
-        return lm_from(call, arguments, variables)
+        model = model_from(arguments, variables)
+        return LinearModel(model, call, arguments, solve_lm(model, arguments))
 
     def formula(self) -> str:
         """The formula, with ``.`` expanded."""

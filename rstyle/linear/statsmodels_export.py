@@ -1,7 +1,9 @@
 """The same model in statsmodels. Importing this module loads statsmodels."""
 
+from __future__ import annotations
+
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
@@ -10,9 +12,11 @@ from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS, WLS
 from statsmodels.tools.sm_exceptions import DomainWarning
 
-from rstyle.linear.base import Regression
-from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.values.labels import are_identities
+
+if TYPE_CHECKING:
+    from rstyle.linear.base import Regression
+    from rstyle.linear.glm_result import GeneralizedLinearModel
 
 _FAMILIES = {
     "gaussian": families.Gaussian,
@@ -41,8 +45,8 @@ def export(fit: Regression) -> Any:
     rows = fit.model_data.row_labels
     rows = rows if are_identities(rows) else pd.RangeIndex(len(rows))
     columns = pd.DataFrame(fit.x.to_numpy(), rows, fit.coefficients.index).iloc[used, fit.solution.kept]
-    if isinstance(fit, GeneralizedLinearModel):
-        return _export_glm(fit, columns, used)
+    if "glm" in fit.r_classes:
+        return _export_glm(cast("GeneralizedLinearModel", fit), columns, used)
     response = pd.Series(model.y_less_offset[used], columns.index, name=model.response_name)
     if model.weights is None:
         return OLS(response, columns, hasconst=model.intercept).fit(method="qr")

@@ -1,0 +1,52 @@
+"""The numbers of an ``lm`` or a ``glm``, from its model data and its arguments, which are checked here."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rstyle.design import ModelData
+from rstyle.errors import InputError, listing
+from rstyle.linear.glm_inputs import glm_control, glm_problem, starting_point
+from rstyle.numerics.families import resolve_family
+from rstyle.numerics.irls import GlmProblem, GlmSolution, irls
+from rstyle.numerics.least_squares import TOLERANCE, LeastSquares, least_squares
+from rstyle.numerics.refinement import refine
+from rstyle.runtime.arguments import flag, real_number
+
+
+def solve_lm(model: ModelData, arguments: Mapping[str, Any]) -> LeastSquares:
+    tolerance = real_number(arguments.get("tol", TOLERANCE), "tol", 0, 1)
+    triangle = model.triangle()
+    _require_rows(triangle.rows)
+    solution = least_squares(triangle, model.intercept, tolerance)
+    _check_options(solution, model, arguments)
+    if model.in_memory:
+        solution = refine(solution, model.x, model.y_less_offset, model.weights)
+    return solution
+
+
+def solve_glm(model: ModelData, arguments: Mapping[str, Any]) -> tuple[GlmProblem, GlmSolution]:
+    problem = glm_problem(model, resolve_family(arguments["family"]), glm_control(arguments))
+    _require_rows(int(np.count_nonzero(problem.weights)))
+    iteration = irls(model.x, model.intercept, problem, *starting_point(model, problem.family, arguments))
+    _check_options(iteration.step, model, arguments)
+    return problem, iteration
+
+
+def with_family(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments with their family resolved. That comes first, lest data in its place seem a missing variable."""
+    return {**arguments, "family": resolve_family(arguments["family"])}
+
+
+def _require_rows(count: int) -> None:
+    if count == 0:
+        raise InputError("there is nothing to fit: all weights are zero")
+
+
+def _check_options(solution: LeastSquares, model: ModelData, arguments: Mapping[str, Any]) -> None:
+    for name in ("model", "x", "y"):
+        flag(arguments.get(name, False), name)
+    if not flag(arguments.get("singular_ok", True), "singular_ok") and solution.aliased.any():
+        aliased = np.array(model.design.coefficient_names)[solution.aliased]
+        raise InputError(f"singular fit encountered: {listing(aliased)} can be made from earlier columns")
