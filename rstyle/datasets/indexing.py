@@ -1,11 +1,11 @@
 """R's ways to pick rows and to find positions, which count from 1."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rstyle.base.vectors.sorting import first_extreme
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results import PlainVector, RVector
 from rstyle.results.by_row import RowValues, cells_of
@@ -121,7 +121,7 @@ def which_min(x: Any) -> Position:
     >>> which_min([3.0, float("nan"), 1.0, 1.0])
     3
     """
-    return _first_extreme(x, np.fmin.reduce)
+    return _position_of(x, np.fmin)
 
 
 @public
@@ -146,19 +146,20 @@ def which_max(x: Any) -> Position:
     >>> which_max([3, 8, 1])
     2
     """
-    return _first_extreme(x, np.fmax.reduce)
+    return _position_of(x, np.fmax)
 
 
-def _first_extreme(x: Any, extreme: Callable[[np.ndarray], Any]) -> Position:
+def _position_of(x: Any, extreme: np.ufunc) -> Position:
     values = np.asarray(_unmasked(x)).ravel(order="F")
     if values.dtype.kind not in "biuf":
         try:
             values = np.where(pd.isna(values), np.nan, values.astype(object)).astype(float)
         except (TypeError, ValueError) as error:
             raise ArgumentError(f"x must hold numbers: {error}") from None
-    if values.size == 0 or np.isnan(best := extreme(values)):
+    places = first_extreme(values, extreme)
+    if not len(places):
         raise InputError("x has no values that are not missing")
-    return Position(int(np.argmax(values == best)) + 1)
+    return Position(int(places[0]) + 1)
 
 
 def _unmasked(x: Any) -> Any:

@@ -178,10 +178,7 @@ def at_one_length(values: dict[K, Column], table: Table, name: str) -> tuple[dic
     lengths = set(map(len, values.values()))
     if len(lengths - {1}) > 1:
         raise InputError(f"variable lengths differ in {name}: {' and '.join(map(str, sorted(lengths - {1})))}")
-    if lengths - {1}:
-        n = max(lengths - {1})
-    else:
-        n = 1 if lengths else _length(table)
+    n = max(lengths - {1}, default=1) if lengths else _length(table)
     if len(lengths) > 1:
         values = {key: part if len(part) == n else take(part, np.zeros(n, np.intp)) for key, part in values.items()}
     return values, table.labels if table.labels is not None and len(table.labels) == n else positional_labels(n)

@@ -29,7 +29,7 @@ RESULTS = [
     "subsets.summaries.SubsetSummary",
     "subsets.cv_result.CrossValidatedSubsets",
     "penalized.result.GlmnetFit",
-    "penalized.cv_result.CvGlmnet",
+    "penalized.cross_validation.result.CvGlmnet",
     "components.result.ComponentFit",
 ]
 SHARED_METHODS = {"keys", "to_html", "to_latex", "to_markdown"}

@@ -53,12 +53,19 @@ def _which(x: Vector, arr_ind: bool = False, useNames: bool = True) -> Vector:
     return matrix_of(grid + 1, None if rows is None else rows.take(grid[:, 0]), columns)
 
 
+def first_extreme(numbers: np.ndarray, extreme: np.ufunc) -> np.ndarray:
+    """The place from 0 of the first smallest (``np.fmin``) or largest number; no place if all are missing."""
+    if not len(numbers):
+        return np.empty(0, np.intp)
+    return np.flatnonzero(numbers == extreme.reduce(numbers))[:1]
+
+
 def _enter_extreme(name: str, extreme: np.ufunc) -> None:
     @r_function(name, reach="summary")
     def place_of(x: Vector) -> Vector:
         is_list = x.type == "list" and all(isinstance(item, Vector) and item.length == 1 for item in x.data)
         numbers = as_numbers(concatenate(list(x.data)) if is_list else atomic(x))
-        return _positions(np.flatnonzero(numbers == extreme.reduce(numbers, initial=np.nan))[:1], x)
+        return _positions(first_extreme(numbers, extreme), x)
 
 
 _enter_extreme("which.min", np.fmin)

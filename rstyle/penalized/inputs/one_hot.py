@@ -1,10 +1,14 @@
 """``makeX``: a data frame as a matrix, with a column for every level of each factor."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
+from rstyle.base.modelling.contrast_codings import LevelCoding, dummies
+from rstyle.design.coding import Layout, Product
+from rstyle.design.filling import fill_dense, fill_sparse
 from rstyle.errors import InputError, listing, warn
 from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.results.lists import NamedList
@@ -12,25 +16,29 @@ from rstyle.rtext.collation import sort_levels
 from rstyle.runtime.arguments import flag, public
 from rstyle.values import Matrix, Vector, double
 from rstyle.values.coded import Coded
-from rstyle.values.columns import column_labels
+from rstyle.values.columns import Column, column_labels
 from rstyle.values.labels import positional_labels
 from rstyle.values.memory import require_memory
 from rstyle.values.tables import Table, read_table
+from rstyle.values.variables import Variables
 
 
 @dataclass(frozen=True, eq=False)
 class _Block:
-    """The columns of one variable, for the training rows and then the test rows."""
+    """One variable: the names of its columns, and its values on the training rows and then the test rows."""
 
     names: list[str]
-    parts: list[np.ndarray]  # level codes (rows,), with -1 where missing; or numbers (rows, columns)
+    parts: list[Column]
+    coding: LevelCoding | None = None  # for a factor
 
     def training_means(self) -> np.ndarray:
         part = self.parts[0]
         with np.errstate(invalid="ignore"):
-            if part.ndim == 1:
-                return np.asarray(np.bincount(part + 1, minlength=len(self.names) + 1)[1:] / (part >= 0).sum())
-            return np.asarray(np.nansum(part, axis=0) / (~np.isnan(part)).sum(axis=0))
+            if isinstance(part, Coded):
+                counts = np.bincount(part.codes.astype(np.intp) + 1, minlength=len(self.names) + 1)[1:]
+                return np.asarray(counts / counts.sum())
+            grid = part.grid() if isinstance(part, Matrix) else part[:, None]
+            return np.asarray(np.nansum(grid, axis=0) / (~np.isnan(grid)).sum(axis=0))
 
 
 @public
@@ -72,21 +80,21 @@ def makeX(train: Any, test: Any = None, na_impute: bool = False, sparse: bool = 
     for name in tables[0].names:
         tables[-1].require(name, "test" if len(tables) > 1 else "train")
     blocks = [_block(name, [table.value(name) for table in tables]) for name in tables[0].names]
-    names = [name for block in blocks for name in block.names]
-    if lone := [block.names[0] for block in blocks if block.parts[0].ndim == 1 and len(block.names) == 1]:
+    if lone := [block.names[0] for block in blocks if block.coding is not None and len(block.names) == 1]:
         warn(f"the columns {listing(lone)} are all 1, since their factors have a single level")
     impute, build = flag(na_impute, "na_impute"), _sparse if flag(sparse, "sparse") else _dense
-    fills = [block.training_means() if impute else np.full(len(block.names), np.nan) for block in blocks]
+    means = np.concatenate([block.training_means() for block in blocks]) if impute else None
+    layout = _layout(blocks)
     matrices: list[Any] = []
     for k, table in enumerate(tables):
         parts = [block.parts[k] for block in blocks]
         if len(set(map(len, parts))) > 1:
             raise InputError(f"the columns of {('train', 'test')[k]} differ in length")
-        matrices.append(build(parts, fills, names, table))
-    if impute and isinstance(matrices[0], Vector):
-        matrices[0] = matrices[0].with_attributes({"means": double(np.concatenate(fills), names)})
-    elif impute and not sparse:
-        matrices[0].attrs["means"] = dict(zip(names, np.concatenate(fills).tolist(), strict=True))
+        matrices.append(build(layout, parts, means, table))
+    if means is not None and isinstance(matrices[0], Vector):
+        matrices[0] = matrices[0].with_attributes({"means": double(means, layout.names)})
+    elif means is not None and not sparse:
+        matrices[0].attrs["means"] = dict(zip(layout.names, means.tolist(), strict=True))
     return matrices[0] if test is None else NamedList(x=matrices[0], xtest=matrices[1])
 
 
@@ -98,51 +106,52 @@ def _block(name: str, values: list[Any]) -> _Block:
     if len({(type(value), getattr(value, "kind", "") == "logical") for value in values}) > 1:
         raise InputError(f"column {name!r} is not of the same kind in train and test")
     if isinstance(first, Matrix):
-        return _Block([name + label for label in column_labels(first)], [value.grid() for value in values])
+        return _Block([name + label for label in column_labels(first)], values)
     if not isinstance(first, Coded):
-        return _Block([name], [np.asarray(value, dtype=float)[:, None] for value in values])
+        return _Block([name], [np.asarray(value, dtype=float) for value in values])
     if first.kind == "logical":
-        return _Block([f"{name}TRUE"], [value.spread([0.0, 1.0], np.nan)[:, None] for value in values])
+        return _Block([f"{name}TRUE"], [value.spread([0.0, 1.0], np.nan) for value in values])
     found = dict.fromkeys(
         level for value in values for level in (value.levels if value.is_factor else value.used_levels())
     )
     levels = tuple(found if first.is_factor else sort_levels(found))
-    codes = [value.with_levels(levels).codes.astype(np.intp) for value in values]
-    return _Block([name + level for level in levels], codes)
+    return _Block([name + level for level in levels], [value.with_levels(levels) for value in values], dummies(levels))
 
 
 def _all_missing(value: Any) -> bool:
     return isinstance(value, np.ndarray) and bool(np.isnan(value).all())
 
 
-def _dense(parts: list[np.ndarray], fills: list[np.ndarray], names: list[str], table: Table) -> ByRows:
-    rows = len(parts[0])
-    require_memory(8.0 * rows * len(names), f"a matrix of {rows:,} x {len(names):,}", "; try sparse=True")
-    matrix, start = np.zeros((rows, len(names)), order="F"), 0
-    for part, fill in zip(parts, fills, strict=True):
-        columns, start = matrix[:, start : start + len(fill)], start + len(fill)
-        if part.ndim == 2:
-            columns[:] = np.where(np.isnan(part), fill, part)
-        else:
-            known = np.flatnonzero(part >= 0)
-            columns[known, part[known]] = 1.0
-            columns[part < 0] = fill
-    return matrix_by_row(matrix, positional_labels(rows) if table.labels is None else table.labels, names)
+def _layout(blocks: list[_Block]) -> Layout:
+    """Each variable as a term of its own."""
+    widths = [len(block.names) for block in blocks]
+    starts = [0, *accumulate(widths)]
+    steps = tuple(Product(starts[i], widths[i], ((i, block.coding),)) for i, block in enumerate(blocks))
+    names = tuple(name for block in blocks for name in block.names)
+    return Layout(steps, names, np.repeat(np.arange(1, len(blocks) + 1), widths))
 
 
-def _sparse(parts: list[np.ndarray], fills: list[np.ndarray], names: list[str], table: Table) -> Any:
-    from scipy.sparse import csc_array, hstack
+def _dense(layout: Layout, parts: list[Column], means: np.ndarray | None, table: Table) -> ByRows:
+    rows, width = len(parts[0]), len(layout.names)
+    require_memory(8.0 * rows * width, f"a matrix of {rows:,} x {width:,}", "; try sparse=True")
+    matrix = fill_dense(layout, Variables(dict(enumerate(parts)), {}), None, rows, complete=True)
+    # Gaps are filled a variable at a time, which spares a pass over the whole matrix.
+    for term, part in enumerate(parts, 1):
+        span = slice(*np.searchsorted(layout.assign, [term, term + 1]))
+        if isinstance(part, Coded):
+            matrix[np.flatnonzero(part.codes < 0), span] = np.nan if means is None else means[span]
+        elif means is not None:
+            np.copyto(matrix[:, span], means[span], where=np.isnan(matrix[:, span]))
+    return matrix_by_row(matrix, positional_labels(rows) if table.labels is None else table.labels, list(layout.names))
 
+
+def _sparse(layout: Layout, parts: list[Column], means: np.ndarray | None, table: Table) -> Any:
     from rstyle.design.labelled_sparse import LabelledSparse
 
-    pieces = []
-    for part, fill in zip(parts, fills, strict=True):
-        if part.ndim == 2:
-            pieces.append(csc_array(np.where(np.isnan(part), fill, part)))
-        else:
-            known = np.flatnonzero(part >= 0)
-            ones = csc_array((np.ones(len(known)), (known, part[known])), shape=(len(part), len(fill)))
-            pieces.append(ones + csc_array((part < 0)[:, None].astype(float)) @ csc_array(fill[None]))
-    matrix = LabelledSparse(hstack(pieces, format="csc"))
-    matrix.columns = tuple(names)
+    filled = fill_sparse(layout, Variables(dict(enumerate(parts)), {}), None, len(parts[0]), complete=False)
+    if means is not None:
+        np.copyto(filled.data, means.repeat(np.diff(filled.indptr)), where=np.isnan(filled.data))
+        filled.eliminate_zeros()
+    matrix = LabelledSparse(filled)
+    matrix.columns = layout.names
     return matrix
