@@ -112,8 +112,6 @@ def _nonzero(entries: Entries) -> Entries:
     places, columns, values = entries
     places, columns, values = np.broadcast_arrays(np.arange(len(values)) if places is None else places, columns, values)
     kept = values != 0
-    if kept.all():
-        return places, columns, values
     return places[kept], columns[kept], values[kept]
 
 
