@@ -22,6 +22,8 @@ class Visibility:
 
 VISIBILITY = Visibility()
 _NOTHING_HIDDEN = object()
+SILENT_WHEN_NULL = frozenset({"subsets", "influencePlot", "qqPlot"})
+"""Plots that print what they picked out, and print nothing when they give NULL."""
 
 
 def python_function(function: Function) -> Callable[..., RObject]:
@@ -42,7 +44,8 @@ def python_function(function: Function) -> Callable[..., RObject]:
         result = result if type(result) is Double else as_value(result)
         if isinstance(result, Vector):
             result = simplify(result.copy(), function.mask) if function.scalar else result.copy()
-        VISIBILITY.hidden = result if function.invisible else _NOTHING_HIDDEN
+        is_hidden = function.invisible or (result is None and name in SILENT_WHEN_NULL)
+        VISIBILITY.hidden = result if is_hidden else _NOTHING_HIDDEN
         return result
 
     call.__name__ = call.__qualname__ = function.python_name

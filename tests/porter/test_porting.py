@@ -64,6 +64,7 @@ r.print(r.which_min(r.apply(cv_errors, 2, r.mean)))
         ("m <- with(mtcars, mean(hp))", 'm = r.mean(mtcars["hp"])'),
         ('for (v in c("a", "b")) cat(v)', 'for v in ("a", "b"):'),
         ("y <- d[d$x > 1, ]", 'y = d.r[r.dollar(d, "x") > 1, :]'),
+        ("p <- powerTransform(trees$Girth)", 'p = r.powerTransform(trees["Girth"], label="trees$Girth")'),
         ('setwd("C:/work")', '# Not needed in Python: setwd("C:/work")'),
         ("library(ISLR2); library(MASS); b <- Boston", 'Boston = r.data("Boston", package="MASS")'),
         ("library(MASS); library(ISLR2); b <- Boston", 'Boston = r.data("Boston", package="ISLR2")'),
@@ -109,6 +110,10 @@ def test_it_never_guesses(source, reason):
     ported = port_script(source)
     assert [reason in finding.reason for finding in ported.findings] == [True]
     compile(ported.code, "<port>", "exec")
+
+
+def test_a_plot_that_picks_nothing_out_prints_nothing():
+    assert printed_by_port("car::qqPlot(trees$Girth, id = FALSE)") == ""
 
 
 def test_try_does_not_hide_what_is_not_ported():

@@ -20,11 +20,12 @@ from rstyle.porter.analysis.trees import (
     results_of,
     unqualified,
 )
+from rstyle.r.calling import SILENT_WHEN_NULL
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.scripts import Script
 
 _NEVER_PRINT = frozenset({"invisible", "library", "require", "rm", "data", "attach", "detach", "source", "load"})
-_PRINT_OR_NOT = frozenset({"do.call", "try", "tryCatch", "UseMethod"})
+_PRINT_OR_NOT = frozenset({"do.call", "try", "tryCatch", "UseMethod"}) | SILENT_WHEN_NULL
 
 
 class Facts:

@@ -11,6 +11,7 @@ from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node
 
 _TITLED = ("plot", "hist", "matplot", "qqplot")
+_NAMED_FOR_A_VECTOR = {"powerTransform": "label", "qqPlot": "ylab"}
 
 
 def label_of(context: Context, call: Node, argument: Node) -> tuple[str, bool] | None:
@@ -40,6 +41,10 @@ def plot_labels(context: Context, call: Node) -> dict[str, str]:
 
 def _titles(context: Context, call: Node) -> dict[str, str]:
     function = unqualified(call.value)
+    if function in _NAMED_FOR_A_VECTOR and call.names[:1] == (None,):
+        first = call.children[0]
+        is_vector = k.is_only(context.kinds(first), k.VECTOR) or first.kind == "member"
+        return {_NAMED_FOR_A_VECTOR[function]: deparse(first)} if is_vector else {}
     if function not in _TITLED or function in context.facts.functions.generics or "plot" in call.names:
         return {}
     given = dict(zip(call.names, call.children, strict=True))
