@@ -12,7 +12,7 @@ class Estimates(RVector):
     """Coefficients with their covariance matrix, ``vcov``, which R attaches as an attribute."""
 
     vcov: RMatrix
-    _metadata = ["_name", "vcov"]  # noqa: RUF012 - pandas' own declaration
+    _metadata = [*RVector._metadata, "vcov"]  # noqa: RUF012 (pandas' own convention)
 
     @property
     def _constructor(self) -> Any:
