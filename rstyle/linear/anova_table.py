@@ -17,6 +17,9 @@ from rstyle.values.printing import Style, printer
 
 _BROOM_NAMES = {
     "Df": "df",
+    "LR Chisq": "statistic",
+    "Chisq": "statistic",
+    "F values": "statistic",
     "Sum Sq": "sumsq",
     "Sum of Sq": "sumsq",
     "Mean Sq": "meansq",

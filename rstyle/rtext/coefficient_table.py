@@ -38,7 +38,7 @@ def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str], digits: int |
     digits = digits or fewer_digits(2)
     has_p = heads[-1].startswith(("Pr(", "P("))
     cells = np.empty(table.shape, object)
-    statistics = [j for j, head in enumerate(heads) if head in ("F", "F value", "Cp", "Chisq")]
+    statistics = [j for j, head in enumerate(heads) if head in ("F", "F value", "F values", "Cp", "Chisq")]
     # Test statistics share one format.
     cells[:, statistics] = np.reshape(_statistic_cells(table[:, statistics], digits), (len(table), -1))
     for j, head in enumerate(heads[: len(heads) - has_p]):
