@@ -104,8 +104,10 @@ from .penalized import confusion_glmnet as confusion_glmnet
 from .penalized import cv_glmnet as cv_glmnet
 from .penalized import glmnet as glmnet
 from .penalized import makeX as makeX
+from .penalized import relax_glmnet as relax_glmnet
 from .penalized import roc_glmnet as roc_glmnet
 from .penalized import stratifySurv as stratifySurv
+from .penalized import survfit as survfit
 from .porter import port as port
 from .principal import prcomp as prcomp
 from .remedies import boxcox as boxcox

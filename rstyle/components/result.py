@@ -12,7 +12,8 @@ from rstyle.components.extraction import Components
 from rstyle.components.loadings import Loadings
 from rstyle.components.saved import SavedComponents
 from rstyle.components.summaries import ComponentSummary, summarise
-from rstyle.design import ModelData
+from rstyle.design import Design, ModelData
+from rstyle.design.from_formula import FromFormula
 from rstyle.graphics import graphical
 from rstyle.results import Call, Part, RArray, Result, RFrame, RMatrix, RVector
 from rstyle.results.by_row import ByRows, frame_by_row, matrix_by_row
@@ -22,7 +23,7 @@ from rstyle.values import Positions, Vector
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ComponentFit(Result):
+class ComponentFit(FromFormula, Result):
     """A regression on 1, 2, ..., ``ncomp`` components, with the components of R's ``mvr``.
 
     Coefficients, fitted values and residuals are arrays of rows by responses by numbers of components.
@@ -149,9 +150,12 @@ class ComponentFit(Result):
     def nobj(self) -> int:
         return len(self._y)
 
-    def formula(self) -> str:
-        """The model's formula, with ``.`` expanded."""
-        return self._model.design.formula
+    @property
+    def design(self) -> Design:  # type: ignore[override]
+        return self._model.design
+
+    def _own_rows(self) -> ModelData:
+        return self._model
 
     def nobs(self) -> int:
         """The number of rows that the fit used."""

@@ -9,6 +9,7 @@ import numpy as np
 from rstyle.components import prediction
 from rstyle.components.variables import new_rows
 from rstyle.design import Design
+from rstyle.design.from_formula import FromFormula
 from rstyle.errors import InputError
 from rstyle.results import Part, RArray, RMatrix
 from rstyle.results.by_row import ByRows
@@ -17,7 +18,7 @@ from rstyle.runtime.arguments import flag, match_option, public
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SavedComponents(SavedModel):
+class SavedComponents(FromFormula, SavedModel):
     """The regressions of r responses on 1, 2, ..., a components of p predictors."""
 
     design: Design
@@ -68,10 +69,6 @@ class SavedComponents(SavedModel):
         estimates = np.array(self.coef(ncomp, intercept=True))[:, :, 0]
         estimates[1:] /= self.x_scale[:, None]
         return function_source(self.design, Score(estimates, "identity", self.responses))
-
-    def formula(self) -> str:
-        """The formula, with ``.`` expanded."""
-        return self.design.formula
 
     def _heading(self) -> str:
         return f"Saved {'pcr' if self.method == 'svdpc' else 'plsr'}: {self.formula()}"

@@ -106,7 +106,7 @@ class ComponentSummary(Result):
     def _tables(self) -> list[Part]:
         validation = [] if self.RMSEP is None else [f"{text.VALIDATION_TITLE}\n{self._segments}", *self.RMSEP._tables()]
         training: list[Part] = [] if self.explained is None else [text.TRAINING_TITLE, self.explained]
-        return [self._heading, *validation, *training]
+        return [self._heading, *validation, *training, *text.left_out_lines(self._left_out)]
 
 
 def summarise(fit: ComponentFit, what: Any, digits: Any, gap: Any) -> ComponentSummary:

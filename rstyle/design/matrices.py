@@ -36,7 +36,7 @@ def model_matrix(
     Parameters
     ----------
     object : str or fitted model
-        A formula in R's syntax, or a fit whose matrix is wanted.
+        A formula in R's syntax, or a fit, which encodes ``data`` with its own levels, contrasts and knots.
     data : DataFrame or dict, optional
         A pandas, polars or pyarrow frame, or a dict of columns. Other names are taken from the caller's variables.
     contrasts_arg : dict, optional

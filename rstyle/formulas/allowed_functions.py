@@ -17,6 +17,7 @@ _INSTEAD = {
     "Helmert": "contr.helmert",
     "lag": "c(NA, head(x, -1)), since lag() does not shift a plain vector",
     "s": "ns() or bs() with lm",
+    "strata": "it as a term of its own in a Cox model of glmnet, or stratifySurv(Surv(...), g) on the left",
     "tapply": "ave(x, g, FUN = mean)",
     "table": "ave(x, g, FUN = length)",
     "apply": "rowSums() or pmax()",

@@ -8,7 +8,7 @@ from typing import Any
 from rstyle.errors import ArgumentError
 from rstyle.formulas.code import Formula, carried_variables
 from rstyle.formulas.terms import terms_of
-from rstyle.results.saved import SavedModel
+from rstyle.results import Result
 from rstyle.runtime.arguments import python_name, refuse_unknown
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.dots import substitute
@@ -100,7 +100,7 @@ def updated_formula(old: str, new: str) -> Formula:
 def from_fit(fit: Any, name: str) -> Callable[..., Any]:
     """The fit's own method of that name, which has a leading ``_`` where a component has the name."""
     method = getattr(fit, f"_{name}", None) or getattr(fit, name, None)
-    if not (hasattr(fit, "summary") or isinstance(fit, SavedModel)):
+    if not (hasattr(fit, "summary") or isinstance(fit, Result)):
         raise ArgumentError(f"{name}() takes a formula string or a model fitted with one, not a {type(fit).__name__}")
     if not callable(method):
         raise ArgumentError(

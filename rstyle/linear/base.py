@@ -12,13 +12,14 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import Design, ModelData, Terms, updated_formula
+from rstyle.design.from_formula import labelled_matrix
 from rstyle.errors import ArgumentError
 from rstyle.formulas.code import Formula, carried_variables
 from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited_variables
 from rstyle.linear.signatures import GlmArguments, LmArguments
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares
 from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
-from rstyle.results.by_row import ByRow, ByRows, by_row, frame_by_row, matrix_by_row
+from rstyle.results.by_row import ByRow, ByRows, by_row, frame_by_row
 from rstyle.runtime.arguments import flag, positions, public, real_number
 from rstyle.values import Positions, Vector
 
@@ -217,8 +218,7 @@ class Regression(KeepsArguments, Result, ABC):
             Rows to encode as the fitted ones were; by default those themselves.
         """
         rows = self.model_data if data is None else self.model_data.design.encode(data, name="data")
-        matrix = np.hstack([np.ones((len(rows.x), int(self.model_data.intercept))), rows.x])
-        return matrix_by_row(matrix, rows.row_labels, self._names)
+        return labelled_matrix(self.model_data.design, rows)
 
     def model_frame(self) -> RFrame | Vector:
         """The formula's variables on the rows that were fitted."""

@@ -20,6 +20,7 @@ from rstyle.linear.result import LinearModel
 from rstyle.numerics.families import gaussian
 from rstyle.numerics.irls import Control, GlmProblem, irls
 from rstyle.numerics.least_squares import LeastSquares
+from rstyle.resampling.folds import choose_folds
 from rstyle.results import Call, Part, PlainVector, Result, RVector
 from rstyle.rng import sample_places
 from rstyle.rtext.layout import vector_text
@@ -27,6 +28,7 @@ from rstyle.runtime.arguments import public, real_number
 from rstyle.runtime.progress import progress
 from rstyle.syntax.nodes import names_in
 from rstyle.values.coded import Coded
+from rstyle.values.tables import read_table
 
 Cost = Callable[[np.ndarray, np.ndarray], Any]
 Fit = LinearModel | GeneralizedLinearModel
@@ -56,7 +58,9 @@ class CrossValidatedError(Result):
 
 
 @public
-def cv_glm(data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = None) -> CrossValidatedError:
+def cv_glm(
+    data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = None, *, foldid: object = None
+) -> CrossValidatedError:
     """Estimate a model's prediction error by cross-validation.
 
     Mirrors R's ``boot::cv.glm``, with its folds from R's random stream. Only the rows that the model was fitted to take
@@ -76,6 +80,8 @@ def cv_glm(data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = Non
     K : int, optional
         The number of folds; by default one for each row. As in R, it moves to the nearest that gives folds of about
         equal size.
+    foldid : array_like or str, optional
+        Each row's fold, from 1, or the name of a column that holds them, so that methods can share their folds.
 
     Returns
     -------
@@ -89,7 +95,7 @@ def cv_glm(data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = Non
     >>> cv_glm(Auto, glm("mpg ~ horsepower", data=Auto)).delta
     [1] 24.23151 24.23114
     """
-    call = Call.capture(cv_glm, {"data": data, "glmfit": glmfit, "cost": cost, "K": K})
+    call = Call.capture(cv_glm, {"data": data, "glmfit": glmfit, "cost": cost, "K": K, "foldid": foldid})
     if not isinstance(glmfit, LinearModel | GeneralizedLinearModel):
         raise ArgumentError(f"glmfit must be a glm or lm fit, not a {type(glmfit).__name__}; the data comes first")
     if cost is not None and not callable(cost):
@@ -98,8 +104,7 @@ def cv_glm(data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = Non
     is_glm = isinstance(glmfit, GeneralizedLinearModel)
     problem = glmfit.problem if is_glm else glm_problem(model, gaussian(), Control())  # type: ignore[union-attr]
     _require_same_data(glmfit, data, problem)
-    count = _fold_count(model.n_rows, K)
-    folds = sample_places(count * math.ceil(model.n_rows / count), model.n_rows) % count
+    count, folds = _drawn_folds(model.n_rows, K) if foldid is None else _given_folds(model, data, foldid, K)
     same_columns = _keeps_span(model.design)
     is_linear = (problem.family.family, problem.family.link) == ("gaussian", "identity")
     if same_columns and is_linear and count == model.n_rows and glmfit._hat.max() < _MOST_LEVERAGE:
@@ -126,6 +131,20 @@ def _require_same_data(fit: Fit, data: Any, problem: GlmProblem) -> None:
     y = glm_problem(again, problem.family, problem.control).y
     if not (np.array_equal(again.x, model.x) and np.array_equal(y, problem.y)):
         raise InputError("data is not the data that glmfit was fitted to; fit the model to it first")
+
+
+def _drawn_folds(rows: int, wanted: int | None) -> tuple[int, np.ndarray]:
+    count = _fold_count(rows, wanted)
+    return count, sample_places(count * math.ceil(rows / count), rows) % count
+
+
+def _given_folds(model: ModelData, data: object, foldid: object, wanted: int | None) -> tuple[int, np.ndarray]:
+    if isinstance(foldid, str):
+        foldid = read_table(data, "data").require(foldid)
+    folds, sizes = choose_folds(model, None, foldid, fewest=2)
+    if wanted is not None and wanted != len(sizes):
+        raise ArgumentError(f"K is {wanted}, but foldid gives {len(sizes)} folds; give only one of them")
+    return len(sizes), folds
 
 
 def _fold_count(rows: int, wanted: Any) -> int:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rstyle.design import Design
+from rstyle.design.from_formula import FromFormula
 from rstyle.linear import prediction
 from rstyle.linear.base import covariance_table, labels
 from rstyle.linear.targets import Targets, targets_for
@@ -18,7 +19,7 @@ from rstyle.runtime.arguments import flag, match_option, public, real_number
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SavedRegression(SavedModel):
+class SavedRegression(FromFormula, SavedModel):
     """What a saved ``lm`` and a saved ``glm`` share."""
 
     design: Design
@@ -53,10 +54,6 @@ class SavedRegression(SavedModel):
     def vcov(self, complete: bool = True, *, dispersion: float | None = None) -> RMatrix:
         """The covariance matrix of the coefficients, as the fit gave it."""
         return covariance_table(self, complete, dispersion)
-
-    def formula(self) -> str:
-        """The formula, with ``.`` expanded."""
-        return self.design.formula
 
     def nobs(self) -> int:
         """The number of observations that were fitted."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rstyle.rtext.coefficient_table import coefficient_text, correlation_text
-from rstyle.rtext.layout import vector_text
+from rstyle.rtext.layout import missingness_lines, vector_text
 from rstyle.rtext.numbers import format_number, format_numbers, format_pvalues, signif, zapsmall
 from rstyle.rtext.options import fewer_digits
 
@@ -127,8 +127,7 @@ def _residuals(fit: LinearModel, digits: int) -> str:
 
 
 def _missingness(fit: Regression) -> list[str]:
-    count = fit.model_data.n_omitted
-    return [f"  ({count} observation{'s' * (count > 1)} deleted due to missingness)"] if count else []
+    return [f"  {line}" for line in missingness_lines(fit.model_data.n_omitted)]
 
 
 def _rounded(value: float, digits: int) -> str:

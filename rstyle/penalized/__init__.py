@@ -8,6 +8,8 @@ from rstyle.penalized.assessment.functions import assess_glmnet, confusion_glmne
 from rstyle.penalized.cross_validation.fit import cv_glmnet
 from rstyle.penalized.fit import bigGlm, glmnet
 from rstyle.penalized.inputs.one_hot import makeX
+from rstyle.penalized.relaxing import relax_glmnet
+from rstyle.penalized.survival.predicted_curves import survfit
 from rstyle.penalized.survival.times import Surv, stratifySurv
 
 __all__ = [
@@ -18,6 +20,8 @@ __all__ = [
     "cv_glmnet",
     "glmnet",
     "makeX",
+    "relax_glmnet",
     "roc_glmnet",
     "stratifySurv",
+    "survfit",
 ]

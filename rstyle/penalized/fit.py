@@ -63,7 +63,7 @@ def glmnet(
     Parameters
     ----------
     x : array, DataFrame, scipy.sparse matrix or str
-        The predictors (n, p), or a formula.
+        The predictors (n, p), or a formula. That of a Cox model may have a term ``strata(g)``.
     y : array_like
         The response: numbers; for "binomial" and "multinomial" classes, or a column of counts for each; for "cox" a
         `Surv`; for "mgaussian" a column for each response. After a formula, the data.
@@ -93,7 +93,8 @@ def glmnet(
         End the path once more variables than this are in the model, or have ever been in it.
     exclude : array_like or callable, optional
         Columns to leave out: positions from 1, names or a mask. A function of ``x``, ``y`` and ``weights`` (or of some
-        of them) may give these, and cross-validation then calls it on each fold.
+        of them) may give these, and cross-validation then calls it on each fold. Here and in the dicts below, the
+        name of a formula's term stands for all its columns.
     penalty_factor : array_like or dict, optional
         Multiplies each column's penalty; 0 keeps the column in, and infinity leaves it out.
     lower_limits, upper_limits : float, array_like or dict

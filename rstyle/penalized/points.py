@@ -25,6 +25,7 @@ from rstyle.results.numbering import r_labels
 from rstyle.values import Matrix, Positions
 from rstyle.values.coded import Coded
 from rstyle.values.labels import labels_of, require_same_labels
+from rstyle.values.tables import is_table
 
 _LINKS = {
     **dict.fromkeys(("gaussian", "mgaussian"), "identity"),
@@ -143,6 +144,8 @@ class Points:
     def _is_model_matrix(self, newx: Any) -> bool:
         if isinstance(newx, pd.DataFrame):
             return set(newx.columns) - {INTERCEPT} == set(self.design.column_names)
+        if is_table(newx):
+            return False
         return isinstance(newx, np.ndarray | list | tuple) or hasattr(newx, "tocsc")
 
     def linear_predictors(self, rows: NewRows, newoffset: Any) -> np.ndarray:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from rstyle.errors import ArgumentError, InputError, listing, warn
+from rstyle.errors import ArgumentError, InputError, warn
 from rstyle.penalized.fitting.interpolation import at_lambdas, blend
 from rstyle.penalized.fitting.relaxation import Relaxation
-from rstyle.penalized.inputs.checked_problem import Problem, read_model
-from rstyle.penalized.inputs.signatures import ColumnArguments, DataArguments
+from rstyle.penalized.inputs.checked_problem import Problem
+from rstyle.penalized.inputs.given_again import Rows, model_again
+from rstyle.penalized.inputs.signatures import ColumnArguments
 from rstyle.penalized.inputs.solver_options import column_options, has_names, number_vector
 from rstyle.penalized.outputs.predicted_values import has_row_names
 from rstyle.penalized.points import Points
@@ -276,31 +277,13 @@ def _warn_outside(path: Path, s: np.ndarray) -> None:
 
 def _refitted(fit: "GlmnetFit", s: np.ndarray, gamma: float, given: Refit) -> Path:
     """The path fitted again with ``s`` among its lambdas."""
-    design = fit.design
-    needed = [*(["data"] if design.from_formula else ["x", "y"]), *fit._row_arguments]
-    if missing := [name for name in needed if getattr(given, name) is None]:
-        raise ArgumentError(f"exact=True refits the model, so it needs the original {listing(missing)} again")
-    data = DataArguments(
-        x=given.x,
-        y=given.y,
-        formula=design.formula if design.from_formula else None,
-        data=given.data,
-        subset=given.subset,
-        weights=given.weights,
-        offset=given.offset,
-        na_action="na.omit",
-        contrasts=dict(design.contrasts) or None,
-        sparse=False,
-    )
-    model = read_model(data, design.variables)
-    labelled = all(getattr(one, "labelled", True) for one in (design, model.design))
-    if len(model.column_names) != fit.dim[0] or (labelled and model.column_names != design.column_names):
-        raise InputError(f"exact=True needs data with the fit's columns, {listing(design.column_names)}, in that order")
+    rows = Rows(given.x, given.y, given.data, given.subset, given.weights, given.offset)
+    model = model_again(fit, rows, "exact=True")
     lambdas = np.union1d(fit._path.lambdas, s[np.isfinite(s)])[::-1].copy()
     columns = ColumnArguments(
         penalty_factor=given.penalty_factor, lower_limits=given.lower_limits, upper_limits=given.upper_limits
     )
-    options = replace(fit._solution.options, lambdas=lambdas, **column_options(columns, design.column_names))
+    options = replace(fit._solution.options, lambdas=lambdas, **column_options(columns, fit.design))
     relaxation = Relaxation(None, False) if gamma < 1 else None
     solution = solve_problem(Problem.of(model, fit._family, options, relaxation))
     return blend(solution.path, solution.relaxed, gamma)

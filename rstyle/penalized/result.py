@@ -17,7 +17,8 @@ from rstyle.penalized.inputs.checked_problem import Problem
 from rstyle.penalized.inputs.signatures import DataArguments
 from rstyle.penalized.outputs.step_index import along_path, step_labels
 from rstyle.penalized.points import Points
-from rstyle.penalized.predictor import Predictor, relaxed_gamma_at
+from rstyle.penalized.predictor import relaxed_gamma_at
+from rstyle.penalized.refitting import Refittable
 from rstyle.penalized.reports import summaries, text, tidiers
 from rstyle.penalized.solver import Path
 from rstyle.penalized.solving import Solution, error_code
@@ -38,7 +39,7 @@ _R_CLASSES = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GlmnetFit(Predictor):
+class GlmnetFit(Refittable):
     """A path of penalised fits. A component that R's fit of this family lacks is None.
 
     Attributes
@@ -66,12 +67,14 @@ class GlmnetFit(Predictor):
     _solution: Solution
     _row_arguments: tuple[str, ...]  # what an exact refit must be given again, beside the data
     _named_steps: bool = True  # R leaves the one point of ``bigGlm`` without a label
+    n_omitted: int = 0  # the rows that were dropped as incomplete
 
     @classmethod
     def of(cls, call: Call, problem: Problem, solution: Solution, arguments: DataArguments) -> "GlmnetFit":
         given = tuple(name for name in ("weights", "offset", "subset") if arguments.get(name) is not None)
         model, names = problem.model, problem.response.labels
-        return cls(call, model.design, model.n_rows, problem.has_offset, problem.family, names, solution, given)
+        parts = call, model.design, model.n_rows, problem.has_offset, problem.family, names, solution, given
+        return cls(*parts, n_omitted=model.n_omitted)
 
     def keys(self) -> list[str]:
         """The components' names in R."""
@@ -204,10 +207,6 @@ class GlmnetFit(Predictor):
 
     def _tables(self) -> list[Part]:
         return [f"Call: {self.call}", text.path_table(self)]
-
-    def formula(self) -> str:
-        """The formula, with ``.`` expanded. In the (x, y) form each column is a term."""
-        return self.design.formula
 
     def deviance(self) -> RVector:
         """The deviance at each lambda."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rstyle.design import Design
+from rstyle.design.from_formula import FromFormula
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.points import Points
 from rstyle.penalized.predictor import Chosen, Predictor, Query, choose_by_rule, choose_points
@@ -19,7 +20,7 @@ from rstyle.results.saved import SavedModel, refuse_without_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SavedPath(SavedModel, Predictor):
+class SavedPath(FromFormula, SavedModel, Predictor):
     """A path with ``coef``, ``predict`` and ``to_r`` at any lambda, and the choices of its cross-validation."""
 
     design: Design
@@ -83,10 +84,6 @@ class SavedPath(SavedModel, Predictor):
         if not self.choices:
             raise AttributeError("this path was not cross-validated")
         return self.choices[rule]
-
-    def formula(self) -> str:
-        """The formula, with ``.`` expanded. In the (x, y) form each column is a term."""
-        return self.design.formula
 
     def _heading(self) -> str:
         heading = f"Saved {'cv_glmnet' if self.choices else 'glmnet'} ({self.path_family.title})"

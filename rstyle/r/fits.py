@@ -32,7 +32,9 @@ _ENTERED_ELSEWHERE = frozenset(
     }
     | {"load", "readRDS", "read_csv", "read_csv2", "read_delim", "read_table"}
 )
-_DRAWING = frozenset({"cv_glm", "cv_glmnet", "cv_regsubsets", "pcr", "plsr", "durbinWatsonTest", "qqPlot"})
+_DRAWING = frozenset(
+    {"cv_glm", "cv_glmnet", "relax_glmnet", "cv_regsubsets", "pcr", "plsr", "durbinWatsonTest", "qqPlot"}
+)
 _INVISIBLE = frozenset(
     {"boxcox", "validationplot", "install_packages", "save_model"}
     | {"compareCoefs", "avPlot", "avPlots", "crPlot", "crPlots", "residualPlot", "residualPlots"}

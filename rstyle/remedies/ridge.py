@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from rstyle.design import build_model
+from rstyle.design import Design, build_model
+from rstyle.design.from_formula import FromFormula
 from rstyle.errors import InputError, listing
 from rstyle.graphics import graphical
 from rstyle.results import Part, PlainVector, Result, RFrame, RMatrix, RVector
@@ -28,7 +29,7 @@ _ROUNDING = np.finfo(float).eps
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RidgeRegression(Result):
+class RidgeRegression(FromFormula, Result):
     """Ridge fits. The component ``coef`` is for scaled predictors; the function ``coef`` gives the original scale."""
 
     names: tuple[str, ...]
@@ -40,6 +41,8 @@ class RidgeRegression(Result):
     criteria: np.ndarray
     kHKB: float
     kLW: float
+    design: Design
+    nobs: int
 
     r_classes = ("ridgelm",)
     _components = ("coef", "scales", "Inter", "lambda", "ym", "xm", "GCV", "kHKB", "kLW")
@@ -184,4 +187,6 @@ def lm_ridge(
         hoerl = float((p - 2) * variance / np.sum((effects / sizes) ** 2))
         lawless = float((p - 2) * variance * n / np.sum(effects**2))
     scaled = right.T @ (shares * effects / sizes)
-    return RidgeRegression(model.column_names, penalties, scaled, spreads, centres, mean, criteria, hoerl, lawless)
+    return RidgeRegression(
+        model.column_names, penalties, scaled, spreads, centres, mean, criteria, hoerl, lawless, model.design, n
+    )

@@ -20,7 +20,7 @@ def draw_folds(rows: int, nfolds: Any) -> np.ndarray:
     return sample_places(rows) % count + 1
 
 
-def choose_folds(model: ModelData, nfolds: Any, foldid: Any) -> tuple[Folds, np.ndarray]:
+def choose_folds(model: ModelData, nfolds: Any, foldid: Any, fewest: int = FEWEST_FOLDS) -> tuple[Folds, np.ndarray]:
     """The model's folds, drawn or given, and the number of rows in each."""
     folds: Folds
     if foldid is None:
@@ -33,6 +33,6 @@ def choose_folds(model: ModelData, nfolds: Any, foldid: Any) -> tuple[Folds, np.
     if not sizes.all():
         empty = listing(np.flatnonzero(sizes == 0) + 1)
         raise InputError(f"foldid runs to {len(sizes)}, but no row is in fold {empty}")
-    if len(sizes) < FEWEST_FOLDS:
-        raise InputError(f"foldid must give at least {FEWEST_FOLDS} folds, not {len(sizes)}")
+    if len(sizes) < fewest:
+        raise InputError(f"foldid must give at least {fewest} folds, not {len(sizes)}")
     return folds, sizes

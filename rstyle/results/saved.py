@@ -14,7 +14,7 @@ _NEEDS_ROWS = frozenset(
         *("summary", "plot", "anova", "confint", "tidy", "glance", "augment", "update", "refit", "alias", "survfit"),
         *("residuals", "fitted", "fitted_values", "linear_predictors", "effects", "weights", "deviance", "logLik"),
         *("AIC", "BIC", "extractAIC", "hatvalues", "rstandard", "rstudent", "cooks_distance", "to_statsmodels"),
-        *("model", "model_data", "model_frame", "model_matrix", "data", "x", "y", "scores", "validation", "foldid"),
+        *("model", "model_data", "model_frame", "data", "x", "y", "scores", "validation", "foldid"),
     }
 )
 

@@ -79,6 +79,11 @@ def omitted(count: int, unit: str, columns: int = 0) -> list[str]:
     return [f" [ reached 'max' / getOption(\"max.print\") -- omitted {' and '.join(parts)} ]"] if parts else []
 
 
+def missingness_lines(count: int) -> list[str]:
+    """The line of a summary that counts the incomplete rows, if any were dropped."""
+    return [f"({count} observation{'s' * (count > 1)} deleted due to missingness)"] if count else []
+
+
 def entries_shown(length: int) -> int:
     """How many entries of a vector are printed."""
     return length if length <= OPTIONS.max_print + 1 else OPTIONS.max_print

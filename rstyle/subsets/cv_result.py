@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from rstyle.design import Design, ModelData
+from rstyle.design.from_formula import FromFormula
 from rstyle.graphics import graphical
 from rstyle.linear import LinearModel
 from rstyle.resampling import choose_simplest
@@ -24,7 +26,7 @@ _RULES = ("size.min", "size.1se")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CrossValidatedSubsets(Result):
+class CrossValidatedSubsets(FromFormula, Result):
     """Each size's cross-validated error, and ``fit``, the search on all the rows. Its vectors are labelled by size."""
 
     r_classes = ("cv.regsubsets",)
@@ -81,6 +83,13 @@ class CrossValidatedSubsets(Result):
     @property
     def call(self) -> Call:
         return self.fit.call
+
+    @property
+    def design(self) -> Design:  # type: ignore[override]
+        return self.fit.design
+
+    def _own_rows(self) -> ModelData:
+        return self.fit.model_data
 
     def nobs(self) -> int:
         """The number of rows of positive weight."""

@@ -51,7 +51,7 @@ def regsubsets(
     nvmax : int or None
         The largest size, which counts the columns forced in but not the intercept. None means all.
     force_in, force_out : names, positions from 1 or a mask, optional
-        The columns to put in every model, and in none.
+        The columns to put in every model, and in none. A term's name stands for all its columns.
     intercept : bool
         Whether the models have an intercept. A formula's ``- 1`` removes it too.
     method : {"exhaustive", "backward", "forward", "seqrep"}

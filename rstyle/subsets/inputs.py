@@ -8,7 +8,8 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from rstyle.design import ModelData, build_model, matrix_model
+from rstyle.design import Design, ModelData, build_model, matrix_model
+from rstyle.design.named_columns import chosen_columns
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
 from rstyle.subsets.search import METHODS, Plan
@@ -69,8 +70,8 @@ def has_intercept(model: ModelData, arguments: SearchArguments) -> bool:
 def plan_of(model: ModelData, arguments: SearchArguments) -> Plan:
     """The search that the arguments ask for."""
     names = model.column_names
-    forced_in = _columns(arguments["force_in"], "force_in", names)
-    forced_out = _columns(arguments["force_out"], "force_out", names)
+    forced_in = _columns(arguments["force_in"], "force_in", model.design)
+    forced_out = _columns(arguments["force_out"], "force_out", model.design)
     if both := sorted({*forced_in} & {*forced_out}):
         raise InputError(f"force_in and force_out both hold {listing(names[column] for column in both)}")
     free = len(names) - len(forced_in) - len(forced_out)
@@ -106,8 +107,8 @@ def _default_names(count: int) -> tuple[str, ...]:
     return tuple(letters[:count] if count <= len(letters) else map(str, range(1, count + 1)))
 
 
-def _columns(value: Any, name: str, names: tuple[str, ...]) -> list[int]:
-    return [] if value is None else np.unique(positions(value, len(names), name, names)).tolist()
+def _columns(value: Any, name: str, design: Design) -> list[int]:
+    return [] if value is None else chosen_columns(design, value, name).tolist()
 
 
 def _largest_size(nvmax: Any, forced: int) -> int:

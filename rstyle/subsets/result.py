@@ -5,22 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 import numpy as np
 import pandas as pd
 
 from rstyle.design import ModelData
-from rstyle.design.base import INTERCEPT
+from rstyle.design.base import INTERCEPT, Design
+from rstyle.design.from_formula import FromFormula
 from rstyle.graphics import graphical
 from rstyle.linear import KeepsArguments, LinearModel
+from rstyle.linear.chosen_columns import Refitting
 from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
 from rstyle.results.lists import PlainList
 from rstyle.runtime.arguments import flag, public, real_number
 from rstyle.subsets import text
 from rstyle.subsets.estimates import Estimates
 from rstyle.subsets.prediction import chosen_places, given_rows, labelled, predictions, subset_source
-from rstyle.subsets.refitting import linear_model
 from rstyle.subsets.saved import SavedSubsets, SubsetModel
 from rstyle.subsets.search import Plan, Regressions, Subset
 from rstyle.subsets.summaries import SubsetSummary
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SubsetSelection(KeepsArguments, Result):
+class SubsetSelection(KeepsArguments, FromFormula, Result):
     """The best subsets of each size. An ``id`` is a row of the summary, from 1: the size, if ``nbest`` is 1."""
 
     r_classes = ("regsubsets",)
@@ -46,6 +47,13 @@ class SubsetSelection(KeepsArguments, Result):
         *("nvmax", "nbest", "xnames", "method", "force.in", "force.out"),
         *("sserr", "intercept", "lindep", "nullrss", "nn", "call"),
     )
+
+    @property
+    def design(self) -> Design:  # type: ignore[override]
+        return self.model_data.design
+
+    def _own_rows(self) -> ModelData:
+        return self.model_data
 
     @cached_property
     def column_order(self) -> list[int]:
@@ -207,7 +215,8 @@ class SubsetSelection(KeepsArguments, Result):
         """
         places = self._places(id, only_one="refit()")
         columns = sorted(self.subsets[places[0]].columns)
-        return linear_model(self.model_data, columns, self.intercept, self.arguments, self.call)
+        refitting = Refitting(self.intercept, independent=True)
+        return cast(LinearModel, refitting.fit(self.model_data, columns, self.arguments, self.call))
 
     def tidy(self) -> RFrame:
         """A row for each subset: its columns, ``r.squared``, ``adj.r.squared``, ``BIC`` and ``mallows_cp``."""

@@ -11,6 +11,7 @@ import pandas as pd
 
 from rstyle.design import Design
 from rstyle.design.base import INTERCEPT
+from rstyle.design.from_formula import FromFormula
 from rstyle.results import Part, RMatrix, RVector
 from rstyle.results.lists import PlainList
 from rstyle.results.saved import SavedModel, refuse_without_rows
@@ -28,7 +29,7 @@ class SubsetModel(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SavedSubsets(SavedModel):
+class SavedSubsets(FromFormula, SavedModel):
     """The regressions on the best subsets. An ``id`` is a row of the fit's summary, from 1."""
 
     design: Design
@@ -65,10 +66,6 @@ class SavedSubsets(SavedModel):
         model = self.models[chosen_places(id, len(self.models), only_one="to_r()")[0]]
         return subset_source(self.design, model.columns, model.estimates, self.intercept)
 
-    def formula(self) -> str:
-        """The formula, with ``.`` expanded. In the (x, y) form each column is a term."""
-        return self.design.formula
-
     def _for_each(self, id: object, compute: Callable[[SubsetModel], T]) -> T | PlainList:
         values = [compute(self.models[place]) for place in chosen_places(id, len(self.models))]
         return values[0] if len(values) == 1 else PlainList(values)
@@ -92,7 +89,7 @@ class SavedSubsets(SavedModel):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SavedChosenSubsets(SavedModel):
+class SavedChosenSubsets(FromFormula, SavedModel):
     """The best subset of each size, and the sizes that cross-validation chose."""
 
     fit: SavedSubsets
@@ -116,9 +113,9 @@ class SavedChosenSubsets(SavedModel):
         """The source of an R function of a data frame, which gives the predictions of the best subset of a size."""
         return self.fit.to_r(self._id(s))
 
-    def formula(self) -> str:
-        """The formula, with ``.`` expanded. In the (x, y) form each column is a term."""
-        return self.fit.formula()
+    @property
+    def design(self) -> Design:  # type: ignore[override]
+        return self.fit.design
 
     def nobs(self) -> int:
         """The number of rows of positive weight that were fitted."""

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.results import Call, Part
-from rstyle.rtext.layout import columns_of, frame_text, matrix_text
+from rstyle.rtext.layout import columns_of, frame_text, matrix_text, missingness_lines
 from rstyle.rtext.options import OPTIONS
 
 if TYPE_CHECKING:
@@ -34,13 +34,14 @@ def selection_tables(fit: SubsetSelection) -> list[Part]:
 def summary_text(summary: SubsetSummary) -> str:
     cells, labels, names = summary.table()
     table = matrix_text(list(cells.T), labels, names) if summary.shows_matrix else "NULL"
-    return f"{selection_text(summary.obj)}\n{table}"
+    return "\n".join([selection_text(summary.obj), table, *_missingness(summary.obj)])
 
 
 def summary_tables(summary: SubsetSummary) -> list[Part]:
     cells, labels, names = summary.table()
     stars = [pd.DataFrame(cells, labels, names)] if summary.shows_matrix else []
-    return ["\n".join([*_heading(summary.obj), *_search(summary.obj)]), *stars, summary.criteria().set_axis(labels)]
+    heading = [*_heading(summary.obj), *_search(summary.obj), *_missingness(summary.obj)]
+    return ["\n".join(heading), *stars, summary.criteria().set_axis(labels)]
 
 
 def cv_text(cv: CrossValidatedSubsets) -> str:
@@ -62,7 +63,12 @@ def cv_summary_tables(summary: CrossValidationSummary) -> list[Part]:
 
 def _selected(summary: CrossValidationSummary) -> str:
     lines = [f"{rule}: {', '.join(names)}" for rule, names in summary.selected.items()]
-    return "\n".join(textwrap.fill(line, OPTIONS.width, subsequent_indent="    ") for line in lines)
+    filled = [textwrap.fill(line, OPTIONS.width, subsequent_indent="    ") for line in lines]
+    return "\n".join([*filled, *_missingness(summary.cv.fit)])
+
+
+def _missingness(fit: SubsetSelection) -> list[str]:
+    return missingness_lines(fit.model_data.n_omitted)
 
 
 def _heading(fit: SubsetSelection) -> list[str]:

@@ -36,6 +36,9 @@ KINDS = {
     "cv_regsubsets": (lambda d: r.cv_regsubsets(f"mpg ~ {RIGHT}", d, foldid=FOLDS), {}),
     "glmnet": (lambda d: r.glmnet(f"mpg ~ {RIGHT}", d), {"s": 0.5}),
     "relaxed": (lambda d: r.glmnet(f"mpg ~ {RIGHT}", d, relax=True), {"s": 0.5}),
+    "relax_glmnet": (lambda d: r.relax_glmnet(r.glmnet(f"mpg ~ {RIGHT}", d), data=d), {"s": 0.5}),
+    "glmnet refit": (lambda d: r.glmnet(f"mpg ~ {RIGHT}", d).refit(0.5, d), {}),
+    "poisson refit": (lambda d: r.glmnet(f"carb ~ {RIGHT}", d, "poisson").refit(0.05, d), {}),
     "multinomial": (lambda d: r.glmnet(f"cyl ~ {RIGHT}", d, family="multinomial"), {"s": 0.05}),
     "cox": (lambda d: r.glmnet(f"Surv(mpg, status) ~ {RIGHT}", d, family="cox"), {"s": 0.1}),
     "cv_glmnet": (lambda d: r.cv_glmnet(f"mpg ~ {RIGHT}", d, foldid=FOLDS), {}),
@@ -90,6 +93,13 @@ AROUND_A_FIT = {
     "bptest": lambda d: r.bptest(f"mpg ~ {RIGHT}", data=d),
     "boxcox": lambda d: r.boxcox(f"mpg ~ {RIGHT}", data=d, plotit=False),
     "lm_ridge": lambda d: r.lm_ridge(f"mpg ~ {RIGHT}", d, lambda_=[0, 1]),
+    "survfit": lambda d: r.survfit(KINDS["cox"][0](d), 0.1, data=d, newdata=d.iloc[:2].set_axis([ODD, "other"])),
+    "survfit with strata": lambda d: r.survfit(
+        r.glmnet("Surv(mpg, status) ~ hp + qsec + strata(g)", d.assign(g=np.where(d["am"], ODD, "no")), family="cox"),
+        0.1,
+        data=d.assign(g=np.where(d["am"], ODD, "no")),
+    ),
+    "survfit summary": lambda d: r.summary(AROUND_A_FIT["survfit with strata"](d), times=[15, 20]),
     "boot": lambda d: r.boot(d[[ODD, "hp"]], column_means, 60),
     "boot_ci": lambda d: r.boot_ci(r.boot(d[[ODD, "hp"]], column_means, 60), index=ODD),
 }
@@ -131,6 +141,28 @@ def test_one_new_row_is_predicted_as_it_is_among_many(make, choice):
     rows = cars()
     fit = make(rows)
     assert_allclose(predictions(fit, choice, rows.iloc[[4], ::-1]), predictions(fit, choice, rows)[4:5])
+
+
+@each_kind
+def test_new_rows_may_be_records(make, choice):
+    rows = cars()
+    fit = make(rows)
+    assert_allclose(predictions(fit, choice, rows.iloc[:3].to_dict("records")), predictions(fit, choice, rows)[:3])
+
+
+@each_kind
+def test_gives_its_formula_its_size_and_the_columns_of_new_rows(make, choice):
+    rows = cars()
+    fit = make(rows)
+    assert ODD in r.formula(fit) and r.nobs(fit) == 32
+    pd.testing.assert_frame_equal(r.model_matrix(fit, rows.iloc[:3]), r.model_matrix(fit, rows).iloc[:3])
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if "refit" not in kind])
+def test_the_summary_counts_incomplete_rows(kind):
+    rows = cars()
+    rows.loc[rows.index[[2, 7]], ODD] = np.nan
+    assert "(2 observations deleted due to missingness)" in str(r.summary(KINDS[kind][0](rows)))
 
 
 @each_kind

@@ -10,9 +10,11 @@ from rstyle.base.cellwise import atomic
 from rstyle.base.registry import Numbers, r_function
 from rstyle.errors import InputError, listing
 from rstyle.runtime.arguments import match_option
-from rstyle.values import Matrix, Vector, matrix_of
+from rstyle.values import Factor, Matrix, Vector, character, matrix_of
 
 LAYOUTS = (("time", "status"), ("start", "stop", "status"))
+STRATA_LEVELS = "strata.levels"
+"""The attribute with the names of strata that are not numbers."""
 _KINDS = ("right", "counting")
 
 
@@ -40,6 +42,15 @@ def survival_columns(
     return dict(zip(LAYOUTS[len(times) - 1], values, strict=True))
 
 
+def stratum_numbers(strata: Vector) -> tuple[np.ndarray, list[str] | None]:
+    """A number for each row's stratum: its own if it is one, or else its place from 1 among the levels given too."""
+    if strata.type in ("double", "integer") and not isinstance(strata, Factor):
+        return strata.numbers(), None
+    coded = atomic(strata).coded()
+    groups = coded.with_levels(coded.used_levels())
+    return groups.spread(np.arange(1.0, len(groups.levels) + 1), np.nan), list(groups.levels)
+
+
 @r_function("Surv", reach="row")
 def _surv(
     time: Numbers,
@@ -55,9 +66,11 @@ def _surv(
 
 @r_function("stratifySurv", reach="row")
 def _stratify_surv(y: Vector, strata: Vector) -> Matrix:
-    groups = atomic(strata).coded()
+    numbers, levels = stratum_numbers(strata)
     names = y.labels(1) if isinstance(y, Matrix) else None
-    if not isinstance(y, Matrix) or names is None or "status" not in names or len(groups) != y.nrow:
+    if not isinstance(y, Matrix) or names is None or "status" not in names or len(numbers) != y.nrow:
         raise InputError("stratifySurv() needs a Surv(...) and a stratum for each of its rows")
-    codes = groups.spread(np.arange(1.0, len(groups.levels) + 1), np.nan)
-    return matrix_of(np.column_stack([y.grid(), codes]), None, [*names, "strata"])
+    stratified = matrix_of(np.column_stack([y.grid(), numbers]), None, [*names, "strata"])
+    if levels is not None:
+        stratified.attributes = {STRATA_LEVELS: character(levels)}
+    return stratified

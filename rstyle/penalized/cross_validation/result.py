@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from rstyle.design import Design
 from rstyle.graphics import graphical
 from rstyle.penalized.assessment.measures import CONCORDANCES
 from rstyle.penalized.fitting.interpolation import in_use
 from rstyle.penalized.outputs.step_index import along_path, step_labels
 from rstyle.penalized.points import Points
-from rstyle.penalized.predictor import RULES, Chosen, Predictor, Query, choose_by_rule
+from rstyle.penalized.predictor import RULES, Chosen, Query, choose_by_rule
+from rstyle.penalized.refitting import Refittable
 from rstyle.penalized.reports import summaries, text
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.saved import SavedPath
@@ -43,7 +45,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CvGlmnet(Predictor):
+class CvGlmnet(Refittable):
     """A cross-validated path. A component that was not asked for is None.
 
     Attributes
@@ -87,6 +89,14 @@ class CvGlmnet(Predictor):
     @property
     def _fit(self) -> GlmnetFit:
         return self.glmnet_fit
+
+    @property
+    def design(self) -> Design:  # type: ignore[override]
+        return self.glmnet_fit.design
+
+    @property
+    def nobs(self) -> int:
+        return self.glmnet_fit.nobs
 
     @property
     def _label(self) -> str:

@@ -17,6 +17,7 @@ from rstyle.penalized.fitting.relaxation import Relaxation
 from rstyle.penalized.inputs.responses import Response, check_class_sizes, code_response
 from rstyle.penalized.inputs.solver_options import count_limit, excluded_columns, read_options
 from rstyle.penalized.solver import Options, column_major, prefers_moments
+from rstyle.penalized.survival.strata import with_strata_in_response
 from rstyle.penalized.survival.times import SurvivalFrame
 from rstyle.runtime.arguments import flag
 
@@ -40,7 +41,7 @@ class Problem:
         family = PathFamily.of(arguments["family"], arguments["cox_ties"])
         intercept = flag(arguments["intercept"], "intercept")
         model = read_model(arguments)
-        options = read_options(arguments, model.column_names, intercept and model.intercept and family.name != "cox")
+        options = read_options(arguments, model.design, intercept and model.intercept and family.name != "cox")
         relaxation = None
         if flag(arguments["relax"], "relax"):
             maxp = None if arguments["maxp"] is None else count_limit(arguments["maxp"], "maxp", 0)
@@ -129,7 +130,7 @@ class Problem:
             x = pd.DataFrame(x, columns=list(model.column_names), copy=False)
         weights = np.ones(model.n_rows) if model.weights is None else model.weights
         chosen = _call_with(self.screen, {"x": x, "y": model.response, "weights": weights})
-        return replace(self.options, exclude=excluded_columns(chosen, model.column_names))
+        return replace(self.options, exclude=excluded_columns(chosen, model.design))
 
 
 def _call_with(function: Callable[..., Any], values: dict[str, Any]) -> Any:
@@ -156,8 +157,9 @@ def read_model(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None
         passed = {key: arguments[key] for key in ("subset", "weights", "offset", "na_action", "contrasts")}
         data = arguments["data"] if y is None else y
         sparse = flag(arguments["sparse"], "sparse")
+        text = with_strata_in_response(formula or x)
         return build_model(
-            formula or x, data, drop_unused_levels=False, sparse=sparse, variables=variables, borrow=True, **passed
+            text, data, drop_unused_levels=False, sparse=sparse, variables=variables, borrow=True, **passed
         )
     for name in _FORMULA_ONLY:
         if arguments[name] is not None:

@@ -1,13 +1,15 @@
 """From the arguments of ``glmnet`` to the solver's checked options."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rstyle.design import Design
+from rstyle.design.named_columns import chosen_columns, columns_named, names_a_column
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
 from rstyle.penalized.inputs.signatures import ColumnArguments, GlmnetArguments
 from rstyle.penalized.solver import Options
@@ -34,8 +36,8 @@ _GAUSSIAN_TYPES = ("covariance", "naive")
 _DIRECT_CONTROLS = ("thresh", "maxit", "dfmax", "pmax")
 
 
-def read_options(arguments: GlmnetArguments, names: Sequence[str], intercept: bool) -> Options:
-    """The options for columns of these names. An ``exclude`` that is a function is left for the caller to apply."""
+def read_options(arguments: GlmnetArguments, design: Design, intercept: bool) -> Options:
+    """The options for the design's columns. An ``exclude`` that is a function is left for the caller to apply."""
     exclude, gaussian = arguments["exclude"], arguments["type_gaussian"]
     kinds: dict[str, Any] = {
         "type_gaussian": None if gaussian is None else match_option(gaussian, _GAUSSIAN_TYPES, "type_gaussian"),
@@ -49,33 +51,33 @@ def read_options(arguments: GlmnetArguments, names: Sequence[str], intercept: bo
         lambda_min_ratio=_lambda_min_ratio(arguments["lambda_min_ratio"]),
         standardize=flag(arguments["standardize"], "standardize"),
         intercept=intercept,
-        exclude=None if callable(exclude) else excluded_columns(exclude, names),
+        exclude=None if callable(exclude) else excluded_columns(exclude, design),
         grouped=grouping == "grouped",
         standardize_response=flag(arguments["standardize_response"], "standardize_response"),
         **kinds,
-        **column_options(arguments, names),
+        **column_options(arguments, design),
         **_controls(arguments),
     )
 
 
-def column_options(arguments: ColumnArguments, names: Sequence[str]) -> dict[str, Any]:
+def column_options(arguments: ColumnArguments, design: Design) -> dict[str, Any]:
     """The penalty factors and limits among the arguments."""
     options: dict[str, Any] = {}
     if arguments["penalty_factor"] is not None:
-        options["penalty_factor"] = _by_column(arguments["penalty_factor"], "penalty_factor", names, 1.0)
+        options["penalty_factor"] = _by_column(arguments["penalty_factor"], "penalty_factor", design, 1.0)
     lower = ("lower_limits", arguments["lower_limits"], -1, "positive")
     upper = ("upper_limits", arguments["upper_limits"], 1, "negative")
     for name, value, sign, rule in (lower, upper):
         if value is None or (isinstance(value, float) and value == sign * math.inf):
             continue
-        options[name] = _by_column(value, name, names, sign * math.inf)
+        options[name] = _by_column(value, name, design, sign * math.inf)
         if (sign * options[name] < 0).any():
             raise InputError(f"{name} must not be {rule}, since every path starts from zero")
     return options
 
 
-def excluded_columns(exclude: Any, names: Sequence[str]) -> np.ndarray | None:
-    return None if exclude is None else np.unique(positions(exclude, len(names), "exclude", names))
+def excluded_columns(exclude: Any, design: Design) -> np.ndarray | None:
+    return None if exclude is None else chosen_columns(design, exclude, "exclude")
 
 
 def number_vector(value: Any, name: str) -> np.ndarray:
@@ -96,16 +98,17 @@ def has_names(value: Any) -> bool:
     return isinstance(value, Mapping) or (isinstance(value, pd.Series) and value.index.inferred_type == "string")
 
 
-def _by_column(value: Any, name: str, names: Sequence[str], default: float) -> np.ndarray:
-    """A value for each column: one for all, one each in order, or some by name."""
+def _by_column(value: Any, name: str, design: Design, default: float) -> np.ndarray:
+    """A value for each column: one for all, one each in order, or some by their names or their terms'."""
+    names = design.column_names
     if isinstance(value, pd.DataFrame) and value.shape[1] == 1:
         value = value.iloc[:, 0]
     given = list(value.keys()) if has_names(value) else None
     # A Series that has none of the columns' names, as when x is a bare array, goes by position.
-    if given is not None and given != list(names) and (isinstance(value, Mapping) or not set(given).isdisjoint(names)):
+    if given is not None and given != list(names) and (isinstance(value, Mapping) or names_a_column(design, given)):
         values = np.full(len(names), default)
         if given:
-            values[positions(given, len(names), name, names)] = number_vector(pd.Series(value), name)
+            _set_by_key(values, given, number_vector(pd.Series(value), name), name, design)
         return values
     values = number_vector(pd.Series(value) if isinstance(value, Mapping) else value, name)
     if len(values) == 1 and name != "penalty_factor":
@@ -113,6 +116,16 @@ def _by_column(value: Any, name: str, names: Sequence[str], default: float) -> n
     if len(values) != len(names):
         raise InputError(f"{name} has {len(values)} values, but there are {len(names)} columns: {listing(names)}")
     return values
+
+
+def _set_by_key(values: np.ndarray, keys: list[Any], numbers: np.ndarray, name: str, design: Design) -> None:
+    if not all(isinstance(key, str) for key in keys):
+        values[positions(keys, len(values), name, design.column_names)] = numbers
+        return
+    # A column's own value prevails over that of its term.
+    pairs = zip(columns_named(design, keys, name), numbers, strict=True)
+    for columns, number in sorted(pairs, key=lambda pair: -len(pair[0])):
+        values[columns] = number
 
 
 def _alpha(value: Any) -> float:

@@ -11,7 +11,7 @@ from rstyle.penalized.points import Points
 from rstyle.penalized.predictor import Query
 from rstyle.penalized.reports import text
 from rstyle.results import Call, Part, Result, RFrame
-from rstyle.rtext.layout import frame_text
+from rstyle.rtext.layout import frame_text, missingness_lines
 from rstyle.rtext.numbers import format_number
 
 if TYPE_CHECKING:
@@ -127,7 +127,8 @@ def _describe(fit: "GlmnetFit") -> str:
     penalty = penalty if fit._path.lambdas.any() else "No penalty"
     relaxed = ", relaxed" * (fit._solution.relaxed is not None)
     name = f"{family.glm.family} family with {family.glm.link} link" if family.glm else f"{family.title} family"
-    return f"{penalty}{relaxed}; {name}; {fit.nobs} observations of {fit.dim[0]} variables"
+    model = f"{penalty}{relaxed}; {name}; {fit.nobs} observations of {fit.dim[0]} variables"
+    return "\n".join([model, *missingness_lines(fit.n_omitted)])
 
 
 def _coefficients_in_use(fit: "GlmnetFit", chosen: list[Points], heads: list[str]) -> RFrame:

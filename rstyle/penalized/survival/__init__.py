@@ -1,1 +1,1 @@
-"""Survival responses, Cox's partial likelihood and the concordance index."""
+"""Survival responses, Cox's partial likelihood, the concordance index and survival curves."""

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rstyle.base.modelling.survival_times import LAYOUTS, event_status, survival_columns
+from rstyle.base.modelling.survival_times import LAYOUTS, event_status, stratum_numbers, survival_columns
 from rstyle.errors import ArgumentError, InputError
 from rstyle.rtext.layout import vector_text
 from rstyle.rtext.numbers import format_numbers
 from rstyle.runtime.arguments import public, real_number
+from rstyle.values import as_value, as_vector
 from rstyle.values.labels import common_labels, labels_of
 
 if TYPE_CHECKING:
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
 class SurvivalFrame(pd.DataFrame):
     """What `Surv` gives: the columns ``time, status`` or ``start, stop, status``, and perhaps ``strata``."""
 
-    _metadata: ClassVar[list[str]] = ["labelled"]  # type: ignore[misc]
+    _metadata: ClassVar[list[str]] = ["labelled", "strata_levels"]  # type: ignore[misc]
     labelled = True  # False where the index only counts the rows, so that a subset of them pairs with any x
+    strata_levels: list[str] | None = None  # the names of strata that are not numbers, which the column counts from 1
 
     @property
     def _constructor(self) -> Any:
@@ -110,9 +112,10 @@ def stratifySurv(y: pd.DataFrame, strata: Any = None) -> SurvivalFrame:
         raise InputError(f"strata must have one value for each of the {len(y)} rows, but its shape is {groups.shape}")
     if y.labelled and (labels := labels_of(strata)) is not None:
         common_labels({"y": y.index, "strata": labels})
-    codes = pd.factorize(groups)[0]
     stratified = y.copy()
-    stratified["strata"] = np.where(codes < 0, np.nan, codes + 1.0)
+    stratified["strata"], stratified.strata_levels = stratum_numbers(
+        as_vector(as_value(groups if strata is None else strata))
+    )
     return stratified
 
 

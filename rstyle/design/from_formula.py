@@ -1,0 +1,49 @@
+"""What every fit from a formula offers, whatever its family: the formula, and the columns of any rows."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rstyle.design.base import Design, NewRows
+from rstyle.design.model_data import ModelData
+from rstyle.errors import ArgumentError
+from rstyle.results.by_row import ByRows, matrix_by_row
+
+
+class FromFormula:
+    """For a result that has a ``design``."""
+
+    design: Design
+
+    def _own_rows(self) -> ModelData:
+        """The rows that were fitted, for a result that keeps them."""
+        raise ArgumentError("this fit keeps no rows of its own; give the rows too, as in model_matrix(fit, data)")
+
+    def formula(self) -> str:
+        """The formula, with ``.`` expanded. In the (x, y) form each column is a term."""
+        return self.design.formula
+
+    def model_matrix(self, data: object = None) -> ByRows:
+        """The model matrix, with the intercept's column, under the levels, contrasts and knots of the fit.
+
+        Parameters
+        ----------
+        data : DataFrame or dict, optional
+            The rows to encode; by default those that were fitted, if the fit keeps them.
+        """
+        rows = self._own_rows() if data is None else self.design.encode(data, name="data")
+        return labelled_matrix(self.design, rows)
+
+
+def labelled_matrix(design: Design, rows: ModelData | NewRows) -> ByRows:
+    """The rows' columns after the intercept's, under R's names. It is sparse if they are."""
+    ones = np.ones((rows.x.shape[0], int(design.intercept)))
+    if not hasattr(rows.x, "tocsc"):
+        return matrix_by_row(np.hstack([ones, rows.x]), rows.row_labels, design.coefficient_names)
+    from scipy.sparse import hstack
+
+    from rstyle.design.labelled_sparse import LabelledSparse
+
+    labelled = LabelledSparse(hstack([ones, rows.x], format="csc"))
+    labelled.columns = design.coefficient_names
+    return labelled

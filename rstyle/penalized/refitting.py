@@ -1,0 +1,137 @@
+"""From a point of a path to the unpenalised model of the columns that it chose."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from rstyle.design import ModelData
+from rstyle.design.from_formula import FromFormula
+from rstyle.errors import InputError
+from rstyle.numerics.families import resolve_family
+from rstyle.penalized.fitting.interpolation import in_use
+from rstyle.penalized.inputs.checked_problem import shaped_offset
+from rstyle.penalized.inputs.given_again import Rows, model_again
+from rstyle.penalized.inputs.responses import Response, code_response
+from rstyle.penalized.predictor import Predictor, Query
+from rstyle.penalized.survival.hazards import with_near_ties_joined
+from rstyle.results import Call
+from rstyle.results.lists import NamedList
+from rstyle.runtime.arguments import public
+
+if TYPE_CHECKING:
+    from statsmodels.duration.hazard_regression import PHRegResults
+
+    from rstyle.linear.chosen_columns import Fit
+    from rstyle.penalized.result import GlmnetFit
+
+
+class Refittable(FromFormula, Predictor):
+    """A path, or its cross-validation, that can be given its rows again."""
+
+    @public
+    def refit(
+        self,
+        s: float | str | None = None,
+        data: object = None,
+        *,
+        x: object = None,
+        y: object = None,
+        subset: object = None,
+        weights: object = None,
+        offset: object = None,
+    ) -> Fit | PHRegResults | NamedList:
+        """The model of the columns chosen at one lambda, fitted without a penalty and without limits.
+
+        R has no such function. On the rows that made the choice, its tests and intervals are too optimistic, since
+        they make no allowance for the selection; ``data`` may be other rows that were set aside for them.
+
+        Parameters
+        ----------
+        s : float or str
+            The lambda. After cross-validation it may be "lambda.1se", the default, or "lambda.min".
+        data : DataFrame or dict, optional
+            The variables of a fit from a formula. Rows that are incomplete in any of them stay out, chosen or not.
+        x, y, subset, weights, offset : optional
+            Those of these arguments that the fit was given.
+
+        Returns
+        -------
+        LinearModel or GeneralizedLinearModel
+            For "cox", statsmodels' ``PHRegResults``; for "mgaussian", a dict with an ``lm`` for each response.
+
+        Examples
+        --------
+        >>> from rstyle import data, formula, glmnet
+        >>> mtcars = data("mtcars")
+        >>> formula(glmnet("mpg ~ .", mtcars).refit(s=2, data=mtcars))
+        mpg ~ cyl + hp + wt
+        """
+        given = Rows(x, y, data, subset, weights, offset)
+        call = Call.capture(Refittable.refit, {"s": s, **given._asdict()})
+        path = self._choose(Query(s)).path
+        if len(path.lambdas) != 1:
+            raise InputError(f"refit() needs s, a single lambda, but there are {len(path.lambdas)}")
+        return refit_columns(self._fit, sorted(path.columns[in_use(path)[0]].tolist()), given, call)
+
+
+def refit_columns(fit: GlmnetFit, columns: list[int], given: Rows, call: Call) -> Fit | PHRegResults | NamedList:
+    # A path that is never refitted should not pay for importing lm and glm.
+    from rstyle.linear import snapshot
+    from rstyle.linear.chosen_columns import Refitting
+
+    family, intercept = fit._family, fit._solution.options.intercept
+    if family.name == "multinomial":
+        raise InputError("neither lm nor glm fits a multinomial model; use relax=True, and then coef(fit, s, gamma=0)")
+    model = model_again(fit, given, "refit()")
+    model.check_finite()
+    source = snapshot({"data": given.data, "subset": given.subset, "weights": given.weights, "offset": given.offset})
+    if family.name == "gaussian":
+        return Refitting(intercept).fit(model, columns, source, call)
+    response = code_response(model.response, family, model.response_name, fit._predictor_names or None)
+    if family.name == "cox":
+        return _proportional_hazards(model, columns, response, family.ties)
+    if family.name == "mgaussian":
+        parts = _single_responses(model, response, fit)
+        return NamedList({part.response_name: Refitting(intercept).fit_columns(part, columns) for part in parts})
+    refitting = Refitting(intercept, family.glm or resolve_family(family.name))
+    if _glm_reads_alike(model, response):
+        return refitting.fit(model, columns, source, call)
+    coded = replace(model, response=response.values, weights=response.weighted(model.weights))
+    return refitting.fit_columns(coded, columns)
+
+
+def _glm_reads_alike(model: ModelData, response: Response) -> bool:
+    """Unlike glm, glmnet takes any two numbers as classes, and the second of two columns of counts as the successes."""
+    given = model.response
+    values = given.codes > 0 if isinstance(given, pd.Categorical) else given
+    return np.array_equal(values, response.values)
+
+
+def _single_responses(model: ModelData, response: Response, fit: GlmnetFit) -> list[ModelData]:
+    offsets = shaped_offset(model.offset, fit._family, len(response.labels), "offset")
+    parts = []
+    for k, name in enumerate(response.labels):
+        offset = None if offsets is None else offsets[:, k]
+        parts.append(replace(model, response=response.values[:, k], response_name=name, offset=offset))
+    return parts
+
+
+def _proportional_hazards(model: ModelData, columns: list[int], response: Response, ties: str) -> PHRegResults:
+    from statsmodels.duration.hazard_regression import PHReg
+
+    from rstyle.linear.chosen_columns import dense_columns
+
+    if not columns:
+        raise InputError("no column is chosen at this lambda, and a Cox model has no intercept; give a smaller s")
+    if model.weights is not None and (model.weights != 1).any():
+        raise InputError("statsmodels' PHReg takes no weights; use relax=True, and then coef(fit, s, gamma=0)")
+    times = with_near_ties_joined(response.values)
+    x = pd.DataFrame(dense_columns(model.x, columns), columns=[model.column_names[j] for j in columns])
+    # For PHReg a row is already at risk at its entry time, whereas (start, stop] leaves the start out.
+    entry = None if times.start is None else np.nextafter(times.start, np.inf)
+    stop = pd.Series(times.stop, name=model.response_name)
+    return PHReg(stop, x, times.status, entry=entry, strata=times.strata, offset=model.offset, ties=ties).fit()
