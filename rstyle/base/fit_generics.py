@@ -7,17 +7,18 @@ import inspect
 from collections.abc import Callable
 
 from rstyle import generics
-from rstyle.base.arguments import Dots
+from rstyle.base.arguments import Argument, Dots
 from rstyle.base.fits import call_with_r_values, python_argument
 from rstyle.base.registry import Reach, r_function
 from rstyle.errors import ArgumentError
+from rstyle.rtext.identifiers import make_unique
 from rstyle.runtime.arguments import python_name
-from rstyle.values import RObject
+from rstyle.values import DataFrame, RObject, objects
 
 _BY_REACH: dict[Reach | None, str] = {
     "ranks": "fitted fitted.values resid residuals predict rstandard rstudent hatvalues cooks.distance",
     "summary": "coef coefficients sigma deviance nobs",
-    None: "anova confint vcov logLik AIC BIC extractAIC alias tidy glance augment",
+    None: "anova confint vcov logLik extractAIC alias tidy glance augment",
 }
 _ALIASES = {"resid": "residuals", "coefficients": "coef", "fitted.values": "fitted"}
 
@@ -59,3 +60,18 @@ def _generic(name: str) -> Callable[..., RObject]:
 for _reach, _names in _BY_REACH.items():
     for _name in _names.split():
         r_function(_name, reach=_reach)(_generic(python_name(_ALIASES.get(_name, _name))))
+
+
+def _enter_criterion(name: str) -> None:
+    @r_function(name)
+    def criterion(object: Argument, dots: Dots) -> RObject:
+        """An information criterion, or for several fits a table of them, whose rows R names by the fits' code."""
+        result = call_generic(name, object.value, dots)
+        sources = [object.source, *(part.source for part in dots if not part.name)]
+        if isinstance(result, DataFrame) and all(sources):
+            return DataFrame(result.column_values(), result.names, objects(make_unique(sources)))
+        return result
+
+
+_enter_criterion("AIC")
+_enter_criterion("BIC")

@@ -26,7 +26,7 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Literal, TypeAlias, TypeVar
 
@@ -179,6 +179,10 @@ class Function:
     def has_effects(self) -> bool:
         """Whether it prints, draws, sets options or touches files. All that do are invisible, or read files."""
         return self.invisible or self.name.startswith(("read", "file.", "load", "dev.")) or self.name == "data"
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without what is cached, which does not pickle."""
+        return {part.name: getattr(self, part.name) for part in fields(self)}
 
     @cached_property
     def signature(self) -> inspect.Signature:

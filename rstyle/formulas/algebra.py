@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.deparsing import variable_name
 from rstyle.syntax.nodes import Node, Steps, error_at, names_in, unwind, walk
 from rstyle.syntax.parsing import Formula
 from rstyle.syntax.tokens import NESTING_LIMIT
@@ -130,7 +130,7 @@ class _Expander:
 
     def number(self, node: Node) -> int:
         """The variable's position; variables are numbered by first mention."""
-        position = self.numbers.setdefault(deparse(node), len(self.numbers))
+        position = self.numbers.setdefault(variable_name(node), len(self.numbers))
         if position == len(self.expressions):
             self.expressions.append(node)
         return position

@@ -9,7 +9,7 @@ from rstyle.errors import ArgumentError
 from rstyle.formulas.code import Formula, carried_variables
 from rstyle.formulas.terms import terms_of
 from rstyle.results import Result
-from rstyle.runtime.arguments import python_name, refuse_unknown
+from rstyle.runtime.arguments import python_name, read_foreign, refuse_unknown
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.dots import substitute
 from rstyle.syntax.nodes import walk
@@ -43,6 +43,7 @@ def formula(x: object, /, **variables: object) -> Formula:
     >>> len(coef(lm(formula("mpg ~ poly(hp, k)", k=3), data("mtcars"))))
     4
     """
+    x = read_foreign(x)
     if not isinstance(x, str):
         refuse_unknown("formula", variables, ())
     code = x if isinstance(x, str) else from_fit(x, "formula")()
@@ -79,6 +80,7 @@ def update(object: Any, formula_: str | None = None, **changes: Any) -> Any:
     log(y) ~ x + g + z
     """
     formula_ = changes.pop("formula", None) if formula_ is None else formula_
+    object, formula_ = read_foreign(object), read_foreign(formula_)
     if not isinstance(object, str):
         return from_fit(object, "update")(*([] if formula_ is None else [formula_]), **changes)
     if formula_ is None or changes:

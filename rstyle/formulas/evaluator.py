@@ -135,6 +135,8 @@ class Evaluator(Learn):
         own = self.scope.function(node.value)
         if own is None:
             return (yield from self._call_r(node, formula_function(node.value)))
+        if isinstance(own.run, Function):
+            return (yield from self._call_r(node, own.run))
         arguments, reads = [], self.scope.reads
         for child in node.children:
             arguments.append((yield self._value(child)))

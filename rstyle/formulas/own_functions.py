@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rstyle.base.arguments import Argument
-from rstyle.base.registry import RFunction
+from rstyle.base.registry import Function, RFunction
 from rstyle.errors import InputError
 from rstyle.formulas.table_parts import as_frame
 from rstyle.runtime.arguments import python_name
@@ -21,12 +21,13 @@ from rstyle.values.to_python import pandas_array
 
 
 class OwnFunction(NamedTuple):
-    run: Callable[..., object]
+    run: Callable[..., object] | Function
     takes_r_values: bool
     """A function that the formula carries gets R values; one that is found among the caller's names gets arrays."""
 
 
 def call_own(function: OwnFunction, node: Node, arguments: Sequence[RObject]) -> RObject:
+    assert callable(function.run)
     names = [name or "" for name in node.names]
     as_in_r = RFunction(function.run) if function.takes_r_values else None
     # The function is the caller's own code, in which R values behave as they do anywhere else.

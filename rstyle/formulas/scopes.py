@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from rstyle.base.registry import Function
 from rstyle.errors import InputError, listing, suggestion
 from rstyle.formulas.caller_names import ABSENT, caller_function, caller_variable, caller_variable_names
 from rstyle.formulas.column_types import ColumnType, conformed, type_of
@@ -114,7 +115,9 @@ class TrainingScope(Scope):
     def function(self, name: str) -> OwnFunction | None:
         key = f"{name}()"
         found = self.earlier.get(key)
-        if found is None and callable(carried := self.carried.get(name)):
+        if isinstance(self.carried.get(name), Function):
+            found = OwnFunction(self.carried[name], takes_r_values=True)  # type: ignore[arg-type]
+        elif found is None and callable(carried := self.carried.get(name)):
             found = OwnFunction(carried, takes_r_values=True)
         elif found is None and (own := caller_function(name)) is not None:
             found = OwnFunction(own, takes_r_values=False)

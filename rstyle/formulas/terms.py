@@ -11,7 +11,7 @@ from typing import Any
 from rstyle.formulas.algebra import dot_meaning, expand, refuse_long_sum
 from rstyle.syntax.deparsing import deparse, deparse_lines, operand_text
 from rstyle.syntax.dots import substitute, sum_of
-from rstyle.syntax.nodes import Node, names_in
+from rstyle.syntax.nodes import PYTHON_CALL, Node, names_in
 from rstyle.syntax.parsing import parse_formula
 
 
@@ -120,7 +120,8 @@ class Terms:
     @cached_property
     def written(self) -> dict[str, str]:
         """Each label as it must be written in a formula: ``x > 5`` needs its brackets back."""
-        operands = [operand_text(node, text) for node, text in zip(self.expressions, self.variables, strict=True)]
+        named = zip(self.expressions, self.variables, strict=True)
+        operands = [deparse(node) if node.value == PYTHON_CALL else operand_text(node, text) for node, text in named]
         pairs = zip(self.labels, self.members, strict=True)
         return {label: ":".join([operands[i] for i in term]) for label, term in pairs}
 
@@ -132,7 +133,7 @@ class Terms:
         chosen = self.labels if labels is None else labels
         right = " + ".join([*(self.written.get(label, label) for label in chosen), *self.offsets]) or "1"
         right += "" if self.intercept else " - 1"
-        return f"{self.response} ~ {right}" if self.has_response else f"~{right}"
+        return f"{deparse(self.expressions[0])} ~ {right}" if self.has_response else f"~{right}"
 
 
 def terms_of(formula: str, columns: Sequence[str] | None = None) -> Terms:

@@ -4,6 +4,7 @@ import ast
 import functools
 import inspect
 import linecache
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -19,12 +20,14 @@ from rstyle.rtext.numbers import as_character
 from rstyle.runtime.arguments import unwrapped
 from rstyle.runtime.callers import caller_frame
 from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.nodes import PYTHON_CALL
 from rstyle.syntax.parsing import parse_expression
 from rstyle.values import Language, List
 from rstyle.values.protocols import Indexer
 
 _BREAK_AFTER = 60
 _MOST_ITEMS = 10
+_PYTHON_FACTOR = re.compile(re.escape(PYTHON_CALL) + r'\("((?:[^"\\]|\\.)*)"(?:, (?:`[^`]*`|[\w.]+))*\)')
 
 
 class Call:
@@ -62,7 +65,7 @@ class Call:
         return Call(self.name, {key: text for key, text in (self.arguments | texts).items() if text is not None})
 
     def __str__(self) -> str:
-        pieces = [f"{_r_name(key)} = {text}" for key, text in self.arguments.items()]
+        pieces = [f"{_r_name(key)} = {_as_written(text)}" for key, text in self.arguments.items()]
         return _wrapped(f"{self.name}({', '.join(pieces)})")
 
     __repr__ = __str__
@@ -166,6 +169,11 @@ def _constant(key: str, value: Any) -> str | None:
     if isinstance(value, int | float | np.integer):
         return as_character(float(value))
     return None
+
+
+def _as_written(code: str) -> str:
+    """The code with each factor of a ``formulaic.Formula`` as its author wrote it."""
+    return _PYTHON_FACTOR.sub(lambda found: found[1].replace('\\"', '"'), code)
 
 
 def _respaced(code: str) -> str:

@@ -38,6 +38,15 @@ def unwrapped(value: Any) -> Any:
     return value.result if isinstance(value, Wrapper) else value
 
 
+FOREIGN_READERS: dict[str, Callable[[Any], object]] = {}
+"""For the module of another library's class, what turns one of its objects into the argument that rstyle takes."""
+
+
+def read_foreign(value: Any) -> Any:
+    read = FOREIGN_READERS.get(type(value).__module__)
+    return unwrapped(value) if read is None else read(value)
+
+
 def public(function: Callable[P, T]) -> Callable[P, T]:
     """Match arguments as R does, by name first, and make an unknown name an error that offers the nearest known one.
 
@@ -53,8 +62,8 @@ def public(function: Callable[P, T]) -> Callable[P, T]:
     @functools.wraps(function)
     def checked(*args: P.args, **kwargs: P.kwargs) -> T:
         for value in (*args, *kwargs.values()):
-            if isinstance(value, Wrapper):
-                return checked(*map(unwrapped, args), **{name: unwrapped(each) for name, each in kwargs.items()})  # type: ignore[arg-type]
+            if isinstance(value, Wrapper) or type(value).__module__ in FOREIGN_READERS:
+                return checked(*map(read_foreign, args), **{name: read_foreign(each) for name, each in kwargs.items()})  # type: ignore[arg-type]
         if not known.issuperset(kwargs):
             refuse_unknown(function.__name__.lstrip("_"), kwargs, known - {"self"})
         if kwargs and not kwargs.keys().isdisjoint(in_order[: len(args)]):

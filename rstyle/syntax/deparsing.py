@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.numbers import as_character
-from rstyle.syntax.nodes import Node, binding_power
+from rstyle.syntax.nodes import PYTHON_CALL, Node, binding_power
 
 _UNSPACED = frozenset({"/", "^", ":", "%%", "%/%"})
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"})
@@ -143,3 +143,9 @@ def _arguments(node: Node, first: int) -> list[Piece]:
         pieces += [", ", _Break] if pieces else []
         pieces += [f"{backticked(name)} = ", child] if name else [child]
     return [_Open, *pieces, _Close]
+
+
+def variable_name(node: Node) -> str:
+    """What a model calls the variable: its R code, or for a factor of a ``formulaic.Formula`` its Python code."""
+    is_python = node.kind == "call" and node.value == PYTHON_CALL and node.children[:1] != ()
+    return str(node.children[0].value) if is_python else deparse(node)

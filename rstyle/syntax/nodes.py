@@ -31,6 +31,8 @@ _BINARY |= dict.fromkeys(COMPARISONS, 9) | {"+": 10, "-": 10, "*": 11, "/": 11, 
 PREFIX = {"?": 1, "~": 5, "!": 8, "+": 14, "-": 14}
 _SPECIAL, _TIGHTEST = 12, 16
 _SHOWN = 60
+PYTHON_CALL = ".python"
+"""The call that stands for a factor of a ``formulaic.Formula``. Its first argument is that factor's own text."""
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -26,3 +26,8 @@ def test_an_analysis(script, tmp_path, monkeypatch):
     printed = printed_by_port(script.read_text(encoding="utf-8"))
     wanted = script.with_suffix(".out").read_text(encoding="utf-8")
     assert differences(without_echoes(printed), without_echoes(wanted)) == []
+
+
+def test_the_rows_of_a_table_of_criteria_are_named_by_rs_code():
+    printed = printed_by_port("fit.1 <- lm(mpg ~ wt, mtcars); rownames(AIC(fit.1, lm(mpg ~ 1, mtcars))); BIC(fit.1)")
+    assert differences(printed, '[1] "fit.1" "lm(mpg ~ 1, mtcars)"\n[1] 170.4266') == []

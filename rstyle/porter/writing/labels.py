@@ -66,6 +66,8 @@ def _has_own_titles(context: Context, node: Node) -> bool:
 def source_for(context: Context, call: Node, function: Function, parameter: str, node: Node) -> str | None:
     """The text of an argument, if the function asks for it and may show it, as ``density`` and ``t.test`` do."""
     described = function.signature.parameters.get(parameter)
+    if function.name in ("AIC", "BIC"):
+        return deparse(node) if parameter == "object" and call.names.count(None) > 1 else None
     if described is None or str(described.annotation) != "Argument" or _has_own_titles(context, node):
         return None
     is_titled = "ylab" in call.names and function.name in ("curve", *_TITLED)
