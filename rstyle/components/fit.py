@@ -208,13 +208,13 @@ def _fit(call: Call, methods: Sequence[str], arguments: ComponentArguments) -> C
         method=method,
         center=center,
         nobjOrig=len(model.selection.labels) - (len(model.omitted) if data is None else 0),
-        _model=model,
-        _y=y,
-        _predictors=names,
-        _responses=response_names(model),
+        model_data=model,
+        y_values=y,
+        predictor_names=names,
+        response_names=response_names(model),
         _is_scaled=divisors is None or np.ndim(scale) > 0,
-        _parts=_extract_from_all(model.x, y, recipe),
-        _validation=None if plan is None else cross_validate(model.x, y, recipe, plan),
+        extracted=_extract_from_all(model.x, y, recipe),
+        validation_record=None if plan is None else cross_validate(model.x, y, recipe, plan),
     )
 
 

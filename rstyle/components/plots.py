@@ -49,14 +49,14 @@ def plot_fit(
     if kind == "prediction":
         axes = _predictions(fit, sizes, which, newdata, line, ax)
     elif kind == "coefficients":
-        axes, values = panels(ax, len(fit._responses)), fit.coef(sizes)
-        for place, (panel, name) in enumerate(zip(axes, fit._responses, strict=True)):
+        axes, values = panels(ax, len(fit.response_names)), fit.coef(sizes)
+        for place, (panel, name) in enumerate(zip(axes, fit.response_names, strict=True)):
             _profiles(panel, values[:, place].T, size_names(sizes), "regression coefficient", name)
     elif kind == "loadings":
         axes = panels(ax, 1)
-        _profiles(axes[0], fit._parts.loadings[chosen - 1], labels, "loading value", "")
+        _profiles(axes[0], fit.extracted.loadings[chosen - 1], labels, "loading value", "")
     elif kind == "scores":
-        axes = _pairs(fit._scores[:, chosen - 1], labels, ax)
+        axes = _pairs(fit.score_values[:, chosen - 1], labels, ax)
     else:
         axes = _correlations(fit, chosen, labels, ax)
     return axes[0] if len(axes) == 1 else axes
@@ -67,7 +67,7 @@ def plot_assessment(
 ) -> Any:
     style = match_option(style, ("l", "p", "b", "o"), "type")
     place = "best" if legendpos is None else LEGEND_PLACES[match_option(legendpos, list(LEGEND_PLACES), "legendpos")]
-    tables = assessment._by_response()
+    tables = assessment.by_response()
     axes = panels(ax, len(tables))
     for panel, (name, table) in zip(axes, tables, strict=True):
         sizes = assessment.comps if assessment.cumulative else np.arange(table.shape[1])
@@ -106,21 +106,21 @@ def _grid(ax: Any, count: int, name: str) -> np.ndarray:
 
 
 def _predictions(fit: ComponentFit, sizes: np.ndarray, which: Any, newdata: Any, line: bool, ax: Any) -> np.ndarray:
-    usual = "test" if newdata is not None else "train" if fit._validation is None else "validation"
+    usual = "test" if newdata is not None else "train" if fit.validation_record is None else "validation"
     which = match_option(usual if which is None else which, ("train", "validation", "test"), "which")
-    x, y = complete_test_rows(fit, newdata) if which == "test" else (fit._model.x, fit._y)
+    x, y = complete_test_rows(fit, newdata) if which == "test" else (fit.model_data.x, fit.y_values)
     if which != "validation":
-        predicted = predictions(fit._without_rows(), x, sizes)
-    elif fit._validation is None:
+        predicted = predictions(fit.without_rows(), x, sizes)
+    elif fit.validation_record is None:
         raise InputError("the fit has no cross-validation; refit it with validation='CV' or 'LOO'")
     else:
-        predicted = fit._validation.predictions[:, :, sizes - 1]
+        predicted = fit.validation_record.predictions[:, :, sizes - 1]
     axes = _grid(ax, y.shape[1] * len(sizes), "ncomp")
     for panel, (response, model) in zip(axes, product(range(y.shape[1]), range(len(sizes))), strict=True):
         panel.plot(y[:, response], predicted[:, response, model], color="black", linestyle="", **_POINTS)
         if line:
             panel.axline((y[0, response], y[0, response]), slope=1, color="0.4", linewidth=0.8)
-        _label(panel, "measured", "predicted", f"{fit._responses[response]}, {sizes[model]} comps, {which}")
+        _label(panel, "measured", "predicted", f"{fit.response_names[response]}, {sizes[model]} comps, {which}")
     return axes
 
 
@@ -138,7 +138,7 @@ def _pairs(points: np.ndarray, labels: list[str], ax: Any) -> np.ndarray:
 def _correlations(fit: ComponentFit, chosen: np.ndarray, labels: list[str], ax: Any) -> np.ndarray:
     if len(chosen) < 2:
         raise InputError("comps must name at least two components for a correlation plot")
-    x, scores = (values - values.mean(axis=0) for values in (fit._model.x, fit._scores[:, chosen - 1]))
+    x, scores = (values - values.mean(axis=0) for values in (fit.model_data.x, fit.score_values[:, chosen - 1]))
     with np.errstate(invalid="ignore"):
         axes = _pairs(x.T @ scores / np.outer(np.linalg.norm(x, axis=0), np.linalg.norm(scores, axis=0)), labels, ax)
     for panel in axes:

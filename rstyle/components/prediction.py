@@ -77,7 +77,7 @@ def complete_test_rows(fit: ComponentFit, newdata: Any) -> tuple[np.ndarray, np.
     """The predictors and the responses of the test data's complete rows."""
     if newdata is None:
         raise InputError("errors on test data need newdata=")
-    rows = fit._model.design.encode(newdata, response=True)
+    rows = fit.model_data.design.encode(newdata, response=True)
     y = np.asarray(pd.DataFrame(rows.response), dtype=float)
     complete = ~(np.isnan(rows.x).any(axis=1) | np.isnan(y).any(axis=1))
     if not complete.any():

@@ -36,126 +36,126 @@ class ComponentFit(FromFormula, Result):
     method: str
     center: bool
     nobjOrig: int
-    _model: ModelData
-    _y: np.ndarray
-    _predictors: tuple[str, ...]
-    _responses: tuple[str, ...]
+    model_data: ModelData
+    y_values: np.ndarray
+    predictor_names: tuple[str, ...]
+    response_names: tuple[str, ...]
     _is_scaled: bool
-    _parts: Components
-    _validation: Validation | None
+    extracted: Components
+    validation_record: Validation | None
 
     def keys(self) -> list[str]:
         """The components' names in R; ``names(fit)`` gives the same."""
         pls = ["loading.weights", "Yscores"] * (self.method not in ("svdpc", "simpls"))
-        optional = ["scale"] * self._is_scaled + ["validation"] * (self._validation is not None)
+        optional = ["scale"] * self._is_scaled + ["validation"] * (self.validation_record is not None)
         first = ["coefficients", "scores", "loadings", *pls, "Yloadings", "projection", "Xmeans", "Ymeans"]
         second = ["fitted.values", "residuals", "Xvar", "Xtotvar", "ncomp", "method", "center", *optional]
         return [*first, *second, "call", "model", "nobjOrig", "nobj"]
 
     @cached_property
-    def _scores(self) -> np.ndarray:
-        return self._parts.scores(self._model.x)
+    def score_values(self) -> np.ndarray:
+        return self.extracted.scores(self.model_data.x)
 
     @property
     def _component_names(self) -> list[str]:
         return text.component_names(range(1, self.ncomp + 1))
 
     def _by_row(self, values: np.ndarray, padded: bool = False) -> RArray:
-        labels = self._model.padded_labels if padded else self._model.row_labels
+        labels = self.model_data.padded_labels if padded else self.model_data.row_labels
         sizes = text.size_names(range(1, self.ncomp + 1))
-        return RArray.of(self._model.pad(values) if padded else values, labels, self._responses, sizes)
+        return RArray.of(self.model_data.pad(values) if padded else values, labels, self.response_names, sizes)
 
     @property
     def coefficients(self) -> RArray:
-        return self._without_rows().coefficients
+        return self.without_rows().coefficients
 
     @property
     def scores(self) -> ByRows:
-        return matrix_by_row(self._scores.copy(), self._model.row_labels, self._component_names)
+        return matrix_by_row(self.score_values.copy(), self.model_data.row_labels, self._component_names)
 
     @property
     def loadings(self) -> Loadings:
-        return Loadings(self._parts.loadings.T, list(self._predictors), self._component_names, copy=True)
+        return Loadings(self.extracted.loadings.T, list(self.predictor_names), self._component_names, copy=True)
 
     @property
     def loading_weights(self) -> Loadings:
-        return Loadings(self._parts.weights.T, list(self._predictors), self._component_names, copy=True)
+        return Loadings(self.extracted.weights.T, list(self.predictor_names), self._component_names, copy=True)
 
     @property
     def Yloadings(self) -> Loadings:
-        return Loadings(self._parts.y_loadings.T, list(self._responses), self._component_names, copy=True)
+        return Loadings(self.extracted.y_loadings.T, list(self.response_names), self._component_names, copy=True)
 
     @property
     def Yscores(self) -> ByRows:
         """What earlier components left of the responses, projected on each component's ``Yloadings``."""
-        loadings = self._parts.y_loadings
+        loadings = self.extracted.y_loadings
         squares = (loadings**2).sum(axis=1)
         left = np.einsum("nra,ar->na", np.asarray(self.residuals), loadings) / np.where(squares > 0, squares, np.inf)
-        return matrix_by_row(left + self._scores, self._model.row_labels, self._component_names)
+        return matrix_by_row(left + self.score_values, self.model_data.row_labels, self._component_names)
 
     @property
     def projection(self) -> RMatrix:
-        return RMatrix(self._parts.projection.T, list(self._predictors), self._component_names, copy=True)
+        return RMatrix(self.extracted.projection.T, list(self.predictor_names), self._component_names, copy=True)
 
     @property
     def Xmeans(self) -> RVector:
-        return RVector(self._parts.x_means / self._parts.scale, list(self._predictors))
+        return RVector(self.extracted.x_means / self.extracted.scale, list(self.predictor_names))
 
     @property
     def Ymeans(self) -> RVector:
-        return RVector(self._parts.y_means, list(self._responses), copy=True)
+        return RVector(self.extracted.y_means, list(self.response_names), copy=True)
 
     @property
     def fitted_values(self) -> RArray:
-        return self._by_row(self._parts.predictions(self._scores))
+        return self._by_row(self.extracted.predictions(self.score_values))
 
     @property
     def residuals(self) -> RArray:
-        return self._by_row(self._y[:, :, None] - self._parts.predictions(self._scores))
+        return self._by_row(self.y_values[:, :, None] - self.extracted.predictions(self.score_values))
 
     @property
     def Xvar(self) -> RVector:
-        return RVector(self._parts.score_squares * (self._parts.loadings**2).sum(axis=1), self._component_names)
+        return RVector(self.extracted.score_squares * (self.extracted.loadings**2).sum(axis=1), self._component_names)
 
     @property
     def Xtotvar(self) -> float:
-        return float(self._parts.x_squares.sum())
+        return float(self.extracted.x_squares.sum())
 
     @property
     def scale(self) -> RVector | None:
-        return RVector(self._parts.scale, list(self._predictors), copy=True) if self._is_scaled else None
+        return RVector(self.extracted.scale, list(self.predictor_names), copy=True) if self._is_scaled else None
 
     @property
     def validation(self) -> NamedList | None:
         """The cross-validation's ``pred``, ``PRESS0``, ``PRESS``, ``adj`` and ``segments`` (positions from 1)."""
-        if self._validation is None:
+        if self.validation_record is None:
             return None
-        rows, responses, sizes = self.nobj, list(self._responses), text.size_names(range(1, self.ncomp + 1))
-        segments = enumerate(self._validation.segments.parts, 1)
+        rows, responses, sizes = self.nobj, list(self.response_names), text.size_names(range(1, self.ncomp + 1))
+        segments = enumerate(self.validation_record.segments.parts, 1)
         return NamedList(
             method="CV",
-            pred=self._by_row(self._validation.predictions.copy()),
-            PRESS0=RVector(self._y.var(axis=0) * rows**3 / (rows - 1) ** 2, responses),
-            PRESS=RMatrix(self._validation.press, responses, sizes, copy=True),
-            adj=RMatrix(self._validation.adjustment, responses, sizes, copy=True),
+            pred=self._by_row(self.validation_record.predictions.copy()),
+            PRESS0=RVector(self.y_values.var(axis=0) * rows**3 / (rows - 1) ** 2, responses),
+            PRESS=RMatrix(self.validation_record.press, responses, sizes, copy=True),
+            adj=RMatrix(self.validation_record.adjustment, responses, sizes, copy=True),
             segments=NamedList({f"V{place}": Positions(part + 1) for place, part in segments}),
             ncomp=self.ncomp,
         )
 
     @property
     def model(self) -> RFrame | Vector:
-        return frame_by_row(self._model.frame())
+        return frame_by_row(self.model_data.frame())
 
     @property
     def nobj(self) -> int:
-        return len(self._y)
+        return len(self.y_values)
 
     @property
     def design(self) -> Design:  # type: ignore[override]
-        return self._model.design
+        return self.model_data.design
 
     def _own_rows(self) -> ModelData:
-        return self._model
+        return self.model_data
 
     def nobs(self) -> int:
         """The number of rows that the fit used."""
@@ -186,7 +186,7 @@ class ComponentFit(FromFormula, Result):
         RArray
             Predictors by responses by models; ``to_frame()`` gives a table.
         """
-        return self._without_rows().coef(ncomp, comps, intercept)
+        return self.without_rows().coef(ncomp, comps, intercept)
 
     @public
     def predict(self, newdata: Any = None, ncomp: Any = None, comps: Any = None, type: str = "response") -> Any:
@@ -209,9 +209,9 @@ class ComponentFit(FromFormula, Result):
             Rows by responses by models; a matrix for ``comps`` and for scores.
         """
         if newdata is not None:
-            return self._without_rows().predict(newdata, ncomp, comps, type)
-        model, kind = self._model, match_option(type, ("response", "scores"), "type")
-        return prediction.predict(self._without_rows(), model.x, model.padded_labels, model.pad, ncomp, comps, kind)
+            return self.without_rows().predict(newdata, ncomp, comps, type)
+        model, kind = self.model_data, match_option(type, ("response", "scores"), "type")
+        return prediction.predict(self.without_rows(), model.x, model.padded_labels, model.pad, ncomp, comps, kind)
 
     @public
     def to_r(self, ncomp: int | None = None) -> str:
@@ -224,16 +224,16 @@ class ComponentFit(FromFormula, Result):
         ncomp : int, optional
             The model's number of components; by default the largest.
         """
-        return self._without_rows().to_r(ncomp)
+        return self.without_rows().to_r(ncomp)
 
-    def _without_rows(self) -> SavedComponents:
-        parts = self._parts
+    def without_rows(self) -> SavedComponents:
+        parts = self.extracted
         return SavedComponents(
-            design=self._model.design,
+            design=self.model_data.design,
             nobs=self.nobj,
             method=self.method,
-            predictors=self._predictors,
-            responses=self._responses,
+            predictors=self.predictor_names,
+            responses=self.response_names,
             x_means=parts.x_means,
             y_means=parts.y_means,
             x_scale=parts.scale,
@@ -276,8 +276,8 @@ class ComponentFit(FromFormula, Result):
         sizes = prediction.checked_sizes(self, self.ncomp if ncomp is None else ncomp, "ncomp")
         values = np.asarray(self.coef(sizes, intercept=True))
         term, response, size = np.indices(values.shape).reshape(3, -1, order="F")
-        columns = {"response": np.array(self._responses)[response]} if len(self._responses) > 1 else {}
-        columns |= {"term": np.array(["(Intercept)", *self._predictors])[term], "ncomp": sizes[size]}
+        columns = {"response": np.array(self.response_names)[response]} if len(self.response_names) > 1 else {}
+        columns |= {"term": np.array(["(Intercept)", *self.predictor_names])[term], "ncomp": sizes[size]}
         return RFrame(columns | {"estimate": values.ravel(order="F")})
 
     @graphical
@@ -324,7 +324,7 @@ class ComponentFit(FromFormula, Result):
         return plot_fit(self, plottype, ncomp, comps, which, newdata, val_type, flag(line, "line"), ax)
 
     def _text(self) -> str:
-        return f"{text.heading(self.method, self._validation)}\nCall:\n{text.one_line(self.call)}"
+        return f"{text.heading(self.method, self.validation_record)}\nCall:\n{text.one_line(self.call)}"
 
     def _tables(self) -> list[Part]:
         return [self._text()]

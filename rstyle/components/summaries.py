@@ -34,16 +34,19 @@ class Assessment(Result):
 
     _components = ("val", "type", "comps", "cumulative")
 
-    def _by_response(self) -> list[tuple[str, pd.DataFrame]]:
+    def by_response(self) -> list[tuple[str, pd.DataFrame]]:
         assert self.val.dimnames is not None
         estimates, responses, models = self.val.dimnames
         return [(name, pd.DataFrame(self.val[:, place], estimates, models)) for place, name in enumerate(responses)]
 
     def _text(self) -> str:
-        return text.assessment_text(self._by_response(), 4, 2)
+        return text.assessment_text(self.by_response(), 4, 2)
 
     def _tables(self) -> list[Part]:
-        return [part for name, table in self._by_response() for part in (f"{self.type} of {name}", table)]
+        return self.titled_tables()
+
+    def titled_tables(self) -> list[Part]:
+        return [part for name, table in self.by_response() for part in (f"{self.type} of {name}", table)]
 
     def tidy(self) -> RFrame:
         """The values as a data frame, with the columns ``response``, ``estimate``, ``model`` and the measure's name."""
@@ -96,7 +99,7 @@ class ComponentSummary(Result):
     def _text(self) -> str:
         pieces = [self._heading]
         if self.RMSEP is not None:
-            table = text.assessment_text(self.RMSEP._by_response(), self._digits, self._gap)
+            table = text.assessment_text(self.RMSEP.by_response(), self._digits, self._gap)
             pieces.append(f"{text.VALIDATION_TITLE}\n{self._segments}\n{table}")
         if self.explained is not None:
             pieces.append(f"{text.TRAINING_TITLE}\n{text.table_text(self.explained, self._digits, self._gap)}")
@@ -104,7 +107,9 @@ class ComponentSummary(Result):
         return "\n".join([body, *text.left_out_lines(self._left_out)])
 
     def _tables(self) -> list[Part]:
-        validation = [] if self.RMSEP is None else [f"{text.VALIDATION_TITLE}\n{self._segments}", *self.RMSEP._tables()]
+        validation = (
+            [] if self.RMSEP is None else [f"{text.VALIDATION_TITLE}\n{self._segments}", *self.RMSEP.titled_tables()]
+        )
         training: list[Part] = [] if self.explained is None else [text.TRAINING_TITLE, self.explained]
         return [self._heading, *validation, *training, *text.left_out_lines(self._left_out)]
 
@@ -112,14 +117,14 @@ class ComponentSummary(Result):
 def summarise(fit: ComponentFit, what: Any, digits: Any, gap: Any) -> ComponentSummary:
     parts = {match_option(part, ("all", "validation", "training"), "what") for part in np.ravel(what).tolist()}
     errors = explained = None
-    if fit._validation is not None and parts & {"all", "validation"}:
+    if fit.validation_record is not None and parts & {"all", "validation"}:
         errors = assess(fit, "RMSEP")
     if parts & {"all", "training"}:
         of_y = np.asarray(assess(fit, "R2", "train", intercept=False).val)[0]
         shares = np.vstack([fit.Xvar.to_numpy().cumsum() / fit.Xtotvar, of_y])
-        explained = RMatrix(100 * shares, ["X", *fit._responses], text.size_names(range(1, fit.ncomp + 1)))
-    heading = text.summary_heading(fit.nobj, len(fit._predictors), len(fit._responses), fit.method, fit.ncomp)
-    segments = "" if fit._validation is None else text.segments_line(fit._validation)
+        explained = RMatrix(100 * shares, ["X", *fit.response_names], text.size_names(range(1, fit.ncomp + 1)))
+    heading = text.summary_heading(fit.nobj, len(fit.predictor_names), len(fit.response_names), fit.method, fit.ncomp)
+    segments = "" if fit.validation_record is None else text.segments_line(fit.validation_record)
     layout = whole_number(digits, "digits", 1, 22), whole_number(gap, "print_gap", 0, 80)
     return ComponentSummary(errors, explained, heading, segments, fit.nobjOrig - fit.nobj, *layout)
 
@@ -142,14 +147,14 @@ def assess(
     values = np.array([_measured(fit, measure, kind, newdata, sizes, cumulative) for kind in estimates])
     names = text.size_names(sizes) if cumulative else [f"(Intercept), Comp {', '.join(map(str, sizes))}"]
     if cumulative if intercept is None else flag(intercept, "intercept"):
-        val = RArray.of(values, estimates, fit._responses, ["(Intercept)", *names])
+        val = RArray.of(values, estimates, fit.response_names, ["(Intercept)", *names])
         return Assessment(val, measure, np.append(0, sizes), cumulative)
-    return Assessment(RArray.of(values[:, :, 1:], estimates, fit._responses, names), measure, sizes, cumulative)
+    return Assessment(RArray.of(values[:, :, 1:], estimates, fit.response_names, names), measure, sizes, cumulative)
 
 
 def _estimates(fit: ComponentFit, measure: str, estimate: Any, has_test: bool) -> list[str]:
     validated = ["CV"] if measure == "R2" else ["CV", "adjCV"]
-    available = validated * (fit._validation is not None)
+    available = validated * (fit.validation_record is not None)
     if estimate is None:
         return ["test"] if has_test else available or ["train"]
     options = ("all", "train", *validated, "test")
@@ -163,14 +168,14 @@ def _estimates(fit: ComponentFit, measure: str, estimate: Any, has_test: bool) -
 
 def _measured(fit: ComponentFit, measure: str, kind: str, newdata: Any, sizes: np.ndarray, cumulative: bool) -> Any:
     """Responses by models, the intercept's first."""
-    y = fit._y
+    y = fit.y_values
     if kind == "test" or not cumulative:
-        x, y = complete_test_rows(fit, newdata) if kind == "test" else (fit._model.x, y)
-        errors = ((predictions(fit._without_rows(), x, sizes, cumulative) - y[:, :, None]) ** 2).mean(axis=0)
+        x, y = complete_test_rows(fit, newdata) if kind == "test" else (fit.model_data.x, y)
+        errors = ((predictions(fit.without_rows(), x, sizes, cumulative) - y[:, :, None]) ** 2).mean(axis=0)
     else:
         errors = _own_errors(fit, kind)[:, sizes - 1]
     if kind == "test":
-        baseline = ((y - fit._parts.y_means) ** 2).mean(axis=0)
+        baseline = ((y - fit.extracted.y_means) ** 2).mean(axis=0)
     else:
         # pls validates the intercept by leaving out one row at a time, whatever the segments.
         baseline = y.var(axis=0) * (1 if kind == "train" else (len(y) / (len(y) - 1)) ** 2)
@@ -182,9 +187,9 @@ def _measured(fit: ComponentFit, measure: str, kind: str, newdata: Any, sizes: n
 
 
 def _own_errors(fit: ComponentFit, kind: str) -> np.ndarray:
-    training = fit._parts.errors.T / fit.nobj
-    if kind == "train" or fit._validation is None:
+    training = fit.extracted.errors.T / fit.nobj
+    if kind == "train" or fit.validation_record is None:
         return training
-    validated = fit._validation.press / fit.nobj
+    validated = fit.validation_record.press / fit.nobj
     # Burman's (1989) correction for the fewer rows of each refit, as Mevik and Cederkvist (2004) apply it.
-    return validated if kind == "CV" else validated + training - fit._validation.adjustment
+    return validated if kind == "CV" else validated + training - fit.validation_record.adjustment

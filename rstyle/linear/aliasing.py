@@ -37,10 +37,13 @@ class Aliasing(Result):
         solution = fit.solution
         aliased, kept = solution.aliased, solution.kept
         if not aliased.any():
-            return cls(fit._formula(), None)
+            return cls(fit.model_formula(), None)
         multipliers, lengths = solution.dependence().T, np.linalg.norm(solution.factor, axis=0)
         multipliers[np.abs(multipliers) * lengths[kept] < _NEGLIGIBLE * lengths[aliased, None]] = 0.0
-        return cls(fit._formula(), RMatrix(multipliers, index=fit._names[aliased], columns=fit._names[kept]))
+        return cls(
+            fit.model_formula(),
+            RMatrix(multipliers, index=fit.coefficient_labels[aliased], columns=fit.coefficient_labels[kept]),
+        )
 
     def keys(self) -> list[str]:
         return ["Model"] if self.Complete is None else ["Model", "Complete"]

@@ -77,23 +77,23 @@ class Regression(KeepsArguments, Result, ABC):
 
     @property
     @abstractmethod
-    def _eta(self) -> np.ndarray:
+    def eta(self) -> np.ndarray:
         """The linear predictor, with the offset."""
 
     @property
     @abstractmethod
-    def _mu(self) -> np.ndarray: ...
+    def mu(self) -> np.ndarray: ...
 
     @property
     @abstractmethod
-    def _working_weights(self) -> np.ndarray: ...
+    def working_weights(self) -> np.ndarray: ...
 
     @abstractmethod
-    def _residual_values(self, kind: str) -> np.ndarray:
+    def residual_values(self, kind: str) -> np.ndarray:
         """The deviance, pearson, working or response residuals."""
 
     @abstractmethod
-    def _observed_responses(self) -> np.ndarray:
+    def observed_responses(self) -> np.ndarray:
         """The response on the rows of positive weight."""
 
     @abstractmethod
@@ -103,7 +103,7 @@ class Regression(KeepsArguments, Result, ABC):
     def summary(self) -> RegressionSummary: ...
 
     @abstractmethod
-    def _without_rows(self) -> SavedRegression: ...
+    def without_rows(self) -> SavedRegression: ...
 
     def to_r(self) -> str:
         """The source of an R function of a data frame, which gives ``predict(type="response")``.
@@ -116,7 +116,7 @@ class Regression(KeepsArguments, Result, ABC):
         >>> lm("mpg ~ ns(wt, 2)", data("mtcars")).to_r().splitlines()[0]
         'function(newdata) {'
         """
-        return self._without_rows().to_r()
+        return self.without_rows().to_r()
 
     @property
     def design(self) -> Design:
@@ -142,26 +142,26 @@ class Regression(KeepsArguments, Result, ABC):
         return [name for name in self._components if present.get(name, True)]
 
     @property
-    def _names(self) -> pd.Index:
+    def coefficient_labels(self) -> pd.Index:
         return labels(self.model_data.design.coefficient_names)
 
-    def _by_row(self, values: np.ndarray, named: bool = True) -> ByRow:
+    def label_rows(self, values: np.ndarray, named: bool = True) -> ByRow:
         return by_row(values, self.model_data.row_labels, named)
 
-    def _padded(self, values: np.ndarray) -> ByRow:
+    def padded(self, values: np.ndarray) -> ByRow:
         return by_row(self.model_data.pad(values), self.model_data.padded_labels)
 
     @property
     def coefficients(self) -> RVector:
-        return RVector(self.solution.spread(self.solution.estimates), index=self._names)
+        return RVector(self.solution.spread(self.solution.estimates), index=self.coefficient_labels)
 
     @property
     def residuals(self) -> ByRow:
-        return self._by_row(self._residual_values("working"))
+        return self.label_rows(self.residual_values("working"))
 
     @property
     def fitted_values(self) -> ByRow:
-        return self._by_row(self._mu)
+        return self.label_rows(self.mu)
 
     @property
     def rank(self) -> int:
@@ -190,7 +190,7 @@ class Regression(KeepsArguments, Result, ABC):
 
     @property
     def offset(self) -> ByRow | None:
-        return None if self.model_data.offset is None else self._by_row(self.model_data.offset, named=False)
+        return None if self.model_data.offset is None else self.label_rows(self.model_data.offset, named=False)
 
     @property
     def na_action(self) -> Positions | None:
@@ -224,7 +224,7 @@ class Regression(KeepsArguments, Result, ABC):
         """The formula's variables on the rows that were fitted."""
         return self.model
 
-    def _formula(self) -> str:
+    def model_formula(self) -> str:
         return Formula(self.model_data.design.formula, carried_variables(self.arguments.get("formula")))
 
     def coef(self, complete: bool = True) -> RVector:
@@ -237,11 +237,11 @@ class Regression(KeepsArguments, Result, ABC):
         """
         if flag(complete, "complete"):
             return self.coefficients
-        return RVector(self.solution.estimates, index=self._names[self.solution.kept], copy=True)
+        return RVector(self.solution.estimates, index=self.coefficient_labels[self.solution.kept], copy=True)
 
     def fitted(self) -> ByRow:
         """The fitted means, with NaN for incomplete rows under ``na.exclude``."""
-        return self._padded(self._mu)
+        return self.padded(self.mu)
 
     def nobs(self) -> int:
         """The number of observations: the rows that were fitted, less those of weight zero."""
@@ -279,8 +279,8 @@ class Regression(KeepsArguments, Result, ABC):
         """
         return self.summary().tidy(conf_int, conf_level, exponentiate)
 
-    def _chosen(self, parm: Any) -> np.ndarray:
-        names = self._names
+    def chosen_places(self, parm: Any) -> np.ndarray:
+        names = self.coefficient_labels
         return np.arange(len(names)) if parm is None else positions(parm, len(names), "parm", names)
 
     def alias(self) -> Aliasing:
@@ -378,10 +378,10 @@ class Regression(KeepsArguments, Result, ABC):
         new = formula if formula_ is None else formula_
         text: str
         if new is not None:
-            texts["formula"] = text = updated_formula(self._formula(), new)
+            texts["formula"] = text = updated_formula(self.model_formula(), new)
         else:
             # As in R, a dot in the unchanged formula stands for the columns of the new data.
-            text = self.arguments.get("formula") or self._formula()
+            text = self.arguments.get("formula") or self.model_formula()
         variables = inherited_variables(self.model_data.design.variables, {**changes, "formula": new})
         arguments = changed_arguments(self.arguments, {**changes, "formula": text})
         return self._refit(self.call.replace(**texts), arguments, variables)

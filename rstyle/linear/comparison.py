@@ -148,7 +148,7 @@ def _test_columns(
 
 
 def _side_by_side(columns: Columns, fits: Sequence[Regression], subject: str) -> AnovaTable:
-    formulas = [fit._formula() for fit in fits]
+    formulas = [fit.model_formula() for fit in fits]
     width = len(str(len(fits)))
     lines = [f"Model {number:>{width}}: " + "\n".join(formula_lines(text)) for number, text in enumerate(formulas, 1)]
     heading = "\n".join([f"Analysis of {subject} Table\n", *lines])
@@ -192,5 +192,5 @@ def _comparable(fits: Sequence[Fit]) -> list[Fit]:
 
 def _same_responses(first: Regression, second: Regression) -> bool:
     """Whether the observations have the same responses, in any order and to single precision."""
-    one, other = (fit._observed_responses() for fit in (first, second))
+    one, other = (fit.observed_responses() for fit in (first, second))
     return np.array_equal(one, other) or np.allclose(np.sort(one), np.sort(other), rtol=1e-6, atol=0)

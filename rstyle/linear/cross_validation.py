@@ -107,12 +107,12 @@ def cv_glm(
     count, folds = _drawn_folds(model.n_rows, K) if foldid is None else _given_folds(model, data, foldid, K)
     same_columns = _keeps_span(model.design)
     is_linear = (problem.family.family, problem.family.link) == ("gaussian", "identity")
-    if same_columns and is_linear and count == model.n_rows and glmfit._hat.max() < _MOST_LEVERAGE:
+    if same_columns and is_linear and count == model.n_rows and glmfit.leverages.max() < _MOST_LEVERAGE:
         held_out, overall = _without_refitting(glmfit, problem.y, cost)
     else:
         predictions = _refitted(glmfit, problem, folds, None if same_columns else _fitted_rows(model, data))
         held_out, overall = _average_costs(predictions, problem.y, cost or _squared_error, count)
-    apparent = _cost_of(cost or _squared_error, problem.y, glmfit._mu)
+    apparent = _cost_of(cost or _squared_error, problem.y, glmfit.mu)
     return CrossValidatedError(call, count, PlainVector.of([held_out, held_out + apparent - overall]))
 
 
@@ -173,14 +173,14 @@ def _without_refitting(fit: Fit, y: np.ndarray, cost: Cost | None) -> tuple[floa
 
     Without row i the fitted values move by -Z z_i w_i e_i / (1 - h_i), where Z = X R⁻¹ and z_i is its row.
     """
-    errors = y - fit._mu
+    errors = y - fit.mu
     rotated = fit.solution.combine(fit.model_data.x, fit.solution.inverse)
-    moves = rotated * (fit._working_weights * errors / (1 - fit._hat))[:, None]
+    moves = rotated * (fit.working_weights * errors / (1 - fit.leverages))[:, None]
     if cost is not None:
-        predictions = ((np.array([row]), fit._mu - rotated @ move) for row, move in enumerate(moves))
+        predictions = ((np.array([row]), fit.mu - rotated @ move) for row, move in enumerate(moves))
         return _average_costs(predictions, y, cost, len(y))
     rise = 2 * moves.sum(axis=0) @ (errors @ rotated) + np.vdot(moves.T @ moves, rotated.T @ rotated)
-    return float(np.mean((errors / (1 - fit._hat)) ** 2)), float((errors @ errors + rise / len(y)) / len(y))
+    return float(np.mean((errors / (1 - fit.leverages)) ** 2)), float((errors @ errors + rise / len(y)) / len(y))
 
 
 def _average_costs(

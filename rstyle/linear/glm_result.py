@@ -64,7 +64,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
             with np.errstate(all="ignore"):
                 return problem.deviance(self.family.linkinv(problem.offset))
         if model.offset is not None:
-            return irls(model.x[:, :0], True, problem, etastart=self.family.linkfun(self._mu)).deviance
+            return irls(model.x[:, :0], True, problem, etastart=self.family.linkfun(self.mu)).deviance
         mean = np.average(problem.y, weights=problem.weights)
         # A constant response is fitted exactly, though its mean may be on the edge of the family's range.
         return 0.0 if np.ptp(problem.y[problem.weights > 0]) == 0 else problem.deviance(np.full(model.n_rows, mean))
@@ -87,24 +87,24 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
 
     @property
     def linear_predictors(self) -> ByRow:
-        return self._by_row(self._eta)
+        return self.label_rows(self.eta)
 
     @property
     def weights(self) -> ByRow:
         """The working weights of the last iteration."""
-        return self._by_row(self._working_weights)
+        return self.label_rows(self.working_weights)
 
     @property
     def prior_weights(self) -> ByRow:
-        return self._by_row(self.problem.weights)
+        return self.label_rows(self.problem.weights)
 
     @property
     def y(self) -> ByRow:
-        return self._by_row(self.problem.y)
+        return self.label_rows(self.problem.y)
 
     @property
     def formula(self) -> str:
-        return self._formula()
+        return self.model_formula()
 
     @property
     def data(self) -> Any:
@@ -118,7 +118,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
     def dispersion(self) -> float:
         if self.dispersion_df == np.inf:
             return self.family.dispersion
-        pearson = float(self._working_weights @ self._residual_values("working") ** 2)
+        pearson = float(self.working_weights @ self.residual_values("working") ** 2)
         return pearson / self.df_residual if self.df_residual else np.nan
 
     @property
@@ -126,19 +126,19 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         return self.df_residual if np.isnan(self.family.dispersion) else np.inf
 
     @property
-    def _eta(self) -> np.ndarray:
+    def eta(self) -> np.ndarray:
         return self.iteration.eta
 
     @property
-    def _mu(self) -> np.ndarray:
+    def mu(self) -> np.ndarray:
         return self.iteration.mu
 
     @property
-    def _working_weights(self) -> np.ndarray:
+    def working_weights(self) -> np.ndarray:
         return self.iteration.working_weights
 
-    def _residual_values(self, kind: str) -> np.ndarray:
-        problem, mu = self.problem, self._mu
+    def residual_values(self, kind: str) -> np.ndarray:
+        problem, mu = self.problem, self.mu
         if kind == "working":
             return self.iteration.working_residuals(problem)
         errors = problem.y - mu
@@ -149,7 +149,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         shares = self.family.dev_resids(problem.y, mu, problem.weights) if self.df_residual else 0.0
         return np.copysign(np.sqrt(np.maximum(shares, 0.0)), errors)
 
-    def _observed_responses(self) -> np.ndarray:
+    def observed_responses(self) -> np.ndarray:
         return self.problem.y[self.problem.weights > 0]
 
     def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> GeneralizedLinearModel:
@@ -221,11 +221,11 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         DataFrame or Series
             A Series for a single coefficient, as in R. A limit that the profile does not reach is NaN.
         """
-        chosen, level = self._chosen(parm), confidence_level(level)
-        table = limits_table(self._profile_limits(chosen, level), self._names[chosen], level)
+        chosen, level = self.chosen_places(parm), confidence_level(level)
+        table = limits_table(self.profile_limits(chosen, level), self.coefficient_labels[chosen], level)
         return RVector(table.iloc[0].rename(None)) if len(table) == 1 else table
 
-    def _profile_limits(self, chosen: np.ndarray, level: float) -> np.ndarray:
+    def profile_limits(self, chosen: np.ndarray, level: float) -> np.ndarray:
         limits = np.full((len(chosen), 2), np.nan)
         profiler = Profiler(self.model_data.x, self.problem, self.iteration, self.dispersion)
         places = self.solution.spread(np.arange(self.rank), -1)[chosen]
@@ -299,7 +299,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         variance = (_dispersion(dispersion) or self.dispersion) if flag(se_fit, "se_fit") else None
         return prediction.glm_prediction(self, targets, kind, terms, variance)
 
-    def _without_rows(self) -> SavedGlm:
+    def without_rows(self) -> SavedGlm:
         return SavedGlm(self.design, self.solution, self.dispersion, self.alias_tolerance, False, self.family)
 
     def glance(self) -> RFrame:

@@ -16,39 +16,39 @@ _FULL_LEVERAGE = 1 - 1e-12
 
 class InfluenceMethods(Regression):
     @cached_property
-    def _hat(self) -> np.ndarray:
-        hat = self._working_weights * self.solution.leverage(self.model_data.x)
+    def leverages(self) -> np.ndarray:
+        hat = self.working_weights * self.solution.leverage(self.model_data.x)
         hat[hat > _FULL_LEVERAGE] = 1.0
         return hat
 
     @property
-    def _free(self) -> np.ndarray:
+    def one_minus_leverages(self) -> np.ndarray:
         """One minus the leverage, or NaN where that is zero."""
-        return np.where(self._hat < 1, 1 - self._hat, np.nan)
+        return np.where(self.leverages < 1, 1 - self.leverages, np.nan)
 
-    def _standardised(self, kind: str) -> np.ndarray:
+    def standardised_values(self, kind: str) -> np.ndarray:
         with np.errstate(divide="ignore", invalid="ignore"):
-            return self._residual_values(kind) / np.sqrt(self.dispersion * self._free)
+            return self.residual_values(kind) / np.sqrt(self.dispersion * self.one_minus_leverages)
 
-    def _deleted_sigma(self) -> np.ndarray:
+    def deleted_sigma(self) -> np.ndarray:
         """The residual standard deviation without each row."""
-        squares = self._residual_values("deviance") ** 2
+        squares = self.residual_values("deviance") ** 2
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.sqrt((squares.sum() - np.nan_to_num(squares / self._free)) / (self.df_residual - 1))
+            return np.sqrt((squares.sum() - np.nan_to_num(squares / self.one_minus_leverages)) / (self.df_residual - 1))
 
-    def _cooks(self) -> np.ndarray:
+    def cooks_values(self) -> np.ndarray:
         with np.errstate(divide="ignore", invalid="ignore"):
-            return self._standardised("pearson") ** 2 * self._hat / (self._free * self.rank)
+            return self.standardised_values("pearson") ** 2 * self.leverages / (self.one_minus_leverages * self.rank)
 
     def _observed(self, values: np.ndarray, fill: float = np.nan) -> ByRow:
         """The values without the rows of weight zero, and with ``fill`` for incomplete rows under ``na.exclude``."""
         model = self.model_data
-        used = slice(None) if self.nobs() == model.n_rows else model.pad(self._working_weights) != 0
+        used = slice(None) if self.nobs() == model.n_rows else model.pad(self.working_weights) != 0
         return by_row(model.pad(values, fill)[used], model.padded_labels[used])
 
     def hatvalues(self) -> ByRow:
         """The leverage of each row. Like the other influence measures, it leaves out rows of weight zero."""
-        return self._observed(self._hat, fill=0.0)
+        return self._observed(self.leverages, fill=0.0)
 
     @public
     def rstandard(self, type: str | None = None) -> ByRow:
@@ -63,19 +63,19 @@ class InfluenceMethods(Regression):
         kinds = ("deviance", "pearson") if self.call.name == "glm" else ("sd.1", "predictive")
         kind = kinds[0] if type is None else match_option(type, kinds, "type")
         if kind == "predictive":
-            return self._observed(self._residual_values("deviance") / self._free)
-        return self._observed(self._standardised("pearson" if kind == "pearson" else "deviance"))
+            return self._observed(self.residual_values("deviance") / self.one_minus_leverages)
+        return self._observed(self.standardised_values("pearson" if kind == "pearson" else "deviance"))
 
     def rstudent(self) -> ByRow:
         """The residuals, each scaled by a fit without its row; for a ``glm``, Williams's approximation of them."""
-        deviance, pearson = self._residual_values("deviance"), self._residual_values("pearson")
-        values = np.sign(deviance) * np.sqrt(deviance**2 + self._hat * pearson**2 / self._free)
+        deviance, pearson = self.residual_values("deviance"), self.residual_values("pearson")
+        values = np.sign(deviance) * np.sqrt(deviance**2 + self.leverages * pearson**2 / self.one_minus_leverages)
         with np.errstate(divide="ignore", invalid="ignore"):
-            return self._observed(values if self.dispersion_df == np.inf else values / self._deleted_sigma())
+            return self._observed(values if self.dispersion_df == np.inf else values / self.deleted_sigma())
 
     def cooks_distance(self) -> ByRow:
         """Cook's distance: how far leaving out each row moves the coefficients."""
-        return self._observed(self._cooks())
+        return self._observed(self.cooks_values())
 
     @graphical
     def plot(

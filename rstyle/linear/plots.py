@@ -90,14 +90,14 @@ class Panels:
         markings.label_points(ax, x[chosen], y[chosen], self.labels[chosen])
 
     def residuals_vs_fitted(self, ax: Axes) -> None:
-        residuals = self.fit._residual_values("pearson" if self.is_glm else "response")
+        residuals = self.fit.residual_values("pearson" if self.is_glm else "response")
         ax.axhline(0, linestyle=":", **_GUIDE)
-        self.scatter(ax, self.fit._eta, residuals, np.abs(residuals))
+        self.scatter(ax, self.fit.eta, residuals, np.abs(residuals))
         ax.set(xlabel=self.fitted_label, ylabel="Pearson Residuals" if self.is_glm else "Residuals")
 
     def quantiles(self, ax: Axes) -> None:
         """Against the normal distribution; for a ``glm``, the residuals' sizes against the half-normal."""
-        values = np.where(self.used, self.fit._standardised("deviance"), np.nan)
+        values = np.where(self.used, self.fit.standardised_values("deviance"), np.nan)
         values = np.abs(values) if self.is_glm else values
         count = int(np.isfinite(values).sum())
         edge = 3 / 8 if count <= 10 else 1 / 2
@@ -116,28 +116,28 @@ class Panels:
         ax.set(xlabel="Theoretical Quantiles", ylabel=ylabel)
 
     def scale_location(self, ax: Axes) -> None:
-        roots = np.sqrt(np.abs(self.fit._standardised("pearson")))
+        roots = np.sqrt(np.abs(self.fit.standardised_values("pearson")))
         ax.update_datalim([(0, 0)], updatex=False)
-        self.scatter(ax, self.fit._eta, roots, roots)
+        self.scatter(ax, self.fit.eta, roots, roots)
         words = self.standardised_label.replace(" ", r"\ ")
         ax.set(xlabel=self.fitted_label, ylabel=rf"$\sqrt{{|\mathrm{{{words}}}|}}$")
 
     def cooks_distances(self, ax: Axes) -> None:
-        distances, numbers = self.fit._cooks(), np.cumsum(self.used).astype(float)
+        distances, numbers = self.fit.cooks_values(), np.cumsum(self.used).astype(float)
         markings.spikes(ax, numbers[self.used], distances[self.used])
         self.label(ax, numbers, distances, distances)
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         ax.set(xlabel="Obs. number", ylabel="Cook's distance")
 
     def residuals_vs_leverage(self, ax: Axes) -> None:
-        hat, values = self.fit._hat, self.fit._standardised("pearson")
+        hat, values = self.fit.leverages, self.fit.standardised_values("pearson")
         ax.axhline(0, linestyle=":", **_GUIDE)
         ax.set_ylabel(self.standardised_label)
         if self.fit.xlevels and np.ptp(hat[self.used]) < 1e-10 * hat.max():
             self._residuals_vs_levels(ax, values)
             return
         ax.axvline(0, linestyle=":", **_GUIDE)
-        self.scatter(ax, hat, values, self.fit._cooks())
+        self.scatter(ax, hat, values, self.fit.cooks_values())
         ax.set_xlabel("Leverage")
         if self.style.cook_levels and self.fit.rank:
             markings.cook_contours(ax, self.style.cook_levels, self.fit.rank)
@@ -161,11 +161,11 @@ class Panels:
         ax.set_title("Constant Leverage:\nResiduals vs Factor Levels")
 
     def cooks_vs_leverage(self, ax: Axes) -> None:
-        odds, distances = self.fit._hat / self.fit._free, self.fit._cooks()
+        odds, distances = self.fit.leverages / self.fit.one_minus_leverages, self.fit.cooks_values()
         ax.update_datalim([(0, 0)])
         self.scatter(ax, odds, distances, distances)
         if self.fit.rank:
-            markings.residual_rays(ax, np.abs(self.fit._standardised("pearson")), self.fit.rank)
+            markings.residual_rays(ax, np.abs(self.fit.standardised_values("pearson")), self.fit.rank)
         right = ax.get_xlim()[1]
         leverages = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, right / (1 + right)))
         leverages = leverages[leverages <= right / (1 + right)]
@@ -193,8 +193,8 @@ def diagnostic_panels(
     captions = CAPTIONS if caption is None else [literal(text) for text in np.atleast_1d(caption)] + [""] * 6
     model = fit.model_data
     labels = model.row_labels if labels is None else model.align(labels, "labels_id")
-    drawer = Panels(fit, style, labels, fit._working_weights > 0)
-    if numbers != [1] and (exact := fit._hat == 1).any():
+    drawer = Panels(fit, style, labels, fit.working_weights > 0)
+    if numbers != [1] and (exact := fit.leverages == 1).any():
         warn(f"not plotting observations with leverage one: {listing(labels[exact])}")
     axes = panels(ax, len(numbers))
     for number, each in zip(numbers, axes, strict=True):
@@ -213,5 +213,5 @@ def diagnostic_panels(
 
 
 def _model_name(fit: InfluenceMethods) -> str:
-    formula = fit.call.arguments.get("formula", fit._formula())
+    formula = fit.call.arguments.get("formula", fit.model_formula())
     return f"{fit.call.name}({textwrap.shorten(formula, _LONGEST_CALL, placeholder=' ...')})"

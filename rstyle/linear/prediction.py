@@ -137,9 +137,9 @@ def glm_response(fit: GeneralizedLinearModel | SavedGlm, targets: Targets, kind:
 def residuals_of(fit: Regression, kind: str) -> ByRow | ByRows:
     """The residuals of that kind. Partial ones are the working residuals plus each term's contribution."""
     if kind != "partial":
-        return fit._padded(fit._residual_values(kind))
+        return fit.padded(fit.residual_values(kind))
     parts = _Contributions.of(fit, fitted_targets(fit), None)
-    return parts.table(parts.values() + fit._residual_values("working")[:, None])
+    return parts.table(parts.values() + fit.residual_values("working")[:, None])
 
 
 @dataclass(frozen=True, eq=False)

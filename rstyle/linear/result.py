@@ -61,45 +61,45 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
 
     @property
     def weights(self) -> ByRow | None:
-        return None if self.model_data.weights is None else self._by_row(self.model_data.weights, named=False)
+        return None if self.model_data.weights is None else self.label_rows(self.model_data.weights, named=False)
 
     @property
     def y(self) -> ByRow:
-        return self._by_row(self.model_data.y)
+        return self.label_rows(self.model_data.y)
 
     @property
     def effects(self) -> Vector:
         """Q'y in full. Its signs and its last n - rank values are those of a Householder QR of the whole matrix."""
-        kept, used = self.solution.kept, self._working_weights > 0
-        roots = np.sqrt(self._working_weights[used])
+        kept, used = self.solution.kept, self.working_weights > 0
+        roots = np.sqrt(self.working_weights[used])
         rotated = roots * self.model_data.y_less_offset[used]
         if self.rank:
             reflections, scales, _, _ = dgeqrf(roots[:, None] * self.x.to_numpy()[np.ix_(used, kept)])
             rotated = dormqr("L", "T", reflections, scales, rotated[:, None], 1)[0][:, 0]
-        return double(rotated, [*self._names[kept], *[""] * self.df_residual])
+        return double(rotated, [*self.coefficient_labels[kept], *[""] * self.df_residual])
 
     @cached_property
-    def _eta(self) -> np.ndarray:
+    def eta(self) -> np.ndarray:
         model = self.model_data
         fitted = self.solution.predict(model.x)
         return fitted if model.offset is None else fitted + model.offset
 
     @property
-    def _mu(self) -> np.ndarray:
-        return self._eta
+    def mu(self) -> np.ndarray:
+        return self.eta
 
     @property
-    def _working_weights(self) -> np.ndarray:
+    def working_weights(self) -> np.ndarray:
         return np.ones(len(self.model_data.x)) if self.model_data.weights is None else self.model_data.weights
 
-    def _residual_values(self, kind: str) -> np.ndarray:
-        residuals = self.model_data.y - self._eta
+    def residual_values(self, kind: str) -> np.ndarray:
+        residuals = self.model_data.y - self.eta
         if self.df_residual == 0:
-            residuals[self._working_weights > 0] = 0.0
+            residuals[self.working_weights > 0] = 0.0
         weights = self.model_data.weights
         return residuals if weights is None or kind in ("working", "response") else np.sqrt(weights) * residuals
 
-    def _observed_responses(self) -> np.ndarray:
+    def observed_responses(self) -> np.ndarray:
         model = self.model_data
         return model.y if model.weights is None else model.y[model.weights > 0]
 
@@ -109,7 +109,7 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
 
     def formula(self) -> str:
         """The formula, with ``.`` expanded."""
-        return self._formula()
+        return self.model_formula()
 
     def _text(self) -> str:
         return text.lm_text(self)
@@ -161,8 +161,8 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         level : float
             The confidence level.
         """
-        chosen, level = self._chosen(parm), confidence_level(level)
-        return limits_table(wald_limits(self, level)[chosen], self._names[chosen], level)
+        chosen, level = self.chosen_places(parm), confidence_level(level)
+        return limits_table(wald_limits(self, level)[chosen], self.coefficient_labels[chosen], level)
 
     @public
     def logLik(self, REML: bool = False) -> LogLikelihood:
@@ -256,7 +256,7 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
             return prediction.lm_terms(self, targets, terms, flag(se_fit, "se_fit"), spread)
         return prediction.lm_response(self, targets, flag(se_fit, "se_fit"), spread)
 
-    def _without_rows(self) -> SavedLinearModel:
+    def without_rows(self) -> SavedLinearModel:
         return SavedLinearModel(self.design, self.solution, self.dispersion, self.alias_tolerance, self.is_weighted)
 
     def glance(self) -> RFrame:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from rstyle.results import Part, RMatrix, RVector
 from rstyle.results.saved import SavedModel, refuse_without_rows
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 
+_COMPONENTS = ("coefficients", "rank", "df.residual", "xlevels")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SavedRegression(FromFormula, SavedModel):
@@ -28,7 +31,7 @@ class SavedRegression(FromFormula, SavedModel):
     alias_tolerance: float
     is_weighted: bool
 
-    _components = ("coefficients", "rank", "df.residual", "xlevels")
+    _components: ClassVar[tuple[str, ...]] = _COMPONENTS
 
     @property
     def coefficients(self) -> RVector:
@@ -129,7 +132,7 @@ class SavedGlm(SavedRegression):
 
     family: Family
 
-    _components = (*SavedRegression._components, "family")
+    _components = (*_COMPONENTS, "family")
 
     @property
     def link(self) -> str:

@@ -41,7 +41,7 @@ _LINKS = {
 
 
 def export(fit: Regression) -> Any:
-    model, used = fit.model_data, fit._working_weights > 0
+    model, used = fit.model_data, fit.working_weights > 0
     rows = fit.model_data.row_labels
     rows = rows if are_identities(rows) else pd.RangeIndex(len(rows))
     columns = pd.DataFrame(fit.x.to_numpy(), rows, fit.coefficients.index).iloc[used, fit.solution.kept]

@@ -71,11 +71,11 @@ class RegressionSummary(Result, ABC):
 
     @property
     def aliased(self) -> RVector:
-        return RVector(self.fit.solution.aliased, index=self.fit._names)
+        return RVector(self.fit.solution.aliased, index=self.fit.coefficient_labels)
 
     @property
     def df(self) -> PlainVector:
-        return PlainVector.of([self.fit.rank, self.fit.df_residual, len(self.fit._names)])
+        return PlainVector.of([self.fit.rank, self.fit.df_residual, len(self.fit.coefficient_labels)])
 
     @property
     def cov_unscaled(self) -> RMatrix:
@@ -90,11 +90,13 @@ class RegressionSummary(Result, ABC):
 
     @property
     def _kept_names(self) -> Any:
-        names = self.fit._names
+        names = self.fit.coefficient_labels
         return names if len(names) == self.fit.rank else names[self.fit.solution.kept]
 
     def _coefficient_parts(self) -> list[Part]:
-        table = RFrame(self.fit.solution.spread(self.tests), index=self.fit._names, columns=labels(self.heads))
+        table = RFrame(
+            self.fit.solution.spread(self.tests), index=self.fit.coefficient_labels, columns=labels(self.heads)
+        )
         return [f"Call: {self.call}", *starred_parts(table)]
 
     def _correlation_parts(self) -> list[Part]:
@@ -124,7 +126,7 @@ class RegressionSummary(Result, ABC):
         level = confidence_level(conf_level, "conf_level")
         limits = self._limits(level) if flag(conf_int, "conf_int") else None
         table = self.fit.solution.spread(self.tests)
-        return tidiers.tidy_coefficients(self.fit._names, table, limits, flag(exponentiate, "exponentiate"))
+        return tidiers.tidy_coefficients(self.fit.coefficient_labels, table, limits, flag(exponentiate, "exponentiate"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -171,7 +173,7 @@ class LinearSummary(RegressionSummary):
     @property
     def residuals(self) -> ByRow:
         """The residuals times the roots of the weights."""
-        return self.fit._by_row(self.fit._residual_values("deviance"))
+        return self.fit.label_rows(self.fit.residual_values("deviance"))
 
     @property
     def model_df(self) -> int:
@@ -236,14 +238,14 @@ class GlmSummary(RegressionSummary):
 
     @property
     def deviance_resid(self) -> ByRow:
-        return self.fit._padded(self.fit._residual_values("deviance"))
+        return self.fit.padded(self.fit.residual_values("deviance"))
 
     @property
     def cov_scaled(self) -> RMatrix:
         return self.cov_unscaled * self.dispersion
 
     def _limits(self, level: float) -> np.ndarray:
-        return self.fit._profile_limits(self.fit._chosen(None), level)
+        return self.fit.profile_limits(self.fit.chosen_places(None), level)
 
     def _text(self) -> str:
         return text.glm_summary_text(self)

@@ -42,7 +42,7 @@ class Targets:
 
 def fitted_targets(fit: Regression) -> Targets:
     model = fit.model_data
-    return Targets(model.x, model.row_labels, fit._eta, model.padded_labels, model.pad)
+    return Targets(model.x, model.row_labels, fit.eta, model.padded_labels, model.pad)
 
 
 def targets_for(

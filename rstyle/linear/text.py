@@ -117,7 +117,7 @@ def _coefficient_table(summary: RegressionSummary, digits: int) -> str:
 def _residuals(fit: LinearModel, digits: int) -> str:
     weights = fit.model_data.weights
     title = "Weighted Residuals:" if weights is not None and np.ptp(weights) else "Residuals:"
-    residuals = fit._residual_values("deviance")
+    residuals = fit.residual_values("deviance")
     if fit.df_residual > _FEW_RESIDUALS:
         quartiles = zapsmall(np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1]), digits + 1)
         return f"{title}\n{vector_text(quartiles, ['Min', '1Q', 'Median', '3Q', 'Max'], digits)}"

@@ -56,7 +56,7 @@ def augment_lm(fit: LinearModel, data: Any, newdata: Any, se_fit: bool, interval
     if se_fit:
         columns[".se.fit"] = predicted["se.fit"].to_numpy()
     if newdata is None:
-        columns[".resid"] = fit.model_data.pad(fit._residual_values("response"))
+        columns[".resid"] = fit.model_data.pad(fit.residual_values("response"))
         return _beside_fitted(fit, data, columns | _influence(fit, "deviance"))
     # New rows without the response get no residuals.
     with suppress(FormulaError):
@@ -72,7 +72,7 @@ def augment_glm(
     columns = {name: vector.to_numpy() for name, vector in vectors.items()}
     if newdata is not None:
         return _beside(as_frame(newdata, "newdata"), columns)
-    columns[".resid"] = fit.model_data.pad(fit._residual_values(kind))
+    columns[".resid"] = fit.model_data.pad(fit.residual_values(kind))
     return _beside_fitted(fit, data, columns | _influence(fit, kind))
 
 
@@ -101,15 +101,15 @@ def _sizes(fit: InfluenceMethods) -> Columns:
 
 def _influence(fit: InfluenceMethods, kind: str) -> Columns:
     """The influence measures, with broom's placeholders for rows of weight zero and R's for incomplete ones."""
-    pad, used = fit.model_data.pad, fit._working_weights > 0
+    pad, used = fit.model_data.pad, fit.working_weights > 0
     whole_sigma = np.sqrt(
-        fit._residual_values("deviance") @ fit._residual_values("deviance") / (fit.df_residual or np.nan)
+        fit.residual_values("deviance") @ fit.residual_values("deviance") / (fit.df_residual or np.nan)
     )
     return {
-        ".hat": pad(fit._hat, 0.0),
-        ".sigma": pad(np.where(used, fit._deleted_sigma(), 0.0), whole_sigma),
-        ".cooksd": pad(fit._cooks()),
-        ".std.resid": pad(np.where(used, fit._standardised(kind), np.nan)),
+        ".hat": pad(fit.leverages, 0.0),
+        ".sigma": pad(np.where(used, fit.deleted_sigma(), 0.0), whole_sigma),
+        ".cooksd": pad(fit.cooks_values()),
+        ".std.resid": pad(np.where(used, fit.standardised_values(kind), np.nan)),
     }
 
 

@@ -289,4 +289,4 @@ def bigGlm(
     solution = solve_problem(replace(problem, options=replace(problem.options, lambdas=lambdas)), only_last=True)
     if solution.path.lambdas[-1] > 0:
         raise InputError("the path ended before lambda reached 0, so there is no unpenalised fit; try a larger maxit")
-    return replace(GlmnetFit.of(call, problem, solution, arguments), _named_steps=False)
+    return replace(GlmnetFit.of(call, problem, solution, arguments), named_steps=False)

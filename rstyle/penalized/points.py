@@ -96,7 +96,7 @@ class Points:
             values[first + path.columns] = path.coefficients[:, k].T
             matrices.append(SparseMatrix(values, index=term_names.view(), columns=self.labels, copy=False))
             if len(path.columns) == 0:
-                matrices[-1]._stored_row = term_names[first]
+                matrices[-1].stored_row = term_names[first]
         return self._by_predictor(matrices)
 
     def nonzero(self, together: bool) -> NamedList:

@@ -92,12 +92,12 @@ class Predictor(Result):
     """A result that has coefficients and predictions at any lambda."""
 
     @property
-    def _fit(self) -> "GlmnetFit":
+    def path_fit(self) -> "GlmnetFit":
         """The path behind the result."""
         raise NotImplementedError
 
-    def _choose(self, query: Query) -> Points:
-        return choose_points(self._fit, query)
+    def points_for(self, query: Query) -> Points:
+        return choose_points(self.path_fit, query)
 
     @public
     @relaxed_gamma_at(1)
@@ -125,7 +125,7 @@ class Predictor(Result):
         """
         refit = Refit(x, y, data, subset, weights, offset, penalty_factor, lower_limits, upper_limits)
         query = Query(s, gamma, flag(exact, "exact"), refit, from_coef=True)
-        return self._choose(query).coefficients(self._fit._term_names)
+        return self.points_for(query).coefficients(self.path_fit.term_names)
 
     @public
     @relaxed_gamma_at(2)
@@ -182,15 +182,15 @@ class Predictor(Result):
             With several classes or responses, "link" and "response" give an array (rows, classes, lambdas).
         """
         refit = Refit(x, y, data, subset, weights, offset, penalty_factor, lower_limits, upper_limits)
-        query, fit = Query(s, gamma, flag(exact, "exact"), refit), self._fit
+        query, fit = Query(s, gamma, flag(exact, "exact"), refit), self.path_fit
         kind = match_option(type, _TYPES, "type")
-        if kind == "class" and not fit._family.has_classes:
+        if kind == "class" and not fit.path_family.has_classes:
             raise InputError('type="class" applies only to fits with family="binomial" or "multinomial"')
-        points = self._choose(query)
+        points = self.points_for(query)
         if kind == "coefficients":
-            return points.coefficients(fit._term_names)
+            return points.coefficients(fit.term_names)
         if kind == "nonzero":
-            return points.nonzero(fit._is_grouped)
+            return points.nonzero(fit.is_grouped)
         rows = points.encode(newx, newdata)
         labels = rows.row_labels if newdata is not None or has_row_names(newx) else None
         return points.predictions(points.linear_predictors(rows, newoffset), kind, labels)
@@ -214,7 +214,7 @@ class Predictor(Result):
         >>> glmnet("mpg ~ .", data("mtcars")).to_r(s=1).splitlines()[0]
         'function(newdata) {'
         """
-        return self._choose(Query(s, gamma)).r_source()
+        return self.points_for(Query(s, gamma)).r_source()
 
 
 def choose_by_rule(fit: "GlmnetFit", query: Query, choices: Mapping[str, Chosen]) -> Points:
@@ -239,7 +239,7 @@ def choose_points(fit: "GlmnetFit", query: Query) -> Points:
     """The fit's points at numeric ``s``, or all of them."""
     gamma = checked_gamma(fit, query.gamma)
     if query.s is None:
-        return fit._points(fit._mixed_path(gamma), fit._step_labels)
+        return fit.points_of(fit.mixed_path(gamma), fit.step_labels)
     if isinstance(query.s, str):
         raise InputError(f"s={query.s!r} needs the result of cv_glmnet; for a glmnet fit, give s as numbers")
     if isinstance(query.s, Vector) and query.s.names is not None:
@@ -248,21 +248,21 @@ def choose_points(fit: "GlmnetFit", query: Query) -> Points:
     s = number_vector(pd.Series(query.s) if named else query.s, "s")
     if s.min() < 0:
         raise InputError(f"s must not be negative, but has {s.min():g}")
-    if query.exact and not np.isin(s, fit._path.lambdas).all():
+    if query.exact and not np.isin(s, fit.solved_path.lambdas).all():
         path = _refitted(fit, s, gamma, query.refit)
     else:
-        path = fit._mixed_path(gamma)
+        path = fit.mixed_path(gamma)
     _warn_outside(path, s)
-    if fit._family.name == "cox":
+    if fit.path_family.name == "cox":
         labels = [str(place + 1) for place in range(len(s))]
     else:
         labels = list(map(str, query.s.keys())) if named else [f"s={text}" for text in format_numbers(s)]
-    return fit._points(at_lambdas(path, s), pd.Index(labels))
+    return fit.points_of(at_lambdas(path, s), pd.Index(labels))
 
 
 def checked_gamma(fit: "GlmnetFit", gamma: Any) -> float:
     share = 1.0 if gamma is None else real_number(gamma, "gamma", 0, 1)
-    if share != 1 and fit._solution.relaxed is None:
+    if share != 1 and fit.solution.relaxed is None:
         raise InputError("gamma needs a fit made with relax=True")
     return share
 
@@ -279,11 +279,11 @@ def _refitted(fit: "GlmnetFit", s: np.ndarray, gamma: float, given: Refit) -> Pa
     """The path fitted again with ``s`` among its lambdas."""
     rows = Rows(given.x, given.y, given.data, given.subset, given.weights, given.offset)
     model = model_again(fit, rows, "exact=True")
-    lambdas = np.union1d(fit._path.lambdas, s[np.isfinite(s)])[::-1].copy()
+    lambdas = np.union1d(fit.solved_path.lambdas, s[np.isfinite(s)])[::-1].copy()
     columns = ColumnArguments(
         penalty_factor=given.penalty_factor, lower_limits=given.lower_limits, upper_limits=given.upper_limits
     )
-    options = replace(fit._solution.options, lambdas=lambdas, **column_options(columns, fit.design))
+    options = replace(fit.solution.options, lambdas=lambdas, **column_options(columns, fit.design))
     relaxation = Relaxation(None, False) if gamma < 1 else None
-    solution = solve_problem(Problem.of(model, fit._family, options, relaxation))
+    solution = solve_problem(Problem.of(model, fit.path_family, options, relaxation))
     return blend(solution.path, solution.relaxed, gamma)

@@ -72,10 +72,10 @@ class Refittable(FromFormula, Predictor):
         """
         given = Rows(x, y, data, subset, weights, offset)
         call = Call.capture(Refittable.refit, {"s": s, **given._asdict()})
-        path = self._choose(Query(s)).path
+        path = self.points_for(Query(s)).path
         if len(path.lambdas) != 1:
             raise InputError(f"refit() needs s, a single lambda, but there are {len(path.lambdas)}")
-        return refit_columns(self._fit, sorted(path.columns[in_use(path)[0]].tolist()), given, call)
+        return refit_columns(self.path_fit, sorted(path.columns[in_use(path)[0]].tolist()), given, call)
 
 
 def refit_columns(fit: GlmnetFit, columns: list[int], given: Rows, call: Call) -> Fit | PHRegResults | NamedList:
@@ -83,7 +83,7 @@ def refit_columns(fit: GlmnetFit, columns: list[int], given: Rows, call: Call) -
     from rstyle.linear import snapshot
     from rstyle.linear.chosen_columns import Refitting
 
-    family, intercept = fit._family, fit._solution.options.intercept
+    family, intercept = fit.path_family, fit.solution.options.intercept
     if family.name == "multinomial":
         raise InputError("neither lm nor glm fits a multinomial model; use relax=True, and then coef(fit, s, gamma=0)")
     model = model_again(fit, given, "refit()")
@@ -91,7 +91,7 @@ def refit_columns(fit: GlmnetFit, columns: list[int], given: Rows, call: Call) -
     source = snapshot({"data": given.data, "subset": given.subset, "weights": given.weights, "offset": given.offset})
     if family.name == "gaussian":
         return Refitting(intercept).fit(model, columns, source, call)
-    response = code_response(model.response, family, model.response_name, fit._predictor_names or None)
+    response = code_response(model.response, family, model.response_name, fit.predictor_names or None)
     if family.name == "cox":
         return _proportional_hazards(model, columns, response, family.ties)
     if family.name == "mgaussian":
@@ -112,7 +112,7 @@ def _glm_reads_alike(model: ModelData, response: Response) -> bool:
 
 
 def _single_responses(model: ModelData, response: Response, fit: GlmnetFit) -> list[ModelData]:
-    offsets = shaped_offset(model.offset, fit._family, len(response.labels), "offset")
+    offsets = shaped_offset(model.offset, fit.path_family, len(response.labels), "offset")
     parts = []
     for k, name in enumerate(response.labels):
         offset = None if offsets is None else offsets[:, k]

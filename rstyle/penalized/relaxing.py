@@ -66,13 +66,13 @@ def relax_glmnet(
     if model.n_rows != fit.nobs:
         raise ArgumentError(f"relax_glmnet() needs the {fit.nobs} rows that were fitted, but was given {model.n_rows}")
     columns = ColumnArguments(penalty_factor=penalty_factor, lower_limits=lower_limits, upper_limits=upper_limits)
-    options = replace(fit._solution.options, **column_options(columns, fit.design))
+    options = replace(fit.solution.options, **column_options(columns, fit.design))
     relaxation = Relaxation(None if maxp is None else count_limit(maxp, "maxp", 0), flag(path, "path"))
-    problem = Problem.of(model, fit._family, options, relaxation)
+    problem = Problem.of(model, fit.path_family, options, relaxation)
     with progress(fit.dim[1], "glmnet") as bar:
-        relaxed = relax_path(problem.whole_sample(), fit._path, options, relaxation, bar.advance)
-    solution = replace(fit._solution, relaxed=relaxed)
+        relaxed = relax_path(problem.whole_sample(), fit.solved_path, options, relaxation, bar.advance)
+    solution = replace(fit.solution, relaxed=relaxed)
     if relaxed.status != Status.COMPLETE:
         warn(solution.complaints()[-1])
     draw_as_r_does(problem, 1)
-    return replace(fit, _solution=solution)
+    return replace(fit, solution=solution)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,9 +24,6 @@ from rstyle.penalized.solver import Path
 from rstyle.penalized.solving import Solution, error_code
 from rstyle.results import Call, Part, RFrame, RMatrix, RVector
 from rstyle.runtime.arguments import flag, public
-
-if TYPE_CHECKING:
-    from rstyle.penalized.saved import SavedPath
 
 _R_CLASSES = {
     "gaussian": "elnet",
@@ -62,11 +59,11 @@ class GlmnetFit(Refittable):
     design: Design
     nobs: int
     offset: bool
-    _family: PathFamily
-    _predictor_names: tuple[str, ...]
-    _solution: Solution
-    _row_arguments: tuple[str, ...]  # what an exact refit must be given again, beside the data
-    _named_steps: bool = True  # R leaves the one point of ``bigGlm`` without a label
+    path_family: PathFamily
+    predictor_names: tuple[str, ...]
+    solution: Solution
+    row_arguments: tuple[str, ...]  # what an exact refit must be given again, beside the data
+    named_steps: bool = True  # R leaves the one point of ``bigGlm`` without a label
     n_omitted: int = 0  # the rows that were dropped as incomplete
 
     @classmethod
@@ -78,126 +75,110 @@ class GlmnetFit(Refittable):
 
     def keys(self) -> list[str]:
         """The components' names in R."""
-        family = self._family
+        family = self.path_family
         return [
             *("a0", "beta", *["dfmat"] * family.has_several_predictors),
             *("df", "dim", "lambda", "dev.ratio", "nulldev", "npasses", "jerr", "offset"),
             *(["classnames"] * family.has_classes + ["grouped"] * (family.name == "multinomial")),
             *("call", *["family"] * (family.glm is not None), "nobs"),
-            *["relaxed"] * (self._solution.relaxed is not None),
+            *["relaxed"] * (self.solution.relaxed is not None),
         ]
 
     @property
     def r_classes(self) -> tuple[str, ...]:  # type: ignore[override]
-        kind = _R_CLASSES[self._family.name] if self._family.glm is None else "glmnetfit"
-        return (*["relaxed"] * (self._solution.relaxed is not None), kind, "glmnet")
+        kind = _R_CLASSES[self.path_family.name] if self.path_family.glm is None else "glmnetfit"
+        return (*["relaxed"] * (self.solution.relaxed is not None), kind, "glmnet")
 
     @property
-    def _fit(self) -> "GlmnetFit":
+    def path_fit(self) -> "GlmnetFit":
         return self
 
     @property
-    def _path(self) -> Path:
-        return self._solution.path
+    def solved_path(self) -> Path:
+        return self.solution.path
 
     @property
-    def _step_labels(self) -> pd.Index | None:
-        return step_labels(len(self._path.lambdas)) if self._named_steps else None
+    def step_labels(self) -> pd.Index | None:
+        return step_labels(len(self.solved_path.lambdas)) if self.named_steps else None
 
     @cached_property
-    def _term_names(self) -> pd.Index:
-        return pd.Index([INTERCEPT] * (self._family.name != "cox") + list(self.design.column_names))
+    def term_names(self) -> pd.Index:
+        return pd.Index([INTERCEPT] * (self.path_family.name != "cox") + list(self.design.column_names))
 
     @property
-    def _is_grouped(self) -> bool:
-        return self._family.name == "mgaussian" or bool(self.grouped)
+    def is_grouped(self) -> bool:
+        return self.path_family.name == "mgaussian" or bool(self.grouped)
 
-    def _points(self, path: Path, labels: pd.Index | None) -> Points:
-        return Points(path, labels, self.design, self._family, self._predictor_names, self.offset)
+    def points_of(self, path: Path, labels: pd.Index | None) -> Points:
+        return Points(path, labels, self.design, self.path_family, self.predictor_names, self.offset)
 
     def _by_predictor(self, values: np.ndarray) -> RMatrix:
-        return RMatrix(values.T.copy(), index=list(self._predictor_names), columns=self._step_labels)
+        return RMatrix(values.T.copy(), index=list(self.predictor_names), columns=self.step_labels)
 
     @cached_property
     def a0(self) -> Any:
-        if self._family.name == "cox":
+        if self.path_family.name == "cox":
             return None
-        if self._family.has_several_predictors:
-            return self._by_predictor(self._path.intercepts)
-        return along_path(self._path.intercepts[:, 0], self._step_labels)
+        if self.path_family.has_several_predictors:
+            return self._by_predictor(self.solved_path.intercepts)
+        return along_path(self.solved_path.intercepts[:, 0], self.step_labels)
 
     @property
     def beta(self) -> Any:
-        return self._points(self._path, self._step_labels).coefficients(self._term_names[-self.dim[0] :])
+        return self.points_of(self.solved_path, self.step_labels).coefficients(self.term_names[-self.dim[0] :])
 
     @cached_property
     def dfmat(self) -> RMatrix | None:
-        several = self._family.has_several_predictors
-        return self._by_predictor(np.count_nonzero(self._path.coefficients, axis=2)) if several else None
+        several = self.path_family.has_several_predictors
+        return self._by_predictor(np.count_nonzero(self.solved_path.coefficients, axis=2)) if several else None
 
     @cached_property
     def df(self) -> RVector:
-        return along_path(in_use(self._path).sum(axis=1))
+        return along_path(in_use(self.solved_path).sum(axis=1))
 
     @property
     def dim(self) -> tuple[int, int]:
-        return len(self.design.column_names), len(self._path.lambdas)
+        return len(self.design.column_names), len(self.solved_path.lambdas)
 
     @cached_property
     def lambda_(self) -> RVector:
-        return along_path(self._path.lambdas)
+        return along_path(self.solved_path.lambdas)
 
     @cached_property
     def dev_ratio(self) -> RVector:
-        return along_path(self._path.dev_ratio)
+        return along_path(self.solved_path.dev_ratio)
 
     @property
     def nulldev(self) -> float:
-        return float(self._path.null_deviance)
+        return float(self.solved_path.null_deviance)
 
     @property
     def npasses(self) -> int:
-        return int(self._path.passes)
+        return int(self.solved_path.passes)
 
     @property
     def jerr(self) -> int:
-        return error_code(self._path)
+        return error_code(self.solved_path)
 
     @property
     def classnames(self) -> list[str] | None:
-        return list(self._predictor_names) if self._family.has_classes else None
+        return list(self.predictor_names) if self.path_family.has_classes else None
 
     @property
     def grouped(self) -> bool | None:
-        return self._solution.options.grouped if self._family.name == "multinomial" else None
+        return self.solution.options.grouped if self.path_family.name == "multinomial" else None
 
     @property
     def family(self) -> Family | None:
-        return self._family.glm
+        return self.path_family.glm
 
     @cached_property
     def relaxed(self) -> "GlmnetFit | None":
-        refits = self._solution.relaxed
-        return None if refits is None else replace(self, _solution=Solution(refits, None, self._solution.options))
+        refits = self.solution.relaxed
+        return None if refits is None else replace(self, solution=Solution(refits, None, self.solution.options))
 
-    def _without_rows(self) -> "SavedPath":
-        from rstyle.penalized.saved import SavedPath
-
-        return SavedPath(
-            design=self.design,
-            nobs=self.nobs,
-            path_family=self._family,
-            predictor_names=self._predictor_names,
-            has_offset=self.offset,
-            is_grouped=bool(self.grouped),
-            has_step_names=self._named_steps,
-            path=self._path,
-            relaxed_path=self._solution.relaxed,
-            choices={},
-        )
-
-    def _mixed_path(self, gamma: float) -> Path:
-        return blend(self._path, self._solution.relaxed, gamma)
+    def mixed_path(self, gamma: float) -> Path:
+        return blend(self.solved_path, self.solution.relaxed, gamma)
 
     def _text(self) -> str:
         return text.path_text(self)
@@ -210,7 +191,7 @@ class GlmnetFit(Refittable):
 
     def deviance(self) -> RVector:
         """The deviance at each lambda."""
-        return along_path((1 - self._path.dev_ratio) * self.nulldev)
+        return along_path((1 - self.solved_path.dev_ratio) * self.nulldev)
 
     @public
     def summary(self, s: Any = None, *, gamma: float | None = None) -> summaries.PathSummary:
@@ -223,7 +204,7 @@ class GlmnetFit(Refittable):
         gamma : float, optional
             For a relaxed fit, the share of the penalised fit in the mix.
         """
-        return summaries.summarise_path(self, self._path.lambdas[-1] if s is None else s, gamma)
+        return summaries.summarise_path(self, self.solved_path.lambdas[-1] if s is None else s, gamma)
 
     @public
     def tidy(self, return_zeros: bool = False) -> RFrame:

@@ -34,6 +34,21 @@ class SavedPath(FromFormula, SavedModel, Predictor):
     relaxed_path: Path | None
     choices: Mapping[str, Chosen]  # by rule, "min" and "1se"; none without cross-validation
 
+    @classmethod
+    def of(cls, fit: GlmnetFit, choices: Mapping[str, Chosen] | None = None) -> SavedPath:
+        return cls(
+            design=fit.design,
+            nobs=fit.nobs,
+            path_family=fit.path_family,
+            predictor_names=fit.predictor_names,
+            has_offset=fit.offset,
+            is_grouped=bool(fit.grouped),
+            has_step_names=fit.named_steps,
+            path=fit.solved_path,
+            relaxed_path=fit.solution.relaxed,
+            choices=choices or {},
+        )
+
     def keys(self) -> list[str]:
         """The components' names in R."""
         return ["a0", "beta", "lambda", *(f"lambda.{rule}" for rule in self.choices), "nobs"]
@@ -42,35 +57,37 @@ class SavedPath(FromFormula, SavedModel, Predictor):
         return self.relaxed_path is not None if name == "relaxed" else super().__contains__(name)
 
     @cached_property
-    def _fit(self) -> GlmnetFit:
+    def path_fit(self) -> GlmnetFit:
         return GlmnetFit(
             call=Call("glmnet", {}),
             design=self.design,
             nobs=self.nobs,
             offset=self.has_offset,
-            _family=self.path_family,
-            _predictor_names=self.predictor_names,
-            _solution=Solution(self.path, self.relaxed_path, Options(grouped=self.is_grouped)),
-            _row_arguments=(),
-            _named_steps=self.has_step_names,
+            path_family=self.path_family,
+            predictor_names=self.predictor_names,
+            solution=Solution(self.path, self.relaxed_path, Options(grouped=self.is_grouped)),
+            row_arguments=(),
+            named_steps=self.has_step_names,
         )
 
-    def _choose(self, query: Query) -> Points:
+    def points_for(self, query: Query) -> Points:
         if query.exact:
             refuse_without_rows("exact=True")
-        return choose_by_rule(self._fit, query, self.choices) if self.choices else choose_points(self._fit, query)
+        return (
+            choose_by_rule(self.path_fit, query, self.choices) if self.choices else choose_points(self.path_fit, query)
+        )
 
     @property
     def a0(self) -> object:
-        return self._fit.a0
+        return self.path_fit.a0
 
     @property
     def beta(self) -> object:
-        return self._fit.beta
+        return self.path_fit.beta
 
     @property
     def lambda_(self) -> RVector:
-        return self._fit.lambda_
+        return self.path_fit.lambda_
 
     @property
     def lambda_min(self) -> float:
@@ -95,7 +112,7 @@ class SavedPath(FromFormula, SavedModel, Predictor):
             parts: list[Part] = ["Coefficients:"]
             coefficients = self.coef()
         else:
-            parts = [text.path_table(self._fit), "Coefficients at the last lambda:"]
+            parts = [text.path_table(self.path_fit), "Coefficients at the last lambda:"]
             coefficients = self.coef(self.path.lambdas[-1])
         if not self.path_family.has_several_predictors:
             return [*parts, coefficients]

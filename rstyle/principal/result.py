@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,8 @@ _TABLES = {"u": "scores", "samples": "scores", "scores": "scores", "x": "scores"
 _TABLES |= {"v": "loadings", "rotation": "loadings", "variables": "loadings", "loadings": "loadings"}
 _TABLES |= {"d": "eigenvalues", "pcs": "eigenvalues", "eigenvalues": "eigenvalues"}
 
+_COMPONENTS = ("sdev", "rotation", "center", "scale", "x")
+
 
 def _heads(count: int) -> list[str]:
     return [f"PC{number}" for number in range(1, count + 1)]
@@ -47,7 +49,7 @@ class PrincipalComponents(Result):
     design: Design | None  # if the variables came from a formula
 
     r_classes = ("prcomp",)
-    _components = ("sdev", "rotation", "center", "scale", "x")
+    _components: ClassVar[tuple[str, ...]] = _COMPONENTS
 
     def keys(self) -> list[str]:
         return [name for name in self._components if name != "x" or self.scores is not None]
@@ -191,7 +193,7 @@ class ComponentsSummary(PrincipalComponents):
     """Principal components with the table ``importance``, which is what it prints."""
 
     r_classes = ("summary.prcomp",)
-    _components = (*PrincipalComponents._components, "importance")  # type: ignore[assignment]
+    _components = (*_COMPONENTS, "importance")
 
     @property
     def importance(self) -> RMatrix:

@@ -21,16 +21,17 @@ class NamedList(dict[str, Any]):
         raise AttributeError(f"this list has no component {name!r}; it has {listing(self)}")
 
     def __repr__(self) -> str:
-        return printable(self._text(""))
+        return printable(self.text_under(""))
 
     def to_r_value(self) -> Vector:
         return List(map(r_result, self.values()), map(str, self))
 
-    def _text(self, prefix: str) -> str:
+    def text_under(self, prefix: str) -> str:
+        """The printout, with each tag after that of the list that holds this one."""
         blocks = []
         for key, value in self.items():
             tag = f"{prefix}${backticked(str(key))}"
-            text = value._text(tag) if isinstance(value, NamedList) else value_text(value)
+            text = value.text_under(tag) if isinstance(value, NamedList) else value_text(value)
             blocks.append(f"{tag}\n{text}\n")
         return "\n".join(blocks)
 

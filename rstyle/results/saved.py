@@ -30,7 +30,7 @@ def refuse_without_rows(what: str, error: type[InputError] = InputError) -> NoRe
 class SavedModel(Result):
     """A model that predicts new rows and gives its coefficients. Whatever needs the fitted rows is refused by name."""
 
-    def _without_rows(self) -> Self:
+    def without_rows(self) -> Self:
         return self
 
     def __getitem__(self, name: str) -> object:

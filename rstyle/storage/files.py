@@ -6,9 +6,12 @@ import os
 import secrets
 import shutil
 from pathlib import Path
+from typing import cast
 
 from rstyle.errors import ArgumentError, InputError
 from rstyle.generics import method_of
+from rstyle.penalized.result import GlmnetFit
+from rstyle.penalized.saved import SavedPath
 from rstyle.results.saved import SavedModel
 from rstyle.runtime.arguments import public, unwrapped
 from rstyle.storage.checks import require
@@ -44,12 +47,9 @@ def save_model(fit: object, file: str | os.PathLike[str]) -> None:
            1        2
     23.92395 18.57948
     """
-    try:
-        without_rows = method_of("without_rows", unwrapped(fit))
-    except ArgumentError:
-        raise ArgumentError(f"save_model() takes a fit that predicts, not a {type(fit).__name__}") from None
+    model = _without_rows(unwrapped(fit))
     path = _path(file)
-    content = document_text(document_of(without_rows())).encode()
+    content = document_text(document_of(model)).encode()
     try:
         # A file that would not open must never replace one that does.
         _opened(content)
@@ -99,6 +99,17 @@ def load_model(file: str | os.PathLike[str]) -> SavedModel:
         raise InputError(f"{str(path)!r} cannot be opened: {error}") from None
     except InputError as error:
         raise InputError(f"{str(path)!r} is damaged, or is not a saved model: {error}") from None
+
+
+def _without_rows(fit: object) -> SavedModel:
+    # A saved path predicts through a GlmnetFit, so that class cannot know of it in turn.
+    if isinstance(fit, GlmnetFit):
+        return SavedPath.of(fit)
+    try:
+        method = method_of("without_rows", fit)
+    except ArgumentError:
+        raise ArgumentError(f"save_model() takes a fit that predicts, not a {type(fit).__name__}") from None
+    return cast(SavedModel, method())
 
 
 def _path(file: object) -> Path:

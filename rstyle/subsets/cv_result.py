@@ -175,8 +175,8 @@ class CrossValidatedSubsets(FromFormula, Result):
     def _id(self, s: str | int) -> int:
         return id_of_size(s, self._sizes.tolist(), {rule: self[rule] for rule in _RULES})
 
-    def _without_rows(self) -> SavedChosenSubsets:
-        return SavedChosenSubsets(self.fit._without_rows(), self.size_min, self.size_1se)
+    def without_rows(self) -> SavedChosenSubsets:
+        return SavedChosenSubsets(self.fit.without_rows(), self.size_min, self.size_1se)
 
     def _text(self) -> str:
         return text.cv_text(self)

@@ -12,7 +12,7 @@ class Estimates(RVector):
     """Coefficients with their covariance matrix, ``vcov``, which R attaches as an attribute."""
 
     vcov: RMatrix
-    _metadata = [*RVector._metadata, "vcov"]  # noqa: RUF012 (pandas' own convention)
+    _metadata = [*RVector._metadata, "vcov"]  # type: ignore[attr-defined]  # noqa: RUF012 (pandas' own convention)
 
     @property
     def _constructor(self) -> Any:

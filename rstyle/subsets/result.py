@@ -199,7 +199,7 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         columns = self.subsets[self._places(id, only_one="to_r()")[0]].columns
         return subset_source(self.model_data.design, columns, self.regressions.estimates(columns), self.intercept)
 
-    def _without_rows(self) -> SavedSubsets:
+    def without_rows(self) -> SavedSubsets:
         found = self.regressions
         models = [SubsetModel(s.columns, found.estimates(s.columns), found.covariance(s.columns)) for s in self.subsets]
         return SavedSubsets(self.model_data.design, self.nn, self.intercept, models)

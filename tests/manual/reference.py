@@ -32,6 +32,12 @@ RESULTS = [
     "penalized.cross_validation.result.CvGlmnet",
     "components.result.ComponentFit",
 ]
+# What a result offers to rstyle's other modules, and not to users.
+INTERNAL_METHODS = {
+    *("by_response", "chosen_places", "cooks_values", "deleted_sigma", "label_rows", "mixed_path", "model_formula"),
+    *("observed_responses", "padded", "points_for", "points_of", "profile_limits", "residual_values"),
+    *("standardised_values", "without_rows"),
+}
 SHARED_METHODS = {"keys", "to_html", "to_latex", "to_markdown"}
 
 
@@ -73,7 +79,7 @@ def result_entries(path, seen):
     inherited = {}
     for key, method in methods.items():
         generic = key.removeprefix("_") in rstyle.__all__
-        if key in SHARED_METHODS or (key.startswith("_") and not generic):
+        if key in SHARED_METHODS | INTERNAL_METHODS or (key.startswith("_") and not generic):
             continue
         if method in seen:
             inherited.setdefault(seen[method], []).append(f"`{key.removeprefix('_')}`")

@@ -25,7 +25,7 @@ def frame():
 
 def assert_same_fit(one, other):
     np.testing.assert_allclose(one.cvm, other.cvm, rtol=1e-10)
-    ours, theirs = (fit.glmnet_fit._path.coefficients for fit in (one, other))
+    ours, theirs = (fit.glmnet_fit.solved_path.coefficients for fit in (one, other))
     np.testing.assert_allclose(ours, theirs, rtol=1e-8, atol=1e-12)
 
 

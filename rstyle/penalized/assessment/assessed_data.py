@@ -71,17 +71,17 @@ class AssessedData:
 
 
 def _from_fit(source: Predictor, newy: Any, arguments: AssessmentArguments) -> AssessedData:
-    fit, newx, newdata = source._fit, arguments.newx, arguments.newdata
-    points = source._choose(Query(arguments.s, arguments.gamma))
+    fit, newx, newdata = source.path_fit, arguments.newx, arguments.newdata
+    points = source.points_for(Query(arguments.s, arguments.gamma))
     from_data = newy is None and fit.design.from_formula
     rows = points.encode(newx, newdata, response=from_data)
     row_labels = row_labels_of(newx if newdata is None else newdata)
     given = _checked_response(rows.response if from_data else newy, rows.x.shape[0], row_labels)
-    if fit._family.name == "mgaussian" or isinstance(given, pd.DataFrame):
-        given = _in_order(given, fit._predictor_names)
-    response = code_response(given, fit._family, "newy", fit._predictor_names or None)
+    if fit.path_family.name == "mgaussian" or isinstance(given, pd.DataFrame):
+        given = _in_order(given, fit.predictor_names)
+    response = code_response(given, fit.path_family, "newy", fit.predictor_names or None)
     eta = points.linear_predictors(rows, arguments.newoffset)
-    return AssessedData(fit._family, eta, response, points.labels, row_labels)
+    return AssessedData(fit.path_family, eta, response, points.labels, row_labels)
 
 
 def _in_order(given: Any, names: tuple[str, ...]) -> Any:

@@ -73,9 +73,9 @@ class CvGlmnet(Refittable):
     _measure: str
     _named_errors: bool  # R names the errors after the steps only when they are not grouped
     _steps: np.ndarray  # of the path, that could be scored
-    _curves: dict[float, ErrorCurve]  # by gamma; 1 is the path itself
-    _gammas: tuple[float, ...]  # to choose among; none unless relaxed
-    _nfolds: int
+    error_curves: dict[float, ErrorCurve]  # by gamma; 1 is the path itself
+    gamma_grid: tuple[float, ...]  # to choose among; none unless relaxed
+    fold_count: int
     _held_out: dict[float, np.ndarray] | None
     _folds: np.ndarray | None
     _row_labels: pd.Index | None
@@ -84,10 +84,10 @@ class CvGlmnet(Refittable):
         """The components' names in R."""
         curve = ["lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero", "call", "name", "glmnet.fit"]
         kept, chosen = ["fit.preval", "foldid"] * (self._folds is not None), ["lambda.min", "lambda.1se", "index"]
-        return [*curve, *chosen, *kept, "relaxed"] if self._gammas else [*curve, *kept, *chosen]
+        return [*curve, *chosen, *kept, "relaxed"] if self.gamma_grid else [*curve, *kept, *chosen]
 
     @property
-    def _fit(self) -> GlmnetFit:
+    def path_fit(self) -> GlmnetFit:
         return self.glmnet_fit
 
     @property
@@ -99,24 +99,24 @@ class CvGlmnet(Refittable):
         return self.glmnet_fit.nobs
 
     @property
-    def _label(self) -> str:
-        return self._fit._family.measures[self._measure]
+    def measure_label(self) -> str:
+        return self.path_fit.path_family.measures[self._measure]
 
     @cached_property
-    def _lambdas(self) -> np.ndarray:
-        return self._fit._path.lambdas[self._steps]
+    def lambda_values(self) -> np.ndarray:
+        return self.path_fit.solved_path.lambdas[self._steps]
 
     @cached_property
-    def _nonzero(self) -> np.ndarray:
-        path = self._fit._path
-        if self._fit.grouped is False:
+    def nonzero_counts(self) -> np.ndarray:
+        path = self.path_fit.solved_path
+        if self.path_fit.grouped is False:
             return np.ceil(np.median(np.count_nonzero(path.coefficients, axis=2), axis=1)).astype(int)[self._steps]
         return np.asarray(in_use(path).sum(axis=1)[self._steps])
 
     def _choices_among(self, gammas: tuple[float, ...]) -> dict[str, Choice]:
         """Each rule's choice. A larger lambda counts as simpler, and after that a larger gamma."""
         order = gammas[::-1]
-        mean, spread = np.array([self._curves[gamma] for gamma in order]).transpose(1, 2, 0).reshape(2, -1)
+        mean, spread = np.array([self.error_curves[gamma] for gamma in order]).transpose(1, 2, 0).reshape(2, -1)
         loss = -mean if self._measure in CONCORDANCES else mean
         # Counts of errors or of pairs often tie, and rounding must not then decide against the simpler model.
         least = loss.min()
@@ -125,7 +125,9 @@ class CvGlmnet(Refittable):
         for rule, pair in zip(RULES, chosen, strict=True):
             place, mix = divmod(pair, len(order))
             errors = float(mean[pair]), float(spread[pair])
-            choices[rule] = Choice(place, float(self._lambdas[place]), order[mix], *errors, int(self._nonzero[place]))
+            choices[rule] = Choice(
+                place, float(self.lambda_values[place]), order[mix], *errors, int(self.nonzero_counts[place])
+            )
         return choices
 
     @cached_property
@@ -133,43 +135,43 @@ class CvGlmnet(Refittable):
         return self._choices_among((1.0,))
 
     @cached_property
-    def _choices(self) -> dict[str, Choice]:
-        return self._choices_among(self._gammas) if self._gammas else self._plain_choices
+    def choices(self) -> dict[str, Choice]:
+        return self._choices_among(self.gamma_grid) if self.gamma_grid else self._plain_choices
 
     @property
     def lambda_(self) -> RVector:
-        return along_path(self._lambdas, self._step_labels, named=False)
+        return along_path(self.lambda_values, self.step_labels, named=False)
 
     @property
-    def _step_labels(self) -> pd.Index:
-        return step_labels(self._fit.dim[1])[self._steps]
+    def step_labels(self) -> pd.Index:
+        return step_labels(self.path_fit.dim[1])[self._steps]
 
     def _errors(self, values: np.ndarray) -> RVector:
-        return along_path(values, self._step_labels, self._named_errors)
+        return along_path(values, self.step_labels, self._named_errors)
 
     @property
     def cvm(self) -> RVector:
-        return self._errors(self._curves[1].mean)
+        return self._errors(self.error_curves[1].mean)
 
     @property
     def cvsd(self) -> RVector:
-        return self._errors(self._curves[1].standard_error)
+        return self._errors(self.error_curves[1].standard_error)
 
     @property
     def cvup(self) -> RVector:
-        return self._errors(np.add(*self._curves[1]))
+        return self._errors(np.add(*self.error_curves[1]))
 
     @property
     def cvlo(self) -> RVector:
-        return self._errors(np.subtract(*self._curves[1]))
+        return self._errors(np.subtract(*self.error_curves[1]))
 
     @property
     def nzero(self) -> RVector:
-        return along_path(self._nonzero, self._step_labels)
+        return along_path(self.nonzero_counts, self.step_labels)
 
     @property
     def name(self) -> RVector:
-        return RVector({self._measure: self._label})
+        return RVector({self._measure: self.measure_label})
 
     @property
     def lambda_min(self) -> float:
@@ -191,19 +193,19 @@ class CvGlmnet(Refittable):
     def fit_preval(self) -> Any:
         if self._held_out is None:
             return None
-        points = self._fit._points(self._fit._path, self._fit._step_labels)
+        points = self.path_fit.points_of(self.path_fit.solved_path, self.path_fit.step_labels)
         fits = {key: points.predictions(eta.copy(), "link", self._row_labels) for key, eta in self._held_out.items()}
-        return NamedList({_gamma_label(gamma): fit for gamma, fit in fits.items()}) if self._gammas else fits[1]
+        return NamedList({_gamma_label(gamma): fit for gamma, fit in fits.items()}) if self.gamma_grid else fits[1]
 
     @cached_property
     def relaxed(self) -> NamedList | None:
-        if not self._gammas:
+        if not self.gamma_grid:
             return None
-        choices = self._choices
-        places = [(choice.place + 1, self._gammas.index(choice.gamma) + 1) for choice in choices.values()]
+        choices = self.choices
+        places = [(choice.place + 1, self.gamma_grid.index(choice.gamma) + 1) for choice in choices.values()]
         return NamedList(
-            statlist=NamedList({_gamma_label(gamma): self._statistics(gamma) for gamma in self._gammas}),
-            gamma=PlainVector.of(np.array(self._gammas)),
+            statlist=NamedList({_gamma_label(gamma): self._statistics(gamma) for gamma in self.gamma_grid}),
+            gamma=PlainVector.of(np.array(self.gamma_grid)),
             **{f"lambda.{rule}": choice.lambda_ for rule, choice in choices.items()},
             **{f"gamma.{rule}": choice.gamma for rule, choice in choices.items()},
             **{f"nzero.{rule}": choice.nonzero for rule, choice in choices.items()},
@@ -211,23 +213,23 @@ class CvGlmnet(Refittable):
         )
 
     def _statistics(self, gamma: float) -> NamedList:
-        mixed = replace(self, _curves={1.0: self._curves[gamma]})
+        mixed = replace(self, error_curves={1.0: self.error_curves[gamma]})
         return NamedList({name: mixed[name] for name in ("lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero")})
 
     @cached_property
     def _chosen(self) -> dict[str, Chosen]:
         plain = self._plain_choices
-        return {rule: Chosen(pick.lambda_, pick.gamma, plain[rule].lambda_) for rule, pick in self._choices.items()}
+        return {rule: Chosen(pick.lambda_, pick.gamma, plain[rule].lambda_) for rule, pick in self.choices.items()}
 
-    def _choose(self, query: Query) -> Points:
-        return choose_by_rule(self._fit, query, self._chosen)
+    def points_for(self, query: Query) -> Points:
+        return choose_by_rule(self.path_fit, query, self._chosen)
 
-    def _without_rows(self) -> SavedPath:
-        return replace(self._fit._without_rows(), choices=self._chosen)
+    def without_rows(self) -> SavedPath:
+        return SavedPath.of(self.path_fit, self._chosen)
 
     @property
     def r_classes(self) -> tuple[str, ...]:  # type: ignore[override]
-        return ("cv.relaxed", "cv.glmnet") if self._gammas else ("cv.glmnet",)
+        return ("cv.relaxed", "cv.glmnet") if self.gamma_grid else ("cv.glmnet",)
 
     def print_text(self, digits: int) -> str:
         return text.cv_text(self, digits)
@@ -236,7 +238,7 @@ class CvGlmnet(Refittable):
         return text.cv_text(self)
 
     def _tables(self) -> list[Part]:
-        return [f"Call: {self.call}", f"Measure: {self._label}", text.choice_table(self)]
+        return [f"Call: {self.call}", f"Measure: {self.measure_label}", text.choice_table(self)]
 
     def summary(self) -> summaries.CvSummary:
         """The two choices of lambda with their errors, and the coefficients of the variables that either keeps."""
@@ -244,15 +246,21 @@ class CvGlmnet(Refittable):
 
     def tidy(self) -> RFrame:
         """broom's table: a row for each lambda, with the error, its standard error and the number of variables."""
-        mean, spread = self._curves[1]
+        mean, spread = self.error_curves[1]
         bounds = {"conf.low": mean - spread, "conf.high": mean + spread}
         return RFrame(
-            {"lambda": self._lambdas, "estimate": mean, "std.error": spread, **bounds, "nzero": self._nonzero}
+            {
+                "lambda": self.lambda_values,
+                "estimate": mean,
+                "std.error": spread,
+                **bounds,
+                "nzero": self.nonzero_counts,
+            }
         )
 
     def glance(self) -> RFrame:
         """broom's one-row table: ``lambda.min``, ``lambda.1se`` and ``nobs``."""
-        return RFrame({"lambda.min": [self.lambda_min], "lambda.1se": [self.lambda_1se], "nobs": [self._fit.nobs]})
+        return RFrame({"lambda.min": [self.lambda_min], "lambda.1se": [self.lambda_1se], "nobs": [self.path_fit.nobs]})
 
     @graphical
     def plot(self, sign_lambda: int = -1, se_bands: bool = True, *, ax: Any = None) -> Any:

@@ -31,12 +31,12 @@ def model_again(fit: GlmnetFit, given: Rows, user: str) -> ModelData:
         needed = ["x", "y"]
     else:
         needed = [] if design.variables.keys() >= design.terms.names_read else ["data"]
-    needed += fit._row_arguments
+    needed += fit.row_arguments
     if missing := [name for name in needed if getattr(given, name) is None]:
         raise ArgumentError(f"a glmnet fit keeps no rows, so {user} needs the original {listing(missing)} again")
     if design.from_formula and not (given.x is None and given.y is None):
         raise ArgumentError(f"this fit is from a formula, so {user} takes its rows as data=, and not as x and y")
-    if given.offset is not None and "offset" not in fit._row_arguments:
+    if given.offset is not None and "offset" not in fit.row_arguments:
         raise ArgumentError(f"{user} was given offset=, but the fit was not")
     arguments = DataArguments(
         x=given.x,

@@ -31,7 +31,7 @@ class Assessment(NamedList):
         items = zip(self.values(), titles, strict=True)
         return List([as_vector(r_result(value)).with_attributes(title) for value, title in items], self)
 
-    def _text(self, prefix: str) -> str:
+    def text_under(self, prefix: str) -> str:
         return "\n".join(
             f'${key}\n{value_text(value)}\nattr(,"measure")\n{value_text(self.titles.get(key, key))}\n'
             for key, value in self.items()

@@ -19,8 +19,8 @@ from rstyle.values.printing import Style, printer
 class SparseMatrix(RMatrix):
     """Coefficients: an ordinary, dense DataFrame that prints with a dot for each zero."""
 
-    _metadata: ClassVar[list[str]] = ["_stored_row"]  # type: ignore[misc]
-    _stored_row: str | None = None  # When no variable enters, R still stores the first one's zeros, and prints them.
+    _metadata: ClassVar[list[str]] = ["stored_row"]  # type: ignore[misc]
+    stored_row: str | None = None  # When no variable enters, R still stores the first one's zeros, and prints them.
 
     def __getitem__(self, key: Any) -> Any:
         """As in R, ``b[b != 0]`` is a vector of the chosen cells, column by column; it is indexed by their rows."""
@@ -37,7 +37,7 @@ class SparseMatrix(RMatrix):
         rows = list(map(str, r_labels(self.index).tolist()))
         heads = r_names(self.columns)
         columns = None if heads is None else heads.tolist()
-        stored = rows.index(self._stored_row) if self._stored_row in rows[:2] else None
+        stored = rows.index(self.stored_row) if self.stored_row in rows[:2] else None
         return sparse_text(self.to_numpy(), rows, columns, stored)
 
     def to_r_value(self) -> Vector:

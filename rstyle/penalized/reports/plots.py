@@ -28,7 +28,7 @@ _POINTS_PER_DIGIT = 9.0
 def plot_path(
     fit: "GlmnetFit", xvar: str, label: bool, sign_lambda: Any, type_coef: str, gamma: float | None, ax: Any
 ) -> Any:
-    path = fit._mixed_path(checked_gamma(fit, gamma))
+    path = fit.mixed_path(checked_gamma(fit, gamma))
     places, xlabel = _horizontal(path, match_option(xvar, ("lambda", "norm", "dev"), "xvar"), sign_lambda)
     drawn = _panel_curves(fit, path, match_option(type_coef, ("coef", "2norm"), "type_coef"))
     shown = np.isfinite(places)
@@ -48,11 +48,11 @@ def plot_path(
 
 def _panel_curves(fit: "GlmnetFit", path: Path, type_coef: str) -> dict[str, np.ndarray]:
     """Each panel's label and its curves (lambdas, columns)."""
-    if not fit._family.has_several_predictors:
+    if not fit.path_family.has_several_predictors:
         return {"Coefficients": path.coefficients[:, 0]}
     if type_coef == "2norm":
         return {"Coefficient 2Norms": np.linalg.norm(path.coefficients, axis=1)}
-    return {f"Coefficients: Response {name}": path.coefficients[:, k] for k, name in enumerate(fit._predictor_names)}
+    return {f"Coefficients: Response {name}": path.coefficients[:, k] for k, name in enumerate(fit.predictor_names)}
 
 
 def _draw_curves(ax: Axes, places: np.ndarray, curves: np.ndarray, names: list[str], label: bool) -> None:
@@ -94,23 +94,25 @@ def _log_scale(lambdas: np.ndarray, sign_lambda: Any) -> tuple[np.ndarray, str]:
 
 
 def plot_cv(cv: "CvGlmnet", sign_lambda: Any, se_bands: bool, ax: Axes | None) -> Axes:
-    places, xlabel = _log_scale(cv._lambdas, sign_lambda)
-    chosen = [places[choice.place] for choice in cv._choices.values() if choice.lambda_ > 0]
+    places, xlabel = _log_scale(cv.lambda_values, sign_lambda)
+    chosen = [places[choice.place] for choice in cv.choices.values() if choice.lambda_ > 0]
     shown = np.isfinite(places)
-    places, counts = places[shown], cv._nonzero[shown]
-    if not cv._gammas:
-        mean, spread = (values[shown] for values in cv._curves[1])
-        return plot_error_curve(places, mean, spread, chosen, xlabel=xlabel, ylabel=cv._label, counts=counts, ax=ax)
+    places, counts = places[shown], cv.nonzero_counts[shown]
+    if not cv.gamma_grid:
+        mean, spread = (values[shown] for values in cv.error_curves[1])
+        return plot_error_curve(
+            places, mean, spread, chosen, xlabel=xlabel, ylabel=cv.measure_label, counts=counts, ax=ax
+        )
     ax = axes_for(ax)
-    for number, gamma in enumerate(reversed(cv._gammas)):
-        mean, spread = (values[shown] for values in cv._curves[gamma])
+    for number, gamma in enumerate(reversed(cv.gamma_grid)):
+        mean, spread = (values[shown] for values in cv.error_curves[gamma])
         colour = colormaps["viridis"](0.85 * (1 - gamma))
         ax.plot(places, mean, color=colour, linestyle=_DASHES[number % len(_DASHES)], label=f"{gamma:g}")
         if se_bands:
             ax.fill_between(places, mean - spread, mean + spread, color="0.92", linewidth=0, zorder=0)
     for place in chosen:
         ax.axvline(place, color="black", linestyle=":", linewidth=1)
-    ax.set(xlabel=xlabel, ylabel=cv._label)
+    ax.set(xlabel=xlabel, ylabel=cv.measure_label)
     ax.legend(title="γ", loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     counts_on_top(ax, places, counts)
     return ax

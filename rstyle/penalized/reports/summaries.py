@@ -97,7 +97,7 @@ class CvSummary(Result):
 
 
 def summarise_path(fit: "GlmnetFit", s: Any, gamma: float | None) -> PathSummary:
-    path, used = fit._path, in_use(fit._path)
+    path, used = fit.solved_path, in_use(fit.solved_path)
     entering = np.flatnonzero(used.any(axis=0))
     first = used.argmax(axis=0)[entering] if len(entering) else entering
     order = np.argsort(first, kind="stable")
@@ -109,23 +109,23 @@ def summarise_path(fit: "GlmnetFit", s: Any, gamma: float | None) -> PathSummary
     largest, smallest = (format_number(value, 4) for value in path.lambdas[[0, -1]])
     span = f"{len(path.lambdas)} lambdas from {largest} down to" if len(path.lambdas) > 1 else "lambda ="
     model = f"{_describe(fit)}\n{span} {smallest}, where {100 * path.dev_ratio[-1]:.2f}% of the deviance is explained"
-    points = fit._choose(Query(s, gamma))
+    points = fit.points_for(Query(s, gamma))
     heads = [f"s={format_number(value, 4)}" for value in points.path.lambdas]
     return PathSummary(fit.call, model, entries, _coefficients_in_use(fit, [points], heads))
 
 
 def summarise_cv(cv: "CvGlmnet") -> CvSummary:
-    heads = [f"lambda.{rule}" for rule in cv._choices]
-    coefficients = _coefficients_in_use(cv._fit, [cv._choose(Query(head)) for head in heads], heads)
-    model = f"{_describe(cv._fit)}\n{cv._nfolds}-fold cross-validation, by {cv._label}"
+    heads = [f"lambda.{rule}" for rule in cv.choices]
+    coefficients = _coefficients_in_use(cv.path_fit, [cv.points_for(Query(head)) for head in heads], heads)
+    model = f"{_describe(cv.path_fit)}\n{cv.fold_count}-fold cross-validation, by {cv.measure_label}"
     return CvSummary(cv.call, model, text.choice_table(cv), coefficients)
 
 
 def _describe(fit: "GlmnetFit") -> str:
-    alpha, family = fit._solution.options.alpha, fit._family
+    alpha, family = fit.solution.options.alpha, fit.path_family
     penalty = {1: "Lasso", 0: "Ridge"}.get(alpha, f"Elastic net (alpha = {alpha:g})")  # type: ignore[call-overload]
-    penalty = penalty if fit._path.lambdas.any() else "No penalty"
-    relaxed = ", relaxed" * (fit._solution.relaxed is not None)
+    penalty = penalty if fit.solved_path.lambdas.any() else "No penalty"
+    relaxed = ", relaxed" * (fit.solution.relaxed is not None)
     name = f"{family.glm.family} family with {family.glm.link} link" if family.glm else f"{family.title} family"
     model = f"{penalty}{relaxed}; {name}; {fit.nobs} observations of {fit.dim[0]} variables"
     return "\n".join([model, *missingness_lines(fit.n_omitted)])
@@ -137,11 +137,11 @@ def _coefficients_in_use(fit: "GlmnetFit", chosen: list[Points], heads: list[str
     intercepts = np.concatenate([points.path.intercepts for points in chosen])
     used = slopes.any(axis=(0, 1))
     values, places = slopes[:, :, used], chosen[0].path.columns[used]
-    if fit._family.name != "cox":
+    if fit.path_family.name != "cox":
         values, places = np.concatenate([intercepts[:, :, None], values], axis=2), np.append(0, places + 1)
-    if fit._family.has_several_predictors:
-        heads = [f"{name} ({head})" for head in heads for name in fit._predictor_names]
-    return RFrame(values.reshape(len(heads), -1).T, index=fit._term_names[places], columns=pd.Index(heads))
+    if fit.path_family.has_several_predictors:
+        heads = [f"{name} ({head})" for head in heads for name in fit.predictor_names]
+    return RFrame(values.reshape(len(heads), -1).T, index=fit.term_names[places], columns=pd.Index(heads))
 
 
 def _written(coefficients: pd.DataFrame) -> pd.DataFrame:

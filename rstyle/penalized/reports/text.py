@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def path_table(fit: "GlmnetFit", digits: int = 4) -> RFrame:
-    path, relaxed = fit._path, fit._solution.relaxed
+    path, relaxed = fit.solved_path, fit.solution.relaxed
     columns = {"Df": fit.df.to_numpy(), "%Dev": round_decimals(100 * path.dev_ratio, 2)}
     if relaxed is not None:
         places = np.searchsorted(-relaxed.lambdas, -path.lambdas).clip(max=len(relaxed.lambdas) - 1)
@@ -26,20 +26,24 @@ def path_table(fit: "GlmnetFit", digits: int = 4) -> RFrame:
 
 
 def path_text(fit: "GlmnetFit", digits: int | None = None) -> str:
-    heading = "" if fit._solution.relaxed is None else "Relaxed\n"
+    heading = "" if fit.solution.relaxed is None else "Relaxed\n"
     return f"{call_text(fit.call, heading)}{table_text(path_table(fit, digits or fewer_digits()), fewer_digits(2))}"
 
 
 def choice_table(cv: "CvGlmnet") -> RFrame:
-    rows = [[choice.gamma, cv._gammas.index(choice.gamma) + 1] if cv._gammas else [] for choice in cv._choices.values()]
-    for row, choice in zip(rows, cv._choices.values(), strict=True):
+    rows = [
+        [choice.gamma, cv.gamma_grid.index(choice.gamma) + 1] if cv.gamma_grid else [] for choice in cv.choices.values()
+    ]
+    for row, choice in zip(rows, cv.choices.values(), strict=True):
         row += [choice.lambda_, choice.place + 1, choice.mean, choice.standard_error, choice.nonzero]
-    heads = ["Gamma", "Index"] * bool(cv._gammas) + ["Lambda", "Index", "Measure", "SE", "Nonzero"]
-    return RFrame(rows, index=list(cv._choices), columns=heads)
+    heads = ["Gamma", "Index"] * bool(cv.gamma_grid) + ["Lambda", "Index", "Measure", "SE", "Nonzero"]
+    return RFrame(rows, index=list(cv.choices), columns=heads)
 
 
 def cv_text(cv: "CvGlmnet", digits: int | None = None) -> str:
-    return f"{call_text(cv.call)}Measure: {cv._label} \n\n{table_text(choice_table(cv), digits or fewer_digits())}"
+    return (
+        f"{call_text(cv.call)}Measure: {cv.measure_label} \n\n{table_text(choice_table(cv), digits or fewer_digits())}"
+    )
 
 
 def call_text(call: Call, heading: str = "") -> str:

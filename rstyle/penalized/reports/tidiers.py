@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def tidy_path(fit: "GlmnetFit", return_zeros: bool) -> RFrame:
     """A row for each coefficient at each step, in the order of class or response, term and step."""
-    path, names = fit._path, fit._term_names
+    path, names = fit.solved_path, fit.term_names
     first = len(names) - fit.dim[0]
     terms = np.arange(len(names)) if return_zeros else np.append(np.arange(first), first + path.columns)
     values = np.zeros((path.coefficients.shape[1], len(terms), len(path.lambdas)))
@@ -27,7 +27,7 @@ def tidy_path(fit: "GlmnetFit", return_zeros: bool) -> RFrame:
         "lambda": path.lambdas[step],
         "dev.ratio": path.dev_ratio[step],
     }
-    if fit._family.has_several_predictors:
-        head = "class" if fit._family.has_classes else "response"
-        columns = {head: pd.Index(fit._predictor_names).take(predictor)} | columns
+    if fit.path_family.has_several_predictors:
+        head = "class" if fit.path_family.has_classes else "response"
+        columns = {head: pd.Index(fit.predictor_names).take(predictor)} | columns
     return RFrame(columns)

@@ -77,7 +77,7 @@ def survfit(
     name = "survfit.cv.glmnet" if hasattr(formula, "glmnet_fit") else "survfit.coxnet"
     call = Call.capture(survfit, {"formula": formula, "s": s, **given._asdict(), **new}, name)
     points = _cox_points(formula, s)
-    model = model_again(formula._fit, given, "survfit()")
+    model = model_again(formula.path_fit, given, "survfit()")
     model.check_finite()
     times = with_near_ties_joined(Times.of(model.response, model.response_name))
     strata = None if times.strata is None else Strata.of(model, times.strata, y, data)
@@ -113,7 +113,7 @@ def _cox_points(fit: object, s: object) -> Points:
         refuse_without_rows("survfit()")
     if not isinstance(fit, Refittable):
         raise ArgumentError(f"survfit() takes a Cox fit of glmnet or cv_glmnet, not a {type(fit).__name__}")
-    points = fit._choose(Query(s))
+    points = fit.points_for(Query(s))
     if points.family.name != "cox":
         raise InputError(f'survfit() needs a fit with family="cox", but this one is {points.family.title}')
     return points
