@@ -12,7 +12,7 @@ from rstyle.errors import InputError, warn
 from rstyle.graphics.labels import label_of
 from rstyle.graphics.marks import POINTS_PER_LWD, draw_text, shifted
 from rstyle.graphics.pages import PANELS, add_panel
-from rstyle.graphics.panels import next_axes
+from rstyle.graphics.panel_axes import next_axes
 from rstyle.graphics.parameters import Look
 from rstyle.graphics.rulers import Ruler, margin_alignment, side_ticks
 from rstyle.values.dates import Dates, Timed

@@ -21,7 +21,7 @@ from rstyle.graphics.coordinates import (
 )
 from rstyle.graphics.devices import look_of
 from rstyle.graphics.labels import labels_of
-from rstyle.graphics.panels import current_axes
+from rstyle.graphics.panel_axes import current_axes
 from rstyle.graphics.parameters import Look
 from rstyle.values import RObject, Vector, as_numbers, as_value, as_vector, sequence
 

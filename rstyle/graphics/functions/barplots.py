@@ -11,7 +11,7 @@ from rstyle.graphics.devices import look_of
 from rstyle.graphics.functions.colours import gray_colours
 from rstyle.graphics.functions.legends import legend
 from rstyle.graphics.labels import labels_of
-from rstyle.graphics.panels import current_axes
+from rstyle.graphics.panel_axes import current_axes
 from rstyle.graphics.parameters import Look
 from rstyle.values import List, Matrix, RObject, Vector, as_bool, as_numbers, character, double, matrix_of
 

@@ -14,7 +14,7 @@ from rstyle.errors import InputError
 from rstyle.graphics.coordinates import Variable, formula_variables, is_formula, numbers_of, table_variables
 from rstyle.graphics.devices import look_of
 from rstyle.graphics.labels import labels_of
-from rstyle.graphics.panels import current_axes
+from rstyle.graphics.panel_axes import current_axes
 from rstyle.graphics.parameters import Look, default_settings, given_parameters
 from rstyle.values import (
     List,

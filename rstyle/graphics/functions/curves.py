@@ -15,7 +15,7 @@ from rstyle.graphics.coordinates import ABSENT, label_for, table_variables
 from rstyle.graphics.devices import look_of
 from rstyle.graphics.functions.additions import draw_straight_line
 from rstyle.graphics.functions.estimates import probability_points
-from rstyle.graphics.panels import current_axes
+from rstyle.graphics.panel_axes import current_axes
 from rstyle.graphics.parameters import Look
 from rstyle.syntax.nodes import names_in
 from rstyle.syntax.parsing import parse_expression

@@ -23,7 +23,7 @@ from rstyle.graphics.devices import look_of
 from rstyle.graphics.functions import barplots, boxplots, histograms, pairs, tables
 from rstyle.graphics.functions.additions import draw_rules
 from rstyle.graphics.functions.curves import draw_plot
-from rstyle.graphics.panels import current_axes, on_device
+from rstyle.graphics.panel_axes import current_axes, on_device
 from rstyle.graphics.parameters import Look
 from rstyle.rtext.numbers import format_number
 from rstyle.values import DataFrame, Factor, List, Vector, as_float, as_int, as_value, as_vector, double, sequence

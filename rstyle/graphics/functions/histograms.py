@@ -14,7 +14,7 @@ from rstyle.graphics.coordinates import label_for
 from rstyle.graphics.devices import look_of
 from rstyle.graphics.functions.estimates import round_numbers
 from rstyle.graphics.labels import labels_of
-from rstyle.graphics.panels import current_axes
+from rstyle.graphics.panel_axes import current_axes
 from rstyle.graphics.parameters import Look
 from rstyle.rtext.numbers import signif
 from rstyle.runtime.arguments import match_option

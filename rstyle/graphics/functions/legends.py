@@ -11,7 +11,7 @@ from rstyle.base.registry import Numbers, r_function
 from rstyle.errors import InputError
 from rstyle.graphics.devices import look_of
 from rstyle.graphics.labels import LEGEND_PLACES, label_of, labels_of
-from rstyle.graphics.panels import current_axes
+from rstyle.graphics.panel_axes import current_axes
 from rstyle.graphics.parameters import Look
 from rstyle.runtime.arguments import match_option
 from rstyle.values import RObject, Vector, as_numbers, as_str, recycle

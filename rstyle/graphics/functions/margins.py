@@ -11,7 +11,7 @@ from rstyle.graphics.coordinates import numbers_of
 from rstyle.graphics.devices import look_of
 from rstyle.graphics.functions.additions import draw_rules
 from rstyle.graphics.labels import label_of, labels_of
-from rstyle.graphics.panels import current_axes
+from rstyle.graphics.panel_axes import current_axes
 from rstyle.values import RObject, Vector, as_bool, as_numbers, as_value, double
 
 _AXIS_LOOKS = ("lwd_ticks", "col_ticks", "gap_axis")

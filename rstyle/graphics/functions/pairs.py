@@ -17,7 +17,7 @@ from rstyle.graphics.coordinates import Variable, formula_variables, is_formula,
 from rstyle.graphics.devices import DEVICES, look_of
 from rstyle.graphics.labels import label_of, labels_of
 from rstyle.graphics.pages import add_panel, inside
-from rstyle.graphics.panels import current_axes
+from rstyle.graphics.panel_axes import current_axes
 from rstyle.graphics.parameters import Look
 from rstyle.values import Factor, RObject, as_value, as_vector, character, double
 

@@ -43,7 +43,7 @@ def draw_table(table: Vector, source: str, look: Look) -> None:
 
 def draw_spines(x: Factor, y: Factor, look: Look) -> None:
     from rstyle.graphics.frames import draw_axis
-    from rstyle.graphics.panels import current_axes
+    from rstyle.graphics.panel_axes import current_axes
 
     across, up = x.coded().codes, y.coded().codes
     known = (across >= 0) & (up >= 0)
