@@ -106,6 +106,9 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
     def formula(self) -> str:
         return self.model_formula()
 
+    def _formula(self) -> str:
+        return self.model_formula()
+
     @property
     def data(self) -> Any:
         return frozen(self.arguments.get("data"))
