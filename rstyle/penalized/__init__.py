@@ -9,8 +9,8 @@ from rstyle.penalized.cross_validation.fit import cv_glmnet
 from rstyle.penalized.fit import bigGlm, glmnet
 from rstyle.penalized.inputs.one_hot import makeX
 from rstyle.penalized.relaxing import relax_glmnet
-from rstyle.penalized.survival.predicted_curves import survfit
 from rstyle.penalized.survival.times import Surv, stratifySurv
+from rstyle.penalized.survival_curves.prediction import survfit
 
 __all__ = [
     "Surv",

@@ -1,1 +1,1 @@
-"""Survival responses, Cox's partial likelihood, the concordance index and survival curves."""
+"""Survival responses, strata, Cox's partial likelihood, the baseline hazard and the concordance index."""

@@ -11,8 +11,8 @@ import pandas as pd
 from rstyle.errors import InputError
 from rstyle.graphics import graphical
 from rstyle.penalized.inputs.solver_options import number_vector
-from rstyle.penalized.survival import text
 from rstyle.penalized.survival.hazards import Curves
+from rstyle.penalized.survival_curves import text
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.results.by_row import RowGrid
 from rstyle.runtime.arguments import flag, match_option, public
@@ -163,7 +163,7 @@ class SurvivalCurves(CurveTable):
         ax : Axes, optional
             Where to draw.
         """
-        from rstyle.penalized.survival.plots import plot_curves
+        from rstyle.penalized.survival_curves.plots import plot_curves
 
         return plot_curves(self, flag(mark_time, "mark_time"), match_option(fun, ("S", "event", "cumhaz"), "fun"), ax)
 

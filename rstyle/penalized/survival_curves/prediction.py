@@ -12,10 +12,10 @@ from rstyle.penalized.outputs.predicted_values import has_row_names
 from rstyle.penalized.points import Points, linear_predictors
 from rstyle.penalized.predictor import Query
 from rstyle.penalized.refitting import Refittable
-from rstyle.penalized.survival.curves import SurvivalCurves
 from rstyle.penalized.survival.hazards import baseline, with_near_ties_joined
 from rstyle.penalized.survival.strata import Strata
 from rstyle.penalized.survival.times import Times
+from rstyle.penalized.survival_curves.result import SurvivalCurves
 from rstyle.results import Call
 from rstyle.results.lists import PlainList
 from rstyle.results.saved import SavedModel, refuse_without_rows

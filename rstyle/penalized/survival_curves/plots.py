@@ -12,7 +12,7 @@ from rstyle.results.plotting import literal
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from rstyle.penalized.survival.curves import SurvivalCurves
+    from rstyle.penalized.survival_curves.result import SurvivalCurves
 
 _SCALES = {
     "S": ("Survival probability", lambda hazard: np.exp(-hazard)),

@@ -12,7 +12,7 @@ from rstyle.rtext.layout import columns_of, matrix_text, vector_text
 from rstyle.rtext.options import fewer_digits
 
 if TYPE_CHECKING:
-    from rstyle.penalized.survival.curves import CurveSummary, SurvivalCurves
+    from rstyle.penalized.survival_curves.result import CurveSummary, SurvivalCurves
 
 _STRATUM_INDENT = " " * 16
 

@@ -1,0 +1,1 @@
+"""``survfit``: the survival curves of a Cox path, with their printout and plot."""
