@@ -11,6 +11,7 @@ Arguments: TypeAlias = Sequence[ir.Value]
 Definition: TypeAlias = tuple[object, Callable[[object, ir.IRBuilder, object, Arguments], ir.Value | None]]
 
 _INT32 = ir.IntType(32)
+_NO_VALUE = ir.FunctionType(ir.VoidType(), [])
 
 
 def _prefetch(typing_context: object, span: types.Type, index: types.Type) -> Definition:
@@ -36,6 +37,30 @@ def _call_address(typing_context: object, address: types.Type) -> Definition:
     return types.int32(types.intp), emit
 
 
+def _compare_and_swap(typing_context: object, span: types.Type, old: types.Type, new: types.Type) -> Definition:
+    """``compare_and_swap(vector, old, new)`` makes the first integer new if it is old, and says whether it was.
+
+    No other thread comes in between, and one that reads the new value also sees all that was written before it.
+    """
+
+    def emit(context: object, builder: ir.IRBuilder, signature: object, arguments: Arguments) -> ir.Value:
+        outcome = builder.cmpxchg(builder.extract_value(arguments[0], 0), arguments[1], arguments[2], "seq_cst")
+        return builder.extract_value(outcome, 1)
+
+    return types.boolean(span, types.int64, types.int64), emit
+
+
+def _read_after_pause(typing_context: object, span: types.Type) -> Definition:
+    """``read_after_pause(vector)`` gives the first integer, for a loop that waits until another thread changes it."""
+
+    def emit(context: object, builder: ir.IRBuilder, signature: object, arguments: Arguments) -> ir.Value:
+        if builder.module.triple.startswith("x86"):
+            builder.call(builder.module.declare_intrinsic("llvm.x86.sse2.pause", (), _NO_VALUE), [])
+        return builder.load_atomic(builder.extract_value(arguments[0], 0), "acquire", 8)
+
+    return types.int64(span), emit
+
+
 def _leading_zeros(typing_context: object, word: types.Type) -> Definition:
     """``leading_zeros(word)`` counts the zero bits at the top of a 32-bit word."""
 
@@ -48,4 +73,6 @@ def _leading_zeros(typing_context: object, word: types.Type) -> Definition:
 
 prefetch = cast(Callable[[object, int], None], intrinsic(_prefetch))
 call_address = cast(Callable[[int], int], intrinsic(_call_address))
+compare_and_swap = cast(Callable[[object, int, int], bool], intrinsic(_compare_and_swap))
+read_after_pause = cast(Callable[[object], int], intrinsic(_read_after_pause))
 leading_zeros = cast(Callable[[int], int], intrinsic(_leading_zeros))

@@ -41,6 +41,11 @@ def available_cores() -> int:
     return cores
 
 
+def has_idle_core() -> bool:
+    """Whether this thread may start another to share its work: not within `map_threads`, which set their number."""
+    return available_cores() > 1 and not getattr(_worker, "mapping", False) and not hasattr(_worker, "cancelled")
+
+
 def map_threads(
     function: Callable[[Item], Outcome], items: Iterable[Item], threads: int | None = None
 ) -> list[Outcome]:
@@ -53,8 +58,12 @@ def map_threads(
     if hasattr(_worker, "cancelled"):
         return [function(item) for item in work]
     threads = min(threads or available_cores(), len(work))
-    with one_blas_thread():
-        return [function(item) for item in work] if threads <= 1 else _run_pool(function, work, threads)
+    was_mapping, _worker.mapping = getattr(_worker, "mapping", False), True
+    try:
+        with one_blas_thread():
+            return [function(item) for item in work] if threads <= 1 else _run_pool(function, work, threads)
+    finally:
+        _worker.mapping = was_mapping
 
 
 @contextlib.contextmanager

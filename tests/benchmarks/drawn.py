@@ -125,7 +125,7 @@ def penalized(name, data, family, function="glmnet", options="", layout="array",
     named = "binomial(link='probit')" if family == "probit" else repr(family)
     r = f"x, y, family={named}{options}"
     r += ", foldid=fold" * (function == "cv.glmnet")
-    py = r.replace("lambda=", "lambda_=").replace("TRUE", "True").replace("FALSE", "False").replace("r.l", "r_l")
+    py = r.replace(" lambda=", " lambda_=").replace("TRUE", "True").replace("FALSE", "False").replace("r.l", "r_l")
     answer = "cvm" if function == "cv.glmnet" else "dev.ratio"
     setup = ("y <- Surv(y[, 1], y[, 2])", "y = Surv(*y.T)\n") if family == "cox" else ("", "")
     # Where R stops short of the optimum and we do not, the paths may end at different points.

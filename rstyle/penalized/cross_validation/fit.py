@@ -24,6 +24,7 @@ from rstyle.runtime.arguments import flag, match_option, public, whole_number
 from rstyle.runtime.threads import available_cores
 
 _MEASURES = ("default", "mse", "deviance", "class", "auc", "mae", "C")
+_USUAL_FITS = 11
 _GAMMAS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
@@ -122,7 +123,7 @@ def cv_glmnet(
     """
     arguments = dict(locals())
     call = capture_call(cv_glmnet, arguments)
-    problem, threads = Problem.read(arguments), _threads(parallel)
+    problem, threads = Problem.read(arguments, _USUAL_FITS), _threads(parallel)
     if problem.options.nlambda < 2 if problem.options.lambdas is None else len(problem.options.lambdas) < 2:
         raise InputError("cv_glmnet needs more than one value of lambda to choose among")
     folds: Any  # a number for each row, or with Dask perhaps the name of a column

@@ -24,6 +24,7 @@ from rstyle.runtime.threads import check_interrupt, map_threads
 # Below these sizes a fold is mostly Python, which threads only slow down.
 _THREADED_MOMENT_COLUMNS = 100
 _THREADED_CELLS = 5_000
+_THREADED_MOVES = 40_000
 # A sum of squared errors that is this share of the squares that cancel in it keeps about eight digits.
 _LEAST_ERROR_SHARE = 1e-7
 # Linear predictors on all the rows are made for a few lambdas at a time, to bound their memory.
@@ -82,16 +83,23 @@ def run_folds(samples: FoldSamples, plan: Plan, threads: int | None) -> tuple[So
 
     with progress((count + 1) * work_of(problem), "cv_glmnet") as bar:
         # The whole fit comes first, so no fold can wait for it in vain.
-        outcomes = map_threads(
-            lambda fold: fit_whole() if fold < 0 else fit_fold(fold), range(-1, count), threads or _threads_for(problem)
-        )
+        tasks = range(-1, count)
+        if threads is None and _is_small(problem):
+            fit_whole()
+            tasks, threads = range(count), None if _is_laborious(whole.result().path, problem) else 1
+        outcomes = map_threads(lambda fold: fit_whole() if fold < 0 else fit_fold(fold), tasks, threads)
     return whole.result(), [outcome for outcome in outcomes if outcome is not None]
 
 
-def _threads_for(problem: Problem) -> int | None:
+def _is_small(problem: Problem) -> bool:
     if problem.uses_moments:
-        return None if problem.n_columns > _THREADED_MOMENT_COLUMNS else 1
-    return None if problem.model.n_rows * problem.n_columns > _THREADED_CELLS else 1
+        return problem.n_columns <= _THREADED_MOMENT_COLUMNS
+    return problem.model.n_rows * problem.n_columns <= _THREADED_CELLS
+
+
+def _is_laborious(path: Path, problem: Problem) -> bool:
+    """Whether a small problem's path spent most of its time in the kernel, as correlated columns make it."""
+    return problem.family.glm is None and path.passes * len(path.columns) > _THREADED_MOVES
 
 
 def _score_fold(samples: FoldSamples, fold: int, solution: Solution, lambdas: np.ndarray, plan: Plan) -> FoldOutcome:

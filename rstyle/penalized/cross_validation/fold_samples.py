@@ -4,9 +4,8 @@ import threading
 
 import numpy as np
 
-from rstyle.numerics.blocks import Rows
 from rstyle.numerics.means import mean_difference
-from rstyle.numerics.moments import Moments, row_moments, subtract_square
+from rstyle.numerics.moments import Moments, subtract_square
 from rstyle.numerics.triangle import Triangle, row_triangle
 from rstyle.penalized.fitting.fitted_rows import Sample
 from rstyle.penalized.inputs.checked_problem import Problem
@@ -44,7 +43,7 @@ class FoldSamples:
     def held_out_triangle(self, fold: int) -> Triangle:
         """For a fit so close that the fold's moments cannot score it. On Dask, one more pass serves all the folds."""
         if self.problem.model.in_memory:
-            return row_triangle(self._rows(self.held_out_rows(fold)))
+            return row_triangle(self.problem.rows(self.held_out_rows(fold)))
         with self._lock:
             if not self._triangles:
                 self._triangles = self.problem.model.fold_triangles(self.folds)
@@ -59,13 +58,9 @@ class FoldSamples:
         if self.parts is not None:
             moments = Moments.merge(self.parts[:fold] + self.parts[fold + 1 :])
         else:
-            rest = _less(self.total, row_moments(self._rows(self.held_out_rows(fold))))
-            moments = rest or row_moments(self._rows(self.training_rows(fold)))
+            rest = _less(self.total, self.problem.row_moments(self.held_out_rows(fold)))
+            moments = rest or self.problem.row_moments(self.training_rows(fold))
         return self.problem.moment_sample(moments, self.n_rows - int(self.sizes[fold]))
-
-    def _rows(self, rows: np.ndarray) -> Rows:
-        problem = self.problem
-        return Rows.of(problem.model.x, problem.y_less_offset, problem.weights, rows)
 
 
 def _less(total: Moments, part: Moments) -> Moments | None:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,14 @@ import pandas as pd
 
 from rstyle.design import ModelData, build_model, matrix_model
 from rstyle.errors import ArgumentError, InputError
-from rstyle.numerics.moments import Moments, fold_moments, moments_of
+from rstyle.numerics.blocks import Rows
+from rstyle.numerics.moments import Moments, fold_moments, moments_of, row_moments
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.fitting.fitted_rows import MomentSample, RowSample, Sample
 from rstyle.penalized.fitting.relaxation import Relaxation
 from rstyle.penalized.inputs.responses import Response, check_class_sizes, code_response
 from rstyle.penalized.inputs.solver_options import count_limit, excluded_columns, read_options
-from rstyle.penalized.solver import Options, column_major, prefers_moments
+from rstyle.penalized.solver import DenseRows, Options, column_major, prefers_moments, sparse_moments
 from rstyle.penalized.survival.strata import with_strata_in_response
 from rstyle.penalized.survival.times import SurvivalFrame
 from rstyle.runtime.arguments import flag
@@ -34,10 +36,11 @@ class Problem:
     options: Options
     relaxation: Relaxation | None
     screen: Callable[..., Any] | None = None  # an ``exclude`` that is a function of the rows being fitted
+    uses_moments: bool = True  # rather than the rows
 
     @classmethod
-    def read(cls, arguments: Mapping[str, Any]) -> "Problem":
-        """The problem that the arguments of ``glmnet`` state."""
+    def read(cls, arguments: Mapping[str, Any], fits: int = 1) -> "Problem":
+        """The problem that the arguments of ``glmnet`` state, to be fitted about so many times."""
         family = PathFamily.of(arguments["family"], arguments["cox_ties"])
         intercept = flag(arguments["intercept"], "intercept")
         model = read_model(arguments)
@@ -46,11 +49,17 @@ class Problem:
         if flag(arguments["relax"], "relax"):
             maxp = None if arguments["maxp"] is None else count_limit(arguments["maxp"], "maxp", 0)
             relaxation = Relaxation(maxp, flag(arguments["path"], "path"))
-        return cls.of(model, family, options, relaxation, arguments["exclude"])
+        return cls.of(model, family, options, relaxation, arguments["exclude"], fits)
 
     @classmethod
     def of(
-        cls, model: ModelData, family: PathFamily, options: Options, relaxation: Relaxation | None, exclude: Any = None
+        cls,
+        model: ModelData,
+        family: PathFamily,
+        options: Options,
+        relaxation: Relaxation | None,
+        exclude: Any = None,
+        fits: int = 1,
     ) -> "Problem":
         if not model.column_names:
             raise InputError("the formula has no predictors; name at least one on the right of ~")
@@ -66,12 +75,14 @@ class Problem:
             raise InputError(f"{model.response_name!r} has no events, so there is nothing for a Cox model to fit")
         offset = shaped_offset(model.offset, family, len(response.labels), "offset")
         problem = cls(model, family, response, response.weighted(model.weights), offset, options, relaxation, screen)
-        if problem.uses_moments:
+        if not model.in_memory or (
+            family.is_least_squares and prefers_moments(model.x, problem.y_less_offset, options, fits)
+        ):
             return problem
         # The solver reads x by column; where that takes a copy, all the folds and refits share it.
         model = replace(model, x=column_major(model.x))
         model.check_finite()
-        return replace(problem, model=model)
+        return replace(problem, model=model, uses_moments=False)
 
     @property
     def n_columns(self) -> int:
@@ -85,22 +96,34 @@ class Problem:
         return bool(design.terms.offsets or design.offset_expression)
 
     @property
-    def uses_moments(self) -> bool:
-        if not self.model.in_memory:
-            return True
-        sparse = hasattr(self.model.x, "tocsc")
-        return self.family.is_least_squares and prefers_moments(self.model.n_rows, self.n_columns, sparse=sparse)
-
-    @property
     def y_less_offset(self) -> np.ndarray:
         return np.asarray(self.response.values if self.offset is None else self.response.values - self.offset)
 
+    @property
+    def is_sparse(self) -> bool:
+        return self.model.in_memory and hasattr(self.model.x, "tocsc")
+
+    @cached_property
+    def _x_by_row(self) -> Any:
+        return DenseRows(self.model.x) if self.is_sparse else self.model.x
+
+    def rows(self, chosen: np.ndarray | None = None) -> Rows:
+        return Rows.of(self._x_by_row, self.y_less_offset, self.weights, chosen)
+
+    def row_moments(self, chosen: np.ndarray | None) -> Moments:
+        rows = self.rows(chosen)
+        return self.model.checked(sparse_moments(rows) if self.is_sparse else row_moments(rows))
+
     def moments(self) -> Moments:
+        if self.is_sparse:
+            return self.row_moments(None)
         if self.family.name == "gaussian":
             return self.model.moments()
         return self.model.checked(moments_of(self.model.x, self.y_less_offset, self.weights))
 
     def fold_moments(self, folds: np.ndarray) -> list[Moments]:
+        if self.is_sparse:
+            return [self.row_moments(np.flatnonzero(folds == fold + 1)) for fold in range(folds.max())]
         if self.family.name == "gaussian":
             return self.model.fold_moments(folds)
         return list(map(self.model.checked, fold_moments(self.model.x, self.y_less_offset, self.weights, folds)))

@@ -48,7 +48,7 @@ def code_response(given: Any, family: PathFamily, name: str, classes: tuple[str,
             return Response(counts.values[:, 0].copy(), totals=counts.totals)
         if isinstance(given, pd.Categorical):
             levels = classes or _level_names(given)
-            return Response((_codes(given, levels, name) > 0).astype(float), levels)
+            return Response((_recoded(_level_names(given), given.codes, levels, name) > 0).astype(float), levels)
     return _code_numbers(given, family, name)
 
 
@@ -78,14 +78,9 @@ def _code_classes(given: Any, family: PathFamily, name: str, classes: tuple[str,
             return counts
         _require_two(counts.labels, name)
         return Response(counts.values[:, 1].copy(), counts.labels, counts.totals)
-    if classes is None and isinstance(given, np.ndarray):
-        distinct = len(pd.unique(given))
-        if distinct > max(len(given) / 2, _FEW_MEMBERS):
-            advice = "give classes, or a column of counts or proportions for each class"
-            raise InputError(f"{name!r} has {distinct} distinct numbers, too many for family={family.name!r}; {advice}")
-    levels = given if isinstance(given, pd.Categorical) else pd.Categorical(factor(given))
-    labels = classes or _level_names(levels)
-    codes = _codes(levels, labels, name)
+    own, codes = _levels(given, family, name, is_new=classes is not None)
+    labels = classes or own
+    codes = _recoded(own, codes, labels, name)
     if family.name == "binomial":
         _require_two(labels, name)
         return Response(codes.astype(float), labels, classes=codes)
@@ -95,13 +90,27 @@ def _code_classes(given: Any, family: PathFamily, name: str, classes: tuple[str,
     return Response((codes[:, None] == np.arange(len(labels))).astype(float), labels, classes=codes)
 
 
+def _levels(given: Any, family: PathFamily, name: str, is_new: bool) -> tuple[tuple[str, ...], np.ndarray]:
+    """The names of the response's own classes, and each row's."""
+    if isinstance(given, np.ndarray):
+        distinct = np.sort(pd.unique(given))
+        if not is_new and len(distinct) > max(len(given) / 2, _FEW_MEMBERS):
+            advice = "give classes, or a column of counts or proportions for each class"
+            count = len(distinct)
+            raise InputError(f"{name!r} has {count} distinct numbers, too many for family={family.name!r}; {advice}")
+        # R writes small whole numbers as Python does, and making a factor would take as long as a small fit.
+        if given.dtype == float and all(value.is_integer() and abs(value) < 1e5 for value in distinct.tolist()):
+            return tuple(str(int(value)) for value in distinct.tolist()), distinct.searchsorted(given)
+    levels = given if isinstance(given, pd.Categorical) else pd.Categorical(factor(given))
+    return _level_names(levels), levels.codes
+
+
 def _level_names(levels: pd.Categorical) -> tuple[str, ...]:
     return tuple(map(str, levels.categories))
 
 
-def _codes(levels: pd.Categorical, labels: tuple[str, ...], name: str) -> np.ndarray:
-    own = _level_names(levels)
-    codes = np.array(levels.codes, np.intp)
+def _recoded(own: tuple[str, ...], codes: np.ndarray, labels: tuple[str, ...], name: str) -> np.ndarray:
+    codes = np.array(codes, np.intp)
     if own == labels:
         return codes
     if labels in _BINARY_CODINGS:  # either of which may stand for the other

@@ -92,9 +92,16 @@ def dot(x: Columns, j: int, vector: Floats, total: float) -> float:
 @inner
 def dots(x: Columns, columns: Indices, vector: Floats, total: float, products: Floats) -> None:
     """Overwrite `products` with those of the given columns and a vector that sums to `total`."""
-    grouped = 0 if x.sparse else len(columns) // 4 * 4
-    for at in range(0, grouped, 4):
-        js = columns[at], columns[at + 1], columns[at + 2], columns[at + 3]
+    if x.sparse:
+        for at in range(len(columns)):
+            fetch_next(x, columns, at)
+            products[at] = dot(x, columns[at], vector, total)
+        return
+    last = len(columns) - 1
+    for at in range(0, len(columns), 4):
+        # Past the end, the last column is taken again.
+        second, third, fourth = min(at + 1, last), min(at + 2, last), min(at + 3, last)
+        js = columns[at], columns[second], columns[third], columns[fourth]
         a, b, c, d = stored(x, js[0]), stored(x, js[1]), stored(x, js[2]), stored(x, js[3])
         centre_a, centre_b, centre_c, centre_d = x.centre[js[0]], x.centre[js[1]], x.centre[js[2]], x.centre[js[3]]
         va = vb = vc = vd = 0.0
@@ -103,11 +110,8 @@ def dots(x: Columns, columns: Indices, vector: Floats, total: float, products: F
             vb += vector[i] * (b[i] - centre_b)
             vc += vector[i] * (c[i] - centre_c)
             vd += vector[i] * (d[i] - centre_d)
-        products[at], products[at + 1] = va * x.multiplier[js[0]], vb * x.multiplier[js[1]]
-        products[at + 2], products[at + 3] = vc * x.multiplier[js[2]], vd * x.multiplier[js[3]]
-    for at in range(grouped, len(columns)):
-        fetch_next(x, columns, at)
-        products[at] = dot(x, columns[at], vector, total)
+        products[at], products[second] = va * x.multiplier[js[0]], vb * x.multiplier[js[1]]
+        products[third], products[fourth] = vc * x.multiplier[js[2]], vd * x.multiplier[js[3]]
 
 
 @inlined
@@ -125,7 +129,7 @@ def add_weighted(x: Columns, j: int, amount: float, weights: Floats, vector: Flo
 
 
 @inlined
-def measure(x: Columns, j: int, weights: Floats, total: float) -> float:
+def _measure(x: Columns, j: int, weights: Floats, total: float) -> float:
     """Overwrite a column's entry in `x.sums`, and return its sum of squares, under weights that sum to `total`."""
     values, centre, implicit = stored(x, j), x.centre[j], x.implicit[j]
     first, second = 0.0, 0.0
@@ -152,10 +156,12 @@ def advance_pair(
     pair: tuple[int, int],
     working: Floats,
     residual: Floats,
+    first: int,
+    end: int,
     backward: bool,
     measuring: bool,
 ) -> tuple[float, float, float, float, float]:
-    """Take the changes in two dense columns off the residual, and read two more in the same pass.
+    """Take the changes in two dense columns off the residual, and read two more, in rows `first` to `end`.
 
     Returns the gradients of `pair`, their curvatures if `measuring`, and their product under the working weights.
     Passes that take the blocks of rows forward and `backward` in turn each begin with what is still in the cache.
@@ -166,10 +172,10 @@ def advance_pair(
     step_a, step_b = changes[0] * x.multiplier[js[0]], changes[1] * x.multiplier[js[1]]
     rc = rd = cc = dd = cd = 0.0
     a, b, c, d = stored(x, js[0]), stored(x, js[1]), stored(x, js[2]), stored(x, js[3])
-    last = (len(residual) - 1) // _PAIR_ROWS
+    last = (end - first - 1) // _PAIR_ROWS
     for block in range(last + 1):
-        start = (last - block if backward else block) * _PAIR_ROWS
-        for i in range(start, min(start + _PAIR_ROWS, len(residual))):
+        start = first + (last - block if backward else block) * _PAIR_ROWS
+        for i in range(start, min(start + _PAIR_ROWS, end)):
             weight, u, v = working[i], c[i] - centre_c, d[i] - centre_d
             left = residual[i] - weight * (step_a * (a[i] - centre_a) + step_b * (b[i] - centre_b))
             residual[i] = left
@@ -222,35 +228,31 @@ def pair_products(
 
 
 @inner
-def add_changes(x: Columns, columns: Indices, new: Floats, old: Floats, constant: float, eta: Floats) -> None:
-    """Add to `eta` a constant and what the given columns gain as their coefficients go from `old` to `new`."""
-    waiting, count = (0, 0, 0, 0), 0
-    steps = (0.0, 0.0, 0.0, 0.0)
-    for j in columns:
-        step = (new[j] - old[j]) * x.multiplier[j]
-        if step == 0:
-            continue
-        if x.sparse:
-            values, rows, centre = stored(x, j), stored_rows(x, j), x.centre[j]
-            for i in range(len(values)):
-                eta[rows[i]] += step * (values[i] - centre)
-            constant -= step * x.implicit[j]
-            continue
-        waiting, steps, count = (j, waiting[0], waiting[1], waiting[2]), (step, steps[0], steps[1], steps[2]), count + 1
-        if count % 4 == 0:
-            _add_four(x, waiting, steps, eta)
-            steps = (0.0, 0.0, 0.0, 0.0)
-    if count % 4:
-        _add_four(x, waiting, steps, eta)
-    if constant != 0:
-        for i in range(len(eta)):
-            eta[i] += constant
+def measure_columns(x: Columns, columns: Indices, weights: Floats, total: float, squares: Floats) -> None:
+    for position in range(len(columns)):
+        fetch_next(x, columns, position)
+        squares[position] = _measure(x, columns[position], weights, total)
 
 
-@inner
-def _add_four(x: Columns, js: tuple[int, ...], steps: tuple[float, ...], eta: Floats) -> None:
-    a, b, c, d = stored(x, js[0]), stored(x, js[1]), stored(x, js[2]), stored(x, js[3])
-    centre_a, centre_b, centre_c, centre_d = x.centre[js[0]], x.centre[js[1]], x.centre[js[2]], x.centre[js[3]]
-    for i in range(len(eta)):
-        first = steps[0] * (a[i] - centre_a) + steps[1] * (b[i] - centre_b)
-        eta[i] += first + steps[2] * (c[i] - centre_c) + steps[3] * (d[i] - centre_d)
+@inlined
+def add_columns(x: Columns, columns: Indices, steps: Floats, eta: Floats, first: int, end: int) -> None:
+    """Add multiples of dense columns, centred but not scaled, to rows `first` to `end` of `eta`."""
+    last = len(columns) - 1
+    for at in range(0, len(columns), 4):
+        js = columns[at], columns[min(at + 1, last)], columns[min(at + 2, last)], columns[min(at + 3, last)]
+        a, b, c, d = stored(x, js[0]), stored(x, js[1]), stored(x, js[2]), stored(x, js[3])
+        centre_a, centre_b, centre_c, centre_d = x.centre[js[0]], x.centre[js[1]], x.centre[js[2]], x.centre[js[3]]
+        step_a, step_b = steps[at], steps[at + 1] if at + 1 <= last else 0.0
+        step_c, step_d = steps[at + 2] if at + 2 <= last else 0.0, steps[at + 3] if at + 3 <= last else 0.0
+        for i in range(first, end):
+            gain = step_a * (a[i] - centre_a) + step_b * (b[i] - centre_b)
+            eta[i] += gain + step_c * (c[i] - centre_c) + step_d * (d[i] - centre_d)
+
+
+@inlined
+def add_sparse_column(x: Columns, j: int, step: float, eta: Floats) -> float:
+    """The same for one sparse column, but for the constant that is returned."""
+    values, rows, centre = stored(x, j), stored_rows(x, j), x.centre[j]
+    for i in range(len(values)):
+        eta[rows[i]] += step * (values[i] - centre)
+    return -step * x.implicit[j]

@@ -1,14 +1,18 @@
 """Running the path kernel to the end, and returning its points to the scale of the data."""
 
-from collections.abc import Callable
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from rstyle.penalized.solver.problem import Scales
 from rstyle.penalized.solver.records import Advance, Floats, Path, Status
-from rstyle.penalized.solver.state import MULTINOMIAL, Columns, Gram, Model, Observations, Secants, Trail
+from rstyle.penalized.solver.state import DISMISSED, MULTINOMIAL, Columns, Gram, Model, Observations, Secants, Trail
 from rstyle.runtime.interrupts import interrupt_callback
-from rstyle.runtime.threads import check_interrupt
+from rstyle.runtime.threads import check_interrupt, has_idle_core
+
+_REST_SECONDS = 0.0005  # of a helper that has had nothing to do
 
 
 def run_path(
@@ -28,7 +32,10 @@ def run_path(
 
     tally, classes, size = model.tally, len(model.beta), len(trail.batch) // len(model.beta)
     group, sparse = np.empty(classes) if grouped else None, x is not None and x.sparse
-    follow = bound(follow_path, x, data, model, gram, group, trail, secants, loss=model.loss, sparse=sparse)
+
+    def call(helping: bool) -> Callable[[], None]:
+        arguments = x, data, model, gram, group, trail, secants, helping
+        return bound(follow_path, *arguments, loss=model.loss, sparse=sparse, shared=model.shared)
 
     def answer() -> None:
         if errand and tally["errand_due"]:
@@ -37,7 +44,11 @@ def run_path(
 
     batches: list[Floats] = []
     points, ended = 0, False
-    with interrupt_callback(answer) as address:
+    follow = call(helping=False)
+    helper = (
+        _helper(call(helping=True), data) if data and model.shared and has_idle_core() else contextlib.nullcontext()
+    )
+    with interrupt_callback(answer) as address, helper:
         tally["callback"] = address
         while not ended:
             follow()
@@ -57,6 +68,27 @@ def run_path(
         batch = batches.pop(0)
         coefficients[start : start + size, :, : batch.shape[2]] = batch
     return coefficients
+
+
+@contextlib.contextmanager
+def _helper(assist: Callable[[], None], data: Observations) -> Iterator[None]:
+    """A thread that takes half of each of the fit's jobs."""
+    finished = threading.Event()
+
+    def keep_assisting() -> None:
+        assist()
+        while data.job["helped"] and not finished.wait(_REST_SECONDS):
+            assist()
+
+    data.job["helped"] = True
+    thread = threading.Thread(target=keep_assisting, daemon=True)
+    try:
+        thread.start()
+        yield
+    finally:
+        data.signal[0] = DISMISSED
+        finished.set()
+    thread.join()
 
 
 def finish_path(coefficients: Floats, model: Model, trail: Trail, scales: Scales, null_deviance: float) -> Path:

@@ -1,11 +1,11 @@
 """The weighted Gram matrix of the strong set: whether it pays, and building it."""
 
-from rstyle.penalized.solver.column_kernels import add_weighted, dot, pair_products, stored_rows
-from rstyle.penalized.solver.compilation import inner
+from rstyle.penalized.solver.column_kernels import add_weighted, dot, stored_rows
+from rstyle.penalized.solver.compilation import entry, inner
 from rstyle.penalized.solver.interrupt_kernels import is_interrupted
-from rstyle.penalized.solver.state import Columns, Gram, Model, Observations
-
-_BLOCK_ROWS = 512
+from rstyle.penalized.solver.job_kernels import BLOCK_ROWS, PRODUCTS, run_job
+from rstyle.penalized.solver.records import Floats, Indices
+from rstyle.penalized.solver.state import Columns, Gram, Model, Observations, SparseRows
 
 # Rough costs in nanoseconds. They choose between two routes to the same numbers.
 _DENSE_VISIT, _SPARSE_VISIT, _DENSE_PRODUCT, _SPARSE_PRODUCT = 0.3, 1.2, 0.07, 0.6  # for each stored value
@@ -50,25 +50,17 @@ def extend_gram(x: Columns, data: Observations, model: Model, gram: Gram) -> Non
 
 @inner
 def _dense_products(x: Columns, data: Observations, model: Model, gram: Gram, first: int, end: int) -> None:
-    """Overwrite rows `first` to `end` of the lower triangle, by 2 × 2 tiles on blocks of rows that stay in cache."""
-    matrix, column = gram.matrix, gram.column
+    """Overwrite rows `first` to `end` of the lower triangle, from blocks of rows that stay in cache."""
     for s in range(first, end):
         for t in range(end):
-            matrix[s, t] = 0.0
-    for start in range(0, len(data.working), _BLOCK_ROWS):
-        if is_interrupted(model, _BLOCK_ROWS * (end - first) * end / 8):
+            gram.matrix[s, t] = 0.0
+    job, work = data.job, BLOCK_ROWS * (end - first) * end / 8
+    job.first_slot, job.end_slot = first, end
+    for start in range(0, len(data.working), BLOCK_ROWS):
+        if first == end or is_interrupted(model, work):
             return
-        weights = data.working[start : start + _BLOCK_ROWS]
-        for s in range(first, end, 2):
-            below = min(s + 1, end - 1)
-            for t in range(1, below + 1, 2):
-                beside = min(t + 1, end - 1)
-                tile = pair_products(x, (column[s], column[below]), (column[t], column[beside]), weights, start)
-                # At an odd edge two corners of the tile are one cell, so all are read before any is written.
-                top = matrix[s, t] + tile[0], matrix[s, beside] + tile[1]
-                bottom = matrix[below, t] + tile[2], matrix[below, beside] + tile[3]
-                matrix[s, t], matrix[s, beside] = top
-                matrix[below, t], matrix[below, beside] = bottom
+        job.start = start
+        run_job(x, data, model, gram, PRODUCTS, work)
 
 
 @inner
@@ -85,3 +77,22 @@ def _sparse_products(x: Columns, data: Observations, model: Model, gram: Gram, f
             gram.matrix[s, t] = dot(x, gram.column[t], data.scratch, total) + shift * x.sums[gram.column[t]]
         for i in stored_rows(x, j):
             data.scratch[i] = 0.0
+
+
+@entry
+def add_row_products(x: SparseRows, chosen: Indices, factors: Floats, products: Floats, sums: Floats) -> None:
+    """Fill two arrays of zeros: `products` with x'Wx over the chosen rows, and `sums` with x' times `factors`.
+
+    The first column of `factors` holds the weights.
+    """
+    for position in range(len(chosen)):
+        start, end, factor = x.starts[chosen[position]], x.starts[chosen[position] + 1], factors[position]
+        for at in range(start, end):
+            row, weighted = products[x.columns[at]], factor[0] * x.values[at]
+            for before in range(start, at + 1):
+                row[x.columns[before]] += weighted * x.values[before]
+            for k in range(len(factor)):
+                sums[x.columns[at], k] += factor[k] * x.values[at]
+    for s in range(len(sums)):
+        for t in range(s):
+            products[t, s] = products[s, t]

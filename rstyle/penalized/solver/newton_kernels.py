@@ -1,8 +1,9 @@
 """One Newton step of each built-in loss: a cycle of sweeps on its quadratic approximation, and the convergence test."""
 
-from rstyle.penalized.solver.column_kernels import add_changes, dots, fetch_next, measure, total_of
+from rstyle.penalized.solver.column_kernels import add_sparse_column, total_of
 from rstyle.penalized.solver.compilation import inner
 from rstyle.penalized.solver.gram_kernels import extend_gram, gram_pays
+from rstyle.penalized.solver.job_kernels import CHANGES, DOTS, MEASURES, run_on_columns
 from rstyle.penalized.solver.loss_kernels import curvature_bound, refresh, refresh_class, update_odds
 from rstyle.penalized.solver.records import Floats, Status
 from rstyle.penalized.solver.state import BINOMIAL, GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
@@ -104,7 +105,7 @@ def _descend(x: Columns, data: Observations, model: Model, gram: Gram, group: Fl
     rank = min(tally.steps, len(data.visits) - 1)  # a point's first steps take far more sweeps than its last
     on_gram = gram_pays(x, model, gram, data.visits[rank], fixed_weights)
     if not fixed_weights and (on_gram or x.sparse):
-        measure_strong(x, data, model)
+        measure_strong(x, data, model, gram)
     if on_gram:
         extend_gram(x, data, model, gram)
     for c in range(k, end):
@@ -123,7 +124,7 @@ def _descend(x: Columns, data: Observations, model: Model, gram: Gram, group: Fl
         if by_residual:
             _add_working_residual(data, c, -1.0)
         else:
-            add_changes(x, model.active[: tally.active], model.beta[c], model.before[c], change, data.eta[c])
+            add_changes(x, data, model, gram, c, 1.0, change)
     return change
 
 
@@ -144,14 +145,30 @@ def _add_working_residual(data: Observations, k: int, sign: float) -> None:
 
 
 @inner
-def measure_strong(x: Columns, data: Observations, model: Model) -> None:
+def measure_strong(x: Columns, data: Observations, model: Model, gram: Gram) -> None:
     """Overwrite the strong columns' sums and curvatures. Dense sweeps over the rows find their own in passing."""
     strong = model.strong[: model.tally.strong]
-    for position, j in enumerate(strong):
-        fetch_next(x, strong, position)
-        curvature = measure(x, j, data.working, model.tally.working_total)
-        if not model.settings.fixed_curvature:
-            model.curvature[j] = curvature
+    for position in range(len(strong)):
+        model.suspects[position] = strong[position]
+    run_on_columns(x, data, model, gram, MEASURES, 0, len(strong))
+    for position in range(0 if model.settings.fixed_curvature else len(strong)):
+        model.curvature[strong[position]] = data.gradients[position]
+
+
+@inner
+def add_changes(x: Columns, data: Observations, model: Model, gram: Gram, k: int, sign: float, constant: float) -> None:
+    """Add to class k's linear predictor a constant, and `sign` times what its coefficients gained in this step."""
+    eta, count = data.eta[k], 0
+    for j in model.active[: model.tally.active]:
+        step = sign * (model.beta[k, j] - model.before[k, j]) * x.multiplier[j]
+        if step != 0 and x.sparse:
+            constant += add_sparse_column(x, j, step, eta)
+        elif step != 0:
+            model.suspects[count], data.gradients[count] = j, step
+            count += 1
+    run_on_columns(x, data, model, gram, CHANGES, k, count)
+    for i in range(len(eta) if constant != 0 else 0):
+        eta[i] += constant
 
 
 @inner
@@ -162,7 +179,11 @@ def begin_step(x: Columns, data: Observations, model: Model, gram: Gram, k: int,
     data.shift[k] = 0.0
     data.total[k] = gram.gradient[k, 0] = total_of(data.residual[k])
     if on_gram:
-        dots(x, gram.column[1 : model.tally.slots], data.residual[k], data.total[k], gram.gradient[k][1:])
+        for s in range(1, model.tally.slots):
+            model.suspects[s - 1] = gram.column[s]
+        run_on_columns(x, data, model, gram, DOTS, k, model.tally.slots - 1)
+        for s in range(1, model.tally.slots):
+            gram.gradient[k, s] = data.gradients[s - 1]
 
 
 @inner

@@ -9,10 +9,12 @@ from scipy.special import softmax, xlogy
 from rstyle.errors import InputError
 from rstyle.penalized.solver import state
 from rstyle.penalized.solver.records import Floats
-from rstyle.penalized.solver.state import Columns, Gram, Model, Observations
+from rstyle.penalized.solver.state import Columns, Gram, Model, Observations, read_only
+from rstyle.runtime.threads import available_cores, map_threads
 
 _SLAB_ROWS = 256
 _CACHE_LINE = 64
+_THREADED_CELLS = 1 << 20
 _MOST_SLOTS = 2048
 _STEP_RANKS = 4
 _NULL_STEPS, _NULL_TOLERANCE = 1000, 1e-10
@@ -30,8 +32,16 @@ def column_major(x: Any) -> Any:
     if x.flags.f_contiguous and x.flags.aligned and x.dtype == np.float64:
         return x
     copy = _aligned(x.shape[::-1]).T
-    for start in range(0, len(x), _SLAB_ROWS):  # a slab's cache lines serve several columns
-        copy[start : start + _SLAB_ROWS] = x[start : start + _SLAB_ROWS]
+
+    def fill(columns: slice) -> None:
+        for start in range(0, len(x), _SLAB_ROWS):  # a slab's cache lines serve several columns
+            copy[start : start + _SLAB_ROWS, columns] = x[start : start + _SLAB_ROWS, columns]
+
+    if x.size < _THREADED_CELLS:
+        fill(slice(None))
+    else:
+        width = max(-(-x.shape[1] // available_cores()), _CACHE_LINE // 8)
+        map_threads(fill, [slice(start, start + width) for start in range(0, x.shape[1], width)])
     return copy
 
 
@@ -55,20 +65,13 @@ def columns_of(x: Any, weights: Floats) -> tuple[Columns, Floats]:
         values, starts, rows = x.data, x.indptr.astype(np.intp), x.indices.astype(np.int32, copy=False).view(np.uint32)
     else:
         values, starts, rows = x.ravel(order="F"), np.arange(p + 1) * n, np.empty(0, np.uint32)
-    columns = Columns(sparse, _read_only(values), starts, _read_only(rows), *np.zeros((5, p)))
+    columns = Columns(sparse, read_only(values), starts, read_only(rows), *np.zeros((5, p)))
     variance = np.empty(p)
     bound(describe_columns, columns, weights, int(np.count_nonzero(weights)), variance, sparse=sparse)()
     return columns, variance
 
 
-def _read_only(array: np.ndarray) -> np.ndarray:
-    """numba compiles apart for writable arrays, and the caller's may be either."""
-    view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
-    return view
-
-
-def new_gram(x: Columns, classes: int, least_slots: int = 128) -> Gram:
+def new_gram(x: Columns, classes: int, least_slots: int = 400) -> Gram:
     """Room for a Gram matrix that takes a small part of the memory that x does."""
     p = len(x.centre)
     slots = min(p + 1, max(int(np.sqrt(len(x.values) / 8)), least_slots), _MOST_SLOTS)
@@ -105,6 +108,9 @@ def new_observations(y: Floats, weights: Floats, eta: Floats, model: Model) -> O
         scratch=np.zeros(n),
         gradients=np.empty(len(model.score)),
         visits=np.zeros(_STEP_RANKS),
+        job=np.zeros(1, state.JOB)[0],
+        signal=np.zeros(_CACHE_LINE // 8, np.int64),
+        halves=np.empty((2, _CACHE_LINE // 8)),
     )
 
 

@@ -4,6 +4,7 @@ import math
 
 from rstyle.penalized.solver.column_kernels import total_of
 from rstyle.penalized.solver.compilation import entry, inner
+from rstyle.penalized.solver.job_kernels import assist
 from rstyle.penalized.solver.loss_kernels import deviance, refresh
 from rstyle.penalized.solver.newton_kernels import newton_step
 from rstyle.penalized.solver.records import Floats, Status
@@ -26,8 +27,15 @@ def follow_path(
     group: Floats | None,
     trail: Trail,
     secants: Secants,
+    helping: bool,
 ) -> None:
-    """Go on along the path until it ends, the trail's batch is full, or some tens of milliseconds have passed."""
+    """Go on along the path until it ends, the trail's batch is full, or some tens of milliseconds have passed.
+
+    The thread that is `helping` enters here too, so that the jobs are compiled once.
+    """
+    if x is not None and model.shared and helping:
+        assist(x, data, model, gram)
+        return
     tally, settings = model.tally, model.settings
     if not tally.started:
         _start(x, data, model)

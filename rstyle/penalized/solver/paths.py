@@ -22,7 +22,7 @@ _LOSSES = {
     "poisson": state.POISSON,
     "multinomial": state.MULTINOMIAL,
 }
-_MOST_MOMENT_COLUMNS = 2000
+_SHARED_CELLS = 1 << 18
 _EXTERNAL_SLOTS = 1024  # quasi-Newton steps need the Gram matrix, of a strong set that is seldom over 3 n
 
 
@@ -31,11 +31,6 @@ class _Sample(NamedTuple):
     weights: Floats  # summing to 1
     weight: float  # their sum as given
     n_rows: int  # fitted, be it with a weight of zero
-
-
-def prefers_moments(n_rows: int, n_columns: int, *, sparse: bool = False) -> bool:
-    """Whether a Gaussian or multi-response path is quicker from the moments than from the rows."""
-    return not sparse and n_columns <= min(n_rows, _MOST_MOMENT_COLUMNS)
 
 
 def path_from_moments(
@@ -120,6 +115,10 @@ def path_from_rows(
         return _external_path(sample, loss, options, advance)
 
 
+def _is_large(x: Columns) -> bool:
+    return not x.sparse and len(x.values) >= _SHARED_CELLS
+
+
 def _by_class(values: Floats | None) -> Any:
     """Our own (K, n) copy."""
     return None if values is None else np.array(values.T, dtype=float, order="C", ndmin=2)
@@ -145,7 +144,7 @@ def _built_in_path(
             intercepts = null_intercepts(loss, y, weights, None if offset is None else eta, options.pmin)
             eta += intercepts[:, None]
         columns, scales = _standardised(sample, options, np.zeros(len(y)), np.ones(len(y)))
-    model = new_model(loss, family, scales, options)
+    model = new_model(loss, family, scales, options, _is_large(columns))
     model.intercept[:], model.tally["slots"] = intercepts, 1
     data, trail = new_observations(y, weights, eta, model), new_trail(model, scales, options, sample.n_rows)
     grouped = family == "mgaussian" or (family == "multinomial" and options.grouped)
@@ -156,7 +155,7 @@ def _built_in_path(
 
 def _external_path(sample: _Sample, loss: ExternalLoss, options: Options, advance: Advance | None) -> Path:
     columns, scales = _standardised(sample, options, np.zeros(1), np.ones(1))
-    model = new_model(state.EXTERNAL, loss.name, scales, options)
+    model = new_model(state.EXTERNAL, loss.name, scales, options, _is_large(columns))
     model.intercept[0], model.tally["slots"] = loss.intercept, 1
     data = new_observations(np.empty((1, 0)), sample.weights, loss.offset[None] + loss.intercept, model)
     gram = new_gram(columns, 1, least_slots=min(3 * sample.n_rows, _EXTERNAL_SLOTS))

@@ -77,7 +77,7 @@ def _has_zero(limits: Floats | float) -> bool:
     return not limits.all() if isinstance(limits, np.ndarray) else limits == 0
 
 
-def new_model(loss: int, family: str, scales: Scales, options: Options) -> Model:
+def new_model(loss: int, family: str, scales: Scales, options: Options, shared: bool = False) -> Model:
     """The model with no column in it."""
     p, classes = len(scales.centre), len(scales.y_scale)
     settings = _settings(loss, family, p, options)
@@ -90,6 +90,7 @@ def new_model(loss: int, family: str, scales: Scales, options: Options) -> Model
     tally["outside" if settings.screened else "strong"] = len(candidates)
     return Model(
         loss=loss,
+        shared=shared,
         settings=settings,
         tally=tally,
         beta=np.zeros((classes, p)),

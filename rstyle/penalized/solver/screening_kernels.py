@@ -6,9 +6,10 @@ gradient itself is computed only where that bound reaches the threshold that mat
 
 import math
 
-from rstyle.penalized.solver.column_kernels import dots, total_of
+from rstyle.penalized.solver.column_kernels import total_of
 from rstyle.penalized.solver.compilation import inner
-from rstyle.penalized.solver.records import Floats, Indices
+from rstyle.penalized.solver.job_kernels import DOTS, run_on_columns
+from rstyle.penalized.solver.records import Floats
 from rstyle.penalized.solver.state import OUTSIDE, STRONG, Columns, Gram, Model, Observations
 
 
@@ -28,7 +29,7 @@ def admit(
     for j in range(len(score)):
         model.suspects[count] = j
         count += (standing[j] == OUTSIDE) & ((x is None) | (score[j] > threshold * model.factor[j]))
-    _score(x, data, model, gram, group, model.suspects[:count])
+    _score(x, data, model, gram, group, count)
     outside = tally.outside
     for j in model.suspects[:count]:
         if score[j] > threshold * model.factor[j]:
@@ -53,19 +54,17 @@ def rescore(x: Columns | None, data: Observations, model: Model, gram: Gram, gro
     for j in range(len(model.score)):
         model.suspects[count] = j
         count += model.standing[j] == OUTSIDE if model.settings.screened else model.standing[j] > OUTSIDE
-    _score(x, data, model, gram, group, model.suspects[:count])
+    _score(x, data, model, gram, group, count)
 
 
 @inner
-def _score(
-    x: Columns | None, data: Observations, model: Model, gram: Gram, group: Floats | None, columns: Indices
-) -> None:
-    """Overwrite the columns' scores with their gradients' sizes: the length for a group, and else the largest part."""
+def _score(x: Columns | None, data: Observations, model: Model, gram: Gram, group: Floats | None, count: int) -> None:
+    """Overwrite the suspects' scores with their gradients' sizes: a group's length, or else the largest part."""
     for k in range(len(model.beta)):
         if x is not None:
-            dots(x, columns, data.residual[k], data.total[k], data.gradients)
-        for position in range(len(columns)):
-            j = columns[position]
+            run_on_columns(x, data, model, gram, DOTS, k, count)
+        for position in range(count):
+            j = model.suspects[position]
             size = abs(gram.scale[j] * gram.gradient[k, j] if x is None else data.gradients[position])
             if k > 0:
                 size = max(size, model.score[j]) if group is None else math.sqrt(size**2 + model.score[j] ** 2)

@@ -6,11 +6,10 @@ the last few steps. That also lets it serve under weights that are a little old,
 solve each step far more tightly than the threshold asks.
 """
 
-from rstyle.penalized.solver.column_kernels import add_changes
 from rstyle.penalized.solver.compilation import inlined, inner
 from rstyle.penalized.solver.gram_kernels import extend_gram
 from rstyle.penalized.solver.interrupt_kernels import run_errand
-from rstyle.penalized.solver.newton_kernels import begin_step, measure_strong, note_largest
+from rstyle.penalized.solver.newton_kernels import add_changes, begin_step, measure_strong, note_largest
 from rstyle.penalized.solver.records import Floats, Status
 from rstyle.penalized.solver.state import Columns, Gram, Model, Observations, Secants
 from rstyle.penalized.solver.support_kernels import solve_support
@@ -44,7 +43,7 @@ def _try_step(x: Columns, data: Observations, model: Model, gram: Gram, secants:
     if search.on_trial:
         gain, rounding = search.objective - objective, _ROUNDING * tally.null_deviance
         if not gain >= -rounding:
-            _halve(x, data, model, secants)
+            _halve(x, data, model, gram, secants)
             return not tally.status
         tally.settled = search.small and gain <= max(secants.epsnr * objective, rounding)
         if tally.settled:
@@ -68,7 +67,7 @@ def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Sec
     _adopt_weights(data, model, secants.curvature, _DRIFT if on_gram else 0.0)
     outdated = tally.known <= tally.strong
     if outdated:
-        measure_strong(x, data, model)
+        measure_strong(x, data, model, gram)
         if on_gram:
             extend_gram(x, data, model, gram)
     _note_step(model, gram, secants)
@@ -99,7 +98,7 @@ def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Sec
     # Sweeps that stopped within their slack do not show that the step is any shorter than that.
     tally.largest = max(tally.working_total * change**2, slack)
     note_largest(model, 0)
-    add_changes(x, model.active[: tally.active], model.beta[0], model.before[0], change, data.eta[0])
+    add_changes(x, data, model, gram, 0, 1.0, change)
 
 
 @inner
@@ -121,13 +120,13 @@ def _penalty(model: Model) -> float:
 
 
 @inner
-def _halve(x: Columns, data: Observations, model: Model, secants: Secants) -> None:
+def _halve(x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants) -> None:
     search, active = secants.search, model.active[: model.tally.active]
     beta, before = model.beta[0], model.before[0]
     for j in active:
         beta[j] = (beta[j] + before[j]) / 2
     model.intercept[0] = (model.intercept[0] + search.intercept) / 2
-    add_changes(x, active, before, beta, search.intercept - model.intercept[0], data.eta[0])
+    add_changes(x, data, model, gram, 0, -1.0, search.intercept - model.intercept[0])
     search.halvings += 1
     if search.halvings > _HALVINGS:
         model.tally.status = _DIVERGED

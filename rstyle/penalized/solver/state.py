@@ -13,6 +13,20 @@ GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL, EXTERNAL = range(5)
 # A column's standing, which only rises: it takes no part, is screened out, is swept, or has also moved.
 BARRED, OUTSIDE, STRONG, ACTIVE = range(4)
 
+# Where the second half of a job stands.
+IDLE, OFFERED, TAKEN, DISMISSED = range(4)
+
+JOB = np.dtype(
+    [
+        *((name, np.intp) for name in ("kind", "k", "count", "stalls")),
+        *((name, np.intp) for name in ("start", "first_slot", "end_slot")),  # of products
+        *((name, np.intp) for name in ("moved_a", "moved_b", "next_a", "next_b")),  # of a pair
+        *((name, float) for name in ("change_a", "change_b")),
+        *((name, bool) for name in ("backward", "measuring", "helped")),
+    ],
+    align=True,
+)
+
 TALLY = np.dtype(
     [
         ("points", np.intp),  # finished so far
@@ -78,6 +92,7 @@ class Model(NamedTuple):
     """The coefficients, their penalty, and the sets that the sweeps visit."""
 
     loss: int
+    shared: bool  # whether the fit is large enough for a helper thread
     settings: Settings
     tally: Any  # a TALLY record
     beta: Floats  # (K, p)
@@ -144,6 +159,9 @@ class Observations(NamedTuple):
     scratch: Floats  # (n,) zeros
     gradients: Floats  # (p,) scratch
     visits: Floats  # moving averages of the columns visited in a point's first Newton step, its second, ..., the rest
+    job: Any  # a JOB record
+    signal: NDArray[np.int64]  # its first value is IDLE, OFFERED and so on
+    halves: Floats  # (2, 8) the sums that each half of a job found
 
 
 SEARCH = np.dtype(
@@ -183,3 +201,23 @@ class Trail(NamedTuple):
     dev_ratio: Floats
     intercepts: Floats  # (L, K)
     batch: Floats  # (B K, pmax) the active coefficients of point m are in the K rows from K (m % B)
+
+
+class SparseRows(NamedTuple):
+    """A sparse x, row after row."""
+
+    values: Floats
+    starts: Indices  # (n + 1,)
+    columns: NDArray[np.uint32]  # of each value, increasing within a row
+
+    @classmethod
+    def of(cls, csr: Any) -> "SparseRows":
+        columns = csr.indices.astype(np.int32, copy=False).view(np.uint32)
+        return cls(read_only(csr.data), csr.indptr.astype(np.intp), read_only(columns))
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """numba tells writable arrays from others, and the caller's may be either."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view

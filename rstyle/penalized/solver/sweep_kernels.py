@@ -8,6 +8,7 @@ unless a column's K coefficients move together; numba then compiles only what is
 from rstyle.penalized.solver.column_kernels import add_weighted, advance_pair, dot, fetch_next, finish_pair
 from rstyle.penalized.solver.compilation import inlined, inner
 from rstyle.penalized.solver.interrupt_kernels import is_interrupted
+from rstyle.penalized.solver.job_kernels import LEAST_SHARED_WORK, PAIR, run_job
 from rstyle.penalized.solver.records import Floats, Indices, Status
 from rstyle.penalized.solver.state import GAUSSIAN, MULTINOMIAL, Columns, Gram, Model, Observations
 from rstyle.penalized.solver.update_kernels import move, move_group
@@ -37,7 +38,7 @@ def cycle(
         if x is None or on_gram:
             _gram_sweep(model, gram, group, k, order)
         else:
-            _row_sweep(x, data, model, group, k, order, visits == 0 and not settings.fixed_curvature)
+            _row_sweep(x, data, model, gram, group, k, order, visits == 0 and not settings.fixed_curvature)
         visits += len(order)
         tally.passes += len(model.beta) if group is not None and model.loss == MULTINOMIAL else 1
         full_before, full = full, tally.largest < tally.tolerance
@@ -116,7 +117,14 @@ def _move_intercept(model: Model, k: int, gradient: float, curvature: float) -> 
 
 @inner
 def _row_sweep(
-    x: Columns, data: Observations, model: Model, group: Floats | None, k: int, order: Indices, measuring: bool
+    x: Columns,
+    data: Observations,
+    model: Model,
+    gram: Gram,
+    group: Floats | None,
+    k: int,
+    order: Indices,
+    measuring: bool,
 ) -> None:
     if group is not None:
         for j in order:
@@ -126,7 +134,8 @@ def _row_sweep(
             for c in range(len(group)):
                 _take_off(x, data, c, j, group[c])
     elif x.sparse:
-        for position, j in enumerate(order):
+        for position in range(len(order)):
+            j = order[position]
             gradient = _gradient(x, data, model, k, j)
             fetch_next(x, order, position)
             _take_off(x, data, k, j, move(model, k, j, gradient))
@@ -134,7 +143,7 @@ def _row_sweep(
             data.shift[k] -= _move_intercept(model, k, data.total[k], model.tally.working_total)
             data.total[k] = 0.0
     else:
-        _paired_sweep(x, data.working, data.residual[k], model, k, order, measuring)
+        _paired_sweep(x, data, model, gram, k, order, measuring)
 
 
 @inlined
@@ -152,16 +161,25 @@ def _take_off(x: Columns, data: Observations, k: int, j: int, change: float) -> 
 
 @inner
 def _paired_sweep(
-    x: Columns, working: Floats, residual: Floats, model: Model, k: int, order: Indices, measuring: bool
+    x: Columns, data: Observations, model: Model, gram: Gram, k: int, order: Indices, measuring: bool
 ) -> None:
     """Two dense columns to a pass over the rows: their product tells how the first's move alters the second's pull.
 
     The first sweep under new weights is also `measuring` the curvatures.
     """
+    working, residual, n = data.working, data.residual[k], len(data.working)
     moved, changes = (0, 0), (0.0, 0.0)
     for position in range(0, len(order), 2):
         first, second = order[position], order[min(position + 1, len(order) - 1)]
-        sums = advance_pair(x, moved, changes, (first, second), working, residual, position % 4 > 0, measuring)
+        backward = position % 4 > 0
+        if model.shared and 2 * n >= LEAST_SHARED_WORK:
+            job, one, other = data.job, data.halves[0], data.halves[1]
+            job.k, job.next_a, job.next_b, job.backward, job.measuring = k, first, second, backward, measuring
+            (job.moved_a, job.moved_b), (job.change_a, job.change_b) = moved, changes
+            run_job(x, data, model, gram, PAIR, 2.0 * n)
+            sums = one[0] + other[0], one[1] + other[1], one[2] + other[2], one[3] + other[3], one[4] + other[4]
+        else:
+            sums = advance_pair(x, moved, changes, (first, second), working, residual, 0, n, backward, measuring)
         if measuring:
             model.curvature[first], model.curvature[second] = sums[2], sums[3]
         change = move(model, k, first, sums[0])

@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.core.datamodel import DataModelManager
 from numba.core.imputils import RefType, _IternextResult, iternext_impl
-from numba.core.typing import Signature
+from numba.core.typing import Context, Signature
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from rstyle.runtime.lean.spans import Span, Values, Walk, length_of, start_of
@@ -38,7 +38,7 @@ def counted(*bounds: int) -> range:
 
 
 @type_callable(counted)
-def _type_counted(typing: object) -> Callable[..., _Counter]:
+def _type_counted(typing: Context) -> Callable[..., _Counter]:
     return lambda first, stop=None, step=None: _Counter()
 
 

@@ -88,11 +88,13 @@ class LeanCompiler(CompilerBase):
 
 def fragment(function: F, fastmath: set[str], *, inline: bool) -> F:
     """A function that only lean kernels can call, translated once for each set of argument types."""
+    options = {"error_model": "numpy", "fastmath": FastMathOptions(fastmath), "forceinline": inline}
+    options |= dict.fromkeys(("no_compile", "no_cpython_wrapper", "no_cfunc_wrapper"), True)
 
     def typed(typing: Context, *arguments: types.Type) -> tuple[Signature, Callable[..., Value]]:
         flags = Flags()
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        flags.error_model, flags.fastmath, flags.forceinline = "numpy", FastMathOptions(fastmath), inline
+        for name, value in options.items():
+            setattr(flags, name, value)
         target = cpu_target.target_context
         library = _Fragment(target.codegen(), function.__qualname__)
         compiled = compile_extra(typing, target, function, arguments, None, flags, {}, library, LeanCompiler)

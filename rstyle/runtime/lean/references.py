@@ -19,13 +19,14 @@ from numba.extending import NativeValue, infer_getattr, lower_getattr_generic, m
 
 from rstyle.runtime.lean.spans import Span, new_span
 
+_NamedTuple = types.NamedTuple | types.NamedUniTuple
 _DATA, _SHAPE = 4, 5  # the places of these members in numba's array
 
 
 class Reference(types.Type):
     """The address of a named tuple, which lasts as long as the call from Python."""
 
-    def __init__(self, target: types.BaseNamedTuple, constants: Mapping[str, int]) -> None:
+    def __init__(self, target: _NamedTuple, constants: Mapping[str, int]) -> None:
         self.target = target
         self.constants = {name: value for name, value in constants.items() if name in target.fields}
         super().__init__(f"&{target.name}{self.constants}")
@@ -46,7 +47,7 @@ def type_of(argument: object, constants: Mapping[str, int]) -> types.Type:
 
 
 def _lean_type(kind: types.Type, constants: Mapping[str, int]) -> types.Type:
-    if isinstance(kind, types.BaseNamedTuple):
+    if isinstance(kind, _NamedTuple):
         return Reference(kind, constants)
     if isinstance(kind, types.Array):
         if kind.layout != "C" or kind.ndim not in (1, 2):
@@ -79,7 +80,7 @@ def _unbox_span(span: Span, value: ir.Value, context: _UnboxContext) -> NativeVa
 def _unpack(kind: types.Type, value: ir.Value, address: ir.Value, context: _UnboxContext) -> None:
     """Write a Python object out at an address. Nothing can fail, since the kernel was chosen by these very types."""
     builder = context.builder
-    if isinstance(kind, types.BaseNamedTuple):
+    if isinstance(kind, _NamedTuple):
         for place, field in enumerate(kind):
             item = context.pyapi.tuple_getitem(value, place)
             _unpack(field, item, cgutils.gep_inbounds(builder, address, 0, place), context)
@@ -96,7 +97,7 @@ def _unpack(kind: types.Type, value: ir.Value, address: ir.Value, context: _Unbo
 class _Fields(AttributeTemplate):
     key = Reference
 
-    def generic_resolve(self, reference: Reference, name: str) -> types.Type | None:
+    def generic_resolve(self, reference: Reference, name: str) -> types.Type | None:  # type: ignore[override]
         return reference.field(name) if name in reference.target.fields else None
 
 

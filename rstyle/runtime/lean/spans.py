@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.core.datamodel import DataModelManager
-from numba.core.typing import Signature
+from numba.core.typing import Context, Signature
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 Values = Sequence[ir.Value]
@@ -36,8 +36,8 @@ class Span(types.IterableType):
             return self.dtype if self.ndim == 1 else Span(self.dtype, 1)
         if isinstance(index, types.SliceType):
             return self if self.ndim == 1 and not index.has_step else None
-        is_pair = isinstance(index, types.BaseTuple) and len(index) == self.ndim == 2
-        return self.dtype if is_pair and all(isinstance(part, types.Integer) for part in index) else None
+        is_pair = isinstance(index, types.Tuple | types.UniTuple) and len(index) == self.ndim == 2
+        return self.dtype if is_pair else None
 
 
 class Walk(types.SimpleIteratorType):
@@ -68,9 +68,10 @@ def length_of(builder: ir.IRBuilder, span: ir.Value) -> ir.Value:
 
 
 def _address(
-    context: BaseContext, builder: ir.IRBuilder, kinds: Sequence[types.Type], span: ir.Value, index: ir.Value
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, span: ir.Value, index: ir.Value
 ) -> ir.Value:
     """Where ``span[index]`` begins, for one integer or two."""
+    kinds = signature.args
     if isinstance(kinds[1], types.Integer):
         parts = [context.cast(builder, index, kinds[1], types.intp)]
     else:
@@ -85,17 +86,17 @@ def _address(
 
 
 @type_callable(len)
-def _type_length(typing: object) -> Callable[[types.Type], types.Type | None]:
+def _type_length(typing: Context) -> Callable[[types.Type], types.Type | None]:
     return lambda span: types.intp if isinstance(span, Span) else None
 
 
 @type_callable(operator.getitem)
-def _type_read(typing: object) -> Callable[[types.Type, types.Type], types.Type | None]:
+def _type_read(typing: Context) -> Callable[[types.Type, types.Type], types.Type | None]:
     return lambda span, index: span.item(index) if isinstance(span, Span) else None
 
 
 @type_callable(operator.setitem)
-def _type_write(typing: object) -> Callable[[types.Type, types.Type, types.Type], types.Type | None]:
+def _type_write(typing: Context) -> Callable[[types.Type, types.Type, types.Type], types.Type | None]:
     return lambda span, index, value: types.none if isinstance(span, Span) and span.item(index) == span.dtype else None
 
 
@@ -107,7 +108,7 @@ def _length(context: BaseContext, builder: ir.IRBuilder, signature: Signature, v
 @lower_builtin(operator.getitem, Span, types.Integer)
 @lower_builtin(operator.getitem, Span, types.BaseTuple)
 def _read(context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values) -> ir.Value:
-    address = _address(context, builder, signature.args, *values)
+    address = _address(context, builder, signature, *values)
     if isinstance(signature.return_type, Span):
         return new_span(builder, address, builder.extract_value(values[0], _WIDTH))
     return context.unpack_value(builder, signature.return_type, address)
@@ -126,4 +127,4 @@ def _slice(context: BaseContext, builder: ir.IRBuilder, signature: Signature, va
 def _write(context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values) -> None:
     dtype = signature.args[0].dtype
     value = context.cast(builder, values[2], signature.args[2], dtype)
-    context.pack_value(builder, dtype, value, _address(context, builder, signature.args, values[0], values[1]))
+    context.pack_value(builder, dtype, value, _address(context, builder, signature, values[0], values[1]))

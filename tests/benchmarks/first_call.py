@@ -1,0 +1,52 @@
+"""Time each kind of first fit, with nothing compiled, beside R's start: ``python -m tests.benchmarks.first_call``.
+
+Times are the processor's, for the whole process.
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+
+DATA = """
+import numpy as np
+from rstyle import Surv, binomial, cv_glmnet, glmnet
+rng = np.random.default_rng(0)
+wide = rng.normal(size=(60, 200))
+x, y = wide[:, :8], wide[:, 0] + rng.normal(size=60)
+"""
+SPARSE = "import scipy.sparse as sp; "
+FITS = {
+    "Gaussian, from moments": "glmnet(x, y)",
+    "Gaussian, wide": "glmnet(wide, y)",
+    "Gaussian, sparse": SPARSE + "glmnet(sp.csc_array(x * (x > 1)), y)",
+    "Logistic": "glmnet(x, y > 0, 'binomial')",
+    "Logistic, sparse": SPARSE + "glmnet(sp.csc_array(x * (x > 1)), y > 0, 'binomial')",
+    "Poisson": "glmnet(x, np.round(y**2), 'poisson')",
+    "Multinomial": "glmnet(x, np.digitize(y, [-0.5, 0.5]), 'multinomial')",
+    "Cox": "glmnet(x, Surv(np.exp(y), y < 1), 'cox')",
+    "A family object": "glmnet(x, y > 0, binomial('probit'))",
+    "Logistic, cross-validated": "cv_glmnet(x, y > 0, family='binomial')",
+    "Cox, cross-validated": "cv_glmnet(x, Surv(np.exp(y), y < 1), family='cox')",
+}
+
+
+def processor_seconds(*command):
+    with tempfile.TemporaryDirectory() as cache:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        subprocess.run(command, check=True, capture_output=True, env=os.environ | {"NUMBA_CACHE_DIR": cache})
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def main():
+    print("| First fit | Seconds | R's start | Times as long |\n|---|--:|--:|--:|")
+    for name, code in FITS.items():
+        if all(word in name for word in sys.argv[1:]):
+            theirs = processor_seconds(os.environ.get("RSCRIPT", "Rscript"), "-e", "library(glmnet)")
+            ours = processor_seconds(sys.executable, "-c", DATA + code)
+            print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
