@@ -90,6 +90,7 @@ from .linear import glm as glm
 from .linear import lm as lm
 from .linear.estimates import confint_default as confint_default
 from .linear.estimates import df_residual as df_residual
+from .linear.side_by_side import compare_fits as compare_fits
 from .numerics.families import Gamma as Gamma
 from .numerics.families import binomial as binomial
 from .numerics.families import gaussian as gaussian

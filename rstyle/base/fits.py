@@ -30,12 +30,10 @@ from rstyle.values import (
 )
 from rstyle.values.brackets import subscripts_of
 from rstyle.values.labels import positional_labels
+from rstyle.values.reporting import FROM_R_CLASS
 
 _REPORTS = ("to_markdown", "to_html", "to_latex", "to_statsmodels")
 _PLAIN_TYPES: dict[type, Callable[..., object]] = {Double: float, Integer: int, Logical: bool, Text: str}
-
-FROM_R_CLASS: dict[str, Callable[[Vector], object]] = {}
-"""For an R class such as "anova", what turns a value of that class back into the result that has the methods."""
 
 
 class Fit(Wrapper):

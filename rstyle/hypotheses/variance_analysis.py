@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rstyle.base.fits import FROM_R_CLASS
 from rstyle.design import formula as written_formula
 from rstyle.linear import AnovaTable, LinearModel, fit_lm, model_from, snapshot
 from rstyle.results import Call, Part, RFrame, RMatrix, RVector
@@ -18,6 +17,7 @@ from rstyle.rtext.options import OPTIONS, fewer_digits
 from rstyle.runtime.arguments import positions, public
 from rstyle.values import List, Vector, as_int, as_vector, character, integer
 from rstyle.values.printing import Style, printer
+from rstyle.values.reporting import FROM_R_CLASS
 
 _ORTHOGONAL = np.sqrt(np.finfo(float).eps)
 

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rstyle.base.fits import FROM_R_CLASS
 from rstyle.results import Part, RFrame
 from rstyle.rtext.coefficient_table import LEGEND, anova_text, stars
 from rstyle.rtext.identifiers import make_names
-from rstyle.rtext.numbers import format_pvalues
 from rstyle.rtext.terminal import printable
 from rstyle.values import Vector, as_vector, character
 from rstyle.values.printing import Style, printer
+from rstyle.values.reporting import FROM_R_CLASS
 
 _BROOM_NAMES = {
     "Df": "df",
@@ -96,12 +95,11 @@ def _anova_lines(x: Vector, style: Style) -> list[str]:
 
 
 def starred_parts(table: RFrame) -> list[Part]:
-    """A table for a report: p-values in its last column are written as R writes them, with their stars."""
+    """A table for a report: p-values in its last column get their stars."""
     shown = RFrame(table).copy()
     if shown.empty or not _is_p_value(shown.columns[-1]):
         return [shown]
     p_values = shown.iloc[:, -1].to_numpy(dtype=float)
-    shown[shown.columns[-1]] = format_pvalues(p_values, 3, na="")
     codes = stars(p_values)
     return [shown.assign(**{"": codes}), LEGEND] if "".join(codes).strip() else [shown]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -171,7 +171,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         return text.glm_text(self, digits)
 
     def _tables(self) -> list[Part]:
-        return [f"Call: {self.call}", self.coefficients.rename("Coefficient"), text.glm_measures(self)]
+        return [f"Call: {self.call}", self.coefficients.rename("Coefficient"), partial(text.glm_measures, self)]
 
     @public
     def _residuals(self, type: str = "deviance") -> ByRow | ByRows:

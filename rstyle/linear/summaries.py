@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -202,7 +203,7 @@ class LinearSummary(RegressionSummary):
         return text.lm_summary_text(self, digits)
 
     def _tables(self) -> list[Part]:
-        return [*self._coefficient_parts(), text.lm_summary_measures(self), *self._correlation_parts()]
+        return [*self._coefficient_parts(), partial(text.lm_summary_measures, self), *self._correlation_parts()]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -254,7 +255,7 @@ class GlmSummary(RegressionSummary):
         return text.glm_summary_text(self, digits)
 
     def _tables(self) -> list[Part]:
-        return [*self._coefficient_parts(), text.glm_summary_measures(self), *self._correlation_parts()]
+        return [*self._coefficient_parts(), partial(text.glm_summary_measures, self), *self._correlation_parts()]
 
 
 def is_perfect(fit: LinearModel) -> bool:

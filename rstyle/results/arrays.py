@@ -8,10 +8,10 @@ import pandas as pd
 
 from rstyle.errors import InputError
 from rstyle.results.numbering import r_labels
-from rstyle.results.reports import Part, Reportable
 from rstyle.results.values import RMatrix, r_cells, r_names
 from rstyle.rtext.layout import matrix_text
 from rstyle.rtext.options import OPTIONS
+from rstyle.rtext.reports import Part, Reportable
 from rstyle.runtime.arguments import positions
 from rstyle.values import Vector
 

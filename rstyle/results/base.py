@@ -3,7 +3,7 @@
 from typing import Any, ClassVar
 
 from rstyle.errors import ArgumentError, listing, suggestion
-from rstyle.results.reports import Reportable
+from rstyle.rtext.reports import Reportable
 from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import python_name
 

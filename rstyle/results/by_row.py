@@ -12,7 +12,6 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from rstyle.results.reports import Part, Reportable
 from rstyle.results.values import PlainVector, RFrame, RMatrix, RVector, r_names
 from rstyle.values import Matrix, Names, Vector, from_storage, nan_as_na
 from rstyle.values.from_python import frame_value
@@ -24,17 +23,7 @@ ByRows: TypeAlias = RMatrix | Matrix
 _STORED_NAMES, _STORED_DIMNAMES = vars(Vector)["names"], vars(Vector)["dimnames"]
 
 
-class _Reported(Reportable):
-    __slots__ = ()
-
-    def _tables(self: Vector) -> list[Part]:  # type: ignore[misc]
-        return [self.to_pandas()]  # type: ignore[list-item]
-
-    def _repr_html_(self) -> None:  # type: ignore[override]
-        """None, so that a notebook shows R's text."""
-
-
-class RowValues(Vector, _Reported):
+class RowValues(Vector):
     """A vector named after rows. Writing out a million names takes longer than a fit, so that waits for their use."""
 
     __slots__ = ()
@@ -56,8 +45,11 @@ class RowValues(Vector, _Reported):
     def names(self, names: Names) -> None:
         _STORED_NAMES.__set__(self, names)
 
+    def _labelled_alike(self, numbers: np.ndarray) -> RowValues:
+        return RowValues.of(cells_of(numbers), _STORED_NAMES.__get__(self))
 
-class RowGrid(Matrix, _Reported):
+
+class RowGrid(Matrix):
     """A matrix whose rows have no identities. As in `RowValues`, their names are written out when they are used."""
 
     __slots__ = ()
@@ -81,6 +73,9 @@ class RowGrid(Matrix, _Reported):
     @dimnames.setter
     def dimnames(self, dimnames: tuple[Names, ...] | None) -> None:
         _STORED_DIMNAMES.__set__(self, dimnames)
+
+    def _labelled_alike(self, numbers: np.ndarray) -> RowGrid:
+        return RowGrid.of(numbers, *(_STORED_DIMNAMES.__get__(self) or (None, None)))
 
 
 class RowMatrix(RMatrix):

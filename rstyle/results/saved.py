@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NoReturn, Self
 
 from rstyle.errors import InputError
 from rstyle.results.base import Result
-from rstyle.results.reports import Part
+from rstyle.rtext.reports import Part
 from rstyle.runtime.arguments import python_name
 
 _NEEDS_ROWS = frozenset(

@@ -9,15 +9,15 @@ import pandas as pd
 
 from rstyle.errors import InputError
 from rstyle.results.numbering import ByLabel, as_label, is_numbered, r_labels
-from rstyle.results.reports import Part, Reportable, escape_markdown
 from rstyle.rtext.layout import columns_of, matrix_text, vector_text
+from rstyle.rtext.reports import Part, Reportable
 from rstyle.runtime.arguments import FromZero, positions
 from rstyle.values import Names, Position, Positions, Vector, as_value, as_vector, label_of, objects
 from rstyle.values.from_python import frame_value
 
 
 class _Labelled(Reportable):
-    """Reports for a pandas object. Given pandas' own options, they are pandas' own reports, with text escaped."""
+    """Reports for a pandas object, in place of pandas' own, which would write a small p-value as zero."""
 
     def _tables(self: Any) -> list[Part]:
         shown = self.set_axis(r_labels(self.index))
@@ -33,32 +33,6 @@ class _Labelled(Reportable):
         return pickle.loads(pickle.dumps(self))
 
     __copy__ = __deepcopy__
-
-    def _report(self: Any, name: str, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        if not args and options.keys() <= {"digits"}:
-            return getattr(Reportable, name)(self, **options)
-        frame = pd.DataFrame(self)
-        if name == "to_markdown":
-            frame = frame.map(_text_escaped).rename(index=_text_escaped, columns=_text_escaped)
-        else:
-            options.setdefault("escape", True)
-        return getattr(frame, name)(*args, **options)
-
-    def to_markdown(self, *args: Any, **options: Any) -> Any:
-        """The table as Markdown; takes ``digits``, or pandas' options."""
-        return self._report("to_markdown", args, options)
-
-    def to_html(self, *args: Any, **options: Any) -> Any:
-        """The table as HTML; takes ``digits``, or pandas' options."""
-        return self._report("to_html", args, options)
-
-    def to_latex(self, *args: Any, **options: Any) -> Any:
-        """The table as LaTeX; takes ``digits``, or pandas' options."""
-        return self._report("to_latex", args, options)
-
-
-def _text_escaped(cell: Any) -> Any:
-    return escape_markdown(cell) if isinstance(cell, str) else cell
 
 
 class RVector(_Labelled, pd.Series):
@@ -122,12 +96,31 @@ class PlainVector(RVector):
         return r_cells(self)
 
 
+class FrameColumn(_Labelled, pd.Series):
+    """A column or a row of an `RFrame`. It is pandas' Series in all but its reports."""
+
+    @property
+    def _constructor(self) -> type["FrameColumn"]:
+        return FrameColumn
+
+    @property
+    def _constructor_expanddim(self) -> type["RFrame"]:
+        return RFrame
+
+    def _repr_html_(self) -> None:  # type: ignore[override]
+        """None, so that a notebook shows pandas' text."""
+
+
 class RFrame(_Labelled, pd.DataFrame):
     """A data frame that rstyle made, such as ``tidy``'s. It prints as pandas does, and its reports escape text."""
 
     @property
     def _constructor(self) -> Any:
         return type(self)
+
+    @property
+    def _constructor_sliced(self) -> type[pd.Series]:  # type: ignore[override]
+        return FrameColumn
 
     def to_r_value(self) -> Vector:
         return frame_value(pd.DataFrame(self))
@@ -180,7 +173,7 @@ class RMatrix(RFrame):
         return np.broadcast_to(np.asarray(other)[:, None], self.shape)
 
     @property
-    def _constructor_sliced(self) -> Any:  # type: ignore[override]
+    def _constructor_sliced(self) -> type[pd.Series]:  # type: ignore[override]
         return RVector
 
     def _titles(self) -> tuple[str, str] | None:

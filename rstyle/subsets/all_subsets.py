@@ -11,7 +11,7 @@ from rstyle.design.base import INTERCEPT
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results import Part, PlainVector, RMatrix
 from rstyle.results.lists import NamedList
-from rstyle.results.reports import Reportable
+from rstyle.rtext.reports import Reportable
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.subsets.fit import regsubsets
 from rstyle.subsets.inputs import labels_of

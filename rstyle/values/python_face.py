@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 import rstyle.values as values
+from rstyle.rtext.reports import Part, Reportable
 from rstyle.values.protocols import Operators
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class NoSuchAttribute(AttributeError, TypeError):
     """An R value was taken for another kind of object. Like rstyle's other refusals, this is a TypeError too."""
 
 
-class PythonFace(Operators):
+class PythonFace(Operators, Reportable):
     __slots__ = ()
 
     counts_from_one: ClassVar[bool] = False
@@ -64,6 +65,31 @@ class PythonFace(Operators):
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
         return values.to_python.to_numpy(self._vector, dtype)
+
+    def __array_wrap__(
+        self, array: np.ndarray, context: tuple[object, ...] | None = None, return_scalar: bool = False
+    ) -> object:
+        """numpy's functions give plain arrays, but ``np.exp`` keeps the names, since it makes tables of odds ratios."""
+        if context is not None and context[0] is np.exp and array.shape == self.shape:
+            return self._labelled_alike(array)
+        return array[()] if return_scalar else array
+
+    def _labelled_alike(self, numbers: np.ndarray) -> Vector | np.ndarray:
+        """The numbers under this value's names, if it has any."""
+        x = self._vector
+        if isinstance(x, values.DataFrame):
+            if x.length != numbers.shape[1]:
+                return numbers
+            return values.DataFrame([values.double(column) for column in numbers.T], x.names, x.row_names)
+        if x.names is None and x.dimnames is None:
+            return numbers
+        return x.like(values.double(numbers.ravel("F")))
+
+    def _tables(self) -> list[Part]:
+        return values.reporting.parts_of(self._vector)
+
+    def _repr_html_(self) -> None:  # type: ignore[override]
+        """None, so that a notebook shows R's text."""
 
     def to_numpy(self, dtype: DTypeLike | None = None) -> np.ndarray:
         """A copy as a numpy array. Missing numbers are NaN, and missing text is None."""

@@ -32,7 +32,7 @@ def test_slices_print_as_in_r():
     assert repr(RVector({"a": 1.5}).to_frame("x")) == repr(pd.DataFrame({"x": {"a": 1.5}}))
 
 
-def test_pandas_options_still_work_and_escape():
+def test_a_table_without_its_index_is_still_escaped():
     table = RFrame({"term": ["<b>|"]}, index=["row"])
     assert "row" not in table.to_markdown(index=False)
     assert r"&lt;b&gt;\|" in table.to_markdown(index=False)

@@ -13,6 +13,7 @@ from rstyle.results import Part, PlainVector, Result, RFrame
 from rstyle.rng import rnorm
 from rstyle.rng.sampling import sample_places
 from rstyle.rtext.layout import frame_text
+from rstyle.rtext.report_cells import P_VALUE_STEP
 from rstyle.runtime.arguments import flag, match_option, public, unwrapped, whole_number
 
 _RELATIONS = {"two.sided": " != ", "positive": " > ", "negative": " < "}
@@ -65,7 +66,9 @@ class AutocorrelationTest(Result):
             "p.value": self.table.get("p-value", np.nan),
             "autocorrelation": self.table["Autocorrelation"],
         }
-        return RFrame(columns | {"method": "Durbin-Watson Test", "alternative": self.alternative})
+        table = RFrame(columns | {"method": "Durbin-Watson Test", "alternative": self.alternative})
+        table.attrs = self.table.attrs
+        return table
 
 
 @public
@@ -131,7 +134,9 @@ def durbinWatsonTest(
     simulated = _simulated(rows, residuals, lags, whole_number(reps, "reps", 1), method)
     above, below = (simulated > observed).mean(axis=0), (simulated < observed).mean(axis=0)
     p = {"two.sided": 2 * np.minimum(above, 1 - above), "positive": below, "negative": above}[alternative]
-    return AutocorrelationTest(pd.DataFrame(columns | {"p-value": p}), alternative)
+    table = pd.DataFrame(columns | {"p-value": p})
+    table.attrs[P_VALUE_STEP] = (2 if alternative == "two.sided" else 1) / len(simulated)
+    return AutocorrelationTest(table, alternative)
 
 
 def _given_residuals(given: object) -> np.ndarray:

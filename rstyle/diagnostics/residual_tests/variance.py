@@ -42,7 +42,7 @@ class VarianceTest(Result):
         return f"{self._heading()}\nChisquare = {statistic}, Df = {self.Df:g}, p = {p}"
 
     def _tables(self) -> list[Part]:
-        return [self._heading(), RFrame({"Chisquare": [self.ChiSquare], "Df": [self.Df], "p": [self.p]})]
+        return [self._heading(), RFrame({"Chisquare": [self.ChiSquare], "Df": [self.Df], "p-value": [self.p]})]
 
     def tidy(self) -> RFrame:
         """One row, with the columns ``statistic``, ``p.value``, ``parameter`` and ``method``."""
