@@ -1,29 +1,27 @@
 """The plots of pls. Importing this module loads matplotlib."""
 
-import textwrap
+from __future__ import annotations
+
 from collections.abc import Sequence
-from itertools import combinations, cycle, product
-from typing import Any
+from itertools import combinations, product
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
-from matplotlib.ticker import MaxNLocator
 
+from rstyle.components.curve_plots import POINTS, draw_lines, label_axes
 from rstyle.components.prediction import checked_sizes, complete_test_rows, predictions
-from rstyle.components.result import ComponentFit
-from rstyle.components.summaries import MEASURES, Assessment, assess
+from rstyle.components.summaries import MEASURES, assess
 from rstyle.components.text import size_names
 from rstyle.errors import InputError
 from rstyle.graphics import panels
-from rstyle.graphics.labels import LEGEND_PLACES
-from rstyle.results.plotting import literal
 from rstyle.runtime.arguments import match_option
 
+if TYPE_CHECKING:
+    from rstyle.components.result import ComponentFit
+
 _TYPES = ("prediction", "validation", "coefficients", "scores", "loadings", "correlation")
-_COLOURS = ("black", "#DF536B", "#2297E6", "#3C9A2C", "#CD0BBC")
-_DASHES = ("-", "--", ":", "-.")
-_POINTS: dict[str, Any] = {"marker": "o", "markersize": 4, "markerfacecolor": "none"}
 _MOST_PANELS = 36
 _MOST_LEGEND_ENTRIES = 10
 
@@ -62,39 +60,10 @@ def plot_fit(
     return axes[0] if len(axes) == 1 else axes
 
 
-def plot_assessment(
-    assessment: Assessment, style: str, legendpos: str | None, xlab: str, ylab: str | None, main: str | None, ax: Any
-) -> Any:
-    style = match_option(style, ("l", "p", "b", "o"), "type")
-    place = "best" if legendpos is None else LEGEND_PLACES[match_option(legendpos, list(LEGEND_PLACES), "legendpos")]
-    tables = assessment.by_response()
-    axes = panels(ax, len(tables))
-    for panel, (name, table) in zip(axes, tables, strict=True):
-        sizes = assessment.comps if assessment.cumulative else np.arange(table.shape[1])
-        _lines(panel, sizes, table.to_numpy(), list(table.index), style if len(sizes) > 1 else "p")
-        _label(panel, xlab, assessment.type if ylab is None else ylab, name if main is None else main)
-        if len(table) > 1 or legendpos is not None:
-            panel.legend(loc=place, frameon=False)
-    return axes[0] if len(axes) == 1 else axes
-
-
-def _label(ax: Axes, xlab: str, ylab: str, title: str) -> None:
-    ax.set(xlabel=literal(xlab), ylabel=literal(ylab), title=literal(textwrap.fill(title, 36)))
-
-
-def _lines(ax: Axes, places: np.ndarray, curves: np.ndarray, labels: Sequence[str], style: str) -> None:
-    for curve, label, colour, dash, marker in zip(curves, labels, cycle(_COLOURS), cycle(_DASHES), cycle("o^sD")):
-        points: dict[str, Any] = {} if style == "l" else _POINTS | {"marker": marker}
-        ax.plot(
-            places, curve, color=colour, linestyle="" if style == "p" else dash, linewidth=1.2, label=label, **points
-        )
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-
-
 def _profiles(ax: Axes, curves: np.ndarray, labels: Sequence[str], ylab: str, title: str) -> None:
     ax.axhline(0, color="0.8", linewidth=0.8)
-    _lines(ax, np.arange(1, curves.shape[1] + 1), curves, labels, "l" if curves.shape[1] > 1 else "p")
-    _label(ax, "variable", ylab, title)
+    draw_lines(ax, np.arange(1, curves.shape[1] + 1), curves, labels, "l" if curves.shape[1] > 1 else "p")
+    label_axes(ax, "variable", ylab, title)
     if len(labels) <= _MOST_LEGEND_ENTRIES:
         ax.legend(frameon=False)
 
@@ -117,10 +86,10 @@ def _predictions(fit: ComponentFit, sizes: np.ndarray, which: Any, newdata: Any,
         predicted = fit.validation_record.predictions[:, :, sizes - 1]
     axes = _grid(ax, y.shape[1] * len(sizes), "ncomp")
     for panel, (response, model) in zip(axes, product(range(y.shape[1]), range(len(sizes))), strict=True):
-        panel.plot(y[:, response], predicted[:, response, model], color="black", linestyle="", **_POINTS)
+        panel.plot(y[:, response], predicted[:, response, model], color="black", linestyle="", **POINTS)
         if line:
             panel.axline((y[0, response], y[0, response]), slope=1, color="0.4", linewidth=0.8)
-        _label(panel, "measured", "predicted", f"{fit.response_names[response]}, {sizes[model]} comps, {which}")
+        label_axes(panel, "measured", "predicted", f"{fit.response_names[response]}, {sizes[model]} comps, {which}")
     return axes
 
 
@@ -130,8 +99,8 @@ def _pairs(points: np.ndarray, labels: list[str], ax: Any) -> np.ndarray:
     pairs = list(combinations(range(len(labels)), 2))
     axes = _grid(ax, len(pairs), "comps")
     for panel, (first, second) in zip(axes, pairs, strict=True):
-        panel.plot(points[:, first], points[:, second], color="black", linestyle="", **_POINTS)
-        _label(panel, labels[first], labels[second], "")
+        panel.plot(points[:, first], points[:, second], color="black", linestyle="", **POINTS)
+        label_axes(panel, labels[first], labels[second], "")
     return axes
 
 

@@ -77,7 +77,7 @@ class Assessment(Result):
         -------
         Axes or array of Axes
         """
-        from rstyle.components.plots import plot_assessment
+        from rstyle.components.curve_plots import plot_assessment
 
         return plot_assessment(self, type, legendpos, xlab, ylab, main, ax)
 
