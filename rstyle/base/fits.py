@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import ArgumentError
+from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import Wrapper, python_name
 from rstyle.values import (
     DataFrame,
@@ -94,6 +95,8 @@ class Fit(Wrapper):
 
     def print_text(self, digits: int | None = None) -> str:
         """What R's ``print`` writes, without the last newline."""
+        if digits is None and hasattr(self.result, "r_text"):  # Its own printout says more than R's does.
+            return printable(self.result.r_text())
         return repr(self.result) if digits is None else str(self.result.print_text(int(digits)))
 
     def __repr__(self) -> str:

@@ -15,6 +15,10 @@ class FromFormula:
 
     design: Design
 
+    @property
+    def _has_intercept_column(self) -> bool:
+        return self.design.intercept
+
     def _own_rows(self) -> ModelData:
         """The rows that were fitted, for a result that keeps them."""
         raise ArgumentError("this fit keeps no rows of its own; give the rows too, as in model_matrix(fit, data)")
@@ -24,7 +28,7 @@ class FromFormula:
         return self.design.formula
 
     def model_matrix(self, data: object = None) -> ByRows:
-        """The model matrix, with the intercept's column, under the levels, contrasts and knots of the fit.
+        """The model matrix, with any intercept's column, under the levels, contrasts and knots of the fit.
 
         Parameters
         ----------
@@ -32,18 +36,19 @@ class FromFormula:
             The rows to encode; by default those that were fitted, if the fit keeps them.
         """
         rows = self._own_rows() if data is None else self.design.encode(data, name="data")
-        return labelled_matrix(self.design, rows)
+        return labelled_matrix(self.design, rows, self._has_intercept_column)
 
 
-def labelled_matrix(design: Design, rows: ModelData | NewRows) -> ByRows:
-    """The rows' columns after the intercept's, under R's names. It is sparse if they are."""
-    ones = np.ones((rows.x.shape[0], int(design.intercept)))
+def labelled_matrix(design: Design, rows: ModelData | NewRows, intercept: bool) -> ByRows:
+    """The rows' columns after any intercept's, under R's names. It is sparse if they are."""
+    ones = np.ones((rows.x.shape[0], int(intercept)))
+    names = design.coefficient_names if intercept else design.column_names
     if not hasattr(rows.x, "tocsc"):
-        return matrix_by_row(np.hstack([ones, rows.x]), rows.row_labels, design.coefficient_names)
+        return matrix_by_row(np.hstack([ones, rows.x]), rows.row_labels, names)
     from scipy.sparse import hstack
 
     from rstyle.design.labelled_sparse import LabelledSparse
 
     labelled = LabelledSparse(hstack([ones, rows.x], format="csc"))
-    labelled.columns = design.coefficient_names
+    labelled.columns = names
     return labelled

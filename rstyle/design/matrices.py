@@ -9,7 +9,7 @@ from typing import Any
 from rstyle.design.assembly import freeze, over_learnt_levels
 from rstyle.design.frames import Frame, evaluate_frame, frame_table
 from rstyle.design.selection import read_na_action
-from rstyle.errors import InputError, listing, suggestion
+from rstyle.errors import ArgumentError, InputError, listing, suggestion
 from rstyle.formulas.editing import from_fit
 from rstyle.results.by_row import frame_by_row, matrix_by_row
 from rstyle.runtime.arguments import flag, public
@@ -27,6 +27,7 @@ def model_matrix(
     contrasts: Mapping[str, Any] | None = None,
     na_action: Any = "na.omit",
     sparse: bool = False,
+    newdata: object = None,
 ) -> Any:
     """The design matrix of a formula, with R's columns, order and names.
 
@@ -50,6 +51,8 @@ def model_matrix(
         ``"na.omit"`` drops incomplete rows, ``"na.pass"`` keeps them with NaN, and ``"na.fail"`` refuses them.
     sparse : bool
         Whether to build a sparse matrix, straight from the level codes.
+    newdata : DataFrame or dict, optional
+        Another name for ``data``, as ``predict`` has it.
 
     Returns
     -------
@@ -66,6 +69,10 @@ def model_matrix(
     2           1  1  0      4
     3           1  0  1      9
     """
+    if newdata is not None:
+        if data is not None:
+            raise ArgumentError("give either data or newdata, not both")
+        data = newdata
     if not isinstance(object, str):
         return from_fit(object, "model_matrix")(*([] if data is None else [data]))
     action = read_na_action(na_action)

@@ -218,7 +218,7 @@ class Regression(KeepsArguments, Result, ABC):
             Rows to encode as the fitted ones were; by default those themselves.
         """
         rows = self.model_data if data is None else self.model_data.design.encode(data, name="data")
-        return labelled_matrix(self.model_data.design, rows)
+        return labelled_matrix(self.model_data.design, rows, self.model_data.intercept)
 
     def model_frame(self) -> RFrame | Vector:
         """The formula's variables on the rows that were fitted."""

@@ -5,14 +5,14 @@ interaction without its margins, a matrix) the columns themselves become its var
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rstyle.design import Design, ModelData, NewRows, Terms, build_model, terms_of, updated_formula
-from rstyle.design.unfilled import UnfilledMatrix
+from rstyle.design import Design, ModelData, build_model, terms_of, updated_formula
+from rstyle.design.chosen_design import ChosenColumns, dense_columns
 from rstyle.linear.arguments import model_from
 from rstyle.linear.fit import fit_glm, fit_lm
 from rstyle.linear.glm_result import GeneralizedLinearModel
@@ -20,40 +20,10 @@ from rstyle.linear.result import LinearModel
 from rstyle.numerics.distributions import Family
 from rstyle.results import Call
 from rstyle.rtext.identifiers import backticked, make_unique
-from rstyle.values.tables import is_table, read_table
 
 Fit = LinearModel | GeneralizedLinearModel
 
 _USUAL_CONTRASTS = ("contr.treatment", "contr.poly")
-
-
-@dataclass(frozen=True, eq=False)
-class ChosenColumns(Design):
-    """The design of a model whose variables are columns of another. New data may hold either's variables."""
-
-    own: Design
-    parent: Design
-    columns: list[int]
-    column_names: tuple[str, ...]
-    terms: Terms
-    assign: np.ndarray
-    intercept: bool
-    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    contrasts: Mapping[str, Any] = field(default_factory=dict)
-    variables: Mapping[str, Any] = field(default_factory=dict)
-
-    from_formula, learnt = True, frozenset()
-
-    @property
-    def needs_offset(self) -> bool:  # type: ignore[override]
-        return self.parent.needs_offset
-
-    def encode(self, newdata: Any, *, name: str = "newdata", response: bool = False) -> NewRows:
-        plain = is_table(newdata) and not response and not self.terms.offsets
-        if plain and self.terms.names_read <= read_table(newdata, name).places.keys():
-            return self.own.encode(newdata, name=name)
-        rows = self.parent.encode(newdata, name=name, response=response)
-        return replace(rows, x=dense_columns(rows.x, self.columns))
 
 
 @dataclass(frozen=True)
@@ -90,8 +60,7 @@ class Refitting:
             right.append(f"offset({offset})")
         formula = f"{backticked(response)} ~ {' + '.join(right) or 1}{'' if self.intercept else ' - 1'}"
         own = build_model(formula, frame, weights=model.weights)
-        terms, assign = own.design.terms, own.design.assign
-        design = ChosenColumns(own.design, model.design, columns, names, terms, assign, self.intercept)
+        design = ChosenColumns(own.design, model.design, columns)
         arguments = {"formula": formula, "data": frame, "weights": model.weights}
         texts = {"formula": formula} | ({} if model.weights is None else {"weights": "<the weights of the search>"})
         return self._solve(replace(own, design=design), texts, arguments)
@@ -105,12 +74,6 @@ class Refitting:
         # Models made from this one by update() have had no such check, so they keep the tolerance.
         tolerance = {"tol": 0.0} if self.independent else {}
         return replace(fit_lm(model, Call("lm", texts), {**arguments, **tolerance}), arguments=arguments)
-
-
-def dense_columns(x: Any, columns: list[int]) -> np.ndarray:
-    """Some columns of a model's matrix, which may be sparse or not yet filled."""
-    chosen = (x[:] if isinstance(x, UnfilledMatrix) else x)[:, columns]
-    return np.asarray(chosen.toarray() if hasattr(chosen, "toarray") else chosen, dtype=float)
 
 
 def _special_contrasts(design: Design, formula: str) -> dict[str, object]:
@@ -151,5 +114,7 @@ def _texts_of(arguments: Mapping[str, Any], source: Mapping[str, Any], call: Cal
     written = {"data" if name == "y" else name: text for name, text in call.arguments.items()}
     if arguments["subset"] is not source["subset"]:
         written["subset"] = "<the rows of the search>"
-    rest = {name: written[name] for name in ("data", "subset", "weights", "na_action", "offset") if name in written}
+    rest: dict[str, str] = {
+        name: written[name] for name in ("data", "subset", "weights", "na_action", "offset") if name in written
+    }
     return {"formula": arguments["formula"], **rest}

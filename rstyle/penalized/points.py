@@ -144,6 +144,8 @@ class Points:
     def _is_model_matrix(self, newx: Any) -> bool:
         if isinstance(newx, pd.DataFrame):
             return set(newx.columns) - {INTERCEPT} == set(self.design.column_names)
+        if isinstance(newx, Matrix) and (names := newx.labels(1)) is not None:
+            return set(names) - {INTERCEPT} == set(self.design.column_names)
         if is_table(newx):
             return False
         return isinstance(newx, np.ndarray | list | tuple) or hasattr(newx, "tocsc")

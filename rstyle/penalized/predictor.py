@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 import numpy as np
 import pandas as pd
 
+from rstyle.design.from_formula import FromFormula
 from rstyle.errors import ArgumentError, InputError, warn
 from rstyle.penalized.fitting.interpolation import at_lambdas, blend
 from rstyle.penalized.fitting.relaxation import Relaxation
@@ -88,7 +89,7 @@ def relaxed_gamma_at(place: int) -> Callable[[Method], Method]:
     return decorate
 
 
-class Predictor(Result):
+class Predictor(FromFormula, Result):
     """A result that has coefficients and predictions at any lambda."""
 
     @property
@@ -98,6 +99,10 @@ class Predictor(Result):
 
     def points_for(self, query: Query) -> Points:
         return choose_points(self.path_fit, query)
+
+    @property
+    def _has_intercept_column(self) -> bool:
+        return self.design.intercept and self.path_fit.path_family.name != "cox"
 
     @public
     @relaxed_gamma_at(1)

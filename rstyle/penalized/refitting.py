@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import ModelData
-from rstyle.design.from_formula import FromFormula
+from rstyle.design.chosen_design import dense_columns
 from rstyle.errors import InputError
 from rstyle.numerics.families import resolve_family
 from rstyle.penalized.fitting.interpolation import in_use
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from rstyle.penalized.result import GlmnetFit
 
 
-class Refittable(FromFormula, Predictor):
+class Refittable(Predictor):
     """A path, or its cross-validation, that can be given its rows again."""
 
     @public
@@ -122,8 +122,6 @@ def _single_responses(model: ModelData, response: Response, fit: GlmnetFit) -> l
 
 def _proportional_hazards(model: ModelData, columns: list[int], response: Response, ties: str) -> PHRegResults:
     from statsmodels.duration.hazard_regression import PHReg
-
-    from rstyle.linear.chosen_columns import dense_columns
 
     if not columns:
         raise InputError("no column is chosen at this lambda, and a Cox model has no intercept; give a smaller s")

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rstyle.design import Design
-from rstyle.design.from_formula import FromFormula
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.points import Points
 from rstyle.penalized.predictor import Chosen, Predictor, Query, choose_by_rule, choose_points
@@ -20,7 +19,7 @@ from rstyle.results.saved import SavedModel, refuse_without_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SavedPath(FromFormula, SavedModel, Predictor):
+class SavedPath(SavedModel, Predictor):
     """A path with ``coef``, ``predict`` and ``to_r`` at any lambda, and the choices of its cross-validation."""
 
     design: Design

@@ -12,6 +12,7 @@ import numpy as np
 
 from rstyle.design import Design
 from rstyle.design.base import INTERCEPT
+from rstyle.design.chosen_design import ChosenColumns
 from rstyle.design.coding import FactorShape, MatrixShape, Product
 from rstyle.design.essentials import essentials, scored_expressions
 from rstyle.design.formula_design import FormulaDesign
@@ -51,12 +52,7 @@ class Score:
 
 def function_source(design: Design, score: Score) -> str:
     """The source of one R function of a data frame, and of an offset if the fit was given one as numbers."""
-    if isinstance(design, FormulaDesign):
-        design = essentials(design)
-        columns, offsets = list(_model_matrix(design)), _offsets(design)
-    else:
-        assert isinstance(design, MatrixDesign)
-        columns, offsets = list(_given_matrix(design)), []
+    columns, offsets = _columns_and_offsets(design)
     if design.needs_offset:
         offsets.append("(if (is.matrix(newoffset) && count == 1) newoffset[c(1, 1), ] else newoffset)")
     body = [
@@ -72,6 +68,19 @@ def function_source(design: Design, score: Score) -> str:
     lines = "\n".join([*helpers_for("\n".join(body)), *body]).split("\n")
     parameters = "newdata, newoffset" if design.needs_offset else "newdata"
     return "\n".join([f"function({parameters}) {{", *(f"  {line}" for line in lines), "}", ""])
+
+
+def _columns_and_offsets(design: Design) -> tuple[list[str], list[str]]:
+    """The lines that make ``x``, whose first column is of ones, and the expression of each offset."""
+    if isinstance(design, ChosenColumns):
+        lines, offsets = _columns_and_offsets(design.parent)
+        chosen = literals.numbers(np.array([1, *(column + 2 for column in design.columns)]))
+        return [*lines, f"x <- x[, {chosen}, drop = FALSE]"], offsets
+    if isinstance(design, FormulaDesign):
+        design = essentials(design)
+        return list(_model_matrix(design)), _offsets(design)
+    assert isinstance(design, MatrixDesign)
+    return list(_given_matrix(design)), []
 
 
 def _given_matrix(design: MatrixDesign) -> Iterator[str]:

@@ -144,4 +144,10 @@ class MatrixDesign(Record, tag_field="from", tag="matrix"):
     needs_offset: bool = False
 
 
-Design = FormulaDesign | MatrixDesign
+class ChosenDesign(Record, tag_field="from", tag="columns"):
+    parent: FormulaDesign | MatrixDesign
+    chosen: list[int]
+    own: FormulaDesign
+
+
+Design = FormulaDesign | MatrixDesign | ChosenDesign

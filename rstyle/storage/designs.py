@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from rstyle.base.modelling.contrast_codings import LevelCoding, named_contrast
 from rstyle.design import Design
+from rstyle.design.chosen_design import ChosenColumns
 from rstyle.design.coding import FactorShape, MatrixShape, Shapes, lay_out
 from rstyle.design.essentials import NO_ROWS, essentials, evaluated_parts, looks_at_other_rows, scored_expressions
 from rstyle.design.formula_design import FormulaDesign
@@ -15,7 +16,7 @@ from rstyle.formulas.allowed_functions import formula_function
 from rstyle.formulas.scopes import Captured
 from rstyle.formulas.terms import Terms, terms_of
 from rstyle.storage import design_schema as schema
-from rstyle.storage.checks import distinct, finite_array, require
+from rstyle.storage.checks import distinct, finite_array, places, require
 from rstyle.storage.constants import type_from, type_record, value_from, value_record
 from rstyle.storage.learning import learnt_records, state_entry
 from rstyle.syntax.deparsing import deparse
@@ -26,6 +27,14 @@ from rstyle.values.tables import Table
 
 
 def design_record(design: Design) -> schema.Design:
+    if not isinstance(design, ChosenColumns):
+        return _whole_record(design)
+    own = _whole_record(design.own)
+    assert isinstance(own, schema.FormulaDesign)
+    return schema.ChosenDesign(_whole_record(design.parent), [column + 1 for column in design.columns], own)
+
+
+def _whole_record(design: Design) -> schema.FormulaDesign | schema.MatrixDesign:
     columns = list(design.column_names)
     if isinstance(design, MatrixDesign):
         matched_by = "name" if design.labelled else "position"
@@ -81,6 +90,11 @@ def _factor_record(shape: FactorShape) -> schema.Factor:
 
 
 def design_from(record: schema.Design) -> Design:
+    if isinstance(record, schema.ChosenDesign):
+        own, parent = design_from(record.own), design_from(record.parent)
+        chosen = places(record.chosen, len(parent.column_names), "the chosen columns").tolist()
+        require(len(chosen) == len(own.column_names), "the chosen columns are not those of the model's own formula")
+        return ChosenColumns(own, parent, chosen)
     columns = tuple(record.columns)
     if isinstance(record, schema.MatrixDesign):
         require(columns, "the design has no columns")

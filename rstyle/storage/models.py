@@ -7,6 +7,7 @@ import numpy as np
 import rstyle
 from rstyle.components.saved import SavedComponents
 from rstyle.design import Design
+from rstyle.design.chosen_design import ChosenColumns
 from rstyle.errors import ArgumentError
 from rstyle.linear.saved import SavedRegression
 from rstyle.penalized.saved import SavedPath
@@ -40,6 +41,8 @@ def document_of(model: SavedModel) -> schema.Document:
 
 def model_from(document: schema.Document) -> SavedModel:
     design, record = design_from(document.design), document.model
+    is_regression = isinstance(record, schema.Lm | schema.Glm)
+    require(is_regression or not isinstance(design, ChosenColumns), "only an lm or a glm has chosen columns")
     match record:
         case schema.Lm() | schema.Glm():
             return regression_from(record, design)

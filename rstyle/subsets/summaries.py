@@ -12,6 +12,7 @@ import pandas as pd
 from rstyle.graphics import graphical
 from rstyle.results import Part, PlainVector, Result, RFrame, RMatrix
 from rstyle.results.numbering import numbered
+from rstyle.rtext.layout import missingness_lines
 from rstyle.runtime.arguments import public, real_number
 from rstyle.subsets import text
 from rstyle.subsets.search import Subset
@@ -147,8 +148,12 @@ class SubsetSummary(Result):
 
         return plot_criteria(self, ax)
 
-    def _text(self) -> str:
+    def r_text(self) -> str:
+        """The printout of leaps, which does not count the incomplete rows."""
         return text.summary_text(self)
+
+    def _text(self) -> str:
+        return "\n".join([self.r_text(), *missingness_lines(self.obj.model_data.n_omitted)])
 
     def _tables(self) -> list[Part]:
         return text.summary_tables(self)

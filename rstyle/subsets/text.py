@@ -34,7 +34,7 @@ def selection_tables(fit: SubsetSelection) -> list[Part]:
 def summary_text(summary: SubsetSummary) -> str:
     cells, labels, names = summary.table()
     table = matrix_text(list(cells.T), labels, names) if summary.shows_matrix else "NULL"
-    return "\n".join([selection_text(summary.obj), table, *_missingness(summary.obj)])
+    return f"{selection_text(summary.obj)}\n{table}"
 
 
 def summary_tables(summary: SubsetSummary) -> list[Part]:

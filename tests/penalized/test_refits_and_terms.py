@@ -88,6 +88,33 @@ def test_other_rows_may_be_set_aside_for_the_refit():
     assert_allclose(r.coef(refit), r.coef(r.lm("y ~ a + b", table(1))))
 
 
+@pytest.mark.parametrize("s", [1, 0.05])
+def test_a_refit_of_part_of_a_term_is_saved(tmp_path, s):
+    d = table()
+    x = r.model_matrix(f"~ {RIGHT}", d).iloc[:, 1:]
+    from_formula = r.glmnet(f"hit ~ {RIGHT} + offset(o)", d, "binomial", exclude="gv").refit(s, d)
+    from_matrix = r.glmnet(x, d["y"]).refit(s, x=x, y=d["y"])
+    for refit, new in [(from_formula, d), (from_matrix, x)]:
+        r.save_model(refit, tmp_path / "model.json")
+        assert_allclose(r.predict(r.load_model(tmp_path / "model.json"), new), r.predict(refit, new), rtol=0)
+
+
+def test_the_columns_of_records_predict_as_the_records_do():
+    records = table(1, 3).to_dict("records")
+    for left, family, width in [("y", "gaussian", 10), ("Surv(exp(y))", "cox", 9)]:
+        fit = r.glmnet(f"{left} ~ {RIGHT}", table(), family)
+        columns = r.model_matrix(fit, newdata=records)
+        assert columns.shape == (3, width)
+        assert_allclose(r.predict(fit, columns), r.predict(fit, records))
+
+
+def test_through_r_a_summary_of_subsets_is_that_of_leaps():
+    hitters = r.data("Hitters")
+    own = str(r.summary(r.regsubsets("Salary ~ Hits + Runs", hitters)))
+    through_r = str(r.r.summary(r.r.regsubsets("Salary ~ Hits + Runs", hitters)))
+    assert own.splitlines()[2:] == [*through_r.splitlines()[2:], "(59 observations deleted due to missingness)"]
+
+
 REFUSED = {
     "single lambda": lambda d: r.glmnet("y ~ a + b", d).refit(data=d),
     "original 'data'": lambda d: r.glmnet("y ~ a + b", d).refit(0.1),

@@ -106,5 +106,6 @@ class Strata:
 def _levels_of(y: object) -> list[str] | None:
     """The names that ``stratifySurv`` keeps for strata that are not numbers."""
     if isinstance(y, Vector):
-        return y.attributes[STRATA_LEVELS].data.tolist() if STRATA_LEVELS in y.attributes else None
+        levels = y.attributes.get(STRATA_LEVELS)
+        return levels.data.tolist() if isinstance(levels, Vector) else None
     return getattr(y, "strata_levels", None)

@@ -31,10 +31,10 @@ def plot_curves(curves: SurvivalCurves, mark_time: bool, fun: str, ax: Axes | No
     for part in curves.parts:
         time = np.append(min(0.0, part.time[0]), part.time)
         heights = transform(np.pad(part.hazard, [(1, 0), (0, 0)]))
-        marks = {"marker": "+", "markevery": (np.flatnonzero(part.censored) + 1).tolist()} if mark_time else {}
-        lines += ax.step(time, heights, where="post", linewidth=1.2, **marks)
+        marked = (np.flatnonzero(part.censored) + 1).tolist()
+        lines += ax.step(time, heights, where="post", linewidth=1.2, marker="+" if mark_time else "", markevery=marked)
     for number, line in enumerate(lines):
-        line.set_linestyle(_DASHES[number % len(_DASHES)])
+        line.set(linestyle=_DASHES[number % len(_DASHES)])
     if curves.names is not None and 1 < len(lines) <= _MOST_IN_LEGEND:
         ax.legend(lines, [literal(name) for name in curves.names], frameon=False)
     ax.set(xlabel="Time", ylabel=ylabel)

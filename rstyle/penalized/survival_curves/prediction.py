@@ -93,7 +93,8 @@ def survfit(
         new_eta, names, places = centres, None if strata is None else strata.labels, None
     else:
         new_eta, names = _new_predictors(points, newx, newdata, newoffset)
-        places = strata and strata.places_of(newstrata, newx if newdata is None else newdata, len(names))
+        new_rows = newx if newdata is None else newdata
+        places = None if strata is None else strata.places_of(newstrata, new_rows, len(names))
     require_memory(16.0 * len(np.unique(times.stop)) * new_eta.size, "a curve for each new row and lambda")
 
     members = [np.arange(model.n_rows)] if strata is None else strata.members
@@ -112,7 +113,8 @@ def _cox_points(fit: object, s: object) -> Points:
     if isinstance(fit, SavedModel):
         refuse_without_rows("survfit()")
     if not isinstance(fit, Refittable):
-        raise ArgumentError(f"survfit() takes a Cox fit of glmnet or cv_glmnet, not a {type(fit).__name__}")
+        advice = "; for Kaplan-Meier curves, use the package lifelines" if isinstance(fit, str) else ""
+        raise ArgumentError(f"survfit() takes a Cox fit of glmnet or cv_glmnet, not a {type(fit).__name__}{advice}")
     points = fit.points_for(Query(s))
     if points.family.name != "cox":
         raise InputError(f'survfit() needs a fit with family="cox", but this one is {points.family.title}')
@@ -140,10 +142,8 @@ def _new_predictors(points: Points, newx: object, newdata: object, newoffset: ob
     eta = points.linear_predictors(rows, newoffset)[:, 0]
     if eta.shape[1] == 0:
         raise InputError("there are no new rows to give curves for")
-    if newdata is not None or has_row_names(newx):
-        names = [str(name) for name in r_names(rows.row_labels, counts_rows=True)]
-    else:
-        names = [str(number) for number in range(1, eta.shape[1] + 1)]
+    labels = r_names(rows.row_labels, counts_rows=True) if newdata is not None or has_row_names(newx) else None
+    names = list(map(str, range(1, eta.shape[1] + 1) if labels is None else labels))
     if (unknown := ~np.isfinite(eta).all(axis=0)).any():
         raise InputError(f"new rows {listing(np.array(names)[unknown])} have a missing or infinite value, so no curve")
     return eta, names
