@@ -15,6 +15,7 @@ from rstyle.penalized.cross_validation.result import CvGlmnet, ErrorCurve
 from rstyle.penalized.inputs.call_line import capture_call
 from rstyle.penalized.inputs.checked_problem import Problem
 from rstyle.penalized.inputs.responses import require_members
+from rstyle.penalized.inputs.signatures import GlmnetArguments
 from rstyle.penalized.inputs.solver_options import number_vector
 from rstyle.penalized.outputs.predicted_values import has_row_names
 from rstyle.penalized.result import GlmnetFit
@@ -121,8 +122,54 @@ def cv_glmnet(
     >>> round(cv.lambda_1se, 6)
     0.702647
     """
-    arguments = dict(locals())
-    call = capture_call(cv_glmnet, arguments)
+    arguments = GlmnetArguments(
+        x=x,
+        y=y,
+        family=family,
+        weights=weights,
+        offset=offset,
+        alpha=alpha,
+        nlambda=nlambda,
+        lambda_min_ratio=lambda_min_ratio,
+        lambda_=lambda_,
+        standardize=standardize,
+        intercept=intercept,
+        thresh=thresh,
+        dfmax=dfmax,
+        pmax=pmax,
+        exclude=exclude,
+        penalty_factor=penalty_factor,
+        lower_limits=lower_limits,
+        upper_limits=upper_limits,
+        maxit=maxit,
+        type_gaussian=type_gaussian,
+        type_logistic=type_logistic,
+        standardize_response=standardize_response,
+        type_multinomial=type_multinomial,
+        relax=relax,
+        trace_it=trace_it,
+        cox_ties=cox_ties,
+        control=control,
+        maxp=maxp,
+        path=path,
+        formula=formula,
+        data=data,
+        subset=subset,
+        na_action=na_action,
+        contrasts=contrasts,
+        sparse=sparse,
+    )
+    validation = {
+        "type_measure": type_measure,
+        "nfolds": nfolds,
+        "foldid": foldid,
+        "alignment": alignment,
+        "grouped": grouped,
+        "keep": keep,
+        "parallel": parallel,
+        "gamma": gamma,
+    }
+    call = capture_call(cv_glmnet, {**arguments, **validation})
     problem, threads = Problem.read(arguments, _USUAL_FITS), _threads(parallel)
     if problem.options.nlambda < 2 if problem.options.lambdas is None else len(problem.options.lambdas) < 2:
         raise InputError("cv_glmnet needs more than one value of lambda to choose among")
@@ -130,7 +177,7 @@ def cv_glmnet(
     folds, sizes = choose_folds(problem.model, nfolds, foldid)
     _check_training_classes(problem, folds, len(sizes))
     gammas = _gammas(gamma) if problem.relaxation else ()
-    plan = _plan(problem, arguments, sizes.sum() / len(sizes), gammas)
+    plan = _plan(problem, type_measure, alignment, grouped, keep, sizes.sum() / len(sizes), gammas)
     if plan.needs_rows:
         _ = problem.model.x  # Where the rows are not in memory this refuses, before any work is done.
     solution, outcomes = run_folds(FoldSamples(problem, folds, sizes), plan, threads)
@@ -181,10 +228,18 @@ def _check_training_classes(problem: Problem, folds: np.ndarray, count: int) -> 
             require_members(classes[folds != fold], labels, f"the rows outside fold {fold}")
 
 
-def _plan(problem: Problem, arguments: dict[str, Any], fold_size: float, gammas: tuple[float, ...]) -> Plan:
+def _plan(
+    problem: Problem,
+    type_measure: str,
+    alignment: str,
+    grouped: bool,
+    keep: bool,
+    fold_size: float,
+    gammas: tuple[float, ...],
+) -> Plan:
     """The scoring that was asked for, or with a warning what R puts in its place."""
-    family, grouped = problem.family, flag(arguments["grouped"], "grouped")
-    measure, default = match_option(arguments["type_measure"], _MEASURES, "type_measure"), next(iter(family.measures))
+    family, grouped = problem.family, flag(grouped, "grouped")
+    measure, default = match_option(type_measure, _MEASURES, "type_measure"), next(iter(family.measures))
     if measure not in family.measures:
         if measure != "default":
             offered = ", ".join(family.measures)
@@ -199,12 +254,12 @@ def _plan(problem: Problem, arguments: dict[str, Any], fold_size: float, gammas:
     elif family.name != "cox" and grouped and fold_size < 3:
         warn("grouped=False enforced, since there are < 3 observations per fold")
         grouped = False
-    by_fraction = match_option(arguments["alignment"], ("lambda", "fraction"), "alignment") == "fraction"
+    by_fraction = match_option(alignment, ("lambda", "fraction"), "alignment") == "fraction"
     if by_fraction and problem.options.lambdas is not None:
         warn('alignment="fraction" is not available when lambda_ is given; "lambda" used instead')
         by_fraction = False
     by_row = not (grouped or measure in CONCORDANCES or family.name == "cox")
-    return Plan(measure, grouped, by_row, flag(arguments["keep"], "keep"), by_fraction, tuple(sorted({*gammas, 1.0})))
+    return Plan(measure, grouped, by_row, flag(keep, "keep"), by_fraction, tuple(sorted({*gammas, 1.0})))
 
 
 def _report(complaints: list[str], outcomes: list[FoldOutcome]) -> None:

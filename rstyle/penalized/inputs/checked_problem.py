@@ -17,6 +17,7 @@ from rstyle.penalized.families import PathFamily
 from rstyle.penalized.fitting.fitted_rows import MomentSample, RowSample, Sample
 from rstyle.penalized.fitting.relaxation import Relaxation
 from rstyle.penalized.inputs.responses import Response, check_class_sizes, code_response
+from rstyle.penalized.inputs.signatures import DataArguments, GlmnetArguments
 from rstyle.penalized.inputs.solver_options import count_limit, excluded_columns, read_options
 from rstyle.penalized.solver import DenseRows, Options, column_major, prefers_moments, sparse_moments
 from rstyle.penalized.survival.strata import with_strata_in_response
@@ -39,7 +40,7 @@ class Problem:
     uses_moments: bool = True  # rather than the rows
 
     @classmethod
-    def read(cls, arguments: Mapping[str, Any], fits: int = 1) -> "Problem":
+    def read(cls, arguments: GlmnetArguments, fits: int = 1) -> "Problem":
         """The problem that the arguments of ``glmnet`` state, to be fitted about so many times."""
         family = PathFamily.of(arguments["family"], arguments["cox_ties"])
         intercept = flag(arguments["intercept"], "intercept")
@@ -167,25 +168,32 @@ def _call_with(function: Callable[..., Any], values: dict[str, Any]) -> Any:
     return function(**(values if takes_any else {p.name: values[p.name] for p in named if p.name in values}))
 
 
-def read_model(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None = None) -> ModelData:
+def read_model(arguments: DataArguments, variables: Mapping[str, Any] | None = None) -> ModelData:
     """The model of either call form: ``(x, y)``, or a formula and its data."""
     x, y, formula = arguments["x"], arguments["y"], arguments["formula"]
     if x is None and formula is None:
         raise ArgumentError("give x and y, or a formula and data")
     if formula is not None and x is not None:
         raise ArgumentError("give either x or formula, not both")
-    if formula is not None or isinstance(x, str):
+    text = x if isinstance(x, str) else formula
+    if text is not None:
         if y is not None and arguments["data"] is not None:
             raise ArgumentError("y does not go with a formula, which names the response itself")
-        passed = {key: arguments[key] for key in ("subset", "weights", "offset", "na_action", "contrasts")}
-        data = arguments["data"] if y is None else y
-        sparse = flag(arguments["sparse"], "sparse")
-        text = with_strata_in_response(formula or x)
         return build_model(
-            text, data, drop_unused_levels=False, sparse=sparse, variables=variables, borrow=True, **passed
+            with_strata_in_response(text),
+            arguments["data"] if y is None else y,
+            subset=arguments["subset"],
+            weights=arguments["weights"],
+            offset=arguments["offset"],
+            na_action=arguments["na_action"],
+            contrasts=arguments["contrasts"],
+            drop_unused_levels=False,
+            sparse=flag(arguments["sparse"], "sparse"),
+            variables=variables,
+            borrow=True,
         )
     for name in _FORMULA_ONLY:
-        if arguments[name] is not None:
+        if arguments.get(name) is not None:
             raise ArgumentError(f"{name}= goes with a formula, not with a matrix x")
     if y is None:
         raise ArgumentError("y is missing: give the response, or a formula in place of x")
