@@ -78,8 +78,14 @@ def _numeric_columns(model: ModelData) -> Iterator[tuple[str, np.ndarray]]:
             yield first, kept
 
 
+def is_large(frame: pd.DataFrame) -> bool:
+    """Whether a copy would cost more than a little."""
+    height, width = frame.shape
+    return height * width > CHEAP_CELLS
+
+
 def needs_watching(data: Any) -> bool:
     """Whether it is a frame that a fit keeps without a copy."""
     if isinstance(data, pd.DataFrame):
-        return data.size > CHEAP_CELLS
+        return is_large(data)
     return type(data).__module__.startswith(("polars.", "pyarrow.")) and hasattr(data, "shape") and len(data.shape) == 2

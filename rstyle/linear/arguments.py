@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.design import ModelData, build_model
-from rstyle.design.edits import CHEAP_CELLS, EditWatch, needs_watching
+from rstyle.design.edits import EditWatch, is_large, needs_watching
 from rstyle.errors import FormulaError, InputError
 from rstyle.formulas.caller_names import ABSENT, caller_variable
 from rstyle.formulas.code import carried_variables
@@ -26,6 +26,7 @@ from rstyle.linear.pickled_arguments import (
 from rstyle.syntax.nodes import names_in
 from rstyle.syntax.parsing import parse_expression, parse_formula
 from rstyle.values import Vector
+from rstyle.values.tables import Table
 
 _MODEL_ARGUMENTS = ("subset", "weights", "offset", "na_action", "contrasts")
 _WATCH = "watch on the data"
@@ -65,10 +66,12 @@ def _is_edited(arguments: Mapping[str, Any]) -> bool:
 
 
 def frozen(value: Any) -> Any:
+    if value is None or type(value) in (bool, float, str):
+        return value
     if isinstance(value, pd.DataFrame):
         # From version 3, pandas copies the columns by itself, and only once either side writes to them.
         # That misses a write to an array that the frame was made from, so a frame is copied if small, and else watched.
-        return value.copy(deep=value.size <= CHEAP_CELLS or pd.__version__.startswith("2."))
+        return value.copy(deep=not is_large(value) or pd.__version__.startswith("2."))
     if isinstance(value, pd.Series | Vector):
         return value.copy()
     if isinstance(value, dict):
@@ -100,11 +103,15 @@ def inherited_variables(variables: Mapping[str, Any], changes: Mapping[str, Any]
 
 
 def model_from(
-    arguments: Mapping[str, Any], variables: Mapping[str, Any] | None = None, same_rows: bool = False
+    arguments: Mapping[str, Any],
+    variables: Mapping[str, Any] | None = None,
+    same_rows: bool = False,
+    table: Table | None = None,
 ) -> ModelData:
     """The model data that the arguments of `lm` or `glm` describe, with an earlier fit's ``variables``.
 
-    With ``same_rows``, an unpickled fit's rows will do even if the new formula would have had more.
+    With ``same_rows``, an unpickled fit's rows will do even if the new formula would have had more. ``table`` is the
+    `ModelData.source` of an earlier model of the same data, whose columns need not be read again.
     """
     if variables is not None and _is_edited(arguments):
         raise InputError(
@@ -118,7 +125,7 @@ def model_from(
         )
     if lost := [name for name in EXPRESSIONS if isinstance(arguments.get(name), KeptRows)]:
         raise InputError(f"a pickled fit keeps its {lost[0]} only for the rows that it used; give {lost[0]}= again")
-    model = _built(arguments, variables)
+    model = _built(arguments if table is None else {**arguments, "data": table}, variables)
     if _WATCH in arguments:
         arguments[_WATCH].add(model, arguments["data"])
     return model

@@ -6,13 +6,15 @@ are accurate and cheap, and small models can share each array operation, whose o
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
 
-from rstyle.numerics.irls import GlmProblem, irls, warn_of_trouble, working_problem
+from rstyle.numerics.irls import GlmProblem, GlmSolution, irls, warn_of_trouble, working_problem
 from rstyle.numerics.lapack import dtrtri
 from rstyle.numerics.least_squares import model_factor
+from rstyle.numerics.nearby_fits import nearby_fits
 from rstyle.numerics.triangle import triangle_of, triangularise
 
 T = TypeVar("T")
@@ -60,6 +62,17 @@ def fit_batch(
                 state = (active, stack, padding, offsets, eta, mu, deviance)
                 active, stack, padding, offsets, eta, mu, deviance = (each[going] for each in state)
     return final_eta, final_deviance
+
+
+def fit_neighbours(
+    x: np.ndarray, intercept: bool, problem: GlmProblem, fitted: GlmSolution, masks: Sequence[np.ndarray]
+) -> Iterator[tuple[int, float]]:
+    """What `fit_subsets` gives, but sooner where a model on all or some of the columns is ``fitted`` already."""
+    ranks, deviances = nearby_fits(x, intercept, problem, fitted, masks)
+    unsolved = np.isnan(deviances).tolist()
+    others = fit_subsets(x, intercept, problem, list(compress(masks, unsolved)))
+    for rank, deviance, is_unsolved in zip(ranks.tolist(), deviances.tolist(), unsolved, strict=True):
+        yield next(others) if is_unsolved else (rank, deviance)
 
 
 def fit_subsets(
@@ -134,7 +147,7 @@ def _evaluate(eta: np.ndarray, problem: GlmProblem) -> tuple[np.ndarray, np.ndar
     """Each fit's means and deviance, which is NaN outside the family's range."""
     family = problem.family
     mu = family.linkinv(eta)
-    deviance = family.dev_resids(problem.y, mu, problem.weights).sum(axis=1)
+    deviance = problem.deviances(mu)
     if not (family.valideta(eta) and family.validmu(mu)):
         deviance[[not (family.valideta(one) and family.validmu(means)) for one, means in zip(eta, mu, strict=True)]] = (
             np.nan

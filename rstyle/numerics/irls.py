@@ -5,6 +5,7 @@ The standard errors come from the weights of the last least-squares step, which 
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,11 @@ from rstyle.errors import InputError, warn
 from rstyle.numerics.distributions import Binomial, Family, Gaussian, Poisson
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares, least_squares
 from rstyle.numerics.links import EPSILON
+from rstyle.numerics.reweighting import Reweighting, has_accurate_basis
 from rstyle.numerics.triangle import MOST_CONDITION, SMALL_CELLS, triangle_of
+
+# Up to this size, a basis for the columns is worth its copy of them.
+_MOST_REWEIGHTED_CELLS = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,20 @@ class GlmProblem:
     control: Control = Control()
 
     def deviance(self, mu: np.ndarray) -> float:
-        return float(self.family.dev_resids(self.y, mu, self.weights).sum())
+        return float(self.deviances(mu))
+
+    def deviances(self, mu: np.ndarray) -> np.ndarray:
+        """The deviance of each row of means."""
+        if self._failures is None:
+            return np.asarray(self.family.dev_resids(self.y, mu, self.weights).sum(axis=-1))
+        # With outcomes of 0 and 1, only the probability of the observed one needs its logarithm.
+        return np.asarray(-2 * (self.weights * np.log(np.abs(self._failures - mu))).sum(axis=-1))
+
+    @cached_property
+    def _failures(self) -> np.ndarray | None:
+        """``1 - y``, for a binomial response that is all 0 and 1."""
+        is_binary = isinstance(self.family, Binomial) and not (self.y * (1 - self.y)).any()
+        return 1 - self.y if is_binary else None
 
     def take(self, rows: np.ndarray) -> "GlmProblem":
         trials = None if self.trials is None else self.trials[rows]
@@ -116,14 +134,12 @@ def _iterate(
         raise InputError(f"cannot find valid starting values for the {family.link} link: give some as start=")
     # With a constant variance and the identity link, every step solves the same problem.
     is_linear = isinstance(family, Gaussian) and family.link == "identity"
-    previous, boundary, collinear = start, False, False
+    previous, boundary, steps = start, False, _Steps(x, intercept, control)
     for iteration in range(1, control.maxit + 1):
         if iteration == 1 or not is_linear:
             response, weights = working_problem(problem, eta, mu)
-            step = _weighted_fit(x, intercept, response, weights, control, collinear)
+            step = steps.fit(response, weights)
             proposed = step.spread(step.estimates, 0.0)
-            if iteration == 1 and x.size > SMALL_CELLS:
-                collinear = bool(step.aliased.any()) or step.inflation(int(intercept)) > MOST_CONDITION
         before = deviance
         coefficients, eta, mu, deviance = _valid_step(x, problem, proposed, previous)
         boundary |= coefficients is not proposed
@@ -136,6 +152,28 @@ def _iterate(
     warn_of_trouble(family, mu, converged, boundary)
     step = replace(step, estimates=coefficients[step.kept])
     return GlmSolution(step, eta, mu, weights, deviance, iteration, converged, boundary)
+
+
+class _Steps:
+    """The least-squares fits of one iteration, each by the quickest route that the last decomposition allows."""
+
+    def __init__(self, x: np.ndarray, intercept: bool, control: Control) -> None:
+        self._x, self._intercept, self._control = x, intercept, control
+        self._decomposed: LeastSquares | None = None
+        self._reweighting: Reweighting | None = None
+
+    def fit(self, response: np.ndarray, weights: np.ndarray) -> LeastSquares:
+        x, last, collinear = self._x, self._decomposed, False
+        if last is not None:
+            if self._reweighting is None and x.size <= _MOST_REWEIGHTED_CELLS and has_accurate_basis(last):
+                self._reweighting = Reweighting(last, x)
+            if self._reweighting is not None and (step := self._reweighting.fit(response, weights)) is not None:
+                return step
+            if x.size > SMALL_CELLS:
+                collinear = bool(last.aliased.any()) or last.inflation(int(self._intercept)) > MOST_CONDITION
+        self._reweighting = None
+        self._decomposed = _weighted_fit(x, self._intercept, response, weights, self._control, collinear)
+        return self._decomposed
 
 
 def _valid_step(

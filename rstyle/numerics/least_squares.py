@@ -52,6 +52,8 @@ class LeastSquares:
 
     def spread(self, values: np.ndarray, fill: float = np.nan) -> np.ndarray:
         """Values for the kept columns (along the first axis) laid out over all the columns."""
+        if len(self.kept) == self.factor.shape[1]:
+            return values.astype(float, order="C")
         full = np.full((self.factor.shape[1], *values.shape[1:]), fill)
         full[self.kept] = values
         return full
@@ -105,10 +107,9 @@ class LeastSquares:
 
     def inestimable(self, x: np.ndarray, tolerance: float = TOLERANCE) -> np.ndarray:
         """A mask of the rows that break a dependence among the columns, so that the fit says nothing about them."""
-        aliased = self.aliased
-        if not aliased.any():
+        if self.rank == self.factor.shape[1]:
             return np.zeros(len(x), bool)
-        first, dependence = int(self.intercept), self.dependence()
+        aliased, first, dependence = self.aliased, int(self.intercept), self.dependence()
         sizes, fitted_gap = np.abs(dependence), self.alias_gaps(tolerance)
         unknown, step = np.empty(len(x), bool), max(_BLOCK_CELLS // len(aliased), 16)
         for start in range(0, len(x), step):

@@ -64,8 +64,11 @@ class Logit(Link):
         return np.log(mu / (1 - mu))
 
     def linkinv(self, eta: Floats) -> Floats:
-        odds = np.exp(np.minimum(eta, LOGIT_LIMIT))
-        odds = np.where(eta < -LOGIT_LIMIT, EPSILON, np.where(eta > LOGIT_LIMIT, 1 / EPSILON, odds))
+        if np.abs(eta).max(initial=0.0) <= LOGIT_LIMIT:
+            odds = np.exp(eta)
+        else:
+            odds = np.exp(np.minimum(eta, LOGIT_LIMIT))
+            odds = np.where(eta < -LOGIT_LIMIT, EPSILON, np.where(eta > LOGIT_LIMIT, 1 / EPSILON, odds))
         return odds / (1 + odds)
 
     def mu_eta(self, eta: Floats) -> Floats:

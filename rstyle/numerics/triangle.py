@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from rstyle.numerics.blocks import Rows, as_index, rows_by_fold
-from rstyle.numerics.lapack import dtpqrt, dtrtri
+from rstyle.numerics.lapack import dgeqrf, dtpqrt, dtrtri
 from rstyle.numerics.means import pool, split_mean
 from rstyle.numerics.moments import Moments, row_moments
 
@@ -19,6 +20,8 @@ SMALL_CELLS = 20_000
 _LEAST_SIZE = 1e-140
 # LAPACK's panel for folding a block into the triangle is quickest at about a twelfth of the columns, within these.
 _PANEL_WIDTHS = (8, 32)
+# Up to this size numpy's checks around a QR decomposition cost more than the decomposition.
+_DIRECT_CELLS = 2500
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +56,18 @@ class Triangle:
 
 def triangularise(matrix: np.ndarray, rows: int | None = None) -> np.ndarray:
     """The R of an unpivoted QR decomposition, with rows of zeros added if it has fewer than min(rows, columns)."""
-    factor = np.asarray(np.linalg.qr(matrix, mode="r"))
+    if 0 < matrix.size <= _DIRECT_CELLS:
+        packed = dgeqrf(np.asarray(matrix, float))[0][: matrix.shape[1]]
+        factor = np.where(_upper_mask(*packed.shape), packed, 0.0)
+    else:
+        factor = np.asarray(np.linalg.qr(matrix, mode="r"))
     missing = min(rows or 0, matrix.shape[1]) - len(factor)
     return np.vstack([factor, np.zeros((missing, matrix.shape[1]))]) if missing > 0 else factor
+
+
+@lru_cache(maxsize=64)
+def _upper_mask(height: int, width: int) -> np.ndarray:
+    return np.arange(height)[:, None] <= np.arange(width)
 
 
 def triangle_of(

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from rstyle.errors import ArgumentError, InputError
 from rstyle.linear import GeneralizedLinearModel, LinearModel
 from rstyle.runtime.arguments import flag, match_option, public, real_number
+from rstyle.runtime.threads import one_blas_thread
 from rstyle.stepwise.refitting import with_variables_of
 from rstyle.stepwise.result import Path, SelectedGlm, SelectedLinearModel, selected
 from rstyle.stepwise.rules import ByCriterion, ByTest
@@ -15,6 +17,9 @@ from rstyle.stepwise.search import Search
 from rstyle.stepwise.single_terms import current_model
 from rstyle.stepwise.tables import Measure
 from rstyle.stepwise.text import Trace, path_heading
+
+# Up to here, the products in a search are over before BLAS has woken its other threads.
+_MOST_ROWS_ON_ONE_THREAD = 5000
 
 
 @public
@@ -171,7 +176,9 @@ def _select(
     rule = ByTest.checked(p_enter, p_remove, direction) if by_test else ByCriterion()
     printer = Trace(measure.like_mass) if real_number(trace, "trace") else None
     search = Search(Scope.read(scope, fit.terms), direction, measure, rule, printer, keep)
-    stops = search.run(model, real_number(steps, "steps", 0))
+    is_small_glm = isinstance(fit, GeneralizedLinearModel) and fit.model_data.n_rows <= _MOST_ROWS_ON_ONE_THREAD
+    with one_blas_thread() if is_small_glm else nullcontext():
+        stops = search.run(model, real_number(steps, "steps", 0))
     heading = path_heading(fit.terms.formula, model.terms.formula) if measure.like_mass else ""
     path = Path.of(stops, measure.criterion_name(model), heading)
     return selected(model.fitted(), path, None if keep is None else [stop.kept for stop in stops])

@@ -1,4 +1,4 @@
-"""The neighbours of a ``glm``. Each is fitted from the family's own start, as in R, so that its digits are R's."""
+"""The neighbours of a ``glm``. Where the start matters to their digits, it is the family's own, as in R."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from rstyle.design import ModelData, Terms
 from rstyle.linear import GeneralizedLinearModel
-from rstyle.numerics.batches import fit_subsets
+from rstyle.numerics.batches import fit_neighbours
 from rstyle.numerics.irls import GlmSolution, irls, rao_score
 from rstyle.runtime.progress import progress
 from rstyle.stepwise.current_model import CurrentModel, Neighbours
@@ -55,7 +55,7 @@ class GlmModel(CurrentModel):
     ) -> Neighbours:
         problem, measures = self.fit.problem, [(base.step.rank, base.deviance, np.nan)]
         x, intercept = model.x, model.intercept
-        fits = fit_subsets(x, intercept, problem, masks)
+        fits = fit_neighbours(x, intercept, problem, base, masks)
         with progress(len(masks), "Fitting candidates") as bar:
             for mask in masks:
                 if with_scores and not are_larger:

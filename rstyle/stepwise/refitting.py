@@ -44,7 +44,7 @@ def on_rows_of(fit: Fit, larger: Terms) -> Fit:
 
 
 def _model(fit: Regression, terms: Terms) -> ModelData:
-    return model_from(_arguments(fit, terms), fit.model_data.design.variables)
+    return model_from(_arguments(fit, terms), fit.model_data.design.variables, table=fit.model_data.source)
 
 
 def _fitted(fit: Fit, model: ModelData) -> Fit:
