@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib import colormaps
+from matplotlib import colormaps, rcParams
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
 from rstyle.errors import InputError
 from rstyle.graphics import axes_for, panels
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 # Curves differ in both colour and dash, so that they can be told apart in grey.
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)), (0, (2, 2)))
+# More curves than this cannot be told apart, and a line of its own for each takes most of the time.
+_MOST_LINES = 100
 _INCHES_PER_LABEL = 0.125
 _POINTS_PER_DIGIT = 9.0
 
@@ -57,9 +60,14 @@ def _panel_curves(fit: "GlmnetFit", path: Path, type_coef: str) -> dict[str, np.
 
 def _draw_curves(ax: Axes, places: np.ndarray, curves: np.ndarray, names: list[str], label: bool) -> None:
     entered = np.flatnonzero(curves.any(axis=0))
-    lines = ax.plot(places, curves[:, entered], linewidth=1.2, marker="o" if len(places) == 1 else "")
-    for number, (line, j) in enumerate(zip(lines, entered, strict=True)):
-        line.set(label=literal(names[j]), linestyle=_DASHES[number % len(_DASHES)])
+    if len(entered) > _MOST_LINES and len(places) > 1 and not label:
+        _draw_crowd(ax, places, curves[:, entered])
+        lines = []
+    else:
+        lines = ax.plot(places, curves[:, entered], linewidth=1.2, marker="o" if len(places) == 1 else "")
+    for number, line in enumerate(lines):
+        line.set_label(literal(names[entered[number]]))
+        line.set_linestyle(_DASHES[number % len(_DASHES)])
     if len(entered) == 0:
         ax.plot(places, np.zeros(len(places)), color="black", linewidth=1.2)
     counts, counted = np.count_nonzero(curves, axis=1), np.arange(len(places))
@@ -67,6 +75,21 @@ def _draw_curves(ax: Axes, places: np.ndarray, curves: np.ndarray, names: list[s
         points = label_curves(ax, lines, on_right=places[-1] >= places[0])
         counted = _spaced(places, _POINTS_PER_DIGIT * (len(str(counts.max())) + 1) / points)
     counts_on_top(ax, places[counted], counts[counted])
+
+
+def _draw_crowd(ax: Axes, places: np.ndarray, curves: np.ndarray) -> None:
+    """Draw the curves as one artist. Only the last to enter is drawn along zero, where it hides all the others."""
+    points = np.stack(np.broadcast_arrays(places, curves.T), axis=-1)
+    starts = np.maximum((curves != 0).argmax(axis=0) - 1, 0)
+    starts[starts.argmax()] = 0
+    colours = rcParams["axes.prop_cycle"].by_key().get("color", "black")
+    crowd = LineCollection(
+        [line[start:] for line, start in zip(points, starts, strict=True)], colors=colours, linewidths=1.0
+    )
+    crowd.set_in_layout(False)
+    ax.add_collection(crowd, autolim=False)
+    ax.update_datalim([(places.min(), curves.min()), (places.max(), curves.max())])
+    ax.autoscale_view()
 
 
 def _spaced(places: np.ndarray, share: float) -> np.ndarray:
