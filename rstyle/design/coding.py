@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, pairwise, product
 from typing import Any, NamedTuple
 
@@ -25,6 +26,9 @@ from rstyle.values.columns import (
 from rstyle.values.memory import LABEL_BYTES, require_memory
 from rstyle.values.variables import Variables
 
+_MOST_REMEMBERED = 100
+"""The most levels, or columns, of what is kept for the next fit of a loop."""
+
 
 @dataclass(frozen=True, eq=False)
 class FactorShape:
@@ -35,7 +39,7 @@ class FactorShape:
     """The contrast's name or matrix."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class MatrixShape:
     labels: tuple[str, ...]
     names: tuple[str, ...] | None
@@ -84,13 +88,20 @@ def learn_shapes(
         elif isinstance(value, Coded):
             try:
                 levels = _levels(value, rows, terms.frame_names[i], drop_unused_levels)
-                choice = choices.get(i) or value.contrast or ContrastChoice()
-                shapes[i] = FactorShape(
-                    levels, value.kind == "logical", *resolve(choice, levels, value.kind == "ordered")
-                )
+                choice = choices.get(i) or value.contrast
+                make = _remembered_shape if choice is None and len(levels) <= _MOST_REMEMBERED else _factor_shape
+                shapes[i] = make(levels, value.kind, choice)
             except InputError as error:
                 raise terms.expressions[i].error(str(error)) from None
     return shapes
+
+
+def _factor_shape(levels: tuple[str, ...], kind: str, choice: ContrastChoice | None) -> FactorShape:
+    return FactorShape(levels, kind == "logical", *resolve(choice or ContrastChoice(), levels, kind == "ordered"))
+
+
+# Equal factors then have the very same shape, by which `lay_out` knows them again.
+_remembered_shape = lru_cache(maxsize=256)(_factor_shape)
 
 
 def _read_choices(contrasts: Any, terms: Terms, values: Variables) -> dict[int, ContrastChoice]:
@@ -124,6 +135,20 @@ def refuse_spoilt_numbers(value: Column, name: str, is_response: bool = False) -
 
 def lay_out(terms: Terms, shapes: Shapes, dense_rows: int) -> Layout:
     """Place and name the columns, once it is clear that `dense_rows` rows of them fit in memory."""
+    factors = (shape for shape in shapes.values() if isinstance(shape, FactorShape))
+    if len(terms.members) > _MOST_REMEMBERED or any(len(shape.levels) > _MOST_REMEMBERED for shape in factors):
+        return _new_layout(terms, shapes, dense_rows)
+    layout = _remembered_layout(terms, tuple(shapes.items()), dense_rows)
+    _require_room(dense_rows, len(layout.names), terms.intercept)
+    return Layout(layout.steps, layout.names, layout.assign.copy())
+
+
+@lru_cache(maxsize=16)
+def _remembered_layout(terms: Terms, shapes: tuple[tuple[int, FactorShape | MatrixShape], ...], rows: int) -> Layout:
+    return _new_layout(terms, dict(shapes), rows)
+
+
+def _new_layout(terms: Terms, shapes: Shapes, dense_rows: int) -> Layout:
     margins = _Margins(terms, shapes)
     shaped = set(shapes)
     codings = {

@@ -19,6 +19,8 @@ from rstyle.values.columns import (
 )
 from rstyle.values.variables import Variables
 
+_FEW_CELLS = 5000
+
 Entries = tuple[np.ndarray | None, Any, Any]
 """Rows, columns and values. With no rows, the values are one whole column."""
 
@@ -37,6 +39,9 @@ def fill_dense(
         for step in layout.steps:
             if isinstance(step, Run):
                 _fill_run(columns[step.start : step.start + len(step.variables)], step, values, rows)
+            elif complete and step.width * n <= _FEW_CELLS and (levels := _indicated_levels(step)) is not None:
+                codes = take(values[step.parts[0][0]], rows).codes
+                columns[step.start : step.start + step.width] = levels.take(codes) == np.arange(step.width)[:, None]
             else:
                 _place(columns, _entries(step, values, rows, complete))
     return whole.T
@@ -57,6 +62,12 @@ def borrow_dense(layout: Layout, values: Variables, rows: np.ndarray | None, n: 
         return fill_dense(layout, values, chosen, len(chosen), complete=True)
 
     return UnfilledMatrix((n, len(layout.names)), rows_of)
+
+
+def _indicated_levels(term: Product) -> np.ndarray | None:
+    """The column of each level, if the term is no more than one factor's indicators."""
+    coding = term.parts[0][1]
+    return coding.column_of_level if coding is not None and len(term.parts) == 1 else None
 
 
 def _place(columns: np.ndarray, found: Iterator[Entries]) -> None:
@@ -81,6 +92,10 @@ def _fill_run(target: np.ndarray, run: Run, values: Variables, rows: np.ndarray 
 
 
 def _copy_columns(target: np.ndarray, columns: list[np.ndarray], rows: np.ndarray | None) -> None:
+    if target.size <= _FEW_CELLS:
+        for line, column in zip(target, columns, strict=True):
+            line[:] = column if rows is None else column[rows]
+        return
     for height, picked, span in tiles(columns, rows):
         tile, parts = target[span, height], parts_of(columns[span], picked)
         if tile.flags.c_contiguous:

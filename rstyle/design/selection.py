@@ -28,6 +28,7 @@ from rstyle.values.variables import Variables
 
 _ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
 _LONG = 4096
+_FEW_CELLS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +152,8 @@ def _suspects(values: Variables) -> Iterator[int]:
 
 def _not_finite(columns: list[Any]) -> list[int]:
     if not columns:
+        return []
+    if len(columns[0]) * len(columns) <= _FEW_CELLS and np.isfinite(np.concatenate(columns)).all():
         return []
     if len(columns[0]) >= _LONG and all(column.flags.c_contiguous for column in columns):
         with np.errstate(all="ignore"):

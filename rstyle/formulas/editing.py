@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from rstyle.errors import ArgumentError
@@ -47,12 +48,19 @@ def formula(x: object, /, **variables: object) -> Formula:
     if not isinstance(x, str):
         refuse_unknown("formula", variables, ())
     code = x if isinstance(x, str) else from_fit(x, "formula")()
+    if not variables and isinstance(code, str):
+        return Formula(_respaced(str(code)), carried_variables(code))
     tree = parse_formula(code).tree
     spellings = {python_name(node.value): node.value for node in walk(tree) if node.kind in ("name", "call")}
     given = {
         name if name in spellings.values() else spellings.get(name, name): value for name, value in variables.items()
     }
-    return Formula(deparse(tree, keep_integers=True), carried_variables(code) | given)
+    return Formula(_respaced(str(code)), carried_variables(code) | given)
+
+
+@lru_cache(maxsize=128)
+def _respaced(code: str) -> str:
+    return deparse(parse_formula(code).tree, keep_integers=True)
 
 
 def update(object: Any, formula_: str | None = None, **changes: Any) -> Any:

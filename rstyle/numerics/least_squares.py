@@ -53,7 +53,7 @@ class LeastSquares:
     def spread(self, values: np.ndarray, fill: float = np.nan) -> np.ndarray:
         """Values for the kept columns (along the first axis) laid out over all the columns."""
         if len(self.kept) == self.factor.shape[1]:
-            return values.astype(float, order="C")
+            return values.astype(type(fill), order="C")
         full = np.full((self.factor.shape[1], *values.shape[1:]), fill)
         full[self.kept] = values
         return full

@@ -28,6 +28,7 @@ from rstyle.values.protocols import Indexer
 _BREAK_AFTER = 60
 _MOST_ITEMS = 10
 _PYTHON_FACTOR = re.compile(re.escape(PYTHON_CALL) + r'\("((?:[^"\\]|\\.)*)"(?:, (?:`[^`]*`|[\w.]+))*\)')
+_LEAST_SCIENTIFIC = 100_000
 
 
 class Call:
@@ -44,7 +45,8 @@ class Call:
     def capture(cls, function: Callable[..., Any], values: Mapping[str, Any], name: str | None = None) -> "Call":
         """The running call of ``function``, from the value of each of its parameters; ``name`` is R's for it."""
         frame, defaults = caller_frame(), _defaults(function)
-        given = {key: values[key] for key, default in defaults.items() if not _is_default(values[key], default)}
+        changed = [(key, values[key]) for key, default in defaults.items() if values[key] is not default]
+        given = {key: value for key, value in changed if not _equals_default(value, defaults[key])}
         texts = {key: _constant(key, value) for key, value in given.items()}
         opaque = {key: given[key] for key, text in texts.items() if text is None}
         # Code typed at a plain prompt or run by exec has no source to read later.
@@ -155,8 +157,8 @@ def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
     return {p.name: p.default for p in parameters if p.name != "self" and p.kind is not p.VAR_KEYWORD}
 
 
-def _is_default(value: Any, default: Any) -> bool:
-    return value is default or (type(value) is type(default) and isinstance(value, str | float) and value == default)
+def _equals_default(value: Any, default: Any) -> bool:
+    return type(value) is type(default) and isinstance(value, str | float) and value == default
 
 
 def _constant(key: str, value: Any) -> str | None:
@@ -166,6 +168,8 @@ def _constant(key: str, value: Any) -> str | None:
         return " ".join(value.split()) if is_code else quoted(value)
     if value is None or isinstance(value, bool | np.bool_):
         return "NULL" if value is None else str(value).upper()
+    if type(value) is int and abs(value) < _LEAST_SCIENTIFIC:
+        return str(value)
     if isinstance(value, int | float | np.integer):
         return as_character(float(value))
     return None

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,6 +15,8 @@ from rstyle.rtext.reports import Part, Reportable
 from rstyle.runtime.arguments import FromZero, positions
 from rstyle.values import Names, Position, Positions, Vector, as_value, as_vector, label_of, objects
 from rstyle.values.from_python import frame_value
+
+_MOST_REMEMBERED = 10_000
 
 
 class _Labelled(Reportable):
@@ -199,7 +202,15 @@ def r_names(axis: pd.Index, counts_rows: bool = False) -> Names:
     shown = _shown(axis, counts_rows)
     if shown is None:
         return None
+    if shown.dtype == np.int64 and len(shown) <= _MOST_REMEMBERED:
+        return _number_names(shown.to_numpy().tobytes()).copy()
     return objects(map(str if shown.dtype.kind in "iu" else label_of, shown.tolist()))
+
+
+@lru_cache(maxsize=8)
+def _number_names(numbers: bytes) -> np.ndarray:
+    """A loop of predictions names the same rows again and again."""
+    return objects(map(str, np.frombuffer(numbers, np.int64).tolist()))
 
 
 def _shown(axis: pd.Index, counts_rows: bool = False) -> pd.Index | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from rstyle.errors import InputError
 from rstyle.values.vectors import Array, DataFrame, Vector
 
 _POSITIONAL = "(by position)"
+_MOST_REMEMBERED = 10_000
 
 
 def positional_labels(names: int | Iterable[object]) -> pd.Index:
@@ -22,7 +24,15 @@ def positional_labels(names: int | Iterable[object]) -> pd.Index:
     """
     if isinstance(names, int):
         return pd.RangeIndex(1, names + 1, name=_POSITIONAL)
+    if isinstance(names, np.ndarray) and names.dtype.kind == "i" and len(names) <= _MOST_REMEMBERED:
+        return _numbered_labels(names.tobytes(), names.dtype).view()
     return pd.Index(names, dtype=getattr(names, "dtype", None), name=_POSITIONAL)  # type: ignore[no-any-return, call-overload]
+
+
+@lru_cache(maxsize=8)
+def _numbered_labels(numbers: bytes, dtype: np.dtype) -> pd.Index:
+    """A loop of small fits asks for the same labels again and again, and pandas is slow to make them."""
+    return pd.Index(np.frombuffer(numbers, dtype), name=_POSITIONAL)
 
 
 def are_identities(labels: pd.Index) -> bool:

@@ -24,6 +24,8 @@ from rstyle.values.vectors import DataFrame, List, Matrix, Vector
 
 _REPEATED = -1
 _LEAST_BLOCK = 16
+_LEAST_MIXED = 32
+"""Among fewer columns of several types, looking for blocks costs more than it saves."""
 _SHORT_COLUMN = 4096
 """Copying a column of fewer rows costs less than asking pandas for it by itself."""
 WITHHELD = Ellipsis
@@ -123,8 +125,8 @@ class WatchedTable(Table):
 class _PandasTable(Table):
     def __init__(self, data: pd.DataFrame) -> None:
         self._data, self._columns = data, dict[int, object]()
-        self._keys = np.asarray(data.columns, dtype=object).tolist()
-        is_text = data.columns.inferred_type == "string" and not data.columns.hasnans
+        self._keys = np.asarray(data.columns.array, dtype=object).tolist()
+        is_text = set(map(type, self._keys)) == {str}
         super().__init__(tuple(self._keys if is_text else map(str, self._keys)), self._column, data.index)
         self._has_plain_keys = is_text and len(self.places) == len(self.names)
 
@@ -139,11 +141,14 @@ class _PandasTable(Table):
 
     def _numeric_blocks(self, names: Sequence[str | None]) -> dict[int, np.ndarray]:
         """pandas builds a Series for each column that is asked for, which wide data cannot afford."""
-        if min(len(names), len(self.names)) < _LEAST_BLOCK:
+        width = min(len(names), len(self.names))
+        if width < _LEAST_BLOCK:
             return {}
         places = np.fromiter(map(self.places.get, names, repeat(_REPEATED)), np.intp, len(names))  # type: ignore[arg-type]
         dtypes = self._data.dtypes.tolist()
         is_uniform = dtypes.count(dtypes[0]) == len(dtypes)
+        if width < _LEAST_MIXED and not is_uniform and len(self._data) < _SHORT_COLUMN:
+            return {}
         kinds = np.zeros_like(places) if is_uniform else np.fromiter(map(id, dtypes), np.int64, len(dtypes))[places]
         follows = (np.diff(places) == 1) & (np.diff(kinds) == 0) & (places[:-1] >= 0)
         starts = np.flatnonzero(np.append(True, ~follows))
@@ -190,6 +195,8 @@ def read_value(raw: object, name: str) -> Column | Table:
 
 
 def is_table(raw: object) -> bool:
+    if isinstance(raw, pd.DataFrame):
+        return True
     if isinstance(raw, np.ndarray):
         return raw.dtype.names is not None
     if isinstance(raw, Vector):

@@ -55,7 +55,9 @@ class Problem:
     def score(self, columns: Iterable[int]) -> Subset:
         """The subset of these independent columns, with its RSS from a QR decomposition of its own."""
         ordered = sorted(columns)
-        return Subset(float(self._effects(ordered)[len(ordered) :].sum()), tuple(ordered))
+        size = len(ordered)
+        left = self._factor(ordered).item(size, size) if size < len(self.matrix) else 0.0
+        return Subset(left * left, tuple(ordered))
 
     def prefixes(self, order: Sequence[int]) -> list[Subset]:
         """The subsets made of the first one, two, ... of these independent columns."""
@@ -65,7 +67,12 @@ class Problem:
 
     def _effects(self, order: Sequence[int]) -> np.ndarray:
         """The sum of squares that each column explains in turn, then what is left (if the rows leave any)."""
-        return np.square(dgeqrf(self.matrix.take([*order, -1], axis=1), overwrite_a=True)[0][: len(order) + 1, -1])
+        return np.square(self._factor(order)[: len(order) + 1, -1])
+
+    def _factor(self, order: Sequence[int]) -> np.ndarray:
+        """LAPACK's QR decomposition of these columns and the response, with R in its upper triangle."""
+        factor: np.ndarray = dgeqrf(self.matrix.take([*order, -1], axis=1))[0]
+        return factor
 
 
 def best_of_each_size(subsets: Iterable[Subset], nbest: int) -> list[Subset]:

@@ -45,7 +45,7 @@ class Walk:
         levels, nbest = rivals.shape
         nodes = np.zeros((levels, 5), np.int64)
         nodes[:, SLOT] = np.arange(levels)
-        nodes[0, [FREE, SMALLEST, LARGEST]] = len(order), smallest, levels - 1
+        nodes[0, FREE], nodes[0, SMALLEST], nodes[0, LARGEST] = len(order), smallest, levels - 1
         cutoff = rivals[:, 0] * (1 - LEAST_RELATIVE_GAIN) - LEAST_GAIN
         members = np.full((levels, nbest, levels), -1, np.int16)
         return cls(kernel, state, order, nodes, (cutoff, rivals.copy(), members, np.zeros(levels, np.int64)))
@@ -81,8 +81,9 @@ class Walk:
     def found(self) -> list[list[int]]:
         """The columns of the subsets that took a rival's place."""
         members = self.board[2]
-        places = np.argwhere(members[:, :, 0] >= 0).tolist()
-        return [self.order[members[size, rank, :size]].tolist() for size, rank in places]
+        sizes, ranks = (members[:, :, 0] >= 0).nonzero()
+        padded = self.order[members[sizes, ranks]].tolist()
+        return [columns[:size] for columns, size in zip(padded, sizes.tolist(), strict=True)]
 
     def open_branch(self, depth: int) -> tuple[np.ndarray, np.ndarray, int]:
         """What is left at a depth of the Givens tree: the fixed columns, the free ones, and how many may be added."""
