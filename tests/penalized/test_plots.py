@@ -68,3 +68,12 @@ def test_ticks_stay_apart_where_long_names_squeeze_the_curves(d):
         boxes = sorted(tuple(label.get_window_extent().intervalx) for label in axes.get_xticklabels())
         assert len(boxes) > 1
         assert all(left[1] < right[0] for left, right in pairwise(boxes))
+
+
+def test_a_crowd_of_curves_is_one_collection_within_the_limits():
+    rng = np.random.default_rng(0)
+    fit = glmnet(rng.normal(size=(20, 150)), rng.normal(size=20), alpha=0)
+    ax, beta = fit.plot(), fit.beta.to_numpy()
+    (crowd,) = ax.collections
+    np.testing.assert_allclose([curve[:, 1] for curve in crowd.get_segments()], beta)
+    assert ax.get_ylim()[0] < beta.min() < beta.max() < ax.get_ylim()[1]
