@@ -1,8 +1,11 @@
 """The algorithms by which R turns uniforms into draws from other distributions.
 
 Each takes ``word`` and ``state``, the function and the address through which numpy's generator gives its next 32
-bits. A ``fill_`` kernel overwrites ``out``; its parameters are valid, and of length 1 or as long as ``out``. The
-constants are the papers', rounded as there: more digits would accept other candidates than R does.
+bits. A ``fill_`` kernel overwrites ``out``; its parameters are valid, and of length 1 or as long as ``out``.
+
+The methods and their constants are those of the published algorithms that are named beside them. Their test is R's
+stream: the draws must equal those recorded from R. Do not refine a constant, since more digits could accept other
+candidates than R does.
 """
 
 import math

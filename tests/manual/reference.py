@@ -8,19 +8,23 @@ import textwrap
 
 import rstyle
 import rstyle.estimators
+from tests.manual.r_names import r_blocks
 
+# Each area of the page, with the packages whose public names it lists.
 AREAS = {
-    "datasets": "Data",
-    "design": "Formulas",
-    "rng": "Random numbers",
-    "linear": "Linear models",
-    "numerics": "Families",
-    "stepwise": "Stepwise selection",
-    "diagnostics": "Collinearity and ranking",
-    "subsets": "Best subsets",
-    "penalized": "The elastic net",
-    "components": "Dimension reduction",
-    "generics": "Generics",
+    "Data": ["datasets"],
+    "Formulas": ["formulas", "design"],
+    "Random numbers": ["rng"],
+    "Linear models": ["linear", "numerics"],
+    "Stepwise selection": ["stepwise"],
+    "Best subsets": ["subsets"],
+    "The elastic net": ["penalized"],
+    "Dimension reduction": ["components", "principal"],
+    "Diagnostics": ["diagnostics", "influence", "remedies"],
+    "Tests and the bootstrap": ["hypotheses", "bootstrap"],
+    "Saving and reporting": ["storage", "results"],
+    "Porting": ["porter"],
+    "Generics": ["generics"],
 }
 RESULTS = [
     "linear.LinearModel",
@@ -92,20 +96,27 @@ def result_entries(path, seen):
         yield f"As for {owner}: {', '.join(keys)}."
 
 
-def reference_text():
+def names_by_area():
+    area_of = {package: area for area, packages in AREAS.items() for package in packages}
     by_area = {area: [] for area in AREAS}
-    for name in sorted(rstyle.__all__, key=str.lower):
-        by_area[getattr(rstyle, name).__module__.split(".")[1]].append(name)
-    index = [
-        f"| {AREAS[area]} | {', '.join(f'[{n}](#{n.lower()})' for n in names)} |" for area, names in by_area.items()
-    ]
+    for name in sorted(set(rstyle.__all__) - {"r"}, key=lambda name: (name.lower(), name)):
+        package = getattr(rstyle, name).__module__.split(".")[1]
+        by_area[area_of[package]].append(name)
+    return by_area
+
+
+def reference_text():
+    by_area = names_by_area()
+    index = [f"| {area} | {', '.join(f'[{n}](#{n.lower()})' for n in names)} |" for area, names in by_area.items()]
     blocks = [
         "# Reference",
-        "Built from the docstrings, which `help()` shows too. The methods of fits are under [Results](#results).",
+        "This page is built from the docstrings, which `help()` shows too. The methods of fits are under\n"
+        "[Results](#results), and base R's functions are under [What r holds](#what-r-holds).",
         "\n".join(["| Area | Names |", "|---|---|", *index]),
+        *r_blocks(),
     ]
     for area, names in by_area.items():
-        blocks += [f"## {AREAS[area]}", *(entry(name, getattr(rstyle, name), 3) for name in names)]
+        blocks += [f"## {area}", *(entry(name, getattr(rstyle, name), 3) for name in names)]
     blocks += ["## Estimators", "In `rstyle.estimators`."]
     blocks += [entry(name, getattr(rstyle.estimators, name), 3) for name in rstyle.estimators.__all__]
     seen = {}

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.manual.pages import PAGES, ROOT, with_true_output
+from tests.manual.pages import PAGES, REFERENCE, ROOT, with_true_output
 from tests.manual.reference import reference_text
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -23,8 +23,16 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@each_page
+def test_links_to_headings_find_them(page):
+    for target, anchor in re.findall(r"\]\((?!http)([\w./-]*)#([\w-]+)\)", page.read_text(encoding="utf-8")):
+        text = (page.parent / (target or page.name)).read_text(encoding="utf-8")
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+        assert anchor in {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_the_reference_is_current():
-    assert reference_text() == (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    assert reference_text() == REFERENCE.read_text(encoding="utf-8")
 
 
 def test_the_lecture_runs_and_saves_its_plots(tmp_path):
