@@ -10,6 +10,7 @@ from rstyle.runtime.arguments import python_name
 # Each topic, with the packages or modules that enter its functions. The first that fits a function counts.
 TOPICS = {
     "Vectors": ["base.vectors"],
+    "New vectors and matrices": ["base.matrices.making"],
     "Types, names and attributes": ["base.objects"],
     "Indexing as functions": ["base.operators"],
     "Factors": ["base.factors"],

@@ -8,6 +8,7 @@ import textwrap
 
 import rstyle
 import rstyle.estimators
+from rstyle.results import Result
 from tests.manual.r_names import r_blocks
 
 # Each area of the page, with the packages whose public names it lists.
@@ -22,7 +23,7 @@ AREAS = {
     "Dimension reduction": ["components", "principal"],
     "Diagnostics": ["diagnostics", "influence", "remedies"],
     "Tests and the bootstrap": ["hypotheses", "bootstrap"],
-    "Saving and reporting": ["storage", "results"],
+    "Saving a model": ["storage"],
     "Porting": ["porter"],
     "Generics": ["generics"],
 }
@@ -34,13 +35,14 @@ RESULTS = [
     "subsets.cv_result.CrossValidatedSubsets",
     "penalized.result.GlmnetFit",
     "penalized.cross_validation.result.CvGlmnet",
+    "penalized.survival_curves.result.SurvivalCurves",
     "components.result.ComponentFit",
 ]
 # What a result offers to rstyle's other modules, and not to users.
 INTERNAL_METHODS = {
     *("by_response", "chosen_places", "cooks_values", "deleted_sigma", "label_rows", "mixed_path", "model_formula"),
     *("observed_responses", "padded", "points_for", "points_of", "profile_limits", "residual_values"),
-    *("standardised_values", "without_rows"),
+    *("notebook_html", "print_text", "report_parts", "standardised_values", "without_rows"),
 }
 SHARED_METHODS = {"keys", "to_html", "to_latex", "to_markdown"}
 
@@ -120,6 +122,7 @@ def reference_text():
     blocks += ["## Estimators", "In `rstyle.estimators`."]
     blocks += [entry(name, getattr(rstyle.estimators, name), 3) for name in rstyle.estimators.__all__]
     seen = {}
-    blocks += ["## Results", "Each also has `to_markdown()`, `to_html()` and `to_latex()`."]
+    blocks += ["## Results", "Each has `to_markdown`, and also `to_html` and `to_latex` with the same arguments."]
+    blocks += [entry("to_markdown", Result.to_markdown, 3)]
     blocks += [block for path in RESULTS for block in result_entries(path, seen)]
     return "\n\n".join(blocks) + "\n"
