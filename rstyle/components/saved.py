@@ -64,7 +64,7 @@ class SavedComponents(FromFormula, SavedModel):
         """The source of an R function of a data frame, which predicts from `ncomp` components; by default all."""
         from rstyle.rsource import Score, function_source
 
-        if np.size(ncomp) != 1:
+        if ncomp is not None and np.size(ncomp) != 1:
             raise InputError(f"to_r() takes one ncomp, not {np.size(ncomp)}")
         estimates = np.array(self.coef(ncomp, intercept=True))[:, :, 0]
         estimates[1:] /= self.x_scale[:, None]

@@ -127,7 +127,8 @@ def _refuse_one_for_each_row(design: FormulaDesign, count: int, node: Node) -> N
 
 
 def _needed_state(design: FormulaDesign, parts: list[Node]) -> dict[str, object]:
-    learnt, needed = without_unused_levels(design, design.state), {}
+    learnt = without_unused_levels(design, design.state)
+    needed: dict[str, object] = {}
     for part in parts:
         if part.kind not in ("call", "index", "member"):
             continue

@@ -51,7 +51,7 @@ class SavedRegression(FromFormula, SavedModel):
 
     def coef(self, complete: bool = True) -> RVector:
         """The coefficients; if `complete`, with NaN for the aliased ones."""
-        return self.coefficients if flag(complete, "complete") else self.coefficients.iloc[self.solution.kept]
+        return self.coefficients if flag(complete, "complete") else RVector(self.coefficients.iloc[self.solution.kept])
 
     @public
     def vcov(self, complete: bool = True, *, dispersion: float | None = None) -> RMatrix:

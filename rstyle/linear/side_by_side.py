@@ -134,7 +134,10 @@ def compare_fits(
 
 def _by_name(fits: Sequence[object], names: Sequence[str] | None) -> dict[str, object]:
     if len(fits) == 1 and isinstance(fits[0], Mapping):
-        fits, names = list(fits[0].values()), list(fits[0]) if names is None else names
+        named = fits[0]
+        fits = list(named.values())
+        if names is None:
+            names = list(named)
     elif len(fits) == 1 and isinstance(fits[0], list | tuple):
         fits = fits[0]
     if not fits:

@@ -20,7 +20,10 @@ _MOST_REMEMBERED = 10_000
 
 
 class _Labelled(Reportable):
-    """Reports for a pandas object, in place of pandas' own, which would write a small p-value as zero."""
+    """Reports for a pandas object, in place of pandas' own, which would write a small p-value as zero.
+
+    Their arguments are not pandas', so the type checker is told to allow that in each class that has both bases.
+    """
 
     def _tables(self: Any) -> list[Part]:
         shown = self.set_axis(r_labels(self.index))
@@ -38,7 +41,7 @@ class _Labelled(Reportable):
     __copy__ = __deepcopy__
 
 
-class RVector(_Labelled, pd.Series):
+class RVector(_Labelled, pd.Series):  # type: ignore[misc]
     """A named vector, whose labels are identities. ``pd.Series(vector)`` gives the plain pandas object."""
 
     @property
@@ -99,7 +102,7 @@ class PlainVector(RVector):
         return r_cells(self)
 
 
-class FrameColumn(_Labelled, pd.Series):
+class FrameColumn(_Labelled, pd.Series):  # type: ignore[misc]
     """A column or a row of an `RFrame`. It is pandas' Series in all but its reports."""
 
     @property
@@ -114,7 +117,7 @@ class FrameColumn(_Labelled, pd.Series):
         """None, so that a notebook shows pandas' text."""
 
 
-class RFrame(_Labelled, pd.DataFrame):
+class RFrame(_Labelled, pd.DataFrame):  # type: ignore[misc]
     """A data frame that rstyle made, such as ``tidy``'s. It prints as pandas does, and its reports escape text."""
 
     @property

@@ -88,7 +88,7 @@ def _of_plain_doubles(symbol: str, left: object, right: object) -> Vector | None
     else:
         return None
     with np.errstate(all="ignore"):
-        result = Vector(ARITHMETIC[symbol](first, second), "double")
+        result = Vector(ARITHMETIC[symbol](first, second), "double")  # type: ignore[arg-type]
     result.names = names
     return result
 

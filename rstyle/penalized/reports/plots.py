@@ -67,7 +67,7 @@ def _draw_curves(ax: Axes, places: np.ndarray, curves: np.ndarray, names: list[s
         lines = ax.plot(places, curves[:, entered], linewidth=1.2, marker="o" if len(places) == 1 else "")
     for number, line in enumerate(lines):
         line.set_label(literal(names[entered[number]]))
-        line.set_linestyle(_DASHES[number % len(_DASHES)])
+        line.set(linestyle=_DASHES[number % len(_DASHES)])
     if len(entered) == 0:
         ax.plot(places, np.zeros(len(places)), color="black", linewidth=1.2)
     counts, counted = np.count_nonzero(curves, axis=1), np.arange(len(places))
