@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from rstyle.graphics import axes_for
+from rstyle.graphics.fitting import NameFitter
 from rstyle.graphics.pages import make_room
 from rstyle.results.plotting import literal
 
@@ -29,7 +30,8 @@ def inflation_bars(labels: Iterable[object], heights: np.ndarray, title: str, ax
             str(guide), (guide, 1), (0, 3), xycoords=("data", "axes fraction"), textcoords="offset points", ha="center"
         )
     values = [f"{height:,.0f}" if height >= 100 else f"{height:.3g}" for height in heights]
-    ax.bar_label(bars, values, padding=3, fontsize="small", bbox={"facecolor": "white", "linewidth": 0, "pad": 0.5})
+    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+    NameFitter(ax, "y", ax.bar_label(bars, values, padding=3, fontsize="small", bbox=backing))
     longest = float(heights.max(initial=max(_GUIDES)))
     if longest > _MOST_LINEAR:
         ax.set_xscale("log")

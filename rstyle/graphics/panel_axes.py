@@ -63,7 +63,7 @@ def panels(ax: object, count: int, size: tuple[float, float] | None = None) -> n
         given = np.array(ax, dtype=object).ravel()
         if len(given) < count:
             raise InputError(f"this plot has {count} panels, so ax must hold {count} Axes, not {len(given)}")
-        return given[:count]
+        return _fitted(given[:count])
     if _goes_on_device():
         axes, look = next_axes(count), look_of("plot")
         for each in axes:
@@ -77,4 +77,14 @@ def panels(ax: object, count: int, size: tuple[float, float] | None = None) -> n
     rows = math.ceil(count / columns)
     size = size if count == 1 else (_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * rows)
     figure = plt.figure(figsize=size, layout="constrained")
-    return np.array([figure.add_subplot(rows, columns, place + 1) for place in range(count)], dtype=object)
+    return _fitted(np.array([figure.add_subplot(rows, columns, place + 1) for place in range(count)], dtype=object))
+
+
+def _fitted(axes: np.ndarray) -> np.ndarray:
+    """Several panels in a small figure get smaller text."""
+    from rstyle.graphics.fitting import PanelFitter
+
+    if len(axes) > 1:
+        for each in axes:
+            PanelFitter(each)
+    return axes

@@ -90,7 +90,10 @@ class HypothesisTest(Result):
     def _tables(self) -> list[Part]:
         numbers = _by_name(self.statistic) | _by_name(self.parameter) | {"p-value": float(self.p_value)}
         table = pd.DataFrame([numbers | _by_name(self.estimate)])
-        return ["\n".join([self.method, f"data: {self.data_name}", *self._inferences(OPTIONS.digits)]), table]
+        return [self._report_heading, table]
+
+    def _report_heading(self, digits: int) -> str:
+        return "\n".join([self.method, f"data: {self.data_name}", *self._inferences(digits)])
 
     def tidy(self) -> RFrame:
         """One row, with broom's columns."""

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator
 
+from rstyle.graphics.fitting import Fitter, size_in_points
 from rstyle.graphics.smoothing import lowess
 from rstyle.results.plotting import literal
 
@@ -41,41 +43,60 @@ def lowess_curve(ax: Axes, x: np.ndarray, y: np.ndarray, iterations: int) -> Non
     ax.plot(x[order], smooth, color="tab:red", linewidth=1.4, label="_lowess")
 
 
-def label_points(ax: Axes, x: np.ndarray, y: np.ndarray, labels: Iterable[Any]) -> None:
+def label_points(ax: Axes, x: np.ndarray, y: np.ndarray, labels: Iterable[object]) -> None:
     """Name the points on their inward side. A label that would cover another moves, and gets a line to its point."""
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    # The layout is not final yet, but constrained layout only enlarges the axes, which parts the labels further.
-    width, height = np.asarray(ax.bbox.size) * 72 / ax.figure.dpi
-    places = np.column_stack([(x - left) / (right - left) * width, (y - bottom) / (top - bottom) * height])
-    line = 1.3 * _FONT_POINTS
-    taken = [(across - 2, across + 2, up) for across, up in places]
-    for point, (across, up), label in zip(zip(x, y, strict=True), places, map(str, labels), strict=True):
-        text = _shortened(label)
-        side = 1 if across < width / 2 else -1
-        start, end = sorted([across + 5 * side, across + (5 + 0.65 * _FONT_POINTS * len(text)) * side])
-        shifts = [step * sign * line for step in range(len(places) + 1) for sign in (1, -1)]
-        free = (
-            shift
-            for shift in shifts
-            if line / 2 < up + shift < height - line / 2
-            and not any(
-                low < end and start < high and abs(level - up - shift) < 0.99 * line for low, high, level in taken
-            )
-        )
-        shift = next(free, 0.0)
-        taken.append((start, end, up + shift))
-        leader = {"arrowstyle": "-", "linewidth": 0.5, "shrinkA": 0, "shrinkB": 2, "relpos": ((1 - side) / 2, 0.5)}
+    annotations = [
         ax.annotate(
-            literal(text),
+            literal(_shortened(str(label))),
             point,
-            xytext=(5 * side, shift),
+            xytext=(0, 0),
             textcoords="offset points",
-            ha="left" if side > 0 else "right",
             va="center",
             fontsize=_FONT_POINTS,
-            arrowprops=leader if shift else None,
+            arrowprops={"arrowstyle": "-", "linewidth": 0.5, "shrinkA": 0, "shrinkB": 2},
             bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.7, "pad": 0.5},
+            in_layout=False,
         )
+        for point, label in zip(zip(x, y, strict=True), labels, strict=True)
+    ]
+    if annotations:
+        _PointLabels(ax, annotations).fit()
+
+
+class _PointLabels(Fitter):
+    def __init__(self, ax: Axes, labels: list[Annotation]) -> None:
+        super().__init__(ax)
+        self.labels = labels
+        self.places = np.empty(0)
+
+    def fit(self) -> None:
+        ax, font = self.ax, float(self.labels[0].get_fontsize())
+        width, height = size_in_points(ax)
+        ax.get_xlim()  # This brings automatic limits up to date.
+        shares = (ax.transScale + ax.transLimits).transform([label.xy for label in self.labels])
+        places = shares * (width, height)
+        if np.array_equal(places, self.places):
+            return
+        self.places = places
+        line, gap = 1.3 * font, 0.625 * font
+        shifts = [step * sign * line for step in range(len(places) + 1) for sign in (1, -1)]
+        taken = [(across - 2, across + 2, up) for across, up in places]
+        for label, (across, up) in zip(self.labels, places, strict=True):
+            side = 1 if across < width / 2 else -1
+            start, end = sorted([across + gap * side, across + (gap + 0.65 * font * len(label.get_text())) * side])
+            levels = [level for low, high, level in taken if low < end and start < high]
+            free = (
+                shift
+                for shift in shifts
+                if line / 2 < up + shift < height - line / 2
+                and all(abs(level - up - shift) >= 0.99 * line for level in levels)
+            )
+            shift = next(free, 0.0)
+            taken.append((start, end, up + shift))
+            label.set(position=(gap * side, shift), ha="left" if side > 0 else "right")
+            if label.arrow_patch is not None and label.arrowprops is not None:
+                label.arrow_patch.set_visible(bool(shift))
+                label.arrowprops["relpos"] = ((1 - side) / 2, 0.5)
 
 
 def _shortened(label: str) -> str:
@@ -95,7 +116,8 @@ def cook_contours(ax: Axes, levels: Sequence[float], rank: int) -> None:
             (contour,) = ax.plot(hat, sign * curve, **_CONTOUR)
             if edge < 1 and ax.get_ylim()[0] < sign * curve[-1] < ax.get_ylim()[1]:
                 _mark(ax, level, (edge, sign * curve[-1]), (3, 0), "left", "center")
-    ax.legend([contour], ["Cook's distance"], loc="lower left", frameon=False, fontsize=_FONT_POINTS)
+    backing = {"framealpha": 0.7, "edgecolor": "none", "borderpad": 0.1, "borderaxespad": 0.2}
+    ax.legend([contour], ["Cook's distance"], loc="lower right", fontsize=_FONT_POINTS, **backing)
 
 
 def residual_rays(ax: Axes, sizes: np.ndarray, rank: int) -> None:
@@ -109,7 +131,7 @@ def residual_rays(ax: Axes, sizes: np.ndarray, rank: int) -> None:
         end = (right, slope * right) if leaves_by_side else (top / slope, top)
         ax.plot([0, end[0]], [0, end[1]], **_CONTOUR)
         place = np.divide(end, (right, top))
-        if np.abs(place - last).max() > 0.06:
+        if np.abs(place - last).max() > 0.12:
             _mark(ax, size, end, *(((3, 0), "left", "center") if leaves_by_side else ((3, -2), "left", "top")))
             last = place
 

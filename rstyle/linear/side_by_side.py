@@ -15,11 +15,13 @@ from rstyle.linear.result import LinearModel
 from rstyle.linear.tidiers import tidy_coefficients
 from rstyle.results import Part, Result, RFrame
 from rstyle.rtext.layout import matrix_text
-from rstyle.rtext.report_cells import number_cells, written_columns
+from rstyle.rtext.numbers import format_numbers
+from rstyle.rtext.report_cells import written_columns
 from rstyle.rtext.reports import REPORT_DIGITS
 from rstyle.runtime.arguments import flag, positions, public, unwrapped
 
 _LIMITED = ["estimate", "conf.low", "conf.high"]
+_FIXED_EXPONENTS = range(-4, 7)
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,5 +197,14 @@ def _cox_coefficients(fit: object, name: str, level: float, exponentiate: bool) 
 def _with_limits(numbers: np.ndarray, digits: int) -> str:
     if np.isnan(numbers[0]):
         return "NA"
-    estimate, low, high = number_cells(numbers, digits, na="NA")
+    estimate, low, high = (_figures(number, digits) for number in numbers)
     return f"{estimate} ({low}, {high})"
+
+
+def _figures(number: float, digits: int) -> str:
+    """Each number has its own places, since limits may lie far apart, and keeps its closing zeros, as in 1.00."""
+    if number == 0 or not np.isfinite(number):
+        return format_numbers([number])[0]
+    scientific = f"{number:.{digits - 1}e}"
+    exponent = int(scientific.partition("e")[2])
+    return f"{number:.{max(0, digits - 1 - exponent)}f}" if exponent in _FIXED_EXPONENTS else scientific

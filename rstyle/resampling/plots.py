@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from rstyle.graphics import axes_for
-from rstyle.results.plotting import counts_on_top, literal
+from rstyle.graphics.fitting import counts_on_top
+from rstyle.results.plotting import literal
 
 
 def plot_error_curve(

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.rtext.layout import columns_of, format_cells
+from rstyle.rtext.numbers import format_numbers
 
 P_VALUE_STEP = "p_value_step"
 """The key in a table's ``attrs`` of the least p-value above zero that a simulation can give."""
@@ -41,11 +42,6 @@ def written_columns(table: pd.Series | pd.DataFrame, digits: int, index: bool | 
     return columns
 
 
-def number_cells(values: np.ndarray, digits: int, na: str = "") -> list[str]:
-    """Numbers in one notation, with the places that give each at least `digits` significant figures."""
-    return [cell.strip() for cell in format_cells(values, digits, na=na, scipen=_FIXED_PREFERENCE)[0]]
-
-
 def _names_p_values(label: str) -> bool:
     return bool(_R_P_VALUE.match(label) or _OTHER_P_VALUE.search(label))
 
@@ -67,7 +63,7 @@ def _column(head: str, values: np.ndarray, is_p_value: np.ndarray, frame: pd.Dat
 def _float_cells(head: str, values: np.ndarray, is_p_value: np.ndarray, frame: pd.DataFrame, digits: int) -> list[str]:
     is_p_value = is_p_value & (values >= 0) & (values <= 1)
     cells = np.empty(len(values), dtype=object)
-    cells[~is_p_value] = number_cells(values[~is_p_value], digits)
+    cells[~is_p_value] = format_numbers(values[~is_p_value], digits, na="", scipen=_FIXED_PREFERENCE)
     p_values = values[is_p_value]
     # R's own tables give a bound for what is negligible. Other tables give the number, unless it is zero.
     bound = sys.float_info.epsilon if _R_P_VALUE.match(head) else 0.0

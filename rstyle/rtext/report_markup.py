@@ -13,6 +13,7 @@ Block: TypeAlias = str | list[Column]
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]|~#$]")
 _NOT_IN_A_LABEL = re.compile(r"[^\w:./+-]")
+_TABLE_TAG = '<table style="margin-bottom: 1em">'
 _CELL_STYLE = "padding: 0.15em 0.6em; text-align: "
 
 # LaTeX reads accented letters by itself, but stops at a Greek letter or a mathematical sign.
@@ -67,14 +68,14 @@ def html_fragment(blocks: list[Block], caption: str | None, label: str | None) -
 
 def latex(blocks: list[Block], caption: str | None, label: str | None) -> str:
     """With a caption or a label, the whole is one numbered table."""
-    body = "\n\n\\medskip\n".join(
+    body = "\n\n\\medskip\\noindent\n".join(
         _paragraph(block, _escape_latex, " \\\\\n")
         if isinstance(block, str)
         else _tabulated(block, _escape_latex, "latex_raw")
         for block in blocks
     )
     if not caption and not label:
-        return body
+        return f"\\noindent\n{body}"
     # A label takes its number from the caption, so even an empty one is written.
     heading = [rf"\caption{{{_escape_latex(caption or '')}}}"]
     if label:
@@ -136,4 +137,4 @@ def _html_table(columns: list[Column], caption: str | None) -> str:
     title = [f"<caption>{_escape_html(caption)}</caption>"] if caption else []
     heads = row("th", tuple(column.head for column in columns))
     body = [row("td", cells) for cells in zip(*(column.cells for column in columns), strict=True)]
-    return "\n".join(["<table>", *title, "<thead>", heads, "</thead>", "<tbody>", *body, "</tbody>", "</table>"])
+    return "\n".join([_TABLE_TAG, *title, "<thead>", heads, "</thead>", "<tbody>", *body, "</tbody>", "</table>"])

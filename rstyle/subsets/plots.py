@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from rstyle.errors import InputError
 from rstyle.graphics import axes_for, panels
 from rstyle.graphics.colours import colours_of
+from rstyle.graphics.fitting import NameFitter, label_rows
 from rstyle.graphics.pages import make_room
 from rstyle.resampling.plots import plot_error_curve
 from rstyle.results.plotting import literal
@@ -55,9 +56,9 @@ def plot_subsets(
     extent = (0.5, len(names) + 0.5, 0.5, len(order) + 0.5)
     ax.imshow(shades, colours, vmin=0, vmax=1, aspect="auto", origin="lower", interpolation="nearest", extent=extent)
     ax.set_xticks(range(1, len(names) + 1), [literal(name) for name in names], rotation=90)
-    ticks = np.arange(len(order))[:: -_row_stride(ax, len(order))][::-1]
-    row_labels = _row_labels(values[order[ticks]])
-    ax.set_yticks(ticks + 1, row_labels)
+    NameFitter(ax, "x")
+    row_labels = _row_labels(values[order])
+    label_rows(ax, row_labels)
     make_room(ax, left=max(map(len, row_labels)), below=max(map(len, names)))
     ax.set(ylabel=scale, title=literal(main or ""))
     return ax
@@ -78,7 +79,7 @@ def plot_criteria(summary: SubsetSummary, ax: Any) -> np.ndarray:
         place = np.nanargmin(sign * values)
         name = f"Best: size {sizes[place]}"
         panel.plot(sizes[place], values[place], "o", color="red", fillstyle="none", markersize=11, mew=1.5, label=name)
-        panel.legend(loc="best")
+        panel.legend(loc="best", handlelength=1, frameon=False, borderpad=0.2, handletextpad=0.4)
         _tick_whole_sizes(panel)
     return axes
 
@@ -92,7 +93,7 @@ def plot_cross_validation(cv: CrossValidatedSubsets, ax: Axes | None) -> Axes:
 
 
 def _tick_whole_sizes(ax: Axes) -> None:
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
 
 
 def _shown_columns(summary: SubsetSummary, labels: Sequence[str] | None) -> tuple[np.ndarray, list[str]]:
@@ -116,12 +117,6 @@ def _colour_map(col: Any) -> ListedColormap:
 def _figure_size(rows: int, names: list[str]) -> tuple[float, float]:
     height = max(3.6, _INCHES_PER_LABEL * min(rows, _MOST_ROW_LABELS))
     return max(6.4, 1 + _INCHES_PER_LABEL * len(names)), height + 0.6 + _INCHES_PER_LETTER * max(map(len, names))
-
-
-def _row_stride(ax: Axes, rows: int) -> int:
-    """Every how many rows a label fits."""
-    inches = ax.bbox.height / ax.figure.dpi
-    return int(np.ceil(rows / min(_MOST_ROW_LABELS, max(1, inches // (0.8 * _INCHES_PER_LABEL)))))
 
 
 def _shades(losses: np.ndarray) -> np.ndarray:

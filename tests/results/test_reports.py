@@ -75,7 +75,7 @@ def test_every_table_takes_every_argument(name, method, tmp_path):
 
 def test_a_caption_changes_no_cell():
     table = anova(FIT)
-    assert table.to_latex() in table.to_latex(caption="Terms")
+    assert table.to_latex().removeprefix("\\noindent") in table.to_latex(caption="Terms")
     assert re.search(r"wt +& +1 & .* 4.488e-12 ", table.to_latex())
 
 

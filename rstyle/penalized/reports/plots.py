@@ -9,11 +9,12 @@ from matplotlib.collections import LineCollection
 
 from rstyle.errors import InputError
 from rstyle.graphics import axes_for, panels
+from rstyle.graphics.fitting import counts_on_top
 from rstyle.penalized.predictor import checked_gamma
-from rstyle.penalized.reports.curve_labels import label_curves
+from rstyle.penalized.reports.curve_labels import CurveLabels
 from rstyle.penalized.solver import Path
 from rstyle.resampling.plots import plot_error_curve
-from rstyle.results.plotting import counts_on_top, literal
+from rstyle.results.plotting import literal
 from rstyle.runtime.arguments import match_option, real_number
 
 if TYPE_CHECKING:
@@ -25,7 +26,6 @@ _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)), (0, (2, 2
 # More curves than this cannot be told apart, and a line of its own for each takes most of the time.
 _MOST_LINES = 100
 _INCHES_PER_LABEL = 0.125
-_POINTS_PER_DIGIT = 9.0
 
 
 def plot_path(
@@ -70,11 +70,9 @@ def _draw_curves(ax: Axes, places: np.ndarray, curves: np.ndarray, names: list[s
         line.set(linestyle=_DASHES[number % len(_DASHES)])
     if len(entered) == 0:
         ax.plot(places, np.zeros(len(places)), color="black", linewidth=1.2)
-    counts, counted = np.count_nonzero(curves, axis=1), np.arange(len(places))
     if label and lines:
-        points = label_curves(ax, lines, on_right=places[-1] >= places[0])
-        counted = _spaced(places, _POINTS_PER_DIGIT * (len(str(counts.max())) + 1) / points)
-    counts_on_top(ax, places[counted], counts[counted])
+        CurveLabels(ax, lines, on_right=places[-1] >= places[0])
+    counts_on_top(ax, places, np.count_nonzero(curves, axis=1))
 
 
 def _draw_crowd(ax: Axes, places: np.ndarray, curves: np.ndarray) -> None:
@@ -90,15 +88,6 @@ def _draw_crowd(ax: Axes, places: np.ndarray, curves: np.ndarray) -> None:
     ax.add_collection(crowd, autolim=False)
     ax.update_datalim([(places.min(), curves.min()), (places.max(), curves.max())])
     ax.autoscale_view()
-
-
-def _spaced(places: np.ndarray, share: float) -> np.ndarray:
-    """The positions of some of the places, which lie at least this share of their range apart."""
-    gap, chosen = share * np.ptp(places), [int(places.argmin())]
-    for index in np.argsort(places):
-        if places[index] - places[chosen[-1]] > gap:
-            chosen.append(index)
-    return np.array(chosen)
 
 
 def _horizontal(path: Path, xvar: str, sign_lambda: Any) -> tuple[np.ndarray, str]:
