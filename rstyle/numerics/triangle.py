@@ -56,7 +56,7 @@ class Triangle:
 
 def triangularise(matrix: np.ndarray, rows: int | None = None) -> np.ndarray:
     """The R of an unpivoted QR decomposition, with rows of zeros added if it has fewer than min(rows, columns)."""
-    if 0 < matrix.size <= _DIRECT_CELLS:
+    if matrix.ndim == 2 and 0 < matrix.size <= _DIRECT_CELLS:
         packed = dgeqrf(np.asarray(matrix, float))[0][: matrix.shape[1]]
         factor = np.where(_upper_mask(*packed.shape), packed, 0.0)
     else:
