@@ -2,41 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, Self, cast
-from weakref import WeakSet
+import zlib
+from collections.abc import Container, Iterator
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.model_data import InMatrix, ModelData
-from rstyle.values.columns import take
-from rstyle.values.tables import read_table
+from rstyle.values.tables import Table, read_table
+from rstyle.values.variables import outside, spans
 
 CHEAP_CELLS = 2**17
 """Copying this many costs little beside the smallest fit."""
 _SAMPLED_CELLS = 2**12
+_PARTIAL_SUMS = 509
+_ARROW_NUMBERS = ("int", "uint", "float", "double")
 
 
 class EditWatch:
-    """Compares a frame with some of its rows as they were, and with the numeric columns of the models made from it."""
+    """Compares every row of a frame with what it was.
+
+    The first model holds its plain numeric columns, so a fit pays only for checksums of the others.
+    """
 
     def __init__(self, data: Any) -> None:
         count, width = data.shape
         wanted = count if count * width <= CHEAP_CELLS else max(_SAMPLED_CELLS // width, 3)
         self._rows = np.linspace(0, count - 1, wanted).round().astype(np.intp)
         self._sample = self._sample_of(data)
-        self._models: WeakSet[ModelData] = WeakSet()
-        self._checksums: dict[str, int | None] = {}
+        self._held: dict[str, np.ndarray] = {}
+        self._checksums: list[int] | None = None
 
     def add(self, model: ModelData, data: Any) -> None:
-        """Watch every row of the model's columns: it holds the plain ones, and those it transformed get a checksum."""
-        self._models.add(model)
-        table = read_table(data, "data")
-        for name, kind in cast(FormulaDesign, model.design).inputs.items():
-            if kind is None and name in table.places and name not in self._checksums:
-                self._checksums[name] = _checksum(table.value(name))
+        """Start watching, if this is the first model that was made from the data."""
+        if self._checksums is None:
+            table = read_table(data, "data")
+            if model.selection.kept is None:
+                self._held = {name: kept for name, kept in _numeric_columns(model) if name in table.places}
+            self._checksums = _checksums(table, self._held)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
@@ -45,28 +49,54 @@ class EditWatch:
         return data.take(self._rows) if hasattr(data, "take") else data[self._rows]
 
     def sees_edit(self, data: Any) -> bool:
+        # The sample is for the kinds of column that have no checksum, whose memory is hardly ever shared.
         then, now = self._sample, self._sample_of(data)
         if type(data).__module__.startswith("pyarrow"):  # To Arrow, no NaN equals another.
             then, now = then.to_pandas(), now.to_pandas()
         if not then.equals(now):
             return True
-        table, compared = read_table(data, "data"), set()
-        if any(_checksum(table.value(name)) != total for name, total in list(self._checksums.items())):
+        table = read_table(data, "data")
+        if self._checksums is not None and _checksums(table, self._held) != self._checksums:
             return True
-        for model in list(self._models):
-            for name, kept in _numeric_columns(model):
-                if name in table.places and name not in compared:
-                    compared.add(name)
-                    present = take(table.value(name), model.selection.kept)  # type: ignore[type-var]
-                    if not np.array_equal(np.asarray(present, kept.dtype), kept):
-                        return True
-        return False
+        return any(
+            not np.array_equal(np.asarray(table.value(name), kept.dtype), kept) for name, kept in self._held.items()
+        )
 
 
-def _checksum(column: Any) -> int | None:
-    if not isinstance(column, np.ndarray) or column.itemsize > 8:
-        return None
-    return int(np.asarray(column).view(f"u{column.itemsize}").sum())
+def _checksums(table: Table, held: Container[str]) -> list[int]:
+    names = [None if name in held else name for name in table.names]
+    if not any(names):
+        return []
+    plain = table.numeric_columns(names)
+    arrays = [block.T for block in plain.blocks.values()]
+    for place in outside(spans(plain.blocks), len(names)):
+        if names[place] is not None:
+            arrays += _memory_of(table.fetch(place))
+    return list(map(_checksum, arrays))
+
+
+def _memory_of(column: Any) -> list[np.ndarray]:
+    """The column's cells, if it is of a kind that can be made from the caller's array without a copy."""
+    if isinstance(column, np.ndarray):
+        return [column]
+    if isinstance(column, pd.Categorical):
+        return [column.codes]
+    kind = str(column.dtype if hasattr(column, "dtype") else column.type)
+    if not kind.lower().startswith(_ARROW_NUMBERS) or kind.startswith("interval"):
+        return []
+    is_pandas = isinstance(column, pd.api.extensions.ExtensionArray)
+    return [column.to_numpy(np.float64, na_value=np.nan) if is_pandas else np.asarray(column, np.float64)]
+
+
+def _checksum(cells: np.ndarray) -> int:
+    """Summing is several times as fast as a CRC. Many sums, each of every so many rows, also show cells that moved."""
+    if cells.dtype.hasobject or cells.itemsize not in (1, 2, 4, 8):
+        # The bytes of objects are their addresses, which an assignment changes.
+        return zlib.crc32(cells.tobytes())
+    words = cells.view(f"u{cells.itemsize}")
+    whole = len(words) - len(words) % _PARTIAL_SUMS
+    sums = words[:whole].reshape(-1, _PARTIAL_SUMS, *words.shape[1:]).sum(axis=0, dtype=words.dtype)
+    return zlib.crc32(sums.tobytes(), zlib.crc32(words[whole:].tobytes()))
 
 
 def _numeric_columns(model: ModelData) -> Iterator[tuple[str, np.ndarray]]:
