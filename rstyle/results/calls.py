@@ -64,7 +64,8 @@ class Call:
 
     def replace(self, **texts: str | None) -> "Call":
         """The same call with the text of some arguments replaced, or removed by None."""
-        return Call(self.name, {key: text for key, text in (self.arguments | texts).items() if text is not None})
+        # As plain strings, without the variables that a formula may carry.
+        return Call(self.name, {key: str(text) for key, text in (self.arguments | texts).items() if text is not None})
 
     def __str__(self) -> str:
         pieces = [f"{_r_name(key)} = {_as_written(text)}" for key, text in self.arguments.items()]

@@ -137,3 +137,12 @@ def test_an_edit_to_a_large_frame_is_refused(form, name, rows):
         r.update(fit, "~ . + z")
     with pytest.raises(ValueError, match="edited"):
         r.step(fit, "~ . + z", trace=0)
+
+
+def test_the_pickle_of_an_updated_fit_lacks_what_its_formula_carried():
+    from rstyle import data, formula, lm, step, update
+
+    change = formula(". ~ . + I(hp^k)", k=2, other=["a secret"])
+    fit = lm("mpg ~ wt", data("mtcars"))
+    for refit in (update(fit, change), step(update(fit, change), trace=0), step(fit, change, trace=0)):
+        assert b"a secret" not in pickle.dumps(refit)
