@@ -8,67 +8,25 @@ longer running, or runs in another thread, the name is refused: a global of the 
 from __future__ import annotations
 
 import inspect
+import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import TypeAlias
 
 from rstyle.base.search_path import attached_column
 from rstyle.errors import InputError
+from rstyle.formulas.nesting import enclosing_code, is_function, own_names, running, stack
 from rstyle.runtime.arguments import python_name
 from rstyle.runtime.callers import caller_frame
 
 ABSENT = object()
+Home: TypeAlias = tuple[str, int, int]
+"""One call of a function. Its frame is not held, since that would keep all its variables alive."""
 # These call rstyle for the user, as pool.submit(lm, ...) does, and their variables are not the user's.
 _GO_BETWEENS = frozenset({"concurrent", "threading", "multiprocessing", "joblib", "dask", "distributed"})
-
-
-def _stack(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame is not None:
-        yield frame
-        frame = frame.f_back
-
-
-@lru_cache(maxsize=256)
-def _nesting(outer: CodeType, inner: CodeType) -> tuple[CodeType, ...] | None:
-    """The code objects from the one just around `inner` out to `outer`; None if `inner` is not inside `outer`."""
-    for constant in outer.co_consts:
-        if isinstance(constant, CodeType):
-            path = () if constant == inner else _nesting(constant, inner)
-            if path is not None:
-                return (*path, outer)
-    return None
-
-
-def _outermost_function(frame: FrameType) -> CodeType | None:
-    """The code of the function or method that the frame's qualified name starts with."""
-    first, *members = frame.f_code.co_qualname.partition(".<locals>")[0].split(".")
-    found = frame.f_globals.get(first)
-    for member in members:
-        found = inspect.getattr_static(found, member, None)
-    found = found.fget if isinstance(found, property) else found
-    return getattr(inspect.unwrap(found), "__code__", None) if found is not None else None
-
-
-def _enclosing_code(frame: FrameType) -> tuple[CodeType, ...] | None:
-    """The functions around the frame's own, innermost first; None if they cannot be found any more."""
-    inner = frame.f_code
-    if "<" not in inner.co_qualname.rpartition(".")[0]:
-        return ()
-    roots = [outer.f_code for outer in _stack(frame.f_back) if outer.f_globals is frame.f_globals]
-    for root in filter(None, [_outermost_function(frame), *reversed(roots)]):
-        if (path := _nesting(root, inner)) is not None:
-            return tuple(code for code in path if code.co_flags & inspect.CO_OPTIMIZED)
-    return None
-
-
-def _running(code: CodeType, inner: FrameType) -> FrameType | None:
-    """The call of that code which made the inner function, if it is on the stack."""
-    shared = set(inner.f_code.co_freevars) & set(code.co_cellvars)
-    for outer in _stack(inner.f_back):
-        # Another call of the same function shows itself by the variables that the inner one does share.
-        if outer.f_code == code and all(outer.f_locals.get(name) is inner.f_locals.get(name) for name in shared):
-            return outer
-    return None
 
 
 def _is_go_between(frame: FrameType) -> bool:
@@ -76,29 +34,85 @@ def _is_go_between(frame: FrameType) -> bool:
     return package in _GO_BETWEENS
 
 
-def _bindings(name: str) -> Iterator[object]:
-    """Each value of that name, innermost first; R's ``age.grid`` may be spelt ``age_grid``."""
+def _spellings(name: str) -> tuple[str, ...]:
+    """R's ``age.grid`` may be spelt ``age_grid``."""
+    return tuple(dict.fromkeys((name, python_name(name))))
+
+
+def _found_in(namespace: Mapping[str, object], name: str) -> list[object]:
+    return [namespace[spelling] for spelling in _spellings(name) if spelling in namespace]
+
+
+def _bindings(name: str) -> Iterator[tuple[object, FrameType | None]]:
+    """Each value of that name, innermost first, with the call whose variable it is; None for a global."""
     frame = caller_frame()
     if name.startswith("__") or _is_go_between(frame):
         return
-    spellings = dict.fromkeys((name, python_name(name)))
-
-    def found_in(namespace: Mapping[str, object]) -> list[object]:
-        return [namespace[spelling] for spelling in spellings if spelling in namespace]
-
-    yield from found_in(frame.f_locals)
-    enclosing = _enclosing_code(frame)
-    for code in enclosing or ():
-        if not spellings.keys().isdisjoint((*code.co_varnames, *code.co_cellvars)):
-            outer = _running(code, frame)
+    if frame.f_locals is not frame.f_globals:
+        yield from ((value, frame) for value in _found_in(frame.f_locals, name))
+    enclosing = enclosing_code(frame)
+    for inner, code in pairwise((frame.f_code, *(enclosing or ()))):
+        if not own_names(code, inner).isdisjoint(_spellings(name)):
+            outer = running(code, frame)
             if outer is None:
                 raise _out_of_reach(
                     name, f"is a variable of {code.co_name}(), which has returned or is in another thread"
                 )
-            yield from found_in(outer.f_locals)
-    if enclosing is None and found_in(frame.f_globals):
+            found = [] if outer.f_locals is outer.f_globals else _found_in(outer.f_locals, name)
+            if not found and _found_in(frame.f_globals, name):
+                raise _out_of_reach(name, f"is a variable of {code.co_name}(), in which it has no value now")
+            yield from ((value, outer) for value in found)
+    if enclosing is None and _found_in(frame.f_globals, name):
         raise _out_of_reach(name, "may be a variable of a function around this one, which cannot be found any more")
-    yield from found_in(frame.f_globals)
+    for value in _found_in(frame.f_globals, name):
+        if _is_data(value):
+            _refuse_if_handed_down(name, value, frame)
+        yield value, None
+
+
+def _refuse_if_handed_down(name: str, value: object, frame: FrameType) -> None:
+    """Refuse a global where a function that wrote a formula with that name, and passed it on, has one of its own."""
+    for outer in stack(frame.f_back):
+        if is_function(outer.f_code) and name in _formula_words(outer.f_code):
+            own = [found for found in _found_in(outer.f_locals, name) if _is_data(found)]
+            if own and own[0] is not value:
+                writer = outer.f_code.co_name
+                raise _out_of_reach(name, f"is both a global and a variable of {writer}(), which wrote the formula")
+
+
+@lru_cache(maxsize=256)
+def _formula_words(code: CodeType) -> frozenset[str]:
+    """The words of the strings in the code that look like formulas."""
+    texts = (text for text in code.co_consts if isinstance(text, str) and "~" in text)
+    return frozenset(word for text in texts if "\n" not in text for word in re.findall(r"[\w.]+", text))
+
+
+def _home_of(frame: FrameType) -> Home:
+    return frame.f_code.co_qualname, frame.f_code.co_firstlineno, id(frame)
+
+
+@dataclass(frozen=True, eq=False)
+class Remembered:
+    """A variable of the function in which a formula was made, which R's formula would find wherever it is used."""
+
+    value: object
+    home: Home
+
+    def present_value(self, name: str) -> object:
+        """The variable as it is now if that function is still running, and otherwise as it was."""
+        for frame in stack(caller_frame()):
+            if _home_of(frame) == self.home:
+                return next(filter(_is_data, _found_in(frame.f_locals, name)), self.value)
+        return self.value
+
+
+def local_variable(name: str) -> Remembered | None:
+    """The variable that the caller's code would find, unless it is a global, is absent or is out of reach."""
+    try:
+        value, frame = next((pair for pair in _bindings(name) if _is_data(pair[0])), (None, None))
+    except InputError:
+        return None
+    return None if frame is None or not is_function(frame.f_code) else Remembered(value, _home_of(frame))
 
 
 def _out_of_reach(name: str, reason: str) -> InputError:
@@ -113,7 +127,7 @@ def _is_data(value: object) -> bool:
 
 def caller_variable(name: str) -> object:
     """The caller's variable of that name, or else the column of a table that ``r.attach`` attached."""
-    return next(filter(_is_data, _bindings(name)), attached_column(name, ABSENT))
+    return next((value for value, _ in _bindings(name) if _is_data(value)), attached_column(name, ABSENT))
 
 
 def caller_variable_names() -> list[str]:
@@ -124,7 +138,7 @@ def caller_variable_names() -> list[str]:
 
 def caller_function(name: str) -> Callable[..., object] | None:
     """A function that the caller's own module defines; never a builtin, a class or an import."""
-    for value in filter(callable, _bindings(name)):
+    for value in (found for found, _ in _bindings(name) if callable(found)):
         original = inspect.unwrap(value)
         if isinstance(original, FunctionType) and original.__globals__ is caller_frame().f_globals:
             return value

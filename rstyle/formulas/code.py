@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar, Self
 
+from rstyle.formulas.caller_names import Remembered, local_variable
 from rstyle.rtext.identifiers import backticked
 from rstyle.syntax.deparsing import deparse, deparse_lines
+from rstyle.syntax.nodes import names_in
 from rstyle.syntax.parsing import parse_expression
 from rstyle.values import Language
 
@@ -39,4 +41,18 @@ class Formula(Expression):
 
 def carried_variables(*codes: object) -> dict[str, object]:
     """The variables that any of these carry; of two with one name, the later."""
+    return {
+        name: value.present_value(name) if isinstance(value, Remembered) else value
+        for name, value in handed_on(*codes).items()
+    }
+
+
+def handed_on(*codes: object) -> dict[str, object]:
+    """The variables for new code that is made from these to carry."""
     return {name: value for code in codes if isinstance(code, Expression) for name, value in code.variables.items()}
+
+
+def local_variables(text: str) -> dict[str, object]:
+    """The variables that the code mentions, of the function that is making it."""
+    found = {name: local_variable(name) for name in names_in(parse_expression(text))}
+    return {name: variable for name, variable in found.items() if variable is not None}

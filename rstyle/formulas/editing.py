@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from rstyle.errors import ArgumentError
-from rstyle.formulas.code import Formula, carried_variables
+from rstyle.formulas.code import Formula, handed_on, local_variables
 from rstyle.formulas.terms import terms_of
 from rstyle.results import Result
 from rstyle.runtime.arguments import python_name, read_foreign, refuse_unknown
@@ -28,7 +28,8 @@ def formula(x: object, /, **variables: object) -> Formula:
         The fit or the formula.
     **variables
         Variables and functions for the formula to carry. A name is looked up in the data, then among these, and
-        last among the caller's variables. Use them where the fit is made in another function or thread.
+        last among the caller's variables. As in R, a formula that is made in a function also keeps those of the
+        function's variables that it mentions.
 
     Returns
     -------
@@ -48,14 +49,16 @@ def formula(x: object, /, **variables: object) -> Formula:
     if not isinstance(x, str):
         refuse_unknown("formula", variables, ())
     code = x if isinstance(x, str) else from_fit(x, "formula")()
+    is_new = isinstance(x, str) and not isinstance(x, Formula)
+    carried = local_variables(code) if is_new else handed_on(code)
     if not variables and isinstance(code, str):
-        return Formula(_respaced(str(code)), carried_variables(code))
+        return Formula(_respaced(str(code)), carried)
     tree = parse_formula(code).tree
     spellings = {python_name(node.value): node.value for node in walk(tree) if node.kind in ("name", "call")}
     given = {
         name if name in spellings.values() else spellings.get(name, name): value for name, value in variables.items()
     }
-    return Formula(_respaced(str(code)), carried_variables(code) | given)
+    return Formula(_respaced(str(code)), carried | given)
 
 
 @lru_cache(maxsize=128)
@@ -104,7 +107,7 @@ def updated_formula(old: str, new: str) -> Formula:
         left = after.left if left is None else substitute(after.left, left)
     right = deparse(substitute(after.right, before.right))
     terms = terms_of(f"{'' if left is None else deparse(left)} ~ {right}".lstrip())
-    return Formula(terms.formula_of(), carried_variables(old, new))
+    return Formula(terms.formula_of(), handed_on(old, new))
 
 
 def from_fit(fit: Any, name: str) -> Callable[..., Any]:

@@ -11,7 +11,15 @@ import pandas as pd
 
 from rstyle.base.registry import Function
 from rstyle.errors import InputError, listing, suggestion
-from rstyle.formulas.caller_names import ABSENT, caller_function, caller_variable, caller_variable_names
+from rstyle.formulas.caller_names import (
+    ABSENT,
+    Home,
+    Remembered,
+    caller_function,
+    caller_variable,
+    caller_variable_names,
+    local_variable,
+)
 from rstyle.formulas.column_types import ColumnType, conformed, type_of
 from rstyle.formulas.operations import constant
 from rstyle.formulas.own_functions import OwnFunction
@@ -34,6 +42,8 @@ class Captured:
     labels: pd.Index | None
     is_cut: bool = False
     """Whether a pickle left out some or all of its rows."""
+    home: Home | None = None
+    """The call whose variable it was, if it was no global."""
 
     def on_held_rows(self) -> Captured:
         """The variable for use beside data that was cut to the same rows."""
@@ -133,6 +143,8 @@ class TrainingScope(Scope):
             if raw is ABSENT:
                 return None
             kept = raw if isinstance(raw, Captured) else _copy_of(raw, name)
+            if not isinstance(raw, Captured) and (local := local_variable(name)) is not None and local.value is raw:
+                kept = replace(kept, home=local.home)
             if kept.is_cut:
                 raise InputError(f"a pickled fit keeps only what it used of {name!r}; fit the model anew")
             is_table = isinstance(kept.value, Table)
@@ -158,6 +170,15 @@ class TrainingScope(Scope):
             hint = suggestion(name, columns) or suggestion(name, caller_variable_names())
             hint = hint or (f"; the columns are {listing(columns)}" if columns else "; is data= missing?")
         return InputError(f"no {'variable' if self.table is None else 'column'} {name!r} {where}{hint}")
+
+
+def remembered_locals(variables: Mapping[str, object]) -> dict[str, object]:
+    """Of a fit's variables, those of the function that made it, for its formula to carry."""
+    return {
+        name: Remembered(kept.value, kept.home)
+        for name, kept in variables.items()
+        if isinstance(kept, Captured) and kept.home is not None
+    }
 
 
 def _copy_of(raw: object, name: str) -> Captured:

@@ -14,7 +14,8 @@ import pandas as pd
 from rstyle.design import Design, ModelData, Terms, updated_formula
 from rstyle.design.from_formula import labelled_matrix
 from rstyle.errors import ArgumentError
-from rstyle.formulas.code import Formula, carried_variables
+from rstyle.formulas.code import Formula, handed_on
+from rstyle.formulas.scopes import remembered_locals
 from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited_variables
 from rstyle.linear.signatures import GlmArguments, LmArguments
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares
@@ -225,7 +226,8 @@ class Regression(KeepsArguments, Result, ABC):
         return self.model
 
     def model_formula(self) -> str:
-        return Formula(self.model_data.design.formula, carried_variables(self.arguments.get("formula")))
+        design = self.model_data.design
+        return Formula(design.formula, remembered_locals(design.variables) | handed_on(self.arguments.get("formula")))
 
     def coef(self, complete: bool = True) -> RVector:
         """The coefficients.
@@ -377,11 +379,13 @@ class Regression(KeepsArguments, Result, ABC):
         texts = {name: None if value is None else written[name] for name, value in changes.items()}
         new = formula if formula_ is None else formula_
         text: str
+        # The fit's own variables are handed on below, less those that the changes mention.
+        old = Formula(self.model_data.design.formula, handed_on(self.arguments.get("formula")))
         if new is not None:
-            texts["formula"] = text = updated_formula(self.model_formula(), new)
+            texts["formula"] = text = updated_formula(old, new)
         else:
             # As in R, a dot in the unchanged formula stands for the columns of the new data.
-            text = self.arguments.get("formula") or self.model_formula()
+            text = self.arguments.get("formula") or old
         variables = inherited_variables(self.model_data.design.variables, {**changes, "formula": new})
         arguments = changed_arguments(self.arguments, {**changes, "formula": text})
         return self._refit(self.call.replace(**texts), arguments, variables)

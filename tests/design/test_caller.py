@@ -172,3 +172,60 @@ def test_carried_variables_serve_update_step_and_predict_but_stay_out_of_pickles
 def test_a_formula_cannot_print_write_or_set_options(call):
     with pytest.raises(ValueError, match=r"cannot call|could not find|FUN must"):
         lm(f"mpg ~ {call}", data("mtcars"))
+
+
+def degree(fit):
+    return len(coef(fit)) - 1
+
+
+POWERS = "mpg ~ poly(hp, POWER)"
+
+
+def test_a_formula_keeps_the_variables_of_the_function_that_made_it():
+    def made(POWER):
+        return formula(POWERS)
+
+    def fitted(POWER):
+        return lm(POWERS, data("mtcars"))
+
+    assert degree(lm(made(4), data("mtcars"))) == 4
+    assert degree(lm(update(made(4), ". ~ . + wt"), data("mtcars"))) == 5
+    assert degree(lm(formula(fitted(3)), data("mtcars"))) == 3
+
+
+def test_a_formula_sees_later_values_while_its_function_runs():
+    POWER = 3
+    made, of_fit = formula(POWERS), formula(lm(POWERS, data("mtcars")))
+    POWER = 4
+    assert degree(lm(made, data("mtcars"))) == degree(lm(of_fit, data("mtcars"))) == POWER
+
+
+def fit_elsewhere(text):
+    return lm(text, data("mtcars"))
+
+
+def test_a_string_that_is_handed_down_does_not_take_the_global():
+    POWER = 3
+    with pytest.raises(InputError, match="both a global and a variable"):
+        fit_elsewhere("mpg ~ poly(hp, POWER)")
+    assert degree(fit_elsewhere(formula("mpg ~ poly(hp, POWER)"))) == POWER
+
+
+def test_another_call_of_the_same_function_is_not_taken_for_the_closures():
+    def nested(POWER, inner=None):
+        return inner() if inner else nested(5, lambda: lm(POWERS, data("mtcars")))
+
+    assert degree(nested(3)) == 3
+
+
+@pytest.mark.parametrize("start", ["", "def f():\n    return "])
+def test_the_variable_of_a_comprehension_is_found_or_refused(start):
+    def run(code):
+        scope = {"lm": lm, "d": data("mtcars"), "F": POWERS, "POWER": 2, "out": []}
+        exec(f"{start}out.append({code})" + "\nf()" * bool(start), scope)
+        return degree(scope["out"][0])
+
+    assert run("[(lambda: lm(F, d))() for POWER in [3]][0]") == 3
+    assert run("[next(lm(F, d) for _ in [0]) for POWER in [3]][0]") == 3
+    with pytest.raises(InputError, match="let the formula carry it"):
+        run("[lambda: lm(F, d) for POWER in [3]][0]()")
