@@ -109,10 +109,10 @@ class Remembered:
 def local_variable(name: str) -> Remembered | None:
     """The variable that the caller's code would find, unless it is a global, is absent or is out of reach."""
     try:
-        value, frame = next((pair for pair in _bindings(name) if _is_data(pair[0])), (None, None))
+        value, home = variable_and_home(name)
     except InputError:
         return None
-    return None if frame is None or not is_function(frame.f_code) else Remembered(value, _home_of(frame))
+    return None if home is None else Remembered(value, home)
 
 
 def _out_of_reach(name: str, reason: str) -> InputError:
@@ -127,7 +127,15 @@ def _is_data(value: object) -> bool:
 
 def caller_variable(name: str) -> object:
     """The caller's variable of that name, or else the column of a table that ``r.attach`` attached."""
-    return next((value for value, _ in _bindings(name) if _is_data(value)), attached_column(name, ABSENT))
+    return variable_and_home(name)[0]
+
+
+def variable_and_home(name: str) -> tuple[object, Home | None]:
+    """`caller_variable`, and the call of a function whose variable it is, if any."""
+    for value, frame in _bindings(name):
+        if _is_data(value):
+            return value, _home_of(frame) if frame is not None and is_function(frame.f_code) else None
+    return attached_column(name, ABSENT), None
 
 
 def caller_variable_names() -> list[str]:

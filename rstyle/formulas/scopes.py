@@ -16,9 +16,8 @@ from rstyle.formulas.caller_names import (
     Home,
     Remembered,
     caller_function,
-    caller_variable,
     caller_variable_names,
-    local_variable,
+    variable_and_home,
 )
 from rstyle.formulas.column_types import ColumnType, conformed, type_of
 from rstyle.formulas.operations import constant
@@ -139,12 +138,12 @@ class TrainingScope(Scope):
     def capture(self, name: str) -> Captured | None:
         """The variable of that name from outside the data, which is kept from now on."""
         if name not in self.captured:
-            raw = self._outside(name)
+            raw, home = self._outside(name)
             if raw is ABSENT:
                 return None
             kept = raw if isinstance(raw, Captured) else _copy_of(raw, name)
-            if not isinstance(raw, Captured) and (local := local_variable(name)) is not None and local.value is raw:
-                kept = replace(kept, home=local.home)
+            if home is not None:
+                kept = Captured(kept.value, kept.labels, kept.is_cut, home)
             if kept.is_cut:
                 raise InputError(f"a pickled fit keeps only what it used of {name!r}; fit the model anew")
             is_table = isinstance(kept.value, Table)
@@ -152,12 +151,12 @@ class TrainingScope(Scope):
         found = self.captured[name]
         return found if isinstance(found, Captured) else None
 
-    def _outside(self, name: str) -> object:
+    def _outside(self, name: str) -> tuple[object, Home | None]:
         if name in self.earlier:
-            return self.earlier[name]
+            return self.earlier[name], None
         if name in self.carried and not callable(self.carried[name]):
-            return self.carried[name]
-        return caller_variable(name)
+            return self.carried[name], None
+        return variable_and_home(name)
 
     def _not_found(self, name: str) -> InputError:
         columns = () if self.table is None else self.table.names
