@@ -11,7 +11,7 @@ from typing import TextIO
 from rstyle.errors import InputError
 from rstyle.porter.checking import check
 from rstyle.porter.outputs import as_notebook, as_script
-from rstyle.porter.report import Finding
+from rstyle.porter.report import Finding, Note
 from rstyle.porter.running import run
 from rstyle.porter.translation import Translation, is_document, read_source, translate
 
@@ -65,7 +65,7 @@ def _port(translation: Translation, given: argparse.Namespace) -> int:
                 f"{output} already exists; add --force to replace it, or name another file with -o"
             ) from None
         outcome = f"{output} already exists, and is left as it is (--force replaces it). The check is of a fresh port."
-    _say([outcome, *report(translation.findings)], sys.stdout)
+    _say([outcome, *report(translation.findings), *noted(translation.notes)], sys.stdout)
     if not given.check:
         return 0
     verdict = check(translation, given.encoding)
@@ -76,6 +76,7 @@ def _port(translation: Translation, given: argparse.Namespace) -> int:
 def _run(translation: Translation) -> int:
     if any(not finding.is_skipped for finding in translation.findings):
         _say(report(translation.findings), sys.stderr)
+    _say(noted(translation.notes), sys.stderr)
     stop = run(translation)
     if stop is None:
         return 0
@@ -97,6 +98,14 @@ def report(findings: Sequence[Finding]) -> list[str]:
             advice = f"; in Python, use {finding.library}" if finding.library else ""
             lines += [f"  line {finding.line}: {finding.reason}{advice}", f"      {_shortened(finding.statement)}"]
     return lines or ["Every statement was ported."]
+
+
+def noted(notes: Sequence[Note]) -> list[str]:
+    """The part of the report about calls that were ported with a note."""
+    lines = ["Notes:"] if notes else []
+    for note in notes:
+        lines += [f"  line {note.line}: {note.text}", f"      {_shortened(note.call)}"]
+    return lines
 
 
 def _shortened(statement: str) -> str:

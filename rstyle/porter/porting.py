@@ -11,17 +11,17 @@ from pathlib import Path
 from rstyle.porter import layout
 from rstyle.porter.analysis.facts import Facts
 from rstyle.porter.analysis.rewriting import depth_of
-from rstyle.porter.analysis.trees import written
+from rstyle.porter.analysis.trees import is_call, written
 from rstyle.porter.reading import Reading
-from rstyle.porter.report import Chunk, Origin, Port, PortedChunk
-from rstyle.porter.writing import blocks
+from rstyle.porter.report import Chunk, Finding, Note, Origin, Port, PortedChunk
+from rstyle.porter.writing import blocks, notes, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.comments import Comments
 from rstyle.porter.writing.context import PRINT, Context, Place, Unsupported
 from rstyle.porter.writing.expressions import expression
 from rstyle.porter.writing.statements import statement
 from rstyle.runtime.arguments import public
-from rstyle.syntax.nodes import Node
+from rstyle.syntax.nodes import Node, walk
 
 Source = tuple[int, str]
 """The line and the text of an R statement."""
@@ -81,13 +81,14 @@ def port_chunks(chunks: Sequence[Chunk], folder: Path | None = None, allows_unkn
         closing = layout.unparse(context.comments.up_to(len(script.source), may_trail=False))
         codes.append("".join(code for code, _ in pieces) + closing)
         sources.append([source for _, found in pieces for source in found])
-    return Port(tuple(map(_with_origins, _laid_out(codes), sources)), tuple(context.findings))
+    return Port(tuple(map(_with_origins, _laid_out(codes), sources)), tuple(context.findings), tuple(context.notes))
 
 
 def _top_level(context: Context, node: Node) -> tuple[str, list[Source]]:
     """The code for one statement, and its source once for each Python statement that it has become."""
     comments = context.comments.before(node.start)
     context.preamble, count = [], len(context.findings)
+    context.missing = None if any(map(_may_pass_over, walk(node))) else {}
     try:
         lines = blocks.commented(context, node, PRINT)
         code = layout.unparse(lines) if lines else ""
@@ -96,11 +97,44 @@ def _top_level(context: Context, node: Node) -> tuple[str, list[Source]]:
                 compile(code, "<port>", "exec", dont_inherit=True)
     except (RecursionError, MemoryError, SyntaxError):
         del context.findings[count:]
+        context.missing = None
         lines = blocks.not_ported(context, node, Unsupported("Python cannot nest its statements in this way"))
         code = layout.unparse(lines)
-    opening = [*comments, *context.preamble]
+    is_marked_whole = any(finding.statement == written(node) for finding in context.findings[count:])
+    remarks = [] if is_marked_whole else _noted(context, node)
+    opening = [*comments, *remarks, *_marks_for_missing(context, node, count), *context.preamble]
     statements = sum(not py.is_remark(line) for line in (*opening, *lines))
     return (layout.unparse(opening) if opening else "") + code, [(context.line_of(node), written(node))] * statements
+
+
+def _may_pass_over(node: Node) -> bool:
+    """Whether R may leave a part of this unrun, or survive an error in it."""
+    is_choice = node.kind == "if" or (node.kind == "binary" and node.value in ("&&", "||"))
+    return is_choice or is_call(node, "switch", "try", "tryCatch")
+
+
+def _marks_for_missing(context: Context, node: Node, place: int) -> list[ast.stmt]:
+    """A marked assignment for each variable that the user must supply. Its finding goes at `place` among the others."""
+    lines: list[ast.stmt] = []
+    findings = []
+    for name, use in (context.missing or {}).items():
+        reason = variables.missing_problem(use).reason
+        findings.append(Finding(context.line_of(node), written(node), reason, None))
+        mark = py.r_call("not_ported", py.constant(name), py.constant(reason))
+        lines.append(py.assign(context.facts.namer.python_name(name), mark))
+        context.marked_missing.add(name)
+    context.findings[place:place] = findings
+    return lines
+
+
+def _noted(context: Context, node: Node) -> list[ast.stmt]:
+    """Enter the statement's notes in the report, and give them as comments."""
+    found = [
+        Note(context.line_of(node if node in context.facts.sourced else call), written(call), text)
+        for call, text in notes.notes_on(context, node)
+    ]
+    context.notes += found
+    return [py.remark(f"# Note: {text}.") for text in dict.fromkeys(note.text for note in found)]
 
 
 def _laid_out(codes: list[str]) -> list[str]:

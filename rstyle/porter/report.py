@@ -27,6 +27,15 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Note:
+    """Something to know about a call that was ported, such as that rstyle differs from R there on purpose."""
+
+    line: int
+    call: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Origin:
     """Where a top-level Python statement came from. One of R's statements may have become several."""
 
@@ -48,6 +57,7 @@ class Port:
 
     chunks: tuple[PortedChunk, ...]
     findings: tuple[Finding, ...]
+    notes: tuple[Note, ...] = ()
 
     @property
     def code(self) -> str:

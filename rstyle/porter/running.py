@@ -8,9 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from rstyle.errors import NotPorted
 from rstyle.porter.report import Origin
 from rstyle.porter.translation import Translation, read_source, translate
-from rstyle.r.unported import NotPorted
 from rstyle.rng import set_seed
 
 SEED = 1

@@ -11,7 +11,7 @@ from rstyle.errors import InputError
 from rstyle.porter import layout
 from rstyle.porter.documents import Code, Prose, split_document
 from rstyle.porter.porting import port_chunks
-from rstyle.porter.report import Chunk, Finding, Origin, PortedChunk
+from rstyle.porter.report import Chunk, Finding, Note, Origin, PortedChunk
 from rstyle.porter.writing import python as py
 from rstyle.syntax.scripts import SIZE_LIMIT
 
@@ -32,6 +32,7 @@ class Translation:
     path: Path
     cells: tuple[Cell, ...]
     findings: tuple[Finding, ...]
+    notes: tuple[Note, ...]
 
     @property
     def chunks(self) -> list[Chunk]:
@@ -78,7 +79,7 @@ def translate(source: str, path: Path) -> Translation:
             cells.append(Cell(part, _refused(part)))
         else:
             cells.append(Cell(part, next(ported)))
-    return Translation(path, tuple(cells), tuple(sorted(findings, key=lambda finding: finding.line)))
+    return Translation(path, tuple(cells), tuple(sorted(findings, key=lambda finding: finding.line)), port.notes)
 
 
 def _chunks(parts: list[Prose | Code] | list[Code]) -> list[Chunk]:

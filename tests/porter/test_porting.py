@@ -150,3 +150,47 @@ def test_text_stays_text():
     calls = [node.func for node in ast.walk(ast.parse(code.encode())) if isinstance(node, ast.Call)]
     assert {ast.unparse(call) for call in calls} == {"r.print", "r.list"}
     assert "coding:" not in code
+
+
+def test_a_missing_variable_is_marked_once_and_its_uses_are_ported():
+    ported = port_script("1\nmean(sales.2020$units)\nsales.2020$units[1] <- 0\nnrow(sales.2020)")
+    assert [finding.line for finding in ported.findings] == [2]
+    assert "sales_2020 = r.not_ported(" in ported.code
+    assert "r.print(r.nrow(sales_2020))" in ported.code
+    with fresh_session() as printed, pytest.raises(r.NotPorted, match="sales"):
+        run(ported.code)
+    assert printed.getvalue() == "[1] 1\n"
+
+
+def test_a_missing_variable_that_is_never_reached_does_not_stop_the_port():
+    assert printed_by_port("if (FALSE) nowhere\nf <- function() elsewhere\n2") == "[1] 2\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "without"),
+    [
+        ("step(fit, data = trees, trace = 0)$rank", "step(fit, trace = 0)$rank"),
+        ("dim(model.matrix(~., trees, nvmax = 2))", "dim(model.matrix(~., trees))"),
+        ("length(predict(fit, data = trees[1:2, ]))", "length(predict(fit))"),
+    ],
+)
+def test_an_argument_that_r_ignores_is_left_out_with_a_note(source, without):
+    fit = "fit <- lm(Volume ~ ., trees)\n"
+    [note] = port_script(fit + source).notes
+    assert note.line == 2
+    assert "R ignores the argument" in note.text
+    assert printed_by_port(fit + source) == printed_by_port(fit + without)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "regsubsets(mpg ~ ., mtcars, method = 'seqrep')",
+        "glmnet(as.matrix(trees[1:2]), trees$Volume, family = poisson())",
+        "MSEP(plsr(mpg ~ ., data = mtcars, validation = 'CV'))",
+    ],
+)
+def test_a_difference_that_is_meant_is_noted(source):
+    ported = port_script(source)
+    assert ["on purpose" in note.text for note in ported.notes] == [True]
+    assert "# Note: " in ported.code

@@ -14,6 +14,7 @@ from rstyle.porter.analysis.trees import (
     is_assignment,
     is_call,
     is_formula,
+    is_list_of_words,
     made,
     named_argument,
     own_nodes,
@@ -137,6 +138,8 @@ class _Flow:
     def _remove(self, node: Node) -> None:
         names = [child.value for child in node.children if child.kind in ("name", "text")]
         listed = named_argument(node, "list")
+        if listed is not None and is_list_of_words(listed):
+            names += [word.value for word in listed.children]
         if listed is not None and is_call(listed, "ls"):
             names = [variable.name for variable in self.certain if variable.scope is self.scope]
         for name in names:

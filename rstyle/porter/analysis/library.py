@@ -31,7 +31,7 @@ _CLASHES = {
 # Methods that scripts call by their full names, and that take only what their generic sends them.
 _METHODS = {
     f"{generic}.{kind}": generic
-    for generic in ("predict", "coef", "summary", "plot")
+    for generic in ("predict", "coef", "summary", "plot", "residuals")
     for kind in ("glm", "glmnet", "cv.glmnet")
 }
 # These names in ``r`` are for Python's sake, and R's packages use them for other things.
@@ -52,7 +52,7 @@ def package_of(name: str, loaded: Sequence[str]) -> str | None:
 def find_function(name: str, loaded: Sequence[str] = ()) -> Function | None:
     """The function of ``r`` that a name means, after the packages `loaded` in that order."""
     package, plain = package_of(name, loaded), unqualified(name)
-    plain = _METHODS.get(plain, plain)
+    plain = "print" if plain == "show" else _METHODS.get(plain, plain)
     if plain in _NOT_R or (package is not None and package not in KNOWN_PACKAGES):
         return None
     if function := package and catalogue.find(f"{package}::{plain}"):

@@ -12,6 +12,12 @@ _DRAWING = frozenset(
     | {"chart.Correlation", "featurePlot", "persp", "contour", "image", "heatmap", "biplot", "pie", "mosaicplot"}
     | {"scatterplotMatrix", "coplot", "stripchart", "dotchart", "interaction.plot", "termplot", "polygon", "arrows"}
     | {"rect", "box", "layout", "screeplot", "x11", "X11", "windows", "quartz", "dev.new", "graphics.off"}
+    | {"scatterplot", "smoothScatter", "filled.contour", "sunflowerplot", "symbols", "stars", "pie3D", "pheatmap"}
+    | {"ggqqplot", "gghistogram", "ggscatter", "ggboxplot", "ggsurvplot", "theme_set", "arrangeGrob", "grid.table"}
+    | {"fviz_eig", "fviz_pca_var", "fviz_pca_ind", "fviz_pca_biplot", "plot_model", "plot_glmnet", "plotmo", "corPlot"}
+    | {"prp", "plotcp", "fancyRpartPlot", "plot.gam", "plot.Gam", "vis.gam", "binnedplot", "prplot", "plot3d"}
+    | {"leveragePlots", "infIndexPlot", "influenceIndexPlot", "dotplot", "corrgram", "missmap", "plot_num"}
+    | {"predplot", "coefplot", "scoreplot", "loadingplot"}
 )
 
 # Each Python library, with the R packages and functions whose work it does.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping
+from copy import copy
 
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.functions import DRAWS
@@ -33,11 +34,12 @@ def block(
 
 def commented(context: Context, node: Node, destination: Destination) -> list[ast.stmt]:
     """One statement, or the mark that it is not ported, with the comments inside it and at its end."""
-    count = len(context.findings)
+    count, missing = len(context.findings), copy(context.missing)
     try:
         lines = _skipped(context, node) if _only_draws(context, node) else context.statement(node, destination)
     except Unsupported as problem:
         del context.findings[count:]
+        context.missing = missing
         lines = not_ported(context, node, problem)
     inside = context.comments.up_to(node.end, may_trail=False)
     has_code = bool(lines) and not py.is_remark(lines[-1])

@@ -12,8 +12,8 @@ from rstyle.errors import ArgumentError
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.functions import DRAWS
 from rstyle.porter.analysis.naming import is_plain_name
-from rstyle.porter.analysis.trees import arguments, bare, is_formula, named_argument
-from rstyle.porter.writing import functions, labels, quoting, variables
+from rstyle.porter.analysis.trees import arguments, bare, is_call, is_formula, named_argument
+from rstyle.porter.writing import functions, labels, notes, quoting, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
 from rstyle.runtime.arguments import python_name
@@ -57,6 +57,9 @@ def r_call(context: Context, node: Node) -> ast.expr:
         raise variables.unknown_function(context, node.value)
     if function.name == "c" and not node.children:
         return py.constant(None)
+    node = notes.without_ignored(context, node)
+    if function.name == "lm" and any(map(_has_several_responses, node.children)):
+        raise Unsupported("rstyle's lm() takes one response; fit each in turn")
     given, has_gap = [], False
     for (label, child), parameter in zip(arguments(node), _parameters(context, function, node), strict=True):
         if child.kind == "empty":
@@ -78,6 +81,11 @@ def r_call(context: Context, node: Node) -> ast.expr:
     if isinstance(callee, ast.Constant):
         return py.r_call("do_call", callee, arranged(context, py.r("list"), given, []))
     return arranged(context, callee, _in_running_order(context, function, given), titles)
+
+
+def _has_several_responses(formula: Node) -> bool:
+    response = formula.children[0] if is_formula(formula) and formula.kind == "binary" else None
+    return response is not None and is_call(response, "cbind") and len(response.children) > 1
 
 
 def _parameters(context: Context, function: Function, node: Node) -> tuple[str, ...]:

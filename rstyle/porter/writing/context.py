@@ -13,7 +13,7 @@ from rstyle.porter.analysis import library
 from rstyle.porter.analysis.facts import Facts
 from rstyle.porter.analysis.kinds import Kinds
 from rstyle.porter.analysis.scopes import Scope, Variable
-from rstyle.porter.report import Finding
+from rstyle.porter.report import Finding, Note
 from rstyle.porter.writing.comments import Comments
 from rstyle.syntax.nodes import Node
 
@@ -61,6 +61,7 @@ class Context:
     write_expression: Callable[[Context, Node], ast.expr]
     write_statement: Callable[[Context, Node, Destination], list[ast.stmt]]
     findings: list[Finding] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
     """The packages that have been loaded, in order."""
     datasets: dict[str, str] = field(default_factory=dict)
@@ -78,6 +79,10 @@ class Context:
     """The expression whose value the function is about to return."""
     allows_unknown_names: bool = False
     """Whether a name that the script never assigns may be a variable that Python already has."""
+    missing: dict[str, Node] | None = None
+    """The variables that this top-level statement needs and nothing has made, or None if it may not need them all."""
+    marked_missing: set[str] = field(default_factory=set)
+    """The variables of that kind that a mark above already stands for."""
 
     def expression(self, node: Node) -> ast.expr:
         return self.write_expression(self, node)

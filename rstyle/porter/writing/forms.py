@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from dataclasses import replace
 
 from rstyle.porter.analysis.functions import DRAWS
-from rstyle.porter.analysis.trees import arguments, is_formula, match_parameters, parameters_of, unqualified
+from rstyle.porter.analysis.trees import arguments, is_formula, made, match_parameters, parameters_of, unqualified
 from rstyle.porter.writing import blocks, calls, functions, quoting, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
@@ -155,8 +156,16 @@ def _formula_from_text(context: Context, node: Node) -> ast.expr:
 
 def _expression(context: Context, node: Node) -> ast.expr:
     """Mathematics in a plot's label stays text."""
-    parts = [py.r_call("expression", py.constant(deparse(child))) for child in node.children]
+    parts = [py.r_call("expression", py.constant(deparse(_without_braces(child)))) for child in node.children]
     return parts[0] if len(parts) == 1 else py.r_call("list", *parts)
+
+
+def _without_braces(label: Node) -> Node:
+    """Braces group a label's parts unseen. R text cannot hold them, but ``displaystyle`` does the same."""
+    children = tuple(map(_without_braces, label.children))
+    if label.kind == "block" and len(children) == 1:
+        return made(label, "call", "displaystyle", *children)
+    return replace(label, children=children)
 
 
 FORMS: dict[str, Callable[[Context, Node], ast.expr]] = {

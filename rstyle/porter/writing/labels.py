@@ -17,6 +17,7 @@ _NAMED_FOR_A_VECTOR = {"powerTransform": "label", "qqPlot": "ylab"}
 def label_of(context: Context, call: Node, argument: Node) -> tuple[str, bool] | None:
     """The text that names an unnamed argument in ``...``, and whether it can simply be given as its name."""
     function, kinds = unqualified(call.value), context.kinds(argument)
+    function = "data.frame" if function == "cbind.data.frame" else function
     if function in ("AIC", "BIC"):
         return (deparse(argument), False) if call.names.count(None) > 1 else None
     if function not in ("data.frame", "cbind", "rbind", "table", "as.data.frame") or k.is_only(kinds, k.FRAME | k.NONE):

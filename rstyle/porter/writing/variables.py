@@ -109,12 +109,25 @@ def _provided(context: Context, node: Node, role: str) -> ast.expr:
     elif context.allows_unknown_names and "::" not in name:
         return py.name(identifier)
     else:
-        raise Unsupported(f"{name} is not assigned above, and is no data set that rstyle has")
+        return _missing_variable(context, node)
     if not is_carried:
         return value
     # A loop reads it and then assigns it, so its first value goes before the loop.
     context.preamble.append(py.assign(identifier, py.r_call("copy", value)))
     return py.name(identifier)
+
+
+def _missing_variable(context: Context, node: Node) -> ast.expr:
+    """A variable that the script expects to be there already. One mark stands for it, so its uses can be ported."""
+    if node.value not in context.marked_missing:
+        if context.missing is None or context.place.scope.parent is not None or "::" in node.value:
+            raise missing_problem(node)
+        context.missing.setdefault(node.value, node)
+    return py.name(context.facts.namer.python_name(node.value))
+
+
+def missing_problem(name: Node) -> Unsupported:
+    return Unsupported(f"{name.value} is not assigned above, and is no data set that rstyle has")
 
 
 def load_dataset(name: str, package: str) -> ast.expr:

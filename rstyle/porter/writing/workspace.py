@@ -5,14 +5,22 @@ from __future__ import annotations
 import ast
 
 from rstyle.porter.analysis import library
-from rstyle.porter.analysis.trees import arguments, is_call, named_argument, statements_of, written
+from rstyle.porter.analysis.trees import (
+    arguments,
+    is_call,
+    is_list_of_words,
+    made,
+    named_argument,
+    statements_of,
+    written,
+)
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing import variables
 from rstyle.porter.writing.context import Context, Unsupported
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 
-_CONSOLE_ONLY = ("install.packages", "View", "fix", "help", "setwd", "update.packages", "install_github")
+_CONSOLE_ONLY = ("install.packages", "View", "fix", "help", "setwd", "update.packages", "install_github", "view")
 _QUIET = ("suppressPackageStartupMessages", "suppressMessages", "suppressWarnings")
 _PACKAGE_TESTS = ("require", "requireNamespace", "installed.packages")
 
@@ -77,13 +85,16 @@ def _data(context: Context, node: Node) -> list[ast.stmt]:
             raise Unsupported(f"rstyle has no data set {name}; rstyle.install_packages() can fetch its package")
         if context.place.scope.parent is not None:
             raise Unsupported("data() inside a function is not ported")
-        for made in found[1]:
-            context.datasets[made] = found[0]
-            lines.append(py.assign(context.facts.namer.python_name(made), variables.load_dataset(made, found[0])))
+        for table in found[1]:
+            context.datasets[table] = found[0]
+            lines.append(py.assign(context.facts.namer.python_name(table), variables.load_dataset(table, found[0])))
     return lines
 
 
 def _remove(context: Context, node: Node) -> list[ast.stmt]:
+    listed = named_argument(node, "list")
+    if listed is not None and len(node.children) == 1 and (listed.kind == "text" or is_list_of_words(listed)):
+        node = made(node, "call", node.value, *(listed.children or [listed]))
     _words(node)
     held = [child for child in node.children if child.kind == "name" and variables.is_bound(context, child)]
     own = [context.facts.bindings.variable_of[child] for child in held]

@@ -1,0 +1,71 @@
+"""Notes on statements that are ported, but where R does something that the user should know of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rstyle.porter.analysis.trees import arguments, is_call, made_call, named_argument, unqualified
+from rstyle.porter.writing.context import Context
+from rstyle.runtime.arguments import python_name
+from rstyle.syntax.nodes import Node, walk
+
+# These functions accept any argument in R, and use no others than rstyle's own and the ones listed here.
+_USE_ONLY = {
+    "step": ("test", "x", "all.cols"),
+    "stepAIC": ("x", "all.cols", "use.start", "sorted"),
+    "add1": ("x", "trace"),
+    "drop1": ("trace",),
+    "model.matrix": ("drop.unused.levels", "na.action", "subset"),
+}
+# These are accepted in R and never used. Most belong to a neighbouring function.
+_NEVER_USE = {
+    "glmnet": ("type.measure", "nfolds", "foldid"),
+    "predict": ("data",),
+}
+
+
+def without_ignored(context: Context, call: Node) -> Node:
+    """The call without the arguments that R accepts and never reads."""
+    ignored = _ignored_names(context, call)
+    kept = [(label, child) for label, child in arguments(call) if label not in ignored]
+    return made_call(call, call.value, kept) if ignored else call
+
+
+def _ignored_names(context: Context, call: Node) -> list[str]:
+    name, labels = unqualified(call.value), [label for label in call.names if label]
+    if name in _NEVER_USE:
+        has_own_method = name in context.facts.functions.generics
+        return [label for label in labels if label in _NEVER_USE[name] and not has_own_method]
+    function = context.r_function(call.value) if name in _USE_ONLY else None
+    if function is None:
+        return []
+    used = [*function.parameters, *map(python_name, _USE_ONLY[name])]
+    return [label for label in labels if not any(option.startswith(python_name(label)) for option in used)]
+
+
+def notes_on(context: Context, statement: Node) -> Iterator[tuple[Node, str]]:
+    """Each call in the statement that needs a note, with the note."""
+    for call in walk(statement):
+        if call.kind != "call" or context.facts.functions.may_be_own(call):
+            continue
+        for label in _ignored_names(context, call):
+            yield call, f"R ignores the argument {label!r} of {call.value}(), so the port leaves it out"
+        if difference := _difference(call):
+            yield call, f"the result can differ from R's on purpose: {difference}"
+
+
+def _difference(call: Node) -> str | None:
+    """How rstyle departs from R, where the text of the call is enough to tell."""
+    if is_call(call, "regsubsets"):
+        method = named_argument(call, "method")
+        if method is not None and method.kind == "text" and method.value.startswith("s"):
+            return "R's sequential replacement can miss a better subset, and rstyle swaps columns until none helps"
+        if "force.out" in call.names:
+            return "with force.out, R's Cp mixes two models, and rstyle's uses the full model alone"
+    family = named_argument(call, "family") if is_call(call, "glmnet", "cv.glmnet") else None
+    if family is not None and (family.kind == "call" or family.value == "cox"):
+        return "R's fit of a Cox model or a family object can stop short, and rstyle's goes on to the optimum"
+    fit = call.children[0] if is_call(call, "MSEP", "RMSEP", "R2") and call.children else None
+    if fit is not None and is_call(fit, "pcr", "plsr") and "validation" in fit.names:
+        return "R fits the model twice here and reports the second set of folds, and rstyle fits it once"
+    return None
