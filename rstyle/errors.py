@@ -20,6 +20,10 @@ class ArgumentError(TypeError):
     """An argument has an unknown name or the wrong type."""
 
 
+class NotPorted(NotImplementedError):
+    """A script has reached a statement that was not translated from R. ``try`` and ``tryCatch`` never catch this."""
+
+
 class RWarning(UserWarning):
     """A result was computed, but may not be what was meant."""
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from rstyle.errors import ArgumentError
+from rstyle.errors import ArgumentError, NotPorted
 from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import Wrapper, python_name
 from rstyle.values import (
@@ -49,13 +49,23 @@ class Fit(Wrapper):
 
     def keys(self) -> list[str]:
         """R's ``names``."""
-        return list(self.result.keys())
+        own, internals = self.result.keys(), getattr(type(self.result), "r_internals", {})
+        return list(dict.fromkeys(name for key in own for name in (*internals.get(key, ()), key)))
+
+    def _component(self, name: str) -> RObject:
+        """One of R's internal components is read from a property of that name, where the fit has one."""
+        own = self.result.keys()
+        if name in own or name not in self:
+            return r_result(self.result[name])
+        if not hasattr(type(self.result), python_name(name)):
+            raise NotPorted(f"rstyle does not keep the component {name!r} of R's {self.classes[0]} objects")
+        return r_result(getattr(self.result, python_name(name)))
 
     def __contains__(self, name: object) -> bool:
         return name in self.keys()
 
     def __getitem__(self, name: str) -> RObject:
-        return simplify(r_result(self.result[name]))
+        return simplify(self._component(name))
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("_") or name == "result":
@@ -84,14 +94,14 @@ class Fit(Wrapper):
         """R's ``$``: the name may be abbreviated, and one that is not there gives NULL."""
         known = self.keys()
         matches = [name] if name in known else [key for key in known if key.startswith(name)]
-        return r_result(self.result[matches[0]]) if len(matches) == 1 else None
+        return self._component(matches[0]) if len(matches) == 1 else None
 
     def as_list(self, subscripts: Sequence[Subscript] = ()) -> List:
         """The components as a list. With subscripts, those that they do not reach are left NULL, to spare the work."""
         names = self.keys()
         places = integer(np.arange(len(names)), names)
         wanted = set((extract(places, subscripts) if subscripts else places).data.tolist())
-        return List([r_result(self.result[name]) if i in wanted else None for i, name in enumerate(names)], names)
+        return List([self._component(name) if i in wanted else None for i, name in enumerate(names)], names)
 
     def print_text(self, digits: int | None = None) -> str:
         """What R's ``print`` writes, without the last newline."""

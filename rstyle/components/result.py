@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -43,6 +43,8 @@ class ComponentFit(FromFormula, Result):
     _is_scaled: bool
     extracted: Components
     validation_record: Validation | None
+
+    r_internals: ClassVar = {"ncomp": ("fit.time",), "model": ("terms",)}
 
     def keys(self) -> list[str]:
         """The components' names in R; ``names(fit)`` gives the same."""

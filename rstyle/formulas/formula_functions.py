@@ -8,11 +8,11 @@ from rstyle.base.registry import r_function
 from rstyle.errors import ArgumentError, InputError
 from rstyle.formulas.code import Expression, Formula, carried_variables
 from rstyle.formulas.editing import formula, update
-from rstyle.formulas.terms import terms_of
+from rstyle.formulas.terms import TermsFormula, terms_of
 from rstyle.syntax.deparsing import deparse_lines
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
-from rstyle.values import Language, RObject, Vector, as_str, character, describe, integer
+from rstyle.values import Language, RObject, Vector, as_str, character, describe
 
 _NO_DOTS = Dots()
 
@@ -89,22 +89,6 @@ def _all_vars(expr: RObject) -> Vector:
         if node.kind in ("name", "member"):
             names.append(node.value)
     return character(dict.fromkeys(names))
-
-
-class TermsFormula(Formula):
-    """A formula with the attributes that scripts read from R's ``terms``."""
-
-    classes = ("terms", "formula")
-
-    @property
-    def attributes(self) -> dict[str, Vector]:
-        terms = terms_of(self)
-        return {
-            "term.labels": character(terms.labels),
-            "order": integer([len(term) for term in terms.members]),
-            "intercept": integer([terms.intercept]),
-            "response": integer([terms.has_response]),
-        }
 
 
 @r_function("terms")

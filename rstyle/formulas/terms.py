@@ -9,10 +9,12 @@ from itertools import pairwise
 from typing import Any
 
 from rstyle.formulas.algebra import dot_meaning, expand, refuse_long_sum
+from rstyle.formulas.code import Formula
 from rstyle.syntax.deparsing import deparse, deparse_lines, operand_text
 from rstyle.syntax.dots import substitute, sum_of
 from rstyle.syntax.nodes import PYTHON_CALL, Node, names_in
 from rstyle.syntax.parsing import parse_formula
+from rstyle.values import Vector, character, integer
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,9 @@ class Terms:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return terms_of, (self.source, self.columns)
+
+    def to_r_value(self) -> TermsFormula:
+        return TermsFormula(self.formula)
 
     @cached_property
     def formula(self) -> str:
@@ -164,3 +169,19 @@ def _terms_of(formula: str, columns: tuple[str, ...] | None) -> Terms:
 def formula_lines(formula: str, width: int = 60) -> list[str]:
     """R's ``deparse(formula, width.cutoff = width)``: lines as ``step`` and ``anova`` print a long formula."""
     return deparse_lines(parse_formula(formula).tree, width)
+
+
+class TermsFormula(Formula):
+    """A formula with the attributes that scripts read from R's ``terms``."""
+
+    classes = ("terms", "formula")
+
+    @property
+    def attributes(self) -> dict[str, Vector]:
+        terms = terms_of(self)
+        return {
+            "term.labels": character(terms.labels),
+            "order": integer([len(term) for term in terms.members]),
+            "intercept": integer([terms.intercept]),
+            "response": integer([terms.has_response]),
+        }

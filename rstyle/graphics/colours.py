@@ -46,7 +46,7 @@ def colours_of(value: Vector) -> np.ndarray:
         raise InputError(f"colours are names or numbers, not {describe(value)}")
     if value.type == "character":
         coded = value.coded()
-        return coded.spread(np.array([colour_of(label) for label in coded.levels], "U9"), CLEAR)
+        return coded.spread(np.array(coded.for_used(colour_of, CLEAR), "U9"), CLEAR)
     numbers = np.nan_to_num(np.asarray(value.data, float) if isinstance(value, Factor) else value.numbers(), posinf=0)
     if (numbers < 0).any():
         raise InputError("numerical color values must be >= 0")

@@ -49,7 +49,7 @@ def numbers_of(x: Vector) -> np.ndarray:
     if x.type == "character":
         coded = x.coded()
         try:
-            return coded.spread(np.array([float(label) for label in coded.levels]), np.nan)
+            return coded.spread(np.array(coded.for_used(float, np.nan)), np.nan)
         except ValueError:
             raise InputError("text cannot be plotted as numbers; make it a factor") from None
     return as_numbers(x)

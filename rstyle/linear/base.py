@@ -22,7 +22,7 @@ from rstyle.numerics.least_squares import TOLERANCE, LeastSquares
 from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.results.by_row import ByRow, ByRows, by_row, frame_by_row
 from rstyle.runtime.arguments import flag, positions, public, real_number
-from rstyle.values import Positions, Vector
+from rstyle.values import Positions, Vector, matrix_of
 
 if TYPE_CHECKING:
     from rstyle.linear.aliasing import Aliasing
@@ -167,6 +167,16 @@ class Regression(KeepsArguments, Result, ABC):
     @property
     def rank(self) -> int:
         return self.solution.rank
+
+    @property
+    def qr(self) -> Vector:
+        """R's QR decomposition of the weighted model matrix, on the rows of positive weight."""
+        from rstyle.base.matrices.qr import decompose
+
+        used, model = self.working_weights > 0, self.model_data
+        weighted = np.sqrt(self.working_weights[used, None]) * self.x.to_numpy()[used]
+        columns = matrix_of(weighted, list(map(str, model.row_labels[used])), model.design.coefficient_names)
+        return decompose(columns, self.alias_tolerance).as_list(self.alias_tolerance)
 
     @property
     def df_residual(self) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -37,6 +37,12 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
     """A generalised linear model, with the components of R's ``glm`` objects."""
 
     r_classes = ("glm", "lm")
+    r_internals: ClassVar = {
+        "rank": ("effects", "R"),
+        "family": ("qr",),
+        "contrasts": ("method",),
+        "xlevels": ("method", "contrasts"),
+    }
 
     problem: GlmProblem
     iteration: GlmSolution

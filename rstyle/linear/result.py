@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -35,6 +35,7 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
     """A linear model, with the components of R's ``lm`` objects."""
 
     r_classes = ("lm",)
+    r_internals: ClassVar = {"df.residual": ("qr",)}
 
     _components = (
         *("coefficients", "residuals", "effects", "rank", "fitted.values", "weights", "assign", "df.residual"),

@@ -11,11 +11,10 @@ from typing import Literal, NoReturn
 
 from rstyle.base.arguments import Dots
 from rstyle.base.registry import r_function
-from rstyle.errors import ArgumentError, InputError, RWarning, warn
+from rstyle.errors import ArgumentError, InputError, NotPorted, RWarning, warn
 from rstyle.r.calling import VISIBILITY
 from rstyle.r.catalogue import helper
 from rstyle.r.helpers import invisible, method
-from rstyle.r.unported import NotPorted
 from rstyle.values import List, RObject, Vector, as_str, as_text, character, dollar
 
 Delayed = Callable[[], object]

@@ -14,7 +14,7 @@ from rstyle.errors import ArgumentError, InputError, warn
 from rstyle.graphics import on_device
 from rstyle.rtext.coefficient_table import coefficient_text
 from rstyle.rtext.numbers import format_number
-from rstyle.rtext.options import changed_options
+from rstyle.rtext.options import changed_options, fewer_digits
 from rstyle.runtime.arguments import python_name, unwrapped
 from rstyle.values import RObject, Vector, as_text, double
 from rstyle.values.numeric_input import finite_matrix, numeric_vector
@@ -46,7 +46,7 @@ def sumary(object: object) -> RObject:
     if aliased:
         print(f"\nCoefficients: ({aliased} not defined because of singularities)")
     with changed_options(show_signif_stars=False):
-        print(coefficient_text(table.to_numpy(), table.index, table.columns, 5), end="\n\n")
+        print(coefficient_text(table.to_numpy(), table.index, table.columns, fewer_digits(2)), end="\n\n")
     if isinstance(fit, LinearModel):
         measures = f"Residual SE = {fit.sigma():.5f}, R-Squared = {format_number(round(summary['r.squared'], 2))}"
         print(f"n = {fit.nobs()}, p = {fit.rank}, {measures}")

@@ -5,13 +5,9 @@ from __future__ import annotations
 import sys
 from typing import NoReturn
 
+from rstyle.errors import NotPorted
 from rstyle.r.catalogue import HELPERS, helper
 from rstyle.r.helpers import invisible, method
-
-
-class NotPorted(NotImplementedError):
-    """A script has reached a statement that was not translated from R. ``try`` and ``tryCatch`` never catch this."""
-
 
 HELPERS["NotPorted"] = NotPorted
 

@@ -18,6 +18,8 @@ class Result(Reportable):
     _components: ClassVar[tuple[str, ...]] = ()
     r_classes: ClassVar[tuple[str, ...]] = ("list",)
     """What R's ``class`` gives."""
+    r_internals: ClassVar[dict[str, tuple[str, ...]]] = {}
+    """R's further components, which only ``r`` lists: for a component, those that come just before it in R."""
 
     @property
     def classes(self) -> tuple[str, ...]:

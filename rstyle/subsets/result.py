@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
@@ -13,10 +13,11 @@ import pandas as pd
 from rstyle.design import ModelData
 from rstyle.design.base import INTERCEPT, Design
 from rstyle.design.from_formula import FromFormula
+from rstyle.errors import NotPorted
 from rstyle.graphics import graphical
 from rstyle.linear import KeepsArguments, LinearModel
 from rstyle.linear.chosen_columns import Refitting
-from rstyle.results import Call, Part, Result, RFrame, RMatrix, RVector
+from rstyle.results import Call, Part, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.results.lists import PlainList
 from rstyle.runtime.arguments import flag, public, real_number
 from rstyle.subsets import text
@@ -35,6 +36,11 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
     """The best subsets of each size. An ``id`` is a row of the summary, from 1: the size, if ``nbest`` is 1."""
 
     r_classes = ("regsubsets",)
+    r_internals: ClassVar = {
+        "nvmax": ("np", "nrbar", "d", "rbar", "thetab", "first", "last", "vorder", "tol", "rss", "bound"),
+        "nbest": ("ress", "ir"),
+        "xnames": ("lopt", "il", "ier"),
+    }
 
     model_data: ModelData
     call: Call
@@ -102,6 +108,15 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
     @property
     def nullrss(self) -> float:
         return self.regressions.null_rss
+
+    @property
+    def rss(self) -> PlainVector:
+        """The RSS along the whole path of a forward or backward search, starting from the intercept alone."""
+        plan = self.plan
+        if plan.method not in ("forward", "backward") or plan.nbest > 1 or len(plan.free) < len(plan.names):
+            raise NotPorted("R's rss of this search depends on its working order of columns; use summary(fit)$rss")
+        path = replace(plan, nvmax=len(plan.names)).run(self.regressions)
+        return PlainVector.of(np.array([self.nullrss] * self.intercept + [subset.rss for subset in path]))
 
     @property
     def nn(self) -> int:

@@ -7,9 +7,9 @@ Logicals, text and factors are all `Coded`, so that work on text is done once fo
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from rstyle.rtext.collation import sort_levels
 from rstyle.rtext.numbers import as_character
 
 _SCIENTIFIC_WHOLE = re.compile(r"-?\d(\.\d+)?e\+[01]\d")
+
+T = TypeVar("T")
 
 
 @dataclass(slots=True, eq=False)
@@ -45,6 +47,10 @@ class Coded:
         seen = np.zeros(len(self.levels) + 1, bool)
         seen[self.codes] = True
         return seen[:-1]
+
+    def for_used(self, convert: Callable[[str], T], unused: T) -> list[T]:
+        """An entry for each level. A level that does not occur may be anything, so it is not converted."""
+        return [convert(level) if seen else unused for level, seen in zip(self.levels, self.used(), strict=True)]
 
     def used_levels(self) -> tuple[str, ...]:
         """The levels that occur, in the order that R's ``factor`` gives them."""

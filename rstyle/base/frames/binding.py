@@ -37,6 +37,14 @@ def cbind(dots: Dots, *, deparse_level: int = 1) -> Vector | None:
     return _bound(dots, 1, deparse_level)
 
 
+@r_function("cbind.data.frame")
+def _cbind_as_frame(dots: Dots) -> Vector:
+    """The arguments side by side in a data frame, even if none of them is one."""
+    from rstyle.base.frames.frame_binding import cbind_frames
+
+    return cbind_frames(dots)
+
+
 @r_function("rbind", reach="neighbours")
 def rbind(dots: Dots, *, deparse_level: int = 1) -> Vector | None:
     """The arguments as the rows of a matrix, or of a data frame if one of them is."""

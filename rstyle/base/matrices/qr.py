@@ -50,6 +50,14 @@ class Householder:
     def triangle(self) -> np.ndarray:
         return np.triu(self.packed[: min(self.packed.shape)])
 
+    def as_list(self, tolerance: float | None = None) -> Vector:
+        """R's object of class "qr". That of a fit has its `tolerance` too, and another order."""
+        parts: dict[str, Vector] = {"qr": matrix_of(self.packed, self.row_names, self.column_names)}
+        rank = {"rank": integer([self.rank])}
+        steps = {"qraux": double(self.heads), "pivot": Positions(self.pivot + 1)}
+        parts |= {**rank, **steps} if tolerance is None else {**steps, "tol": double([tolerance]), **rank}
+        return List(parts.values(), parts).with_attributes({"class": character(["qr"])})
+
     def rotated(self, y: np.ndarray, transposed: bool) -> np.ndarray:
         """Q, or its transpose, times the columns of y."""
         y = y.copy()
@@ -105,10 +113,7 @@ def _reflect(packed: np.ndarray, k: int) -> float:
 @r_function("qr")
 def _qr(x: Vector, tol: float = _TOLERANCE) -> Vector:
     """The QR decomposition, as a list with ``qr``, ``rank``, ``qraux`` and ``pivot``."""
-    found = decompose(as_numeric_matrix(x), tol)
-    packed = matrix_of(found.packed, found.row_names, found.column_names)
-    parts = [packed, integer([found.rank]), double(found.heads), Positions(found.pivot + 1)]
-    return List(parts, ["qr", "rank", "qraux", "pivot"]).with_attributes({"class": character(["qr"])})
+    return decompose(as_numeric_matrix(x), tol).as_list()
 
 
 @r_function("is.qr")

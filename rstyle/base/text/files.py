@@ -15,7 +15,7 @@ from rstyle.base.text.each import edited, tested, written
 from rstyle.base.text.output import file_name, write
 from rstyle.base.text.strings import paste
 from rstyle.base.text.tabular import as_columns
-from rstyle.errors import InputError
+from rstyle.errors import InputError, warn
 from rstyle.values import Vector, as_bool, as_numbers, character, concatenate, missing_values
 from rstyle.values.cells import formatted_cells, is_text
 from rstyle.values.dates import Dates
@@ -34,6 +34,18 @@ def _file_exists(dots: Dots) -> Vector:
 @r_function("dir.exists")
 def _dir_exists(paths: Vector) -> Vector:
     return tested(paths, lambda path: os.path.isdir(os.path.expanduser(path)), missing=0)
+
+
+@r_function("dir.create", invisible=True)
+def _dir_create(path: str, showWarnings: bool = True, recursive: bool = False) -> bool:
+    """Make a folder, and tell whether that was done."""
+    try:
+        Path(path).expanduser().mkdir(parents=recursive)
+    except OSError as error:
+        if showWarnings:
+            warn(f"cannot create dir {path!r}: {error.strerror}")
+        return False
+    return True
 
 
 @r_function("basename")

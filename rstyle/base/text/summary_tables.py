@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from rstyle.base.arguments import Dots
+from rstyle.base.fits import as_fit
+from rstyle.base.matrices.sparse import is_sparse
 from rstyle.base.registry import r_function
 from rstyle.base.text.tabular import matrix_columns
 from rstyle.errors import InputError
@@ -45,12 +47,16 @@ _MISSING = "NA's"
 _MOST_LEVELS, _MOST_LEVELS_IN_FRAME = 100, 7
 _FIGURES_IN_FRAME = 12
 _FIGURES_NOT_ZAPPED = 4
+_SUMMARISED_AS_LISTS = frozenset({"glmnet", "cv.glmnet"})
+"""R has no summary for these, so it lists their components. rstyle's own is ``rstyle.summary(fit)``."""
 
 
 @r_function("summary", scalar=False)
 def _summary(object: object, dots: Dots) -> object:
     """A summary of a vector, a matrix, a data frame or a list; of a fit, what its ``summary`` method gives."""
     x = object if callable(getattr(type(object), "summary", None)) else as_value(object)
+    if (fit := as_fit(x)) and (not hasattr(fit.result, "summary") or _SUMMARISED_AS_LISTS & set(fit.classes)):
+        return _of_list(fit.as_list())
     named = {python_name(part.name): part.value for part in dots if part.name}
     if not isinstance(x, Vector | None):
         if not hasattr(x, "summary"):
@@ -126,11 +132,17 @@ def _level_counts(x: Factor, most: int) -> list[tuple[str, int]]:
 def _kind_of_item(item: RObject) -> tuple[str, str, str]:
     """Its length, its class if it has one of its own, and its mode."""
     if not isinstance(item, Vector):
+        if fit := as_fit(item):
+            return str(len(fit.keys())), fit.classes[0], "list"
+        if hasattr(item, "as_list"):
+            return str(item.as_list().length), "-none-", "call"
         if isinstance(item, Language):
             return "2" if item.startswith("~") else "3", "formula", "call"
         if item is None or callable(item):
             return ("0", "-none-", "NULL") if item is None else ("1", "-none-", "function")
         return "1", (*getattr(item, "classes", ()), type(item).__name__)[0], "list"
+    if is_sparse(item):
+        return str(item.length), item.classes[0], "S4"
     own = "data.frame" if isinstance(item, DataFrame) else "-none-"
     if isinstance(item, Factor):
         own = "ordered" if item.ordered else "factor"

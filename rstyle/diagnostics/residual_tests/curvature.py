@@ -15,6 +15,7 @@ from rstyle.results import RFrame, RMatrix
 from rstyle.rtext.coefficient_table import LEGEND, stars
 from rstyle.rtext.layout import justify, matrix_text, widest
 from rstyle.rtext.numbers import format_numbers, format_pvalues, round_decimals
+from rstyle.rtext.options import OPTIONS, fewer_digits
 from rstyle.rtext.terminal import printable
 
 TUKEY = "Tukey test"
@@ -28,10 +29,13 @@ class CurvatureTests(RMatrix):
     def starred_text(self) -> str:
         """The table as ``residualPlots`` prints it."""
         statistics, p = self.to_numpy().T
-        cells = np.array([format_numbers(round_decimals(statistics, 4), 5), format_pvalues(p, 4)], dtype=object)
+        digits = fewer_digits(2)
+        places = min(5, digits - 1)
+        shown = [format_numbers(round_decimals(statistics, places), digits), format_pvalues(p, places)]
+        cells = np.array(shown, dtype=object)
         cells[:, np.isnan(statistics)] = ""
         columns = list(cells.astype(str))
-        if not (p < 0.1).any():
+        if not OPTIONS.show_signif_stars or not (p < 0.1).any():
             return matrix_text(columns, self.index, _HEADS, quote=False, right=True)
         codes = stars(p)
         columns.append(np.array(justify(codes, widest(codes), right=False)))

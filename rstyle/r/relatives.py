@@ -1,0 +1,51 @@
+"""Small functions that scripts use beside the fits, most of them other spellings of something that ``r`` has."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rstyle.base.arguments import Dots
+from rstyle.base.cellwise import mapped
+from rstyle.base.fit_generics import call_generic
+from rstyle.base.fits import as_fit, r_result
+from rstyle.base.registry import r_function
+from rstyle.errors import NotPorted
+from rstyle.values import RObject, Vector, integer
+
+
+@r_function("predict.lm")
+def _predict_lm(object: object, dots: Dots) -> RObject:
+    """``predict`` of a fit from ``lm``."""
+    fit = as_fit(object)
+    if fit is None or fit.classes[0] not in ("lm", "aov"):
+        raise NotPorted("predict.lm() is ported only for a fit from lm; call predict()")
+    return call_generic("predict", fit, dots)
+
+
+@r_function("influence")
+def _influence(model: object, do_coef: bool = True) -> RObject:
+    """What ``lm_influence`` gives, with both the deviance and the Pearson residuals of a ``glm``."""
+    from rstyle.generics import residuals
+    from rstyle.influence.measures import lm_influence
+    from rstyle.linear.estimates import linear_fit
+
+    fit = linear_fit(model, "influence")
+    parts = dict(lm_influence(fit, do_coef))
+    if "glm" in fit.r_classes:
+        if fit.nobs() != fit.model_data.n_rows:
+            raise NotPorted("influence() of a glm with weights of zero is not ported; call lm.influence()")
+        parts["dev.res"] = parts.pop("wt.res")
+        parts["pear.res"] = residuals(fit, "pearson")
+    return r_result(parts)
+
+
+@r_function("ilogit", "inv.logit")
+def _inverse_logit(x: Vector) -> Vector:
+    """The probability that has these log odds."""
+    return mapped(lambda odds: 1 / (1 + np.exp(-odds)), x)
+
+
+@r_function("identify")
+def _identify(dots: Dots) -> Vector:
+    """The points that were clicked on. There are none, as when R runs a script."""
+    return integer([])

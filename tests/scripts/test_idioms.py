@@ -1,0 +1,55 @@
+"""Lines that are common in people's scripts, each with what R prints for it."""
+
+import pytest
+
+from rstyle import r
+from tests.scripts.running import printed_by_port
+
+FITS = """
+line <- lm(mpg ~ wt, mtcars)
+odds <- glm(am ~ wt, binomial, mtcars)
+"""
+FORWARD = "search <- regsubsets(mpg ~ ., mtcars[1:6], method = 'forward', nvmax = 3)\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "in_r"),
+    [
+        ("names(line)[6:8]", '[1] "assign" "qr" "df.residual"'),
+        ("names(odds)[c(4:7, 28:30)]", '[1] "effects" "R" "rank" "qr" "method" "contrasts" [7] "xlevels"'),
+        ("round(line$qr$qraux, 2); line$qr$rank", "[1] 1.18 1.05 [1] 2"),
+        ("line$terms[[2]]", "mpg"),
+        (FORWARD + "length(search); round(search$rss)", "[1] 28 [1] 1126 278 191 177 170 167"),
+        (FORWARD + "summary(summary(search))['obj', ]", 'Length Class Mode "28" "regsubsets" "list"'),
+        ("summary(glmnet(as.matrix(trees[1:2]), trees$Volume))['beta', 'Mode']", '[1] "S4"'),
+        ("step(line, list(lower = line$terms, upper = ~ . + hp), trace = 0)$rank", "[1] 3"),
+        ("round(unname(influence(odds)$pear.res[1:2]), 2)", "[1] 0.47 0.79"),
+        ("round(predict.lm(line, data.frame(wt = 3)), 2)", "1 21.25"),
+        ("ilogit(0); boot::inv.logit(-Inf)", "[1] 0.5 [1] 0"),
+        ("cbind.data.frame(1:2, b = c('x', 'y'))", "1:2 b 1 1 x 2 2 y"),
+        ("a <- 1; b <- 2; rm(list = c('a', 'b')); exists('b')", "[1] FALSE"),
+        ("show(1:2)", "[1] 1 2"),
+        ("plot(1:2, col = ifelse(c(FALSE, FALSE), 'red', 'blue')); identify(1:2, 1:2)", "integer(0)"),
+        ("plot(1:2, ylab = expression({R^2}[adj])); 1", "[1] 1"),
+    ],
+)
+def test_a_line_prints_as_in_r(source, in_r):
+    assert printed_by_port(FITS + source).split() == in_r.split()
+
+
+def test_the_options_reach_the_tables_of_other_packages():
+    source = "options(digits = 5, show.signif.stars = FALSE); faraway::sumary(line); car::residualPlots(line)"
+    lines = [" ".join(line.split()) for line in printed_by_port(FITS + source).splitlines()]
+    assert "wt -5.344 0.559 -9.56 1.3e-10" in lines
+    assert "wt 3.26 0.0029" in lines
+
+
+@pytest.mark.parametrize("source", [FORWARD + "search$rbar", "lm(cbind(mpg, hp) ~ wt, mtcars)", "predict.lm(odds)"])
+def test_what_rstyle_lacks_stops_the_port(source):
+    with pytest.raises(r.NotPorted):
+        printed_by_port(FITS + source)
+
+
+def test_a_folder_is_made_once(tmp_path):
+    assert r.dir_create(str(tmp_path / "plots"))
+    assert not r.dir_create(str(tmp_path / "plots"), showWarnings=False)
