@@ -9,7 +9,6 @@ import numpy as np
 
 from rstyle.base.arguments import Dots
 from rstyle.base.fits import as_fit
-from rstyle.base.matrices.sparse import is_sparse
 from rstyle.base.registry import r_function
 from rstyle.base.text.tabular import matrix_columns
 from rstyle.errors import InputError
@@ -141,7 +140,7 @@ def _kind_of_item(item: RObject) -> tuple[str, str, str]:
         if item is None or callable(item):
             return ("0", "-none-", "NULL") if item is None else ("1", "-none-", "function")
         return "1", (*getattr(item, "classes", ()), type(item).__name__)[0], "list"
-    if is_sparse(item):
+    if "dgCMatrix" in item.classes:
         return str(item.length), item.classes[0], "S4"
     own = "data.frame" if isinstance(item, DataFrame) else "-none-"
     if isinstance(item, Factor):
