@@ -1,1 +1,1 @@
-"""Arrays in, records out: the numerical routines that the model families share."""
+"""The numerical routines that the model families share. Each takes plain arrays, and returns arrays or a record."""

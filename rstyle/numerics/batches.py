@@ -28,7 +28,7 @@ _LEAST_INDEPENDENCE = 1e-4
 
 
 def in_batches(items: Sequence[T], cells: int) -> Iterator[Sequence[T]]:
-    """The items in runs that are worth fitting together, if each has a basis of that many cells."""
+    """Split the items into batches that are worth fitting together, where each item has a basis of `cells` cells."""
     size = max(_BATCH_CELLS // max(cells, 1), 1)
     return (items[start : start + size] for start in range(0, len(items), size))
 
@@ -50,24 +50,24 @@ def fit_batch(
             response, weights = working_problem(replace(problem, offset=offsets), eta, mu)
             eta, before = _projections(stack, padding, response, weights) + offsets, deviance
             mu, deviance = _evaluate(eta, problem)
-            converged, valid = control.has_converged(before, deviance), np.isfinite(before + deviance)
+            converged, valid = control.have_converged(before, deviance), np.isfinite(before + deviance)
             ended = (converged | (iteration == control.maxit)) & valid
             if ended.any():
                 final_eta[active[ended]], final_deviance[active[ended]] = eta[ended], deviance[ended]
                 warn_of_trouble(family, mu[ended], converged[ended].all(), False)
-            going = valid & ~ended
-            if not going.any():
+            is_running = valid & ~ended
+            if not is_running.any():
                 break
-            if not going.all():
+            if not is_running.all():
                 state = (active, stack, padding, offsets, eta, mu, deviance)
-                active, stack, padding, offsets, eta, mu, deviance = (each[going] for each in state)
+                active, stack, padding, offsets, eta, mu, deviance = (each[is_running] for each in state)
     return final_eta, final_deviance
 
 
 def fit_neighbours(
     x: np.ndarray, intercept: bool, problem: GlmProblem, fitted: GlmSolution, masks: Sequence[np.ndarray]
 ) -> Iterator[tuple[int, float]]:
-    """What `fit_subsets` gives, but sooner where a model on all or some of the columns is ``fitted`` already."""
+    """The same as `fit_subsets`, but faster, because it starts from a model that is ``fitted`` already."""
     ranks, deviances = nearby_fits(x, intercept, problem, fitted, masks)
     unsolved = np.isnan(deviances).tolist()
     others = fit_subsets(x, intercept, problem, list(compress(masks, unsolved)))
@@ -149,7 +149,6 @@ def _evaluate(eta: np.ndarray, problem: GlmProblem) -> tuple[np.ndarray, np.ndar
     mu = family.linkinv(eta)
     deviance = problem.deviances(mu)
     if not (family.valideta(eta) and family.validmu(mu)):
-        deviance[[not (family.valideta(one) and family.validmu(means)) for one, means in zip(eta, mu, strict=True)]] = (
-            np.nan
-        )
+        is_valid = [family.valideta(one) and family.validmu(means) for one, means in zip(eta, mu, strict=True)]
+        deviance[np.logical_not(is_valid)] = np.nan
     return mu, deviance

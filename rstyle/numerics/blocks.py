@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 
@@ -14,20 +14,33 @@ _SAMPLE_ROWS = 9
 _LEAST_SAMPLE_WEIGHT = 0.01
 
 
+class RowSource(Protocol):
+    """A matrix that gives its rows on request. It may be an array, or it may compute them when they are asked for."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, rows: slice | np.ndarray, /) -> np.ndarray: ...
+
+
 @dataclass(frozen=True)
 class Rows:
-    """Some rows of [x y] under their weights, with nothing copied."""
+    """A selection of the rows of [x y], with their weights. Nothing is copied."""
 
-    x: Any  # an array, or what has a shape and gives an array for a slice or positions of rows
+    x: RowSource
     y: np.ndarray  # (n, k), where k may be 0
     weights: np.ndarray | None
-    chosen: np.ndarray | range  # positions, all of positive weight
+    chosen: np.ndarray | range  # The positions of the rows, all of which have a positive weight.
 
     @classmethod
     def of(
-        cls, x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, chosen: np.ndarray | None = None
+        cls, x: RowSource, y: np.ndarray | None, weights: np.ndarray | None, chosen: np.ndarray | None = None
     ) -> "Rows":
-        responses = np.empty((len(x), 0)) if y is None else y[:, None] if y.ndim == 1 else y
+        if y is None:
+            y = np.empty((len(x), 0))
+        responses = y[:, None] if y.ndim == 1 else y
         if weights is not None and not weights.all():
             chosen = np.flatnonzero(weights) if chosen is None else chosen[weights[chosen] != 0]
         return cls(x, responses, weights, range(len(x)) if chosen is None else chosen)
@@ -41,8 +54,8 @@ class Rows:
         return self.x.shape[1] + self.y.shape[1]
 
     @property
-    def is_stretch(self) -> bool:
-        """Whether the rows are neighbours, which need no gathering."""
+    def is_contiguous(self) -> bool:
+        """Whether the rows follow one another, so that a slice reaches them without a copy."""
         return isinstance(self.chosen, range)
 
     def split(self, parts: int) -> list["Rows"]:
@@ -73,14 +86,16 @@ class Rows:
         p, width = self.x.shape[1], self.width + 1
         # A block has many more rows than columns, so that its product outweighs adding that product to the total.
         step = min(self.count, max(cells // width, min(4 * width, 1536)))
-        is_array = isinstance(self.x, np.ndarray)
-        by_column = not is_array or abs(self.x.strides[0]) < abs(self.x.strides[1]) or self.x.flags.f_contiguous
-        gather_columns = is_array and self.x.flags.f_contiguous and not self.is_stretch
+        by_column, columns = True, None
+        if isinstance(self.x, np.ndarray):
+            by_column = abs(self.x.strides[0]) < abs(self.x.strides[1]) or self.x.flags.f_contiguous
+            if self.x.flags.f_contiguous and not self.is_contiguous:
+                columns = self.x.T
         buffer = np.empty((step, width), order="F" if by_column else "C")
         for start in range(0, self.count, step):
             block = buffer[: self.count - start]
             part = as_index(self.chosen[start : start + step])
-            values = self.x.T.take(part, axis=1).T if gather_columns else self.x[part]
+            values = self.x[part] if columns is None or isinstance(part, slice) else columns.take(part, axis=1).T
             block[:, 0] = 1.0
             np.subtract(values, shift[:p], out=block[:, 1 : p + 1])
             del values
@@ -96,11 +111,11 @@ def _spaced(count: int) -> np.ndarray:
     return np.arange(_SAMPLE_ROWS) * (count - 1) // (_SAMPLE_ROWS - 1)
 
 
-def as_index(chosen: np.ndarray | range) -> Any:
+def as_index(chosen: np.ndarray | range) -> slice | np.ndarray:
     return slice(chosen.start, chosen.stop) if isinstance(chosen, range) else chosen
 
 
-def rows_by_fold(x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Rows]:
+def rows_by_fold(x: RowSource, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Rows]:
     """The rows of each fold, for ``folds`` numbered from 1."""
     order = np.argsort(folds.astype(np.min_scalar_type(folds.max())), kind="stable")
     ends = np.cumsum(np.bincount(folds)[1:])

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,7 +39,7 @@ class Family(ABC):
     def __repr__(self) -> str:
         return f"\nFamily: {self.family} \nLink function: {self.link} \n"
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> object:
         if name not in COMPONENTS:
             raise InputError(f"a family has no component {name!r}{suggestion(name, COMPONENTS)}")
         return getattr(self, name.replace(".", "_"))
@@ -84,7 +84,7 @@ class Family(ABC):
     def initialize(self, y: Floats, weights: Floats, name: str = "y") -> Floats:
         """The means to start iterating from. Refuses a response, called ``name``, that is out of range."""
 
-    def _require(self, holds: Any, y: Floats, name: str, rule: str) -> None:
+    def _require(self, holds: np.ndarray, y: Floats, name: str, rule: str) -> None:
         if not holds.all():
             raise InputError(f"the {self.family} family needs {rule}, but {name!r} has the value {y[~holds][0]:g}")
 

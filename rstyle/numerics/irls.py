@@ -6,7 +6,7 @@ The standard errors come from the weights of the last least-squares step, which 
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,7 +17,9 @@ from rstyle.numerics.links import EPSILON
 from rstyle.numerics.reweighting import Reweighting, has_accurate_basis
 from rstyle.numerics.triangle import MOST_CONDITION, SMALL_CELLS, triangle_of
 
-# Up to this size, a basis for the columns is worth its copy of them.
+_Deviance = TypeVar("_Deviance", float, np.ndarray)
+
+# An orthonormal basis speeds up the later steps, but it is a copy of the columns. It is made only up to this size.
 _MOST_REWEIGHTED_CELLS = 1 << 17
 
 
@@ -31,12 +33,20 @@ class Control:
 
     @property
     def tolerance(self) -> float:
-        """For aliasing. It is tighter than least squares' own, since working weights can span many magnitudes."""
+        """The tolerance for aliased columns. It is tighter than lm's, since working weights can differ hugely."""
         return min(TOLERANCE, self.epsilon / 1000)
 
-    def has_converged(self, before: Any, after: Any) -> Any:
-        """From the deviances on either side of a step, of one fit or of an array of them."""
-        return abs(after - before) / (abs(after) + 0.1) < self.epsilon
+    def has_converged(self, before: float, after: float) -> bool:
+        """R's test on the deviances before and after a step."""
+        return _relative_change(before, after) < self.epsilon
+
+    def have_converged(self, before: np.ndarray, after: np.ndarray) -> np.ndarray:
+        """The same test for each of several fits."""
+        return _relative_change(before, after) < self.epsilon
+
+
+def _relative_change(before: _Deviance, after: _Deviance) -> _Deviance:
+    return abs(after - before) / (abs(after) + 0.1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,9 +136,8 @@ def _iterate(
     if eta is None and start is not None:
         eta = _linear_predictor(x, start, problem)
     elif eta is None:
-        eta = family.linkfun(
-            family.initialize(problem.y, problem.weights if problem.trials is None else problem.trials)
-        )
+        weights = problem.weights if problem.trials is None else problem.trials
+        eta = family.linkfun(family.initialize(problem.y, weights))
     mu, deviance = _evaluate(eta, problem)
     if math.isnan(deviance) or not np.isfinite(eta).all():
         raise InputError(f"cannot find valid starting values for the {family.link} link: give some as start=")

@@ -32,7 +32,8 @@ class LeastSquares:
     inverse: np.ndarray  # (rank, rank): of that triangle
     effects: np.ndarray  # (rank,): Q'y, whose squares are the sequential sums of squares
     rss: float
-    # Kept only if a column is nearly but not exactly aliased: `factor` lacks its rest, which smaller models need.
+    # The triangle is kept only if a column is nearly but not exactly aliased. `factor` then lacks the small part of
+    # that column that the others do not explain, and a refit on fewer columns needs it.
     source: Triangle | None = None
 
     @property

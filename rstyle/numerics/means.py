@@ -1,7 +1,7 @@
 """Weighted means of sets of rows, kept in two parts so that their differences are accurate.
 
 A mean near 1e12 is rounded to about 1e-4. If the column's spread is 1, the difference between two folds' means, and
-with it their merged scatter, would keep only a few digits. So each mean comes with the remainder that rounding took.
+with it their merged scatter, would keep only a few digits. So each mean is kept with its rounding error.
 """
 
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ class Pooled(NamedTuple):
 
 
 def split_mean(origin: np.ndarray, drift: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean that lies ``drift`` from ``origin``, and what rounding took from it (Dekker's sum)."""
+    """The mean that lies ``drift`` from ``origin``, and its rounding error (Dekker's sum)."""
     mean = origin + drift
     return mean, drift - (mean - origin)
 

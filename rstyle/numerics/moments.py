@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rstyle.numerics.blocks import Rows, rows_by_fold
+from rstyle.numerics.blocks import Rows, RowSource, rows_by_fold
 from rstyle.numerics.means import pool, split_mean
 from rstyle.runtime.threads import map_threads
 
@@ -13,7 +13,8 @@ from rstyle.runtime.threads import map_threads
 _MOST_CANCELLATION = 100.0
 _STACKED_CELLS = 10_000
 _STRIP_ROWS = 64
-# BLAS shares the product of a narrow block badly, so such rows go to threads of our own, in this many parts.
+# BLAS makes poor use of its threads on a narrow block. So a large and narrow matrix is split into a fixed number of
+# parts, which run on threads of our own.
 _NARROW_COLUMNS, _THREADED_CELLS, _PARTS = 200, 1 << 21, 8
 _PRODUCT_CELLS = 1 << 18  # A block's product is shared among threads, so larger blocks pay.
 
@@ -30,7 +31,7 @@ class Moments:
     weight: float  # their total
     mean: np.ndarray  # (q,)
     scatter: np.ndarray  # (q, q): the sum of w (z - mean)(z - mean)'
-    remainder: np.ndarray | float = 0.0  # what rounding took from the mean
+    remainder: np.ndarray | float = 0.0  # the rounding error of the mean
 
     @classmethod
     def merge(cls, parts: Sequence["Moments"]) -> "Moments":
@@ -51,16 +52,16 @@ def has_cancelled(squares: np.ndarray, centred_squares: np.ndarray) -> np.ndarra
     return np.asarray(squares > _MOST_CANCELLATION * centred_squares)
 
 
-def moments_of(x: np.ndarray, y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Moments:
+def moments_of(x: RowSource, y: np.ndarray | None = None, weights: np.ndarray | None = None) -> Moments:
     """The moments of [x y], for a dense x (n, p) of any order and real dtype and a y that is (n,), (n, k) or absent."""
     rows = Rows.of(x, y, weights)
     return Moments.merge(_in_threads(rows.split(_PARTS))) if _is_long(rows) else row_moments(rows)
 
 
-def fold_moments(x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Moments]:
+def fold_moments(x: RowSource, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Moments]:
     """The moments of each fold's own rows, for ``folds`` numbered from 1."""
     everyone, sizes = Rows.of(x, y, weights), np.bincount(folds)[1:]
-    if everyone.is_stretch and sizes.all() and len(sizes) * sizes.max() * everyone.width <= _STACKED_CELLS:
+    if everyone.is_contiguous and sizes.all() and len(sizes) * sizes.max() * everyone.width <= _STACKED_CELLS:
         return _stacked_moments(everyone, folds, sizes)
     by_fold = rows_by_fold(x, y, weights, folds)
     return _in_threads(by_fold) if _is_long(everyone) else list(map(row_moments, by_fold))
@@ -75,11 +76,14 @@ def _is_long(rows: Rows) -> bool:
 
 
 def _stacked_moments(rows: Rows, folds: np.ndarray, sizes: np.ndarray) -> list[Moments]:
-    """Small folds in one product, since a pass for each would be all overhead. Short ones get rows of weight zero."""
+    """The moments of many small folds from one stacked product, because a pass for each would be mostly overhead.
+
+    The shorter folds are padded with rows of weight zero.
+    """
     places = np.arange(sizes.max())
     real = places < sizes[:, None]
     chosen = np.argsort(folds, kind="stable")[(sizes.cumsum() - sizes)[:, None] + places * real]
-    values = np.column_stack([np.zeros(rows.count), rows.x, rows.y])[chosen]
+    values = np.column_stack([np.zeros(rows.count), rows.x[:], rows.y])[chosen]
     shift = values[:, :1].copy()
     with np.errstate(invalid="ignore", over="ignore"):
         values -= shift
@@ -110,7 +114,7 @@ def row_moments(rows: Rows, block_cells: int = _PRODUCT_CELLS) -> Moments:
         return Moments(0, 0.0, np.zeros(rows.width), np.zeros((rows.width, rows.width)))
     moments, cancelled = _moments_about(rows.typical(), rows, block_cells)
     if cancelled:
-        # No row is nearer to the mean than the rounded mean is, so this time next to nothing cancels.
+        # No row is nearer to the mean than the rounded mean is, so almost nothing cancels this time.
         moments, _ = _moments_about(moments.mean, rows, block_cells)
     return moments
 
@@ -121,7 +125,7 @@ def _moments_about(shift: np.ndarray, rows: Rows, block_cells: int) -> tuple[Mom
         totals, products = np.zeros(rows.width + 1), np.empty(0)
         for block in rows.blocks(shift, block_cells):
             totals += block[:, 0] @ block
-            # On wide data these matrices are a good part of x's size, so none is made that can be spared.
+            # On wide data these matrices are nearly as large as x, so they are summed in place and freed at once.
             product = block[:, 1:].T @ block[:, 1:]
             products = np.add(products, product, out=products) if products.size else product
             del product

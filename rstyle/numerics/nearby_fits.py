@@ -17,8 +17,8 @@ _CANONICAL = {("binomial", "logit"), ("quasibinomial", "logit"), ("poisson", "lo
 # A fit that took more iterations probably has no optimum, and then its neighbours' digits depend on their start.
 _MOST_ITERATIONS = 12
 _MOST_STEPS = 8
-# The error after a step is about its square, and the deviance's is the square of that. Where the classes are separated,
-# the steps stay near 1.
+# A fit has converged when a step is this small. The error left in eta is about the square of the step, and the error in
+# the deviance is the square of that. Where the classes are separated, the steps stay near 1.
 _LAST_STEP = 1e-3
 _LEAST_SINGULAR_VALUE = 1e-5
 _MOST_PAIR_CELLS = 1 << 20
@@ -84,7 +84,8 @@ class _Newton:
         if basis.size * size // 2 <= _MOST_PAIR_CELLS:
             # With the products of each two rows at hand, one matrix product gives every model's curvature.
             self._pairs = np.concatenate([basis[: row + 1] * basis[row] for row in range(size)])
-            later, earlier = np.maximum.outer(*[np.arange(size)] * 2), np.minimum.outer(*[np.arange(size)] * 2)
+            rows = np.arange(size)
+            later, earlier = np.maximum.outer(rows, rows), np.minimum.outer(rows, rows)
             self._pair_places = later * (later + 1) // 2 + earlier
 
     def deviances(self, projections: np.ndarray, start: np.ndarray) -> np.ndarray:

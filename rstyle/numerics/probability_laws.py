@@ -19,6 +19,8 @@ _FUZZ = 1e-13
 
 @dataclass(frozen=True)
 class Law:
+    """One distribution. `is_valid` takes its parameters, and the others take a value or a probability before them."""
+
     is_valid: Formula
     log_density: Formula | None
     lower: Formula
@@ -27,7 +29,7 @@ class Law:
     lower_quantile: Formula
     upper_quantile: Formula
     log_tail: Formula | None = None
-    """The logarithm of a tail, given first whether it is the lower, where that reaches further than the tail itself."""
+    """The logarithm of a tail, for use where the tail itself underflows. Its first argument is True for the lower."""
     log_quantile: Formula | None = None
 
 
@@ -97,7 +99,7 @@ def _special_gamma(parameters: Callable[[np.ndarray], tuple[np.ndarray | float, 
 
 
 def _f(finite: Formula, limit: Formula) -> Formula:
-    """With infinite degrees of freedom below, F is a gamma law."""
+    """A formula for the F distribution, which is a gamma distribution when its denominator's df is infinite."""
     return lambda x, df1, df2: np.where(np.isinf(df2), limit(x, df1 / 2, df1 / 2), finite(x, df1, df2))
 
 
@@ -113,7 +115,10 @@ def _f_quantile(inverse: Formula, complement: Formula) -> Formula:
 
 
 def _counts(is_valid: Formula, log_mass: Formula, lower: Formula, upper: Formula, most: Formula, bound: Formula) -> Law:
-    """A law on 0, 1, ..., `most`, from its form on those. Beyond `bound` the tail is below any double."""
+    """A law on the counts 0, 1, ..., `most`, from formulas that hold at those counts.
+
+    Quantiles are found by bisection between 0 and `bound`, beyond which the upper tail is too small for a double.
+    """
 
     def density(x: np.ndarray, *given: np.ndarray) -> np.ndarray:
         k = np.rint(x)

@@ -17,14 +17,14 @@ from rstyle.numerics.irls import GlmProblem, GlmSolution, irls
 from rstyle.numerics.tails import t_quantile
 from rstyle.numerics.triangle import triangularise
 
-_STEPS_TO_REACH, _MOST_STEPS = 5, 9
+_STEPS_TO_LIMIT, _MOST_STEPS = 5, 9
 # A profile may dip this far below the fit's own deviance through rounding alone.
 _ROUNDING_DIP = 1e-3
 
 
 @dataclass(eq=False)
 class _Walk:
-    """A coefficient on its way out from its estimate, to one side."""
+    """One side of a coefficient's profile, which moves away from the estimate in equal steps."""
 
     held: np.ndarray  # its column
     others: np.ndarray  # a basis (k, n) for the other columns
@@ -50,16 +50,17 @@ class Profiler:
     def limits(self, places: Sequence[int], level: float) -> Iterator[np.ndarray]:
         """The two limits for each of those kept columns; NaN where the profile does not rise far enough."""
         step, tail = self.solution.step, (1 - level) / 2
-        # R sets the grid's reach by a count that includes aliased columns and rows of weight zero.
+        # R sets the width of the grid by a count that includes aliased columns and rows of weight zero.
         df = max(len(self.x) - len(step.aliased), 1) if np.isnan(self.problem.family.dispersion) else np.inf
-        reach = t_quantile(1 - tail / 4, df)
-        strides = reach / _STEPS_TO_REACH * np.sqrt(self.dispersion * step.variances())
+        largest_root = float(t_quantile(1 - tail / 4, df))
+        strides = largest_root / _STEPS_TO_LIMIT * np.sqrt(self.dispersion * step.variances())
         cutoffs, cells = t_quantile(np.array([tail, 1 - tail]), np.inf), len(self.x) * step.rank
         for batch in in_batches(places, 2 * cells):
             pairs = [self._walks(place, strides[place]) for place in batch]
             for walks in in_batches([walk for pair in pairs for walk in pair], cells):
                 for _ in range(_MOST_STEPS):
-                    walks = walks and self._advance(walks, reach)
+                    if walks:
+                        walks = self._advance(walks, largest_root)
             for down, up in pairs:
                 yield _crossings([*down.points[::-1], (up.estimate, 0.0), *up.points], cutoffs)
 
@@ -73,12 +74,12 @@ class Profiler:
             _Walk(columns[0], columns[1:], step.estimates[place], side, self.solution.eta) for side in (-stride, stride)
         ]
 
-    def _advance(self, walks: Sequence[_Walk], reach: float) -> list[_Walk]:
-        """Take each walk's next step, and give those whose signed root is still short of the reach."""
+    def _advance(self, walks: Sequence[_Walk], largest_root: float) -> list[_Walk]:
+        """Take each walk's next step, and give those whose signed root is still below `largest_root`."""
         offsets = self.problem.offset + np.array([walk.next_value * walk.held for walk in walks])
         starts = np.array([walk.eta for walk in walks])
         fits = fit_batch([walk.others for walk in walks], self.problem, offsets, starts)
-        going = []
+        unfinished = []
         for walk, offset, eta, deviance in zip(walks, offsets, *fits, strict=True):
             if math.isnan(deviance):
                 try:
@@ -91,9 +92,9 @@ class Profiler:
                 raise InputError("profiling found a better fit, so the model had not converged: refit with more maxit")
             root, walk.eta = math.sqrt(max(rise, 0.0)), eta
             walk.points.append((walk.next_value, math.copysign(root, walk.stride)))
-            if root < reach:
-                going.append(walk)
-        return going
+            if root < largest_root:
+                unfinished.append(walk)
+        return unfinished
 
 
 def _crossings(points: list[tuple[float, float]], cutoffs: np.ndarray) -> np.ndarray:

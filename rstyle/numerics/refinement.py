@@ -23,7 +23,7 @@ _SMALL_CELLS = 100_000
 _HARMLESS_INFLATION = 8.0
 # A step shrinks the error by about the condition number times the machine epsilon, so one is nearly always enough.
 _ONE_STEP_INFLATION = 1e5
-# Past this the factor has too few correct digits to be mended.
+# Past this the factor has too few correct digits for refinement to converge.
 _HOPELESS_INFLATION = 1e13
 
 
@@ -86,7 +86,7 @@ def _refined_inverse(solution: LeastSquares, x: np.ndarray, weights: np.ndarray 
     """X R⁻¹ should be orthonormal; the Cholesky factor of its cross-product is what R⁻¹ is off by.
 
     On a small problem the product is made exactly, which gives nearly every digit. On a large one that would cost more
-    than the fit, so only a factor that may come from the moments is mended, to the accuracy of a QR decomposition.
+    than the fit, so only a factor that may come from the moments is corrected, to the accuracy of a QR decomposition.
     """
     collinearity, is_small = solution.inflation(int(solution.intercept)), x.size <= _SMALL_CELLS
     if collinearity <= _HARMLESS_INFLATION or not (is_small or collinearity <= MOST_CONDITION):

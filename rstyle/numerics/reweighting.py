@@ -11,7 +11,7 @@ from rstyle.numerics.least_squares import LeastSquares
 
 # Forming a basis loses as many digits as the columns' condition number has.
 _MOST_INFLATION = 1e3
-# The normal equations lose twice as many as their factor's.
+# The normal equations lose twice as many digits as the condition number of their Cholesky factor has.
 _MOST_CONDITION = 30.0
 
 
@@ -48,8 +48,8 @@ class Reweighting:
         if failure:
             return None
         triangle, effects, rss = whole[:-1, :-1], whole[:-1, -1], float(whole[-1, -1]) ** 2
-        undone = dtrtri(triangle)[0]
-        if not (np.abs(triangle).max() * np.abs(undone).max() < _MOST_CONDITION and rss < np.inf):
+        inverse_triangle = dtrtri(triangle)[0]
+        if not (np.abs(triangle).max() * np.abs(inverse_triangle).max() < _MOST_CONDITION and rss < np.inf):
             return None
-        factor, inverse = triangle @ first.factor, first.inverse @ undone
+        factor, inverse = triangle @ first.factor, first.inverse @ inverse_triangle
         return LeastSquares(first.intercept, first.rows, first.kept, inverse @ effects, factor, inverse, effects, rss)

@@ -36,7 +36,7 @@ class Triangle:
     weight: float  # their total
     mean: np.ndarray  # (q,)
     factor: np.ndarray  # (m, q), with min(rows, q) <= m <= q
-    remainder: np.ndarray | float = 0.0  # what rounding took from the mean
+    remainder: np.ndarray | float = 0.0  # the rounding error of the mean
 
     @classmethod
     def merge(cls, parts: Sequence["Triangle"]) -> "Triangle":
@@ -107,7 +107,8 @@ def _cholesky(scatter: np.ndarray) -> np.ndarray | None:
     """The upper factor, with constant columns left as zeros; None if the others are dependent or not finite."""
     if not np.isfinite(scatter).all():
         return None
-    varying = np.ix_(*[np.flatnonzero(scatter.diagonal() > 0)] * 2)
+    columns = np.flatnonzero(scatter.diagonal() > 0)
+    varying = np.ix_(columns, columns)
     factor = np.zeros_like(scatter)
     try:
         factor[varying] = np.linalg.cholesky(scatter[varying]).T

@@ -2,11 +2,10 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from rstyle.rtext.layout import justify, matrix_text, widest
+from rstyle.rtext.layout import Labels, justify, matrix_text, widest
 from rstyle.rtext.numbers import format_numbers, format_pvalues, round_decimals, zapsmall
 from rstyle.rtext.options import OPTIONS, fewer_digits
 from rstyle.rtext.terminal import printable
@@ -33,7 +32,7 @@ def coefficient_text(table: np.ndarray, rows: Sequence[str], heads: Sequence[str
     return _with_stars(cells, rows, heads, table[:, 3])
 
 
-def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str], digits: int | None = None) -> str:
+def anova_text(table: np.ndarray, rows: Labels, heads: Sequence[str], digits: int | None = None) -> str:
     """An analysis of variance or deviance. A column's head decides its format, and NaN is left blank."""
     digits = digits or fewer_digits(2)
     has_p = heads[-1].startswith(("Pr(", "P("))
@@ -41,7 +40,7 @@ def anova_text(table: np.ndarray, rows: Any, heads: Sequence[str], digits: int |
     statistics = [j for j, head in enumerate(heads) if head in ("F", "F value", "F values", "Cp", "Chisq")]
     # Test statistics share one format.
     cells[:, statistics] = np.reshape(_statistic_cells(table[:, statistics], digits), (len(table), -1))
-    for j, head in enumerate(heads[: len(heads) - has_p]):
+    for j, head in enumerate(heads[:-1] if has_p else heads):
         if j not in statistics:
             cells[:, j] = format_numbers(table[:, j] if head.endswith("Df") else zapsmall(table[:, j], digits), digits)
     if has_p:
@@ -70,7 +69,7 @@ def _test_digits(digits: int) -> int:
     return max(1, min(5, digits - 1))
 
 
-def _with_stars(cells: np.ndarray, rows: Any, heads: Sequence[str], p_values: np.ndarray) -> str:
+def _with_stars(cells: np.ndarray, rows: Labels, heads: Sequence[str], p_values: np.ndarray) -> str:
     columns = list(cells.astype(str).T)
     if not OPTIONS.show_signif_stars or not (p_values < _STAR_LIMITS[-1]).any():
         return matrix_text(columns, rows, heads, quote=False, right=True)

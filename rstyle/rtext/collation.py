@@ -11,7 +11,7 @@ _ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0338\u
 # Letters that sort as variants of others, though Unicode does not decompose them.
 _VARIANTS = {"ø": "o\u0338", "ł": "l\u0335", "đ": "d\u0335", "ð": "d\u0336", "æ": "a\u0336e", "œ": "o\u0336e"}
 _VARIANTS |= {"ß": "s\u0336s", "ħ": "h\u0335", "ґ": "г\u0336"}
-# Letters whose place in their alphabet is not that of their code, after the letter that they follow.
+# Some letters do not sort by their code. In each string, the later letters sort just after the first.
 _RUNS = ("iı", "nŋ", "zþ", "дђ", "еє", "зѕ", "иійј", "лљ", "нњ", "тћ", "чџ")
 _PLACES = {letter: ord(run[0]) + step / len(run) for run in _RUNS for step, letter in enumerate(run)}
 
@@ -23,7 +23,8 @@ def _weights(character: str) -> tuple[list[float], list[int], list[bool]]:
     """What a character adds to each of the three levels of comparison: base letters, accents and case."""
     bases, accents, lower = [], [], character.lower()
     is_whole = lower in _MARKS or lower in _PLACES
-    for part in lower if is_whole else _VARIANTS.get(lower) or unicodedata.normalize("NFKD", lower):
+    parts = lower if is_whole else _VARIANTS.get(lower) or unicodedata.normalize("NFKD", lower)
+    for part in parts:
         if unicodedata.combining(part):
             accents.append(_ACCENTS.find(part) + 1 or ord(part))
         elif unicodedata.category(part) != "Cf":  # Soft hyphens and zero-width spaces are passed over.

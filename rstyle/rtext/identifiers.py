@@ -10,7 +10,7 @@ RESERVED = frozenset(
 )
 _START = re.compile(r"[A-Za-z]|\.(?![0-9])")
 _FOREIGN = re.compile(r"[^\w.]", re.ASCII)
-# Words in the Unicode names of marks that are no letters; Python does not have the property Alphabetic.
+# Python lacks Unicode's property Alphabetic. A combining mark with one of these words in its name is not a letter.
 _NO_VOWELS = ("COMBINING", "VIRAMA", "NUKTA", "TONE", "ACCENT", "THAI CHARACTER MAI EK", "THAI CHARACTER MAI T")
 
 
@@ -23,8 +23,14 @@ def is_letter(character: str) -> bool:
 
 
 def _outline(name: str) -> str:
-    """The name in ASCII, with a stand-in for each other character that is or is not a letter."""
-    return name if name.isascii() else "".join(c if c.isascii() else "a" if is_letter(c) else "?" for c in name)
+    """The name in ASCII: each other character becomes "a" if R takes it for a letter, and "?" if not."""
+    if name.isascii():
+        return name
+    return "".join(character if character.isascii() else _stand_in(character) for character in name)
+
+
+def _stand_in(character: str) -> str:
+    return "a" if is_letter(character) else "?"
 
 
 def is_syntactic(name: str) -> bool:
@@ -64,7 +70,10 @@ def mended_name(name: str) -> str:
 
 
 def make_names(names: Iterable[str]) -> list[str]:
-    """R's ``make.names(unique = TRUE)``. A name that was valid as given keeps its spelling before a mended one."""
+    """R's ``make.names(unique = TRUE)``.
+
+    A name that was valid as given keeps its spelling, so ``["a b", "a.b"]`` becomes ``["a.b.1", "a.b"]``.
+    """
     given = list(names)
     mended = list(map(mended_name, given))
     order = sorted(range(len(given)), key=lambda place: mended[place] != given[place])

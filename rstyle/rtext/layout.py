@@ -1,15 +1,19 @@
 """Vectors, matrices and data frames laid out as R prints them. No text ends in a newline."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from rstyle.rtext.numbers import format_numbers
 from rstyle.rtext.options import OPTIONS
 from rstyle.rtext.terminal import printable
+
+Labels: TypeAlias = Sequence[object] | np.ndarray | pd.Index
+"""The names of a vector's entries, or of a matrix's rows or columns. None among them is R's NA."""
 
 _ESCAPES = {code: f"\\{code:03o}" for code in (*range(32), 127)}
 _ESCAPES |= {ord(character): f"\\{letter}" for character, letter in zip("\\\a\b\f\n\r\t\v", "\\abfnrtv", strict=True)}
@@ -46,7 +50,7 @@ def quoted(text: str) -> str:
 
 
 def format_cells(
-    values: Any, digits: int | None = None, quote: bool = True, na: str | None = None, scipen: int | None = None
+    values: ArrayLike, digits: int | None = None, quote: bool = True, na: str | None = None, scipen: int | None = None
 ) -> tuple[list[str], bool]:
     """A vector's entries as text, and whether they are strings (which R aligns on the left)."""
     array = np.asarray(values)
@@ -60,28 +64,31 @@ def format_cells(
     is_text = kind != "boolean"
     if na is None:
         na = "<NA>" if is_text and not quote else "NA"
-    write = (quoted if quote else escaped) if is_text else str.upper
+    write: Callable[[str], str] = str.upper
+    if is_text:
+        write = quoted if quote else escaped
     return [na if gone else write(str(item)) for item, gone in zip(items, missing, strict=True)], is_text
 
 
-def _labels(labels: Iterable[Any]) -> list[str]:
+def _labels(labels: Labels) -> list[str]:
     items = labels.tolist() if isinstance(labels, pd.Index | np.ndarray) else labels
     return [escaped(label) if isinstance(label, str) else "<NA>" if label is None else str(label) for label in items]
 
 
 def omitted(count: int, unit: str, columns: int = 0) -> list[str]:
-    """The line, if any is due, that says how much was too much to print."""
-    parts = [
-        f"{number} {word if number == 1 else 'entries' if word == 'entry' else word + 's'}"
-        for number, word in ((count, unit), (columns, "column"))
-        if number > 0
-    ]
+    """The line that says how much ``max.print`` left out, or no line if everything was printed."""
+    parts = [_counted(number, word) for number, word in ((count, unit), (columns, "column")) if number > 0]
     return [f" [ reached 'max' / getOption(\"max.print\") -- omitted {' and '.join(parts)} ]"] if parts else []
+
+
+def _counted(number: int, noun: str) -> str:
+    plural = "entries" if noun == "entry" else f"{noun}s"
+    return f"{number} {noun if number == 1 else plural}"
 
 
 def missingness_lines(count: int) -> list[str]:
     """The line of a summary that counts the incomplete rows, if any were dropped."""
-    return [f"({count} observation{'s' * (count > 1)} deleted due to missingness)"] if count else []
+    return [f"({_counted(count, 'observation')} deleted due to missingness)"] if count else []
 
 
 def entries_shown(length: int) -> int:
@@ -94,7 +101,9 @@ def rows_shown(rows: int, columns: int) -> int:
     return min(rows, max(1, OPTIONS.max_print // max(columns, 1)))
 
 
-def vector_text(values: Any, names: Any = None, digits: int | None = None, quote: bool = True, gap: int = 1) -> str:
+def vector_text(
+    values: ArrayLike, names: Labels | None = None, digits: int | None = None, quote: bool = True, gap: int = 1
+) -> str:
     """R's print of a vector, named or not."""
     array = np.asarray(values)
     if len(array) == 0:
@@ -104,7 +113,7 @@ def vector_text(values: Any, names: Any = None, digits: int | None = None, quote
     return "\n".join(vector_lines(cells, names, not is_text, gap) + omitted(len(array) - len(cells), "entry"))
 
 
-def vector_lines(cells: Sequence[str], names: Any = None, right: bool = True, gap: int = 1) -> list[str]:
+def vector_lines(cells: Sequence[str], names: Labels | None = None, right: bool = True, gap: int = 1) -> list[str]:
     """Cells that are already text, in lines: under their names, or else after the position of the first."""
     space, lines = " " * gap, []
     if names is None:
@@ -122,9 +131,9 @@ def vector_lines(cells: Sequence[str], names: Any = None, right: bool = True, ga
 
 
 def matrix_text(
-    columns: Sequence[Any],
-    row_names: Any = None,
-    column_names: Any = None,
+    columns: Sequence[np.ndarray | list[str] | list[float]] | np.ndarray,
+    row_names: Labels | None = None,
+    column_names: Labels | None = None,
     *,
     digits: int | None = None,
     quote: bool = True,
@@ -137,7 +146,8 @@ def matrix_text(
 
     ``quote`` and ``right`` apply to columns of strings. ``titles`` are the names of the two dimensions.
     """
-    rows = len(columns[0]) if len(columns) else 0 if row_names is None else len(row_names)
+    named_rows = 0 if row_names is None else len(row_names)
+    rows = len(columns[0]) if len(columns) else named_rows
     shown = rows_shown(rows, len(columns))
     formatted = [format_cells(column[:shown], digits, quote, na) for column in columns]
     aligned = [(cells, right or not is_text) for cells, is_text in formatted]
@@ -148,24 +158,24 @@ def matrix_text(
 def matrix_lines(
     columns: Sequence[tuple[list[str], bool]],
     rows: int,
-    row_names: Any = None,
-    column_names: Any = None,
+    row_names: Labels | None = None,
+    column_names: Labels | None = None,
     gap: int = 1,
     titles: Sequence[str] | None = None,
 ) -> list[str]:
     """Columns that are already text, each with whether it is aligned on the right. They may stop short of `rows`."""
     shown = len(columns[0][0]) if columns else rows
     if row_names is None:
-        stubs = justify([f"[{row}," + "]" for row in range(1, shown + 1)], len(str(rows + 1)) + 3)
         margin_width = len(str(rows + 1)) + 3
+        row_labels = justify([f"[{row},]" for row in range(1, shown + 1)], margin_width)
     else:
-        stubs = _labels(row_names[:shown])
-        margin_width = widest(stubs)
+        row_labels = _labels(row_names[:shown])
+        margin_width = widest(row_labels)
     corner = "" if titles is None else titles[0]
     if titles is not None:
         indent = max(2, display_width(corner) - margin_width)
-        stubs, margin_width = [" " * indent + stub for stub in stubs], margin_width + indent
-    margin = justify([corner, *stubs], margin_width, right=False)
+        row_labels, margin_width = [" " * indent + stub for stub in row_labels], margin_width + indent
+    margin = justify([corner, *row_labels], margin_width, right=False)
     heads = [f"[,{j + 1}]" for j in range(len(columns))] if column_names is None else _labels(column_names)
     body = []
     for head, (cells, right) in zip(heads, columns, strict=True):
@@ -202,5 +212,5 @@ def columns_of(frame: pd.DataFrame) -> list[np.ndarray]:
 
 def frame_text(frame: pd.DataFrame, digits: int | None = None, row_names: bool = True) -> str:
     """R's print of a data frame."""
-    stubs = frame.index if row_names else [""] * len(frame)
-    return matrix_text(columns_of(frame), stubs, frame.columns, digits=digits, quote=False, right=True)
+    row_labels = frame.index if row_names else [""] * len(frame)
+    return matrix_text(columns_of(frame), row_labels, frame.columns, digits=digits, quote=False, right=True)

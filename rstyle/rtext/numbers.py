@@ -2,15 +2,15 @@
 
 import math
 import sys
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rstyle.rtext.options import OPTIONS
 
 
 def format_numbers(
-    values: Any, digits: int | None = None, nsmall: int = 0, na: str = "NA", scipen: int | None = None
+    values: ArrayLike, digits: int | None = None, nsmall: int = 0, na: str = "NA", scipen: int | None = None
 ) -> list[str]:
     """R's ``format``: one notation and one width for all, with enough places to show each to ``digits`` figures.
 
@@ -39,7 +39,9 @@ def _common_style(values: list[float], digits: int, nsmall: int, scipen: int) ->
     """The width and the format that all the values share."""
     if not values:
         return 0, ".0f"
-    scientific, cut = f"%.{digits - 1}e", digits + (digits > 1)
+    # Each value is written in scientific notation, as in "1.2500e+02". That shows how many figures it needs once its
+    # trailing zeros are dropped, and its power of ten.
+    scientific, cut = f"%.{digits - 1}e", 1 + _point_width(digits - 1)
     written = [scientific % abs(value) for value in set(values)]
     shapes = {(len(text[:cut].rstrip("0")), text[cut + 1 :]) for text in written}
     figures_and_powers = [(max(length - 1, 1), int(power)) for length, power in shapes]
@@ -56,7 +58,8 @@ def _common_style(values: list[float], digits: int, nsmall: int, scipen: int) ->
 
 
 def _point_width(decimals: int) -> int:
-    return decimals + (decimals > 0)
+    """The characters that the decimal point and the places after it take."""
+    return decimals + 1 if decimals > 0 else 0
 
 
 def _whole_width(value: float, digits: int) -> int:
@@ -75,7 +78,7 @@ def as_character(value: float) -> str:
     return format_number(float(value), 15)
 
 
-def round_decimals(values: Any, digits: int = 0) -> np.ndarray:
+def round_decimals(values: ArrayLike, digits: int = 0) -> np.ndarray:
     """R's ``round``: the nearer of the two candidates as doubles, and the even one on a tie; 0.15 gives 0.1."""
     x = np.asarray(values, dtype=float)
     if digits == 0:
@@ -92,7 +95,7 @@ def round_decimals(values: Any, digits: int = 0) -> np.ndarray:
         return np.where(scaled < 1e15, np.copysign(nearer, x), x)
 
 
-def signif(values: Any, digits: int = 6) -> np.ndarray:
+def signif(values: ArrayLike, digits: int = 6) -> np.ndarray:
     """R's ``signif``."""
     x = np.asarray(values, dtype=float)
     with np.errstate(invalid="ignore", over="ignore", divide="ignore"):
@@ -102,7 +105,7 @@ def signif(values: Any, digits: int = 6) -> np.ndarray:
     return np.where(np.isfinite(rounded), rounded, x)
 
 
-def zapsmall(values: Any, digits: int = 7) -> np.ndarray:
+def zapsmall(values: ArrayLike, digits: int = 7) -> np.ndarray:
     """R's ``zapsmall``: rounded so that what is tiny beside the largest becomes zero."""
     x = np.asarray(values, dtype=float)
     largest = float(np.abs(x[~np.isnan(x)]).max(initial=0.0))
@@ -110,7 +113,9 @@ def zapsmall(values: Any, digits: int = 7) -> np.ndarray:
     return round_decimals(x, math.floor(places + 0.5))
 
 
-def format_pvalues(values: Any, digits: int = 5, eps: float = sys.float_info.epsilon, na: str = "NA") -> list[str]:
+def format_pvalues(
+    values: ArrayLike, digits: int = 5, eps: float = sys.float_info.epsilon, na: str = "NA"
+) -> list[str]:
     """R's ``format.pval``: small and large values each in their own notation, and ``< eps`` below ``eps``."""
     p = np.atleast_1d(np.asarray(values, dtype=float))
     cells = np.full(len(p), na, dtype=object)

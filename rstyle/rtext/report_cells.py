@@ -13,7 +13,8 @@ from rstyle.rtext.numbers import format_numbers
 P_VALUE_STEP = "p_value_step"
 """The key in a table's ``attrs`` of the least p-value above zero that a simulation can give."""
 
-_FIXED_PREFERENCE = 3  # A table has room that a terminal lacks.
+# R's scipen for reports. They have more room than a terminal, so they keep to fixed notation for longer.
+_FIXED_PREFERENCE = 3
 _R_P_VALUE = re.compile(r"Pr?\([<>]")
 _OTHER_P_VALUE = re.compile(r"\bp[-._ ]?val(ue)?$|^Bonferroni p$", re.IGNORECASE)
 
@@ -34,7 +35,7 @@ def written_columns(table: pd.Series | pd.DataFrame, digits: int, index: bool | 
     for head, values in zip(map(str, frame.columns), columns_of(frame), strict=True):
         columns.append(_column(head, np.asarray(values), p_rows | _names_p_values(head), frame, digits))
     if index is None:
-        # Rows that are merely counted from 0 have no names in R.
+        # pandas' default index, 0, 1, 2, ..., does not name the rows, so it is left out.
         index = not frame.index.equals(pd.RangeIndex(len(frame)))
     if index:
         title = ", ".join(str(name) for name in frame.index.names if name)
@@ -77,7 +78,7 @@ def _bound_on_zero(p_values: np.ndarray, frame: pd.DataFrame) -> float:
     """What a p-value of zero is known to be less than.
 
     It may have underflowed, but after ``round(3)`` it is only below 0.001. The places of the other p-values tell
-    which, or failing those, the places of the table's other numbers.
+    which it is. If every p-value is zero, the places of the table's other numbers do.
     """
     others = p_values
     if not p_values.any():

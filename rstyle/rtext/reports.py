@@ -59,7 +59,7 @@ class Reportable:
         label : str, optional
             The name by which the document refers to the table, such as ``"tab:fit"``.
         index : bool, optional
-            Whether to show the rows' labels. By default they are shown unless they merely count the rows from 0.
+            Whether to show the rows' labels. By default they are shown unless they are pandas' default 0, 1, 2, ...
 
         Examples
         --------

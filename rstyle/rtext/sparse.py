@@ -30,7 +30,7 @@ def sparse_text(
         notice = f" .....suppressing {columns - kept} columns {_ADVICE}"
         return "\n".join([title, _block(values, row_names, heads, stored_row, cut), "", notice, _RULE])
     head, tail = slice(room - room // 2), slice(rows - room // 2, rows)
-    what = f"{columns - kept} columns and " * cut + f"{rows - room} rows"
+    what = f"{columns - kept} columns and {rows - room} rows" if cut else f"{rows - room} rows"
     top = _block(values[head], row_names[head], heads, stored_row, cut)
     bottom = _block(values[tail], row_names[tail], heads, None, cut)
     return "\n".join([title, top, "", _RULE, f" ........suppressing {what} {_ADVICE}", _RULE, bottom])
@@ -52,6 +52,8 @@ def _cells(column: np.ndarray, stored: np.ndarray) -> np.ndarray:
     """The zeros take part in choosing the column's notation, so one of them is formatted with the rest."""
     numbers = format_numbers(column if stored.all() else np.append(column[stored], 0.0))
     after_units = len(numbers[-1].lstrip()) - 1
-    cells = np.full(len(column), "." + " " * (after_units + ("e" in numbers[-1] and "." not in numbers[-1])), object)
+    if "e" in numbers[-1] and "." not in numbers[-1]:
+        after_units += 1
+    cells = np.full(len(column), "." + " " * after_units, object)
     cells[stored] = numbers[: stored.sum()]
     return cells

@@ -45,23 +45,25 @@ def remembered_text(node: Node) -> str:
 def deparse_lines(node: Node, width: int) -> list[str]:
     """The expression with a new line at the first chance after `width` bytes, as R's ``deparse`` gives it."""
     lines, indent = [""], 0
-    broken: list[bool] = []
+    broken: list[bool] = []  # For each open call or operator, whether a line has ended inside it.
     for piece in _flatten(node, keep_integers=True):
         if isinstance(piece, str):
             lines[-1] += piece
         elif piece is _Open:
             broken.append(False)
         elif piece is _Close:
-            indent -= broken.pop()
+            if broken.pop():
+                indent -= 1
         elif len(lines[-1].encode(errors="replace")) > width:
-            indent += not broken[-1]
+            if not broken[-1]:
+                indent += 1
             broken[-1] = True
             lines.append("    " * min(indent, 4) + "  " * max(indent - 4, 0))
     return lines
 
 
 def operand_text(node: Node, text: str) -> str:
-    """A variable's text, in brackets if a formula's operators would otherwise tear it apart."""
+    """A variable's text as part of a formula. One such as ``x > 0`` gets brackets, so that it stays one variable."""
     return f"({text})" if node.precedence <= binding_power(":") else text
 
 
@@ -140,12 +142,13 @@ def _separated(groups: list[list[Piece]], separator: str) -> list[Piece]:
 def _arguments(node: Node, first: int) -> list[Piece]:
     pieces: list[Piece] = []
     for name, child in zip(node.names[first:], node.children[first:], strict=True):
-        pieces += [", ", _Break] if pieces else []
+        if pieces:
+            pieces += [", ", _Break]
         pieces += [f"{backticked(name)} = ", child] if name else [child]
     return [_Open, *pieces, _Close]
 
 
 def variable_name(node: Node) -> str:
     """What a model calls the variable: its R code, or for a factor of a ``formulaic.Formula`` its Python code."""
-    is_python = node.kind == "call" and node.value == PYTHON_CALL and node.children[:1] != ()
+    is_python = node.kind == "call" and node.value == PYTHON_CALL and len(node.children) > 0
     return str(node.children[0].value) if is_python else deparse(node)

@@ -8,29 +8,29 @@ from dataclasses import replace
 from rstyle.syntax.nodes import Node, Steps, unwind
 
 
-def substitute(tree: Node, filling: Node) -> Node:
+def substitute(tree: Node, replacement: Node) -> Node:
     """The tree with each ``.`` replaced, in brackets wherever R shows them."""
-    return unwind(_substituted(tree, filling))
+    return unwind(_substituted(tree, replacement))
 
 
-def _substituted(node: Node, filling: Node) -> Steps[Node]:
+def _substituted(node: Node, replacement: Node) -> Steps[Node]:
     if not node.children:
-        return filling if node.is_dot else node
+        return replacement if node.is_dot else node
     children = []
     for place, child in enumerate(node.children):
-        if child.is_dot and _needs_brackets(node, place, filling):
-            children.append(Node("group", "(", child.source, child.start, child.end, (filling,)))
+        if child.is_dot and _needs_brackets(node, place, replacement):
+            children.append(Node("group", "(", child.source, child.start, child.end, (replacement,)))
         else:
-            children.append((yield _substituted(child, filling)))
+            children.append((yield _substituted(child, replacement)))
     return replace(node, children=tuple(children))
 
 
-def _needs_brackets(parent: Node, place: int, filling: Node) -> bool:
+def _needs_brackets(parent: Node, place: int, replacement: Node) -> bool:
     if parent.kind in ("index", "member"):
-        return place == 0 and filling.precedence < parent.precedence
+        return place == 0 and replacement.precedence < parent.precedence
     if parent.kind == "binary" and parent.value == "+" and place == 0:
-        return filling.precedence < parent.precedence
-    return parent.kind in ("unary", "binary") and filling.precedence <= parent.precedence
+        return replacement.precedence < parent.precedence
+    return parent.kind in ("unary", "binary") and replacement.precedence <= parent.precedence
 
 
 def sum_of(parts: Sequence[Node], dot: Node) -> Node:

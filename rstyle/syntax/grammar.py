@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from rstyle.syntax.nodes import COMPARISONS, PREFIX, RIGHT_TO_LEFT, Node, Steps, binding_power, unwind
-from rstyle.syntax.tokens import Complaint, Token
+from rstyle.syntax.nodes import COMPARISONS, PREFIX, RIGHT_TO_LEFT, Kind, Node, Steps, binding_power, unwind
+from rstyle.syntax.tokens import ErrorMaker, Token
 
 _ATOMS = ("name", "number", "text", "constant", "complex")
 _SUFFIXES = frozenset({"(", "[", "[[", "$", "@", "::", ":::"})
 _PYTHON_WORDS = {"and": "&", "or": "|", "not": "!"}
+# The loosest operator that an expression may hold: any at all, or in an argument, any that binds tighter than "=".
 _ANYTHING = 1
 _ARGUMENT = binding_power("=") + 1
 
@@ -17,11 +18,12 @@ Arguments = tuple[tuple[Node, ...], tuple[str | None, ...]]
 class Parser:
     """Reads one run of tokens. Each method that recurses is a generator, run by `unwind`."""
 
-    def __init__(self, source: str, tokens: list[Token], complaint: Complaint) -> None:
+    def __init__(self, source: str, tokens: list[Token], make_error: ErrorMaker) -> None:
         self.source = source
         self.tokens = tokens
+        # Each token's text if it is an operator, a bracket or a keyword, and otherwise "".
         self.marks = [token.value if token.kind == "mark" else "" for token in tokens]
-        self.complaint = complaint
+        self.make_error = make_error
         self.place = 0
         # The brackets that are open. A line's end can end an expression only at the top level or just inside braces.
         self.brackets = [""]
@@ -149,8 +151,8 @@ class Parser:
         end = self._close(opener, closer)
         if opener.value == "(" and node.kind == "name":
             return Node("call", node.value, self.source, node.start, end, children, names)
-        kind = "apply" if opener.value == "(" else "index"
-        return Node(kind, opener.value, self.source, node.start, end, (node, *children), (None, *names))  # type: ignore[arg-type]
+        kind: Kind = "apply" if opener.value == "(" else "index"
+        return Node(kind, opener.value, self.source, node.start, end, (node, *children), (None, *names))
 
     def _qualified(self, node: Node) -> Node:
         """``x$name``, ``x@name``, or a ``package::name`` that has spaces or quotes in it."""
@@ -159,9 +161,8 @@ class Parser:
             raise self._error(mark, f"{mark.value} must be followed by a column's name")
         name = self._advance()
         if mark.value in ("$", "@"):
-            return Node(
-                "member" if mark.value == "$" else "slot", name.value, self.source, node.start, name.end, (node,)
-            )
+            kind: Kind = "member" if mark.value == "$" else "slot"
+            return Node(kind, name.value, self.source, node.start, name.end, (node,))
         if node.kind not in ("name", "text"):
             raise self._error(mark, f"{mark.value} must follow a package's name")
         return Node("name", node.value + mark.value + name.value, self.source, node.start, name.end)
@@ -173,7 +174,8 @@ class Parser:
         while more:
             token = self.tokens[self.place]
             named = (token.kind in ("name", "text") or token.value == "NULL") and self.marks[self.place + 1] == "="
-            self.place += 2 * named
+            if named:
+                self.place += 2
             names.append(token.value if named else None)
             if self.marks[self.place] in (",", closer):
                 start = self.tokens[self.place].start
@@ -181,7 +183,8 @@ class Parser:
             else:
                 children.append((yield self._expression(_ARGUMENT)))
             more = self.marks[self.place] == ","
-            self.place += more
+            if more:
+                self.place += 1
         return tuple(children), tuple(names)
 
     def _name(self) -> Token:
@@ -221,4 +224,4 @@ class Parser:
         return self._error(token, message)
 
     def _error(self, token: Token, message: str) -> Exception:
-        return self.complaint(self.source, token.start, token.end, message)
+        return self.make_error(self.source, token.start, token.end, message)

@@ -1,4 +1,4 @@
-"""The tree of an R expression, and ways to walk it that no depth can overflow."""
+"""The tree of an R expression, and ways to walk it without recursion, so that it may be of any depth."""
 
 from __future__ import annotations
 
@@ -41,7 +41,11 @@ class Node:
 
     kind: Kind
     value: Any
-    """The name, number, text or constant; the operator; the function's name; ``[`` or ``[[``; the name after ``$``."""
+    """A float for the kinds ``number`` and ``complex``, and a string for all the others.
+
+    The string is the name, text or constant itself, the operator, the name of the function that is called, the ``[``
+    or ``[[`` of an index, or the name after ``$``.
+    """
     source: str
     start: int
     end: int
@@ -85,7 +89,7 @@ def underlined(source: str, start: int, end: int) -> str:
 
 def unwind(steps: Steps[T]) -> T:
     """Run a recursive generator on a stack of our own; a sum of 5,000 terms is a tree 5,000 deep."""
-    stack: list[Steps[Any]] = [steps]
+    stack: list[Steps[object]] = [steps]
     result: Any = None
     while stack:
         try:
@@ -94,7 +98,7 @@ def unwind(steps: Steps[T]) -> T:
         except StopIteration as finished:
             stack.pop()
             result = finished.value
-    return result  # type: ignore[no-any-return]
+    return result
 
 
 def walk(node: Node) -> Iterator[Node]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rstyle.errors import ArgumentError
 from rstyle.syntax.grammar import Parser
@@ -30,7 +30,7 @@ class Formula(NamedTuple):
     has_dot: bool
 
 
-def parse_formula(source: Any) -> Formula:
+def parse_formula(source: object) -> Formula:
     if not isinstance(source, str):
         raise ArgumentError(f"the formula must be a string such as 'y ~ x + z', not a {type(source).__name__}")
     return _parse_formula(str(source))
@@ -50,7 +50,7 @@ def _parse_formula(source: str) -> Formula:
 
 
 def parse_expression(source: str) -> Node:
-    # As a plain string, since the tree is cached, and code may carry variables.
+    # A subclass of str may carry the caller's variables, which the cache must not keep alive.
     return _parse_expression(str(source))
 
 
@@ -78,7 +78,7 @@ def _check_token(source: str, token: Token) -> None:
         raise error_at(source, token.start, token.start + 1, _ADVICE["%"])
     is_refused = token.value in _REFUSED_MARKS if token.kind == "mark" else token.kind in ("stray", "complex")
     if is_refused or source[token.start : token.end] == "_":
-        raise error_at(source, token.start, token.end, _complaint(source[token.start : token.end]))
+        raise error_at(source, token.start, token.end, _advice_for(source[token.start : token.end]))
 
 
 def _check_node(node: Node) -> None:
@@ -95,7 +95,7 @@ def _check_node(node: Node) -> None:
                 raise error_at(source, child.start, child.start + 1, f"unexpected {source[child.start]!r}")
 
 
-def _complaint(text: str) -> str:
+def _advice_for(text: str) -> str:
     if text.startswith("_"):
         return f"{text!r} is not an R name; a formula is R, not Python, and such a column's name needs `backticks`"
     if text in KEYWORDS:

@@ -48,19 +48,18 @@ def parse_script(source: str, first_line: int = 1) -> Script:
         raise InputError(f"the script is longer than {SIZE_LIMIT // 1_000_000} MB, the limit")
     source = re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
 
-    def complaint(source: str, start: int, end: int, message: str) -> ScriptSyntaxError:
+    def make_error(source: str, start: int, end: int, message: str) -> ScriptSyntaxError:
         line_start = source.rfind("\n", 0, start) + 1
         line = source[line_start:].partition("\n")[0]
         shown = underlined(line, start - line_start, min(end - line_start, len(line)))
-        return ScriptSyntaxError(
-            f"{message}\n{shown}", first_line + source.count("\n", 0, start), start - line_start + 1
-        )
+        line_number, column = first_line + source.count("\n", 0, start), start - line_start + 1
+        return ScriptSyntaxError(f"{message}\n{shown}", line_number, column)
 
-    tokens, comments = tokenize(source, complaint)
+    tokens, comments = tokenize(source, make_error)
     for token in tokens:
         is_quoted = token.kind in ("text", "name") and source[token.start] in "\"'`"
         if is_quoted and (escape := unknown_escape(source[token.start : token.end])):
-            raise complaint(source, token.start, token.end, f"R has no escape {escape!r}; write a backslash twice")
-    statements = Parser(source, tokens, complaint).statements()
+            raise make_error(source, token.start, token.end, f"R has no escape {escape!r}; write a backslash twice")
+    statements = Parser(source, tokens, make_error).statements()
     line_starts = [0, *(match.end() for match in re.finditer("\n", source))]
     return Script(source, statements, comments, first_line, line_starts)

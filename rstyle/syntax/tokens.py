@@ -12,7 +12,7 @@ from rstyle.rtext.identifiers import RESERVED, is_letter
 NESTING_LIMIT = 200
 KEYWORDS = frozenset({"if", "else", "repeat", "while", "function", "for", "in", "next", "break"})
 
-Complaint = Callable[[str, int, int, str], Exception]
+ErrorMaker = Callable[[str, int, int, str], Exception]
 """Makes the error for a place in the source, from the source, the start, the end and the message."""
 
 _NAME = r"(?:[^\W\d_]|\.(?![0-9]))[\w.]*"
@@ -45,17 +45,19 @@ class Token(NamedTuple):
     kind: str
     """name, number, complex, text, constant, mark (an operator, a bracket or a keyword), stray, comment, or end."""
     value: Any
+    """A float for the kinds ``number`` and ``complex``, and a string for all the others."""
     start: int
     end: int
     starts_line: bool = False
 
 
-def tokenize(source: str, complaint: Complaint) -> tuple[list[Token], list[Token]]:
+def tokenize(source: str, make_error: ErrorMaker) -> tuple[list[Token], list[Token]]:
     """The tokens, with a last one of kind ``end``, and the comments. Nothing is read past a stray token."""
     tokens: list[Token] = []
     comments: list[Token] = []
     depth, starts_line = 0, False
-    # The stand-in for R's other letters is one that no number can hold.
+    # R and Python disagree on which characters beyond ASCII are letters. So the pattern is matched against a copy that
+    # has "z" for each of R's, which is a letter that cannot be part of a number.
     outline = source if source.isascii() else "".join("z" if not c.isascii() and is_letter(c) else c for c in source)
     for match in _TOKEN.finditer(outline):
         kind = match.lastgroup or ""
@@ -63,11 +65,12 @@ def tokenize(source: str, complaint: Complaint) -> tuple[list[Token], list[Token
             starts_line = True
             continue
         start, end = match.span(kind)
-        value: Any = source[start:end]
+        written = source[start:end]
+        value: str | float = written
         if kind == "mark":
-            depth += _DEPTH.get(value, 0)
+            depth += _DEPTH.get(written, 0)
             if depth > NESTING_LIMIT:
-                raise complaint(source, start, end, f"brackets are nested more than {NESTING_LIMIT} deep, the limit")
+                raise make_error(source, start, end, f"brackets are nested more than {NESTING_LIMIT} deep, the limit")
             value = "^" if value == "**" else value
         elif kind == "name":
             if value in RESERVED:
@@ -76,7 +79,7 @@ def tokenize(source: str, complaint: Complaint) -> tuple[list[Token], list[Token
             comments.append(Token(kind, value, start, end))
             continue
         else:
-            kind, value = _literal(kind, value)
+            kind, value = _literal(kind, written)
         tokens.append(Token(kind, value, start, end, starts_line))
         starts_line = False
         if kind == "stray":
@@ -97,7 +100,7 @@ def unknown_escape(written: str) -> str | None:
     return None
 
 
-def _literal(kind: str, written: str) -> tuple[str, Any]:
+def _literal(kind: str, written: str) -> tuple[str, str | float]:
     """The kind and the value of a number, a string or a quoted name."""
     if kind == "number":
         digits = written.rstrip("Li")

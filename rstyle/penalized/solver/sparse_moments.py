@@ -46,7 +46,8 @@ def sparse_moments(rows: Rows) -> Moments:
     from rstyle.penalized.solver.gram_kernels import add_row_products
     from rstyle.runtime.compilation import bound
 
-    x, chosen = rows.x.sparse, np.arange(rows.count) if rows.is_stretch else np.asarray(rows.chosen)
+    assert isinstance(rows.x, DenseRows)
+    x, chosen = rows.x.sparse, np.arange(rows.count) if rows.is_contiguous else np.asarray(rows.chosen)
     by_pairs, by_blocks = _costs(x)
     if rows.count == 0 or by_blocks < by_pairs:
         return row_moments(rows)
