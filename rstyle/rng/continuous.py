@@ -7,6 +7,7 @@ import numpy as np
 from rstyle.errors import InputError
 from rstyle.rng.parameters import draw_count, draw_where, recycled
 from rstyle.rng.stream import NORMAL_QUANTILE, current_stream
+from rstyle.rng.variate_kernels import fill_exponential, fill_gamma, fill_noncentral, fill_normal, fill_student
 from rstyle.runtime.arguments import public
 
 # Up to here, the standard library's quantile function, which is R's algorithm too, is quicker than loading numba.
@@ -226,8 +227,6 @@ def _uniform(count: int, low: np.ndarray, high: np.ndarray) -> np.ndarray:
 
 def _normal(count: int, mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
     if count > _MOST_UNCOMPILED_NORMALS:
-        from rstyle.rng.variate_kernels import fill_normal
-
         return _stretched(current_stream().fill(fill_normal, count), sd, mean)
     coarse, fine = current_stream().uniforms(2 * count).reshape(count, 2).T
     levels = (np.floor(2**27 * coarse) + fine) / 2**27
@@ -235,20 +234,14 @@ def _normal(count: int, mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
 
 
 def _exponential(count: int, rate: np.ndarray) -> np.ndarray:
-    from rstyle.rng.variate_kernels import fill_exponential
-
     return _stretched(current_stream().fill(fill_exponential, count), 1 / rate)
 
 
 def _gamma(count: int, shape: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    from rstyle.rng.variate_kernels import fill_gamma
-
     return _stretched(current_stream().fill(fill_gamma, count, shape), scale)
 
 
 def _chi_squared(count: int, df: np.ndarray, ncp: np.ndarray) -> np.ndarray:
-    from rstyle.rng.variate_kernels import fill_noncentral
-
     if ncp.any():
         return current_stream().fill(fill_noncentral, count, df, ncp)
     return _gamma(count, df / 2, np.full(1, 2.0))
@@ -259,6 +252,4 @@ def _mean_square(count: int, df: np.ndarray) -> np.ndarray:
 
 
 def _student(count: int, df: np.ndarray) -> np.ndarray:
-    from rstyle.rng.variate_kernels import fill_student
-
     return current_stream().fill(fill_student, count, df)

@@ -6,6 +6,7 @@ import numpy as np
 
 from rstyle.rng.parameters import draw_count, draw_where, recycled
 from rstyle.rng.stream import current_stream
+from rstyle.rng.variate_kernels import fill_binomial, fill_poisson
 from rstyle.runtime.arguments import public
 
 # From this many trials on, R inverts the distribution function.
@@ -82,8 +83,6 @@ def _as_counts(values: np.ndarray) -> np.ndarray:
 
 
 def _binomial(count: int, size: np.ndarray, prob: np.ndarray) -> np.ndarray:
-    from rstyle.rng.variate_kernels import fill_binomial
-
     values = current_stream().fill(fill_binomial, count, size, prob, _HUGE_SIZE)
     if (size >= _HUGE_SIZE).any():
         from scipy.stats import binom
@@ -94,6 +93,4 @@ def _binomial(count: int, size: np.ndarray, prob: np.ndarray) -> np.ndarray:
 
 
 def _poisson(count: int, mean: np.ndarray) -> np.ndarray:
-    from rstyle.rng.variate_kernels import fill_poisson
-
     return current_stream().fill(fill_poisson, count, mean)

@@ -8,6 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from rstyle.runtime.arguments import match_option, public, real_number
+from rstyle.runtime.deferred import compiled
 
 # So many words stay in the processor's cache.
 BLOCK = 2**15
@@ -16,6 +17,8 @@ NORMAL_QUANTILE = NormalDist().inv_cdf
 # R never returns a uniform of 0: it stands in about half of the smallest step.
 _SMALLEST_UNIFORM = 0.5 * 2.328306437080797e-10
 _STATE_WORDS = 624
+# The interpreter makes a process's first draws, up to this many, in about a tenth of the time that numba needs to load.
+_UNCOMPILED_DRAWS, _DRAWS_PER_CALL = 10_000, 5
 _LARGEST_SEED = 2**31 - 1
 
 
@@ -25,6 +28,7 @@ class Stream:
     def __init__(self) -> None:
         self.bits = np.random.MT19937()
         self.rounding = False
+        self.uncompiled_draws = _UNCOMPILED_DRAWS
 
     def seed(self, seed: int) -> None:
         """Fill the state from the congruential sequence ``s -> 69069 s + 1``, after its first 51 terms."""
@@ -56,8 +60,13 @@ class Stream:
     def fill(self, kernel: Callable[..., None], count: int, *parameters: object) -> np.ndarray:
         """The next draws of one of the ``fill_`` kernels, which takes its words straight from the generator."""
         values, access = np.empty(count), self.bits.ctypes
+        self.uncompiled_draws -= count + _DRAWS_PER_CALL
         with self.bits.lock:
-            kernel(access.next_uint32, access.state_address, values, *parameters)
+            if self.uncompiled_draws < 0:
+                compiled(kernel)(access.next_uint32, access.state_address, values, *parameters)
+            else:
+                with np.errstate(all="ignore"):
+                    kernel(access.next_uint32, access.state_address, values, *parameters)
         return values
 
 

@@ -13,15 +13,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rstyle.runtime.compilation import kernel
-from rstyle.runtime.intrinsics import leading_zeros
+from rstyle.runtime.deferred import deferred, leading_zeros
 
 Word = Callable[[int], int]
 Hat = tuple[float, float, float, float, float, float, float, float]
 
 # A reordered or fused operation could change which candidates are accepted.
-exact = kernel(fastmath=False)
-inlined = kernel(fastmath=False, forceinline=True)
+exact = deferred(fastmath=False)
+inlined = deferred(fastmath=False, forceinline=True)
 
 # Polynomials have their highest power first. Wichura (1988), algorithm AS 241:
 # fmt: off

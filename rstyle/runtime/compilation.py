@@ -6,11 +6,10 @@ use says what it gains; measure that again before raising the cap.
 
 import contextlib
 import functools
-import gc
 import os
 import sys
 import warnings
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from typing import TypeVar, cast, overload
 
 import numba
@@ -23,6 +22,7 @@ from numba.core.dispatcher import Dispatcher
 from numba.core.runtime import rtsys
 
 from rstyle.runtime.lean import type_of
+from rstyle.runtime.loading import without_collection
 from rstyle.runtime.threads import check_interrupt
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -106,18 +106,6 @@ def bound(function: Callable[..., Outcome], *arguments: object, **constants: int
     key = function, compute_fingerprint(arguments), *constants.values()  # type: ignore[arg-type]
     if key not in _ENTRY_POINTS:
         types = tuple(type_of(argument, constants) for argument in arguments)
-        with global_compiler_lock, _without_collection():
+        with global_compiler_lock, without_collection():
             _ENTRY_POINTS[key] = cast(Dispatcher, function).compile(types)
     return cast(Callable[[], Outcome], functools.partial(_ENTRY_POINTS[key], *arguments))
-
-
-@contextlib.contextmanager
-def _without_collection() -> Iterator[None]:
-    """The compiler makes so many objects that looking for garbage among them takes a tenth of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

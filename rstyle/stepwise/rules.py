@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +40,7 @@ class Options:
     def deviances(self) -> np.ndarray:
         return self.columns["RSS" if "RSS" in self.columns else "Deviance"]
 
+    @cached_property
     def order(self) -> np.ndarray:
         """The rows from the best criterion to the worst; by deviance for a quasi family, which has none."""
         criteria = self.columns.get("AIC", self.columns.get("Cp", np.zeros(len(self.moves))))
@@ -51,7 +53,7 @@ class ByCriterion:
     """R's rule: the move with the lowest criterion."""
 
     def choose(self, options: Options, model: Terms) -> Move | None:
-        return options.moves[options.order()[0]]
+        return options.moves[options.order[0]]
 
     def accepts(self, before: float, after: float) -> bool:
         return after < before + _WORSE

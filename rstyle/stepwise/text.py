@@ -28,7 +28,7 @@ class Trace:
         print(f"{title}:  AIC={value}", *map(printable, formula_lines(formula)), "", sep="\n", flush=True)
 
     def options(self, options: Options) -> None:
-        order, columns = options.order(), options.columns
+        order, columns = options.order, options.columns
         renamed = (_MASS_LM_HEADS if "RSS" in columns else _MASS_HEADS) if self.like_mass else {}
         labels = ["<none>" if (move := options.moves[row]) is None else move.label for row in order]
         table = np.array(list(columns.values())).T[order]

@@ -1,6 +1,11 @@
-"""Time the lecture's fits as a whole process, beside R's: ``python -m tests.benchmarks.startup``."""
+"""Time the lecture and some first calls as whole processes, beside R's: ``python -m tests.benchmarks.startup``.
 
+A first run has no compiled kernels. Python's own bytecode is there, as it is once pip has installed the packages.
+"""
+
+import argparse
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -31,30 +36,64 @@ fit <- lm(mpg ~ . - name, Auto)
 summary(fit); vif(fit)
 """
 ONLY_LM = 'from rstyle import data, lm, summary; print(summary(lm("mpg ~ . - name", data("Auto"))))'
+FIRST_CALLS = {
+    "regsubsets, 11 columns": 'from rstyle import data, regsubsets; regsubsets("Balance ~ .", data("Credit"))',
+    "regsubsets, 19 columns": 'from rstyle import *; regsubsets("Salary ~ .", data("Hitters"), nvmax=19)',
+    "regsubsets, 40 columns": "import numpy as np; from rstyle import regsubsets\n"
+    "x = np.random.default_rng(0).normal(size=(200, 41)); regsubsets(x[:, 1:], x[:, :6].sum(axis=1))",
+    "step": 'from rstyle import data, lm, step; step(lm("Balance ~ .", data("Credit")))',
+    "pcr": 'from rstyle import data, pcr; pcr("Salary ~ .", data=data("Hitters"), scale=True, validation="CV")',
+    "random draws, 100 each": "from rstyle import *; rnorm(100); rbinom(100, 5, 0.5); rgamma(100, 2); sample(100)",
+    "random draws, 100,000 each": "from rstyle import *; n = 10**5; rnorm(n); rbinom(n, 5, 0.5); sample(n)",
+}
 
 
-def least_seconds(command, runs=7, **environment):
-    def once():
-        start = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
-        return time.perf_counter() - start
+def processor_time_of_children():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
-    return min(once() for _ in range(runs))
+
+class Timer:
+    def __init__(self, options, folder):
+        self.clock = processor_time_of_children if options.cpu else time.perf_counter
+        self.runs, self.folder = options.runs, folder
+
+    def least(self, *command, runs=None, **settings):
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": self.folder} | settings
+        times = []
+        for _ in range(runs or self.runs):
+            start = self.clock()
+            subprocess.run(command, check=True, capture_output=True, env=environment)
+            times.append(self.clock() - start)
+        return min(times)
+
+    def r(self, code):
+        return self.least(os.environ.get("RSCRIPT", "Rscript"), "-e", code)
+
+    def later_runs(self, code):
+        return self.least(sys.executable, "-c", code, NUMBA_CACHE_DIR=self.folder)
+
+    def first_run(self, code):
+        return self.least(sys.executable, "-c", code, runs=1, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=self.folder))
+
+
+def show(name, ours, theirs, goal):
+    print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.2f} | {goal} |", flush=True)
 
 
 def main():
-    with tempfile.TemporaryDirectory() as cache:
-        times = {
-            "R, the lecture's fits": least_seconds([os.environ.get("RSCRIPT", "Rscript"), "-e", IN_R]),
-            "rstyle, the very first run": least_seconds([sys.executable, "-c", IN_PYTHON], 1, NUMBA_CACHE_DIR=cache),
-            "rstyle, later runs": least_seconds([sys.executable, "-c", IN_PYTHON], NUMBA_CACHE_DIR=cache),
-            "rstyle, `summary(lm())` alone": least_seconds([sys.executable, "-c", ONLY_LM]),
-            "`import rstyle`": least_seconds([sys.executable, "-c", "import rstyle"]),
-            "Python, doing nothing": least_seconds([sys.executable, "-c", ""]),
-        }
-    print("| Whole process | Seconds |\n|---|--:|")
-    for name, seconds in times.items():
-        print(f"| {name} | {seconds:.2f} |")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cpu", action="store_true", help="count processor time, which is steadier on a busy machine")
+    parser.add_argument("--runs", type=int, default=7, help="of each process that is not a first run")
+    with tempfile.TemporaryDirectory() as folder:
+        timer = Timer(parser.parse_args(), folder)
+        print("| Whole process | Seconds | R's | Times as long | Goal |\n|---|--:|--:|--:|--:|")
+        later, lecture, start = timer.later_runs(IN_PYTHON), timer.r(IN_R), timer.r("library(glmnet)")
+        show("The lecture, the very first run", timer.first_run(IN_PYTHON), lecture, 4)
+        show("The lecture, later runs", later, lecture, 0.75)
+        for name, code in FIRST_CALLS.items():
+            show(f"First {name}, beside R's start with glmnet", timer.first_run(code), start, 5)
+        print(f"\n`summary(lm())` alone takes {timer.later_runs(ONLY_LM):.2f} s,", end=" ")
+        print(f"and `import rstyle` {timer.later_runs('import rstyle'):.2f} s.")
 
 
 if __name__ == "__main__":

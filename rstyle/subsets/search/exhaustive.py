@@ -5,6 +5,7 @@ while hands back its large open branches as problems of their own. Each is put i
 columns in or out lowers the condition number, most soon suit the Gram tree.
 """
 
+import itertools
 import math
 from typing import NamedTuple
 
@@ -20,6 +21,10 @@ _MOST_FOR_GIVENS = 20
 # Setting up a branch takes about half a millisecond. The Givens tree first takes this many steps, which end an easy
 # search, and it keeps the branches with no more subsets than this.
 _TRIAL_STEPS, _MOST_KEPT = 4000, 1_000_000
+# A script with a single small search need not wait two seconds for the compiler: the interpreter needs a few
+# hundredths. Any further search may be part of a loop, and is compiled.
+_MOST_INTERPRETED_COLUMNS, _MOST_INTERPRETED_STEPS = 14, 1000
+_SMALL_SEARCHES = itertools.count()
 
 
 class _Branch(NamedTuple):
@@ -73,6 +78,8 @@ class _Search:
             walk = roots.givens_walk(problem, rivals)
             if worth_care and walk.advance(_TRIAL_STEPS):
                 rest = _hand_back(walk, branch)
+            elif self.problem.count <= _MOST_INTERPRETED_COLUMNS and next(_SMALL_SEARCHES) == 0:
+                walk.interpret(_MOST_INTERPRETED_STEPS)
         walk.finish(self.bar, 0.0 if rest else share)
         self._enter([self.problem.score(fixed + [free[place] for place in places]) for places in found + walk.found()])
         return rest

@@ -13,7 +13,7 @@ import math
 
 import numpy as np
 
-from rstyle.runtime.compilation import kernel
+from rstyle.runtime.deferred import deferred
 
 Board = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
@@ -34,8 +34,8 @@ _THRESHOLD_STEP = 1.25
 _CREDIT_PER_CUT, _MOST_CREDIT, _RETRY_EVERY = 8, 1000, 61
 
 # No kernel here allocates, and without reference counting they compile and run faster.
-_callee = kernel(from_python=False, allocates=False)
-_entry = kernel(allocates=False)
+_callee = deferred(from_python=False, allocates=False)
+_entry = deferred(allocates=False)
 
 
 @_callee

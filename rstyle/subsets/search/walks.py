@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rstyle.runtime.deferred import compiled
 from rstyle.runtime.progress import DELAY_SECONDS, Progress
 from rstyle.runtime.threads import check_interrupt
 from rstyle.subsets.search.kernels import FREE, LARGEST, LEAST_GAIN, LEAST_RELATIVE_GAIN, SLOT, SMALLEST, Board
@@ -53,9 +54,14 @@ class Walk:
     def advance(self, steps: int) -> bool:
         """Take up to so many steps, and tell whether more remain."""
         if self.depth >= 0:
-            self.depth = self.kernel(*self.state, self.nodes, self.board, self.depth, steps)
+            self.depth = compiled(self.kernel)(*self.state, self.nodes, self.board, self.depth, steps)
         check_interrupt()
         return self.depth >= 0
+
+    def interpret(self, steps: int) -> None:
+        """Take up to so many steps without the compiled kernel."""
+        with np.errstate(all="ignore"):
+            self.depth = self.kernel(*self.state, self.nodes, self.board, self.depth, steps)
 
     def finish(self, bar: Progress, share: float) -> None:
         """Walk to the end, moving the bar by ``share`` in all."""
