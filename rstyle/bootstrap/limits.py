@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy import special
 
+from rstyle.bootstrap.draws import Draws
 from rstyle.bootstrap.resamples import numbers_of
-from rstyle.bootstrap.result import Bootstrap
 from rstyle.errors import InputError, warn
 
 _STEP = 0.001
@@ -35,7 +35,7 @@ def adjusted_probabilities(t: np.ndarray, t0: float, influence: np.ndarray, tail
     return special.ndtr(bias + shifted / (1 - acceleration * shifted))  # type: ignore[no-any-return]
 
 
-def empirical_influence(bootstrap: Bootstrap, column: int) -> np.ndarray:
+def empirical_influence(bootstrap: Draws, column: int) -> np.ndarray:
     """Each row's influence on one of the statistic's values (section 2.7)."""
     measure, t0 = bootstrap.measure, bootstrap.original.numbers()[column]
     if bootstrap.sim == "parametric":

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 from scipy import special
 
-from rstyle.bootstrap.result import Bootstrap
+from rstyle.bootstrap.draws import Draws
 from rstyle.errors import InputError
 from rstyle.graphics import panels
 from rstyle.runtime.arguments import positions
 
 
-def replicate_panels(bootstrap: Bootstrap, index: int | str, ax: np.ndarray | None) -> np.ndarray:
+def replicate_panels(bootstrap: Draws, index: int | str, ax: np.ndarray | None) -> np.ndarray:
     original = bootstrap.original
     column = positions(index, original.length, "index", original.names)[0]
     t = np.sort(bootstrap.replicates[:, column])

@@ -93,7 +93,7 @@ def boot(
         replicate[:] = numbers_of(value, len(t0))
     # The resamples are of use later only in a regression on the rows' frequencies, which needs that many of them.
     kept = rows if sim == "ordinary" and count >= measure.n else None
-    return Bootstrap(as_vector(r_result(original)).copy(), replicates, sim, call, measure, kept)
+    return Bootstrap(as_vector(r_result(original)).copy(), replicates, sim, measure, kept, call)
 
 
 def _row_count(data: object) -> int:

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from rstyle.bootstrap.resamples import Statistic
+from rstyle.bootstrap.draws import Draws
+from rstyle.bootstrap.intervals import Scale, confidence_intervals
+from rstyle.linear.intervals import confidence_level
 from rstyle.results import Call, Part, Result, RFrame, RVector
 from rstyle.results.by_row import ByRows, RowGrid
 from rstyle.rtext.layout import matrix_text
@@ -28,15 +30,10 @@ _TITLES = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bootstrap(Result):
+class Bootstrap(Draws, Result):
     """A statistic's value ``t0`` for the data, and its values ``t`` for ``R`` resamples."""
 
-    original: Vector
-    replicates: np.ndarray  # (R, values)
-    sim: str
     call: Call
-    measure: Statistic
-    resamples: np.ndarray | None  # (R, n): their rows from 0, if they are kept
 
     r_classes = ("boot",)
     _components = ("t0", "t", "R", "data", "statistic", "sim", "call", "stype", "strata", "weights")
@@ -121,14 +118,16 @@ class Bootstrap(Result):
         conf_method : {"perc", "bca", "basic", "norm"}
             Their kind, as in ``boot_ci``.
         """
-        from rstyle.bootstrap.confidence import boot_ci
-
         table = RFrame(self._statistics().to_numpy(), columns=["statistic", "bias", "std.error"])
         if self.original.names is not None:
             table.insert(0, "term", list(self.original.names))
         if flag(conf_int, "conf_int"):
             method = match_option(conf_method, ("perc", "bca", "basic", "norm"), "conf_method")
-            limits = [boot_ci(self, conf_level, method, place + 1).tidy() for place in range(len(table))]
+            levels = np.array([confidence_level(conf_level, "conf_level")])
+            limits = [
+                confidence_intervals(self, self.call, levels, {method}, np.array([column]), None, Scale()).tidy()
+                for column in range(len(table))
+            ]
             table[["conf.low", "conf.high"]] = pd.concat(limits)[["conf.low", "conf.high"]].to_numpy()
         return table
 
