@@ -1,18 +1,19 @@
 """Cross-validation of the number of components, on the segments that pls draws."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from rstyle.components.extraction import Recipe, extract
 from rstyle.components.graded import is_graded
 from rstyle.components.roots import training_roots
+from rstyle.components.signatures import SegmentsLike
 from rstyle.errors import InputError, warn
 from rstyle.numerics.triangle import triangularise
 from rstyle.rng import sample_places
+from rstyle.runtime.argument_types import SelectionLike
 from rstyle.runtime.arguments import match_option, positions, whole_number
 from rstyle.runtime.progress import progress
 
@@ -31,7 +32,7 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class Validation:
-    """The outcome for r responses and a components."""
+    """The outcome of a cross-validation on n rows, for r responses and models of up to a components."""
 
     segments: Segments
     predictions: np.ndarray  # (n, r, a): each row's, from the fit without its segment
@@ -39,11 +40,11 @@ class Validation:
     adjustment: np.ndarray  # (r, a): the fits' mean squared error on all rows, weighted by their segments' sizes
 
 
-def choose_segments(rows: int, segments: Any, segment_type: Any, length_seg: Any) -> Segments:
+def choose_segments(rows: int, segments: SegmentsLike, segment_type: str, length_seg: int | None) -> Segments:
     """The segments that the arguments describe; random ones take one permutation from R's stream."""
     if isinstance(segments, Mapping):
         return _given_segments(rows, segments.values())
-    if isinstance(segments, list | tuple) or np.ndim(segments) > 0:
+    if isinstance(segments, Iterable) and not isinstance(segments, str) and getattr(segments, "ndim", 1) > 0:
         return _given_segments(rows, segments)
     kind = match_option(segment_type, ("random", "consecutive", "interleaved"), "segment_type")
     if length_seg is None:
@@ -60,7 +61,7 @@ def choose_segments(rows: int, segments: Any, segment_type: Any, length_seg: Any
     return Segments(parts, "leave-one-out" if count == rows else kind)
 
 
-def _given_segments(rows: int, segments: Any) -> Segments:
+def _given_segments(rows: int, segments: Iterable[SelectionLike]) -> Segments:
     parts = [positions(segment, rows, "segments") for segment in segments]
     if len(parts) < 2 or not all(map(len, parts)):
         raise InputError("segments must be a number, or a list of two or more vectors of positions, none of them empty")
@@ -76,7 +77,7 @@ def _given_segments(rows: int, segments: Any) -> Segments:
 
 def cross_validate(x: np.ndarray, y: np.ndarray, recipe: Recipe, segments: Segments) -> Validation:
     """Refit without each segment, centring and scaling anew."""
-    x, recipe = _narrowed(x, recipe, len(segments.parts))
+    x, recipe = _with_fewer_columns(x, recipe, len(segments.parts))
     predictions = np.empty((*y.shape, recipe.ncomp))
     training_errors = np.empty((len(segments.parts), recipe.ncomp, y.shape[1]))
     done = 0
@@ -98,10 +99,11 @@ def cross_validate(x: np.ndarray, y: np.ndarray, recipe: Recipe, segments: Segme
     return Validation(segments, predictions, squares.sum(axis=0), weighted / len(x) ** 2)
 
 
-def _narrowed(x: np.ndarray, recipe: Recipe, fits: int) -> tuple[np.ndarray, Recipe]:
-    """Wide predictors rotated into as many columns as there are rows, where that repays its cost.
+def _with_fewer_columns(x: np.ndarray, recipe: Recipe, fits: int) -> tuple[np.ndarray, Recipe]:
+    """Rotate predictors that outnumber the rows into one column for each row, if that saves time overall.
 
-    No prediction changes, unless each fit scales for itself, or the rotation would mix huge columns into small ones.
+    A rotation changes no prediction, with two exceptions in which it is not made. One is when each fit scales the
+    predictors for itself. The other is when the rotation would mix huge columns into small ones.
     """
     rows, p = x.shape
     passes = fits * (rows if recipe.method == "svdpc" else 4 * recipe.ncomp)

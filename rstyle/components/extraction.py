@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from rstyle.components.graded import is_graded, jacobi_svd, largest_first, purged
+from rstyle.components.graded import is_graded, jacobi_svd, largest_first, orthogonal_part
 from rstyle.components.roots import ROUNDING, Roots
 
 # Eigenvalues of the scatter down to this fraction of the largest keep some ten digits.
@@ -18,7 +18,7 @@ _SMALLEST_EIGENVALUE = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """What is done to every set of rows."""
+    """The settings of a fit, which are the same for every set of rows."""
 
     method: str
     ncomp: int
@@ -27,7 +27,7 @@ class Recipe:
     scale: np.ndarray | None  # the divisors; None for each set's own standard deviations
 
     def prefers_rows(self, x: np.ndarray, fits: int) -> bool:
-        """Whether so many fits are quicker on the rows themselves than on triangular factors."""
+        """Whether this number of fits is quicker on the rows themselves than on their triangular factors."""
         rows, p = x.shape
         if rows <= 1.5 * (p + self.responses):
             return True
@@ -73,7 +73,11 @@ _FIELDS = tuple(field.name for field in fields(Components))
 
 
 def extract(sets: Roots, recipe: Recipe, by_svd: bool = False) -> Components:
-    """Fit each set. ``by_svd`` forgoes the quicker route to principal components, for the signs that LAPACK gives R."""
+    """Fit each set of rows.
+
+    With ``by_svd``, principal components come from the singular value decomposition and not from the quicker
+    eigendecomposition, so that their signs are the ones that R shows.
+    """
     p, counts = sets.means.shape[1] - recipe.responses, sets.counts[:, None]
     squares = _squares(sets.roots[:, :, :p].mT)
     raw_squares = squares + counts * sets.means[:, :p] ** 2
@@ -86,7 +90,8 @@ def extract(sets: Roots, recipe: Recipe, by_svd: bool = False) -> Components:
     if not recipe.center:
         roots = np.concatenate([roots, (np.sqrt(counts) * means)[:, None]], axis=1)
         means, squares = np.zeros_like(means), raw_squares
-    # A predictor that varies by rounding alone is left out, since beside small ones it would pass for a component.
+    # A predictor that varies only by rounding error is left out. Next to small predictors, that error could be taken
+    # for a component.
     divisors = np.where(squares > ROUNDING**2 * raw_squares, scale, np.inf)
     x, y = roots[:, :, :p] / divisors[:, None], np.ascontiguousarray(roots[:, :, p:].mT)
     sizes = squares / divisors**2
@@ -126,12 +131,16 @@ def _squares(rows: np.ndarray) -> np.ndarray:
 
 
 def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
-    """The quotient, or zero where the divisor is."""
+    """The quotient, or zero where the divisor is zero."""
     return np.asarray(above / np.where(below > 0, below, np.inf))
 
 
 def _errors(last_residuals: np.ndarray, explained: np.ndarray) -> np.ndarray:
-    """Add back what later components explain; subtracting from the total would lose the digits of a close fit."""
+    """The residual sum of squares after each component.
+
+    It is the last one plus what the later components explain. Subtracting from the total sum of squares instead would
+    lose the digits of a close fit.
+    """
     errors = np.zeros_like(explained)
     errors[:, :-1] = explained[:, :0:-1].cumsum(axis=1)[:, ::-1]
     return np.asarray(errors + _squares(last_residuals)[:, None])
@@ -171,7 +180,7 @@ def _partial_least_squares(
     scores, lengths = np.zeros((sets, recipe.ncomp, rows)), np.zeros((sets, recipe.ncomp, 1))
 
     def off_basis(vectors: np.ndarray, count: int) -> np.ndarray:
-        return purged(vectors, basis[:, :count]) if graded else _orthogonalised(vectors, basis[:, :count])[0]
+        return orthogonal_part(vectors, basis[:, :count]) if graded else _orthogonalised(vectors, basis[:, :count])[0]
 
     for done in range(recipe.ncomp):
         now = slice(done, done + 1)
@@ -198,7 +207,10 @@ def _partial_least_squares(
 
 
 def _orthogonalised(vectors: np.ndarray, basis: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """What is left of the rows off an orthonormal basis, and their coordinates in it. Twice is enough (Kahan)."""
+    """The part of each row that is orthogonal to an orthonormal basis, and the row's coordinates in that basis.
+
+    The projection is made twice, which Kahan showed is enough to remove the rounding error of the first.
+    """
     first = vectors @ basis.mT
     vectors = vectors - first @ basis
     second = vectors @ basis.mT

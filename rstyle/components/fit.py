@@ -1,7 +1,6 @@
 """``pcr`` and ``plsr``: their arguments, checked, and the steps of a fit."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,33 +9,34 @@ from rstyle.components.cross_validation import Segments, choose_segments, cross_
 from rstyle.components.extraction import Components, Recipe, extract
 from rstyle.components.result import ComponentFit
 from rstyle.components.roots import Roots
-from rstyle.components.signatures import ComponentArguments
+from rstyle.components.signatures import ComponentArguments, SegmentsLike
 from rstyle.components.variables import predictor_names, response_matrix, response_names
 from rstyle.design import ModelData, build_model
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.numerics.triangle import triangle_of
 from rstyle.results import Call
 from rstyle.rng.parameters import numeric_argument
+from rstyle.runtime.argument_types import FormulaLike, NaActionLike, NumbersLike, RowsLike, TableLike
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 
 _PLS_METHODS = ("kernelpls", "widekernelpls", "simpls", "oscorespls")
-# Up to so many multiplications, decomposing the rows themselves is quick, and gives the components R's signs.
+# Up to this many multiplications, the rows themselves are decomposed. That is quick enough, and gives R's signs.
 _SMALL_WORK = 2e6
 
 
 @public
 def pcr(
-    formula: str,
+    formula: FormulaLike,
     ncomp: int | None = None,
     *,
-    data: Any = None,
-    subset: Any = None,
-    na_action: str = "na.omit",
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
+    na_action: NaActionLike = "na.omit",
     method: str = "svdpc",
-    scale: Any = False,
+    scale: bool | NumbersLike = False,
     center: bool = True,
     validation: str = "none",
-    segments: Any = 10,
+    segments: SegmentsLike = 10,
     segment_type: str = "random",
     length_seg: int | None = None,
 ) -> ComponentFit:
@@ -103,17 +103,17 @@ def pcr(
 
 @public
 def plsr(
-    formula: str,
+    formula: FormulaLike,
     ncomp: int | None = None,
     *,
-    data: Any = None,
-    subset: Any = None,
-    na_action: str = "na.omit",
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
+    na_action: NaActionLike = "na.omit",
     method: str = "kernelpls",
-    scale: Any = False,
+    scale: bool | NumbersLike = False,
     center: bool = True,
     validation: str = "none",
-    segments: Any = 10,
+    segments: SegmentsLike = 10,
     segment_type: str = "random",
     length_seg: int | None = None,
 ) -> ComponentFit:
@@ -196,8 +196,10 @@ def _fit(call: Call, methods: Sequence[str], arguments: ComponentArguments) -> C
     names = predictor_names(model.design)
     divisors = _divisors(scale, model.x, names)
     count = _component_count(ncomp, *model.x.shape)
-    plan = None if validation == "none" else Segments.leave_one_out(len(y))
-    if validation == "CV":
+    plan = None
+    if validation == "LOO":
+        plan = Segments.leave_one_out(len(y))
+    elif validation == "CV":
         plan = choose_segments(len(y), arguments["segments"], arguments["segment_type"], arguments["length_seg"])
     if plan is not None:
         count = _reduced_count(count, len(y), plan, ncomp is not None)
@@ -227,7 +229,7 @@ def _check_model(model: ModelData) -> None:
         raise InputError(f"components need at least 2 complete rows, but the data has {model.n_rows}")
 
 
-def _divisors(scale: Any, x: np.ndarray, names: Sequence[str]) -> np.ndarray | None:
+def _divisors(scale: bool | NumbersLike, x: np.ndarray, names: Sequence[str]) -> np.ndarray | None:
     """What to divide the predictors by; None for their standard deviations."""
     if np.ndim(scale) == 0:
         if not flag(scale, "scale"):
@@ -244,15 +246,17 @@ def _divisors(scale: Any, x: np.ndarray, names: Sequence[str]) -> np.ndarray | N
     if not (np.isfinite(divisors) & (divisors > 0)).all():
         raise InputError("scale must be True, False, or a positive number for each predictor")
     labels = list(scale.index) if isinstance(scale, pd.Series) else names
-    # Labels may differ from the names, as x does from log(x), but a predictor's divisor never goes to another.
-    if {label for label, name in zip(labels, names, strict=True) if label != name}.isdisjoint(names):
+    # A Series goes by position as long as no label is another predictor's name, so "x" may stand for "log(x)".
+    # Otherwise it goes by name, so that one predictor's divisor never goes to another.
+    misplaced = {label for label, name in zip(labels, names, strict=True) if label != name}
+    if misplaced.isdisjoint(names):
         return divisors
     if missing := [name for name in names if name not in labels]:
         raise InputError(f"scale has no value for {listing(missing)}; to go by position, give an array")
     return divisors[[labels.index(name) for name in names]]
 
 
-def _component_count(ncomp: Any, rows: int, predictors: int) -> int:
+def _component_count(ncomp: int | None, rows: int, predictors: int) -> int:
     most = min(rows - 1, predictors)
     count = most if ncomp is None else whole_number(ncomp, "ncomp", 1)
     if count > most:

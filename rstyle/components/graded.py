@@ -1,4 +1,4 @@
-"""Predictors whose sizes lie many decades apart, such as a time in nanoseconds beside a dummy.
+"""Predictors whose sizes lie many powers of ten apart, such as a time in nanoseconds beside a dummy.
 
 The usual decompositions spread the rounding error of the largest column over all of them, which drowns the small ones.
 The slower ones here leave each column an error in proportion to its own size.
@@ -12,7 +12,7 @@ from rstyle.numerics.triangle import triangularise
 
 # While the columns' lengths are within this ratio, the usual decompositions leave the shortest some ten digits.
 _MOST_RATIO = 1e6
-# Each pass removes some fifteen decades of what lies along the basis.
+# Each pass removes all but about 1e-15 of what lies along the basis.
 _MOST_PASSES = 12
 
 
@@ -50,8 +50,8 @@ def jacobi_svd(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return values * (work[0] / work[1]), (left if is_wide else right).T
 
 
-def purged(vectors: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    """What is left of the rows off an orthonormal basis, however small a share of them that is.
+def orthogonal_part(vectors: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    """The part of each row that is orthogonal to an orthonormal basis, however small that part is.
 
     Projecting leaves rounding error along the basis, so it is repeated until no entry changes much. A row that never
     settles lies in the basis' span, and nothing is left of it.

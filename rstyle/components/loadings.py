@@ -1,7 +1,5 @@
 """A matrix of loadings."""
 
-from typing import Any
-
 import numpy as np
 
 from rstyle.results import RMatrix
@@ -15,7 +13,7 @@ class Loadings(RMatrix):
     """Loadings, which print as R's do: to three places, without the small ones, above their sums of squares."""
 
     @property
-    def _constructor(self) -> Any:
+    def _constructor(self) -> type[RMatrix]:
         return RMatrix
 
     def to_r_value(self) -> Vector:
@@ -26,10 +24,12 @@ class Loadings(RMatrix):
         cells = np.reshape(format_numbers(values.round(3)), values.shape)
         cells[np.abs(values) < 0.1] = " " * len(cells[0, 0])
         shares = (values**2).sum(axis=0) / len(values)
-        totals = np.array([shares * len(values), shares, shares.cumsum()])[: 3 if len(shares) > 1 else 2].round(3)
-        titles = ["SS loadings", "Proportion Var", "Cumulative Var"][: len(totals)]
+        totals = {"SS loadings": shares * len(values), "Proportion Var": shares}
+        if len(shares) > 1:
+            totals["Cumulative Var"] = shares.cumsum()
+        total_columns = list(np.array(list(totals.values())).round(3).T)
         body = matrix_text(list(cells.T), self.index, self.columns, quote=False)
-        return f"\nLoadings:\n{body}\n\n{matrix_text(list(totals.T), titles, self.columns)}"
+        return f"\nLoadings:\n{body}\n\n{matrix_text(total_columns, list(totals), self.columns)}"
 
 
 @printer("loadings")

@@ -1,22 +1,24 @@
 """The public functions that judge a fit from ``pcr`` or ``plsr``."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from rstyle.components.result import ComponentFit
+from rstyle.components.signatures import SizesLike
 from rstyle.components.summaries import MEASURES, Assessment, assess
 from rstyle.errors import ArgumentError
-from rstyle.graphics import graphical
+from rstyle.graphics import Panels, PanelsLike, graphical
 from rstyle.results import RVector
+from rstyle.runtime.argument_types import TableLike
 from rstyle.runtime.arguments import match_option, public
 
 
 @public
 def MSEP(
     object: ComponentFit,
-    estimate: Any = None,
-    newdata: Any = None,
-    ncomp: Any = None,
-    comps: Any = None,
+    estimate: str | Sequence[str] | None = None,
+    newdata: TableLike | None = None,
+    ncomp: SizesLike | None = None,
+    comps: SizesLike | None = None,
     intercept: bool | None = None,
 ) -> Assessment:
     """The mean squared error of prediction, for each number of components.
@@ -57,10 +59,10 @@ def MSEP(
 @public
 def RMSEP(
     object: ComponentFit,
-    estimate: Any = None,
-    newdata: Any = None,
-    ncomp: Any = None,
-    comps: Any = None,
+    estimate: str | Sequence[str] | None = None,
+    newdata: TableLike | None = None,
+    ncomp: SizesLike | None = None,
+    comps: SizesLike | None = None,
     intercept: bool | None = None,
 ) -> Assessment:
     """The root mean squared error of prediction, for each number of components.
@@ -101,10 +103,10 @@ def RMSEP(
 @public
 def R2(
     object: ComponentFit,
-    estimate: Any = None,
-    newdata: Any = None,
-    ncomp: Any = None,
-    comps: Any = None,
+    estimate: str | Sequence[str] | None = None,
+    newdata: TableLike | None = None,
+    ncomp: SizesLike | None = None,
+    comps: SizesLike | None = None,
     intercept: bool | None = None,
 ) -> Assessment:
     """The share of the response's variance that is explained, for each number of components.
@@ -171,10 +173,10 @@ def explvar(object: ComponentFit) -> RVector:
 def validationplot(
     object: ComponentFit,
     val_type: str = "RMSEP",
-    estimate: Any = None,
-    newdata: Any = None,
-    ncomp: Any = None,
-    comps: Any = None,
+    estimate: str | Sequence[str] | None = None,
+    newdata: TableLike | None = None,
+    ncomp: SizesLike | None = None,
+    comps: SizesLike | None = None,
     intercept: bool | None = None,
     *,
     type: str = "l",
@@ -182,8 +184,8 @@ def validationplot(
     xlab: str = "number of components",
     ylab: str | None = None,
     main: str | None = None,
-    ax: Any = None,
-) -> Any:
+    ax: PanelsLike = None,
+) -> Panels:
     """Draw the error of prediction against the number of components.
 
     Mirrors R's ``pls::validationplot``.
@@ -231,7 +233,7 @@ def validationplot(
     return assessment.plot(type=type, legendpos=legendpos, xlab=xlab, ylab=ylab, main=main, ax=ax)
 
 
-def _checked(fit: Any) -> ComponentFit:
+def _checked(fit: object) -> ComponentFit:
     if not isinstance(fit, ComponentFit):
         raise ArgumentError(f"object must be a fit from pcr or plsr, not a {type(fit).__name__}")
     return fit

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from rstyle.components.extraction import scores_of
+from rstyle.components.signatures import SizesLike
 from rstyle.components.text import component_names, size_names
 from rstyle.errors import InputError
 from rstyle.results import RArray
@@ -16,26 +17,25 @@ from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.runtime.arguments import whole_number
 
 if TYPE_CHECKING:
-    from rstyle.components.result import ComponentFit
     from rstyle.components.saved import SavedComponents
 
 
-def checked_sizes(fit: ComponentFit | SavedComponents, value: Any, name: str) -> np.ndarray:
-    """Numbers of components, from 1; None stands for all that the fit has."""
+def checked_sizes(most: int, value: SizesLike | None, name: str) -> np.ndarray:
+    """The numbers of components that an argument asks for, from 1 to the fit's `most`. None stands for all of them."""
     if value is None:
-        return np.arange(1, fit.ncomp + 1)
+        return np.arange(1, most + 1)
     sizes = np.array([whole_number(size, name) for size in np.ravel(value).tolist()], dtype=int)
-    if len(sizes) == 0 or sizes.min() < 1 or sizes.max() > fit.ncomp:
-        raise InputError(f"{name} must be from 1 to {fit.ncomp}, the number of components in the fit, not {value}")
+    if len(sizes) == 0 or sizes.min() < 1 or sizes.max() > most:
+        raise InputError(f"{name} must be from 1 to {most}, the number of components in the fit, not {value}")
     return sizes
 
 
-def coefficients(fit: SavedComponents, ncomp: Any, comps: Any, intercept: bool) -> RArray:
+def coefficients(fit: SavedComponents, ncomp: SizesLike | None, comps: SizesLike | None, intercept: bool) -> RArray:
     steps = fit.directions.T[:, None, :] * fit.y_loadings.T
     if comps is not None:
-        chosen = checked_sizes(fit, comps, "comps")
+        chosen = checked_sizes(fit.ncomp, comps, "comps")
         return RArray.of(steps[:, :, chosen - 1], fit.predictors, fit.responses, component_names(chosen))
-    sizes = checked_sizes(fit, ncomp, "ncomp")
+    sizes = checked_sizes(fit.ncomp, ncomp, "ncomp")
     values, names = steps.cumsum(axis=2)[:, :, sizes - 1], fit.predictors
     if intercept:
         constants = fit.y_means[:, None] - np.tensordot(fit.x_means / fit.x_scale, values, 1)
@@ -44,10 +44,13 @@ def coefficients(fit: SavedComponents, ncomp: Any, comps: Any, intercept: bool) 
 
 
 def predictions(fit: SavedComponents, x: np.ndarray, sizes: np.ndarray, cumulative: bool = True) -> np.ndarray:
-    """Rows by responses by models: one of each size or, if not ``cumulative``, one of just those components."""
-    members = (
-        np.arange(1, fit.ncomp + 1)[:, None] <= sizes if cumulative else np.isin(range(fit.ncomp), sizes - 1)[:, None]
-    )
+    """Predictions as an array of rows by responses by models.
+
+    With `sizes` of [1, 3] there are two models, of the first component and of the first three. If not ``cumulative``
+    there is one model, of components 1 and 3.
+    """
+    numbers = np.arange(1, fit.ncomp + 1)[:, None]
+    members = numbers <= sizes if cumulative else np.isin(numbers, sizes)
     mixing = (fit.y_loadings[:, :, None] * members[:, None, :]).reshape(fit.ncomp, -1)
     flat = np.linalg.multi_dot([x - fit.x_means, (fit.directions / fit.x_scale).T, mixing])
     return np.asarray(flat.reshape(len(x), len(fit.responses), members.shape[1]) + fit.y_means[:, None])
@@ -58,12 +61,12 @@ def predict(
     x: np.ndarray,
     labels: pd.Index,
     arrange: Callable[[np.ndarray], np.ndarray],
-    ncomp: object,
-    comps: object,
+    ncomp: SizesLike | None,
+    comps: SizesLike | None,
     kind: str,
 ) -> RArray | ByRows:
     """Predictions or scores. `arrange` goes from a value for each row of x to one for each label."""
-    sizes = checked_sizes(fit, ncomp, "ncomp") if comps is None else checked_sizes(fit, comps, "comps")
+    sizes = checked_sizes(fit.ncomp, ncomp, "ncomp") if comps is None else checked_sizes(fit.ncomp, comps, "comps")
     if kind == "scores":
         scores = scores_of(x, fit.x_means, fit.x_scale, fit.directions)
         return matrix_by_row(arrange(scores[:, sizes - 1]), labels, component_names(sizes))
@@ -71,15 +74,3 @@ def predict(
     if comps is not None:
         return matrix_by_row(values[:, :, 0], labels, list(fit.responses))
     return RArray.of(values, labels, fit.responses, size_names(sizes))
-
-
-def complete_test_rows(fit: ComponentFit, newdata: Any) -> tuple[np.ndarray, np.ndarray]:
-    """The predictors and the responses of the test data's complete rows."""
-    if newdata is None:
-        raise InputError("errors on test data need newdata=")
-    rows = fit.model_data.design.encode(newdata, response=True)
-    y = np.asarray(pd.DataFrame(rows.response), dtype=float)
-    complete = ~(np.isnan(rows.x).any(axis=1) | np.isnan(y).any(axis=1))
-    if not complete.any():
-        raise InputError("newdata has no complete rows")
-    return rows.x[complete], y[complete]

@@ -1,8 +1,9 @@
 """The fit that ``pcr`` and ``plsr`` return."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,13 +12,15 @@ from rstyle.components.cross_validation import Validation
 from rstyle.components.extraction import Components
 from rstyle.components.loadings import Loadings
 from rstyle.components.saved import SavedComponents
+from rstyle.components.signatures import SizesLike
 from rstyle.components.summaries import ComponentSummary, summarise
 from rstyle.design import Design, ModelData
 from rstyle.design.from_formula import FromFormula
-from rstyle.graphics import graphical
+from rstyle.graphics import Panels, PanelsLike, graphical
 from rstyle.results import Call, Part, RArray, Result, RFrame, RMatrix, RVector
 from rstyle.results.by_row import ByRows, frame_by_row, matrix_by_row
 from rstyle.results.lists import NamedList
+from rstyle.runtime.argument_types import TableLike
 from rstyle.runtime.arguments import flag, match_option, public
 from rstyle.values import Positions, Vector
 
@@ -48,11 +51,16 @@ class ComponentFit(FromFormula, Result):
 
     def keys(self) -> list[str]:
         """The components' names in R; ``names(fit)`` gives the same."""
-        pls = ["loading.weights", "Yscores"] * (self.method not in ("svdpc", "simpls"))
-        optional = ["scale"] * self._is_scaled + ["validation"] * (self.validation_record is not None)
-        first = ["coefficients", "scores", "loadings", *pls, "Yloadings", "projection", "Xmeans", "Ymeans"]
-        second = ["fitted.values", "residuals", "Xvar", "Xtotvar", "ncomp", "method", "center", *optional]
-        return [*first, *second, "call", "model", "nobjOrig", "nobj"]
+        names = ["coefficients", "scores", "loadings"]
+        if self.method not in ("svdpc", "simpls"):
+            names += ["loading.weights", "Yscores"]
+        names += ["Yloadings", "projection", "Xmeans", "Ymeans", "fitted.values", "residuals", "Xvar", "Xtotvar"]
+        names += ["ncomp", "method", "center"]
+        if self._is_scaled:
+            names.append("scale")
+        if self.validation_record is not None:
+            names.append("validation")
+        return [*names, "call", "model", "nobjOrig", "nobj"]
 
     @cached_property
     def score_values(self) -> np.ndarray:
@@ -171,7 +179,7 @@ class ComponentFit(FromFormula, Result):
         return self._by_row(np.asarray(self.residuals), padded=True)
 
     @public
-    def coef(self, ncomp: Any = None, comps: Any = None, intercept: bool = False) -> RArray:
+    def coef(self, ncomp: SizesLike | None = None, comps: SizesLike | None = None, intercept: bool = False) -> RArray:
         """The coefficients of the predictors as they were scaled.
 
         Parameters
@@ -191,7 +199,13 @@ class ComponentFit(FromFormula, Result):
         return self.without_rows().coef(ncomp, comps, intercept)
 
     @public
-    def predict(self, newdata: Any = None, ncomp: Any = None, comps: Any = None, type: str = "response") -> Any:
+    def predict(
+        self,
+        newdata: TableLike | None = None,
+        ncomp: SizesLike | None = None,
+        comps: SizesLike | None = None,
+        type: str = "response",
+    ) -> RArray | ByRows:
         """Predictions or scores.
 
         Parameters
@@ -245,7 +259,7 @@ class ComponentFit(FromFormula, Result):
         )
 
     @public
-    def summary(self, what: Any = "all", digits: int = 4, print_gap: int = 2) -> ComponentSummary:
+    def summary(self, what: str | Sequence[str] = "all", digits: int = 4, print_gap: int = 2) -> ComponentSummary:
         """The cross-validated errors and the variance explained.
 
         Parameters
@@ -262,7 +276,7 @@ class ComponentFit(FromFormula, Result):
         return summarise(self, what, digits, print_gap)
 
     @public
-    def tidy(self, ncomp: Any = None) -> RFrame:
+    def tidy(self, ncomp: SizesLike | None = None) -> RFrame:
         """The coefficients as a data frame.
 
         Parameters
@@ -275,7 +289,7 @@ class ComponentFit(FromFormula, Result):
         DataFrame
             The columns ``term``, ``ncomp`` and ``estimate``, after ``response`` if there are several.
         """
-        sizes = prediction.checked_sizes(self, self.ncomp if ncomp is None else ncomp, "ncomp")
+        sizes = prediction.checked_sizes(self.ncomp, self.ncomp if ncomp is None else ncomp, "ncomp")
         values = np.asarray(self.coef(sizes, intercept=True))
         term, response, size = np.indices(values.shape).reshape(3, -1, order="F")
         columns = {"response": np.array(self.response_names)[response]} if len(self.response_names) > 1 else {}
@@ -287,14 +301,14 @@ class ComponentFit(FromFormula, Result):
         self,
         plottype: str = "prediction",
         *,
-        ncomp: Any = None,
-        comps: Any = None,
+        ncomp: SizesLike | None = None,
+        comps: SizesLike | None = None,
         which: str | None = None,
-        newdata: Any = None,
+        newdata: TableLike | None = None,
         val_type: str = "RMSEP",
         line: bool = False,
-        ax: Any = None,
-    ) -> Any:
+        ax: PanelsLike = None,
+    ) -> Panels:
         """Draw the fit.
 
         Parameters

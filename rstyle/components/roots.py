@@ -12,13 +12,13 @@ import numpy as np
 from rstyle.numerics.blocks import Rows
 from rstyle.numerics.triangle import Triangle, triangle_of, triangularise
 
-# Variation so small beside a column's size before centring is rounding error.
+# Variation below this share of a column's size before centring is taken for rounding error.
 ROUNDING = 32 * np.finfo(float).eps
 # Centring a training set may cancel four digits of a column. If it cancels more, the set is read again by itself.
 _MOST_CANCELLATION = 1e4
-# Training sets are fitted together, in stacks of about so many cells, to spread the cost of each numpy call.
+# Training sets are fitted together, in stacks of about this many cells, to spread the cost of each numpy call.
 _STACK_CELLS = 2**18
-# Segments with so few rows between them get their training sets from one stacked decomposition.
+# Segments with at most this many rows in all get their training sets from one stacked decomposition.
 _FEW_ROWS = 24
 
 
@@ -78,7 +78,10 @@ def _by_deleting(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray]) -
 
 
 def _by_merging(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray]) -> Iterator[Roots]:
-    """Merge the other segments' factors of [1 x y]. Subtracting a segment from the whole could cancel every digit."""
+    """Build each training set by merging the triangular factors of [1 x y] for the other segments.
+
+    Subtracting a segment from the whole would be quicker, but could cancel every digit.
+    """
     origin = Rows.of(x, y, None).typical()
     blocks = [_block(x[segment], y[segment], origin) for segment in segments]
     done = 0
@@ -94,7 +97,7 @@ def _by_merging(x: np.ndarray, y: np.ndarray, segments: Sequence[np.ndarray]) ->
 
 
 def _block(x: np.ndarray, y: np.ndarray, origin: np.ndarray) -> np.ndarray:
-    """Few rows with the same cross-products as [1 x y], measured from ``origin``."""
+    """A short matrix with the same cross-products as [1 x y], measured from ``origin``."""
     if len(x) <= 2 * len(origin):
         block = np.concatenate([np.ones((len(x), 1)), x, y], axis=1)
         block[:, 1:] -= origin
@@ -107,7 +110,10 @@ def _block(x: np.ndarray, y: np.ndarray, origin: np.ndarray) -> np.ndarray:
 
 
 def _all_but_one(outside: np.ndarray, blocks: list[np.ndarray]) -> Iterator[np.ndarray]:
-    """For each block, the triangular factor of ``outside`` and the other blocks; by halving, in k log k merges."""
+    """For each of k blocks, the triangular factor of ``outside`` together with all the other blocks.
+
+    Splitting the blocks in half again and again takes about k log k merges, in place of k squared.
+    """
     sizes = [len(block) for block in blocks]
     if len(blocks) == 1:
         yield outside[None]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rstyle.components import prediction
+from rstyle.components.signatures import SizesLike
 from rstyle.components.variables import new_rows
 from rstyle.design import Design
 from rstyle.design.from_formula import FromFormula
@@ -14,6 +15,7 @@ from rstyle.errors import InputError
 from rstyle.results import Part, RArray, RMatrix
 from rstyle.results.by_row import ByRows
 from rstyle.results.saved import SavedModel, refuse_without_rows
+from rstyle.runtime.argument_types import TableLike
 from rstyle.runtime.arguments import flag, match_option, public
 
 
@@ -43,14 +45,18 @@ class SavedComponents(FromFormula, SavedModel):
         return prediction.coefficients(self, None, None, False)
 
     @public
-    def coef(self, ncomp: object = None, comps: object = None, intercept: bool = False) -> RArray:
+    def coef(self, ncomp: SizesLike | None = None, comps: SizesLike | None = None, intercept: bool = False) -> RArray:
         """The coefficients of the predictors as they were scaled, with the arguments of the fit's own ``coef``."""
         sizes = self.ncomp if ncomp is None else ncomp
         return prediction.coefficients(self, sizes, comps, flag(intercept, "intercept"))
 
     @public
     def predict(
-        self, newdata: object = None, ncomp: object = None, comps: object = None, type: str = "response"
+        self,
+        newdata: TableLike | None = None,
+        ncomp: SizesLike | None = None,
+        comps: SizesLike | None = None,
+        type: str = "response",
     ) -> RArray | ByRows:
         """Predict new rows, with the arguments and the results of the fit's own ``predict``."""
         if newdata is None:

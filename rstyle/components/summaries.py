@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from rstyle.components import text
-from rstyle.components.prediction import checked_sizes, complete_test_rows, predictions
+from rstyle.components.prediction import checked_sizes, predictions
+from rstyle.components.signatures import SizesLike
+from rstyle.components.variables import complete_test_rows
 from rstyle.errors import InputError
-from rstyle.graphics import graphical
+from rstyle.graphics import Panels, PanelsLike, graphical
 from rstyle.results import Part, RArray, Result, RFrame, RMatrix
+from rstyle.runtime.argument_types import TableLike
 from rstyle.runtime.arguments import flag, match_option, whole_number
 
 if TYPE_CHECKING:
@@ -64,8 +68,8 @@ class Assessment(Result):
         xlab: str = "number of components",
         ylab: str | None = None,
         main: str | None = None,
-        ax: Any = None,
-    ) -> Any:
+        ax: PanelsLike = None,
+    ) -> Panels:
         """Draw the measure against the number of components, in a panel for each response.
 
         Parameters
@@ -107,14 +111,15 @@ class ComponentSummary(Result):
         return "\n".join([body, *text.left_out_lines(self._left_out)])
 
     def _tables(self) -> list[Part]:
-        validation = (
-            [] if self.RMSEP is None else [f"{text.VALIDATION_TITLE}\n{self._segments}", *self.RMSEP.titled_tables()]
-        )
-        training: list[Part] = [] if self.explained is None else [text.TRAINING_TITLE, self.explained]
-        return [self._heading, *validation, *training, *text.left_out_lines(self._left_out)]
+        parts: list[Part] = [self._heading]
+        if self.RMSEP is not None:
+            parts += [f"{text.VALIDATION_TITLE}\n{self._segments}", *self.RMSEP.titled_tables()]
+        if self.explained is not None:
+            parts += [text.TRAINING_TITLE, self.explained]
+        return [*parts, *text.left_out_lines(self._left_out)]
 
 
-def summarise(fit: ComponentFit, what: Any, digits: Any, gap: Any) -> ComponentSummary:
+def summarise(fit: ComponentFit, what: str | Sequence[str], digits: int, gap: int) -> ComponentSummary:
     parts = {match_option(part, ("all", "validation", "training"), "what") for part in np.ravel(what).tolist()}
     errors = explained = None
     if fit.validation_record is not None and parts & {"all", "validation"}:
@@ -132,45 +137,48 @@ def summarise(fit: ComponentFit, what: Any, digits: Any, gap: Any) -> ComponentS
 def assess(
     fit: ComponentFit,
     measure: str,
-    estimate: Any = None,
-    newdata: Any = None,
-    ncomp: Any = None,
-    comps: Any = None,
-    intercept: Any = None,
+    estimate: str | Sequence[str] | None = None,
+    newdata: TableLike | None = None,
+    ncomp: SizesLike | None = None,
+    comps: SizesLike | None = None,
+    intercept: bool | None = None,
 ) -> Assessment:
     """One of `MEASURES`, for each estimate, response and model."""
     cumulative = comps is None
-    sizes = checked_sizes(fit, ncomp, "ncomp") if cumulative else checked_sizes(fit, comps, "comps")
+    sizes = checked_sizes(fit.ncomp, ncomp, "ncomp") if cumulative else checked_sizes(fit.ncomp, comps, "comps")
     estimates = _estimates(fit, measure, estimate, newdata is not None)
     if not cumulative and {"CV", "adjCV"} & set(estimates):
         raise InputError("cross-validation does not apply to comps; pass estimate='train', or newdata")
     values = np.array([_measured(fit, measure, kind, newdata, sizes, cumulative) for kind in estimates])
     names = text.size_names(sizes) if cumulative else [f"(Intercept), Comp {', '.join(map(str, sizes))}"]
-    if cumulative if intercept is None else flag(intercept, "intercept"):
+    with_intercept = cumulative if intercept is None else flag(intercept, "intercept")
+    if with_intercept:
         val = RArray.of(values, estimates, fit.response_names, ["(Intercept)", *names])
         return Assessment(val, measure, np.append(0, sizes), cumulative)
     return Assessment(RArray.of(values[:, :, 1:], estimates, fit.response_names, names), measure, sizes, cumulative)
 
 
-def _estimates(fit: ComponentFit, measure: str, estimate: Any, has_test: bool) -> list[str]:
+def _estimates(fit: ComponentFit, measure: str, estimate: str | Sequence[str] | None, has_test: bool) -> list[str]:
     validated = ["CV"] if measure == "R2" else ["CV", "adjCV"]
-    available = validated * (fit.validation_record is not None)
+    available = [] if fit.validation_record is None else validated
     if estimate is None:
         return ["test"] if has_test else available or ["train"]
     options = ("all", "train", *validated, "test")
     chosen = [match_option(kind, options, "estimate") for kind in np.ravel(estimate).tolist()]
     if "all" in chosen:
-        return ["train", *available, *["test"] * has_test]
+        return ["train", *available, "test"] if has_test else ["train", *available]
     if not available and set(chosen) & set(validated):
         raise InputError("the fit has no cross-validation; refit it with validation='CV' or 'LOO'")
     return chosen
 
 
-def _measured(fit: ComponentFit, measure: str, kind: str, newdata: Any, sizes: np.ndarray, cumulative: bool) -> Any:
-    """Responses by models, the intercept's first."""
+def _measured(
+    fit: ComponentFit, measure: str, kind: str, newdata: TableLike | None, sizes: np.ndarray, cumulative: bool
+) -> np.ndarray:
+    """One estimate of the measure, as responses by models. The first model has only the intercept."""
     y = fit.y_values
     if kind == "test" or not cumulative:
-        x, y = complete_test_rows(fit, newdata) if kind == "test" else (fit.model_data.x, y)
+        x, y = complete_test_rows(fit.design, newdata) if kind == "test" else (fit.model_data.x, y)
         errors = ((predictions(fit.without_rows(), x, sizes, cumulative) - y[:, :, None]) ** 2).mean(axis=0)
     else:
         errors = _own_errors(fit, kind)[:, sizes - 1]

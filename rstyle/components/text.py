@@ -50,7 +50,7 @@ def summary_heading(rows: int, predictors: int, responses: int, method: str, nco
 
 
 def left_out_lines(count: int) -> list[str]:
-    """pls words it so for the rows outside a subset too."""
+    """The line that counts the rows left out. As in pls, it also counts those outside a ``subset`` as missing."""
     return [f"({count} observations deleted due to missingness)"] if count > 0 else []
 
 
@@ -69,5 +69,6 @@ def _dropped_text(table: pd.DataFrame, digits: int, gap: int) -> str:
     """R prints a single row or column as a vector, and a single cell without a name."""
     if min(table.shape) > 1:
         return table_text(table, digits, gap)
-    names = None if table.size == 1 else table.columns if len(table) == 1 else table.index
+    longer_axis = table.columns if len(table) == 1 else table.index
+    names = None if table.size == 1 else longer_axis
     return vector_text(table.to_numpy().ravel(), names, digits, gap=gap)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,7 +35,7 @@ def from_text(cells: pd.Series, dec: str, na_strings: Sequence[str], in_r_types:
     codes, distinct = pd.factorize(cells)
     # The last place serves the missing cells, whose code is -1.
     texts = [None if text.strip() in blanks else text for text in distinct.tolist()] + [None]
-    values: Any
+    values: np.ndarray | pd.api.extensions.ExtensionArray
     if first in _LOGICAL or (in_r_types and not any(texts)):
         if not set(texts) <= {None, *_LOGICAL}:
             return cells
@@ -51,8 +50,8 @@ def from_text(cells: pd.Series, dec: str, na_strings: Sequence[str], in_r_types:
     return pd.Series(values[codes], cells.index)
 
 
-def narrowed(column: pd.Series) -> pd.Series:
-    """A column of a nullable dtype in numpy's own where that will do; integers with gaps become floats."""
+def in_numpy_dtype(column: pd.Series) -> pd.Series:
+    """The column in a plain numpy dtype, if it can be. Integers with missing values become floats."""
     if isinstance(column.dtype, pd.BooleanDtype) and not column.hasnans:
         return column.astype(bool)
     if isinstance(column.dtype, pd.Int64Dtype):

@@ -44,7 +44,7 @@ def write_index(folder: Path) -> int:
     # Where two files give one name, R takes the workspace before the text.
     for path in sorted(folder.iterdir(), key=lambda path: (not _WORKSPACE.fullmatch(path.name), path.name)):
         try:
-            # What there is to say about an object is said when it is asked for.
+            # Any warning about an object is given again when the user loads it.
             with warnings.catch_warnings(action="ignore"):
                 objects = r_objects(path)
         except InputError as error:

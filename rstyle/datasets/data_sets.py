@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,19 +11,19 @@ from rstyle import values
 from rstyle.datasets import index
 from rstyle.datasets.contents import r_objects, text_request
 from rstyle.datasets.saved.conversion import Converter
-from rstyle.datasets.saved_objects import read_workspace
+from rstyle.datasets.saved_objects import Loaded, read_workspace
 from rstyle.datasets.text_tables import read
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
 from rstyle.runtime.arguments import public
 from rstyle.values.printing import without_class
 
-# These need no package=, even for a name that others have too. R always has its own datasets at hand.
+# A name is looked up in these packages first, so it needs no package= even if another package has it too.
 _PREFERRED = ("ISLR2", "datasets")
 _WHOLE_NUMBERS = re.compile(r"(?:(?:0|[1-9][0-9]{0,8})(?:,|\Z))++")
 
 
 @public
-def data(name: str | None = None, package: str | None = None) -> Any:
+def data(name: str | None = None, package: str | None = None) -> Loaded:
     """Load a data set, with R's columns, level order and row names; or list the data sets.
 
     Mirrors R's ``utils::data``, but returns the object instead of assigning it. Each call gives a new copy. The data

@@ -9,7 +9,7 @@ from itertools import islice
 from rstyle.datasets.columns import is_number
 from rstyle.errors import InputError
 
-# R settles the number of columns from so many lines.
+# R settles the number of columns from this many lines at the top.
 _FIRST_LINES = 5
 _READERS = {
     ";": ("semicolons", "read_csv2, or sep=';' if the decimal mark is a point"),
@@ -42,10 +42,12 @@ class Dialect:
         inside = "[^{0}]|{0}{0}" if self.sep else r"[^{0}\\]|\\."
         quoted = "|".join(f"{mark}(?:{inside.format(mark)})*+{mark}" for mark in map(re.escape, self.quote))
         start = f"(?<![^{re.escape(self.sep)}\n])( *)" if self.sep else r"(?<!\S)()"
-        choices = [f"{start}({quoted})"] * bool(self.quote) + [f"{re.escape(mark)}[^\n]*" for mark in self.comment_char]
+        choices = [f"{start}({quoted})"] if self.quote else []
+        choices += [f"{re.escape(mark)}[^\n]*" for mark in self.comment_char]
         return re.sub("|".join(choices), self._rewritten, text, flags=re.DOTALL) if choices else text
 
     def _rewritten(self, match: re.Match[str]) -> str:
+        """Nothing in place of a comment, and a quoted field in the first of the quote marks."""
         if match.lastindex is None:
             return ""
         own, usual = match[2][0], self.quote[0]
@@ -53,7 +55,7 @@ class Dialect:
         return usual + match[1] + content.replace(usual, usual + usual) + usual
 
     def records(self, text: str) -> Iterator[tuple[int, list[str]]]:
-        """The fields of each record of plain text, after the number of the file's line on which it ends."""
+        """For each record of `plain` text, the number of the file's line on which it ends, and its fields."""
         # The csv module refuses a long field, and its limit can only be raised for the whole process.
         start, line_number = 0, self.skip
         while start < len(text):
@@ -152,7 +154,7 @@ def check_widths(text: str, dialect: Dialect, width: int, fill: bool, records: s
                 "put quotes around values that hold the separator"
             )
         if len(fields) < width and not fill:
-            comment = f", and comment_char='' keeps {dialect.comment_char!r} as text" * bool(dialect.comment_char)
+            comment = f", and comment_char='' keeps {dialect.comment_char!r} as text" if dialect.comment_char else ""
             raise InputError(
                 f"line {line} did not have {width} fields, but {len(fields)}; fill=True pads short lines{comment}"
             )

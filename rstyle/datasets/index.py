@@ -75,7 +75,7 @@ def entries(package: str) -> Mapping[str, Entry]:
 
 @functools.lru_cache(maxsize=64)
 def _installed_entries(folder: Path, stamp: tuple[int, int]) -> Mapping[str, Entry]:
-    """`stamp` is there so that a package which is installed again is read again."""
+    """`stamp` is only a part of the cache's key, so that a package which is installed again is read again."""
     return {**bundled_entries(folder.name), **_read_index(folder)}
 
 

@@ -10,6 +10,7 @@ from rstyle.errors import ArgumentError, InputError
 from rstyle.results import PlainVector, RVector
 from rstyle.results.by_row import RowValues, cells_of
 from rstyle.results.numbering import r_labels
+from rstyle.runtime.argument_types import MatrixLike, NumbersLike, SelectionLike, VectorLike
 from rstyle.runtime.arguments import positions, public
 from rstyle.values import DataFrame, Matrix, Position, Vector, as_value, as_vector, take_rows
 from rstyle.values.from_python import is_counted
@@ -17,7 +18,7 @@ from rstyle.values.labels import refuse_labels_as_positions, require_same_labels
 
 
 @public
-def rows(x: Any, i: Any) -> Any:
+def rows(x: MatrixLike | VectorLike, i: SelectionLike) -> Any:
     """Pick rows of a table or matrix, or elements of a vector.
 
     Mirrors R's ``base::[``, as in ``x[i, ]`` and ``x[i]``. A matrix stays a matrix when one row is picked, and a row
@@ -50,16 +51,24 @@ def rows(x: Any, i: Any) -> Any:
         if isinstance(i, pd.Series) and i.dtype.kind == "b" and len(i) == len(labels):
             require_same_labels(i.index, labels, "i", "x")
     if isinstance(x, Vector):
-        names = x.row_labels() if isinstance(x, DataFrame) else x.labels(0) if isinstance(x, Matrix) else x.names
-        return take_rows(x, positions(i, len(x), "i", names))
+        return take_rows(x, positions(i, len(x), "i", _row_names(x)))
     chosen = positions(i, _row_count(x, "x"), "i", None if labels is None else r_labels(labels))
-    return (
-        by_position(x, chosen) if isinstance(x, pd.Series) and np.asarray(i).dtype.kind in "iuf" else _take(x, chosen)
-    )
+    if isinstance(x, pd.Series) and np.asarray(i).dtype.kind in "iuf":
+        return by_position(x, chosen)
+    return _take(x, chosen)
+
+
+def _row_names(x: Vector) -> np.ndarray | None:
+    if isinstance(x, DataFrame):
+        return x.row_labels()
+    return x.labels(0) if isinstance(x, Matrix) else x.names
 
 
 def by_position(x: pd.Series, chosen: np.ndarray) -> Vector | pd.Categorical:
-    """The values at these places from 0, without the labels by which pandas would put them back where they were."""
+    """The values at these positions from 0, as an R vector or a Categorical.
+
+    A Series would keep its labels, and pandas would use them to put each value back in its old row on assignment.
+    """
     if isinstance(x.dtype, pd.CategoricalDtype):
         return x.array.take(chosen)  # type: ignore[return-value]
     picked = x.to_numpy().take(chosen) if isinstance(x.dtype, np.dtype) else x.array.take(chosen)
@@ -70,7 +79,7 @@ def by_position(x: pd.Series, chosen: np.ndarray) -> Vector | pd.Categorical:
 
 
 @public
-def na_omit(object: Any) -> Any:
+def na_omit(object: MatrixLike | VectorLike) -> Any:
     """Drop the rows that have a missing value.
 
     Mirrors R's ``stats::na.omit``.
@@ -100,7 +109,7 @@ def na_omit(object: Any) -> Any:
 
 
 @public
-def which_min(x: Any) -> Position:
+def which_min(x: NumbersLike) -> Position:
     """The position, counted from 1, of the first smallest value. Missing values are passed over.
 
     Mirrors R's ``base::which.min``.
@@ -125,7 +134,7 @@ def which_min(x: Any) -> Position:
 
 
 @public
-def which_max(x: Any) -> Position:
+def which_max(x: NumbersLike) -> Position:
     """The position, counted from 1, of the first largest value. Missing values are passed over.
 
     Mirrors R's ``base::which.max``.
@@ -149,7 +158,7 @@ def which_max(x: Any) -> Position:
     return _position_of(x, np.fmax)
 
 
-def _position_of(x: Any, extreme: np.ufunc) -> Position:
+def _position_of(x: NumbersLike, extreme: np.ufunc) -> Position:
     values = np.asarray(_unmasked(x)).ravel(order="F")
     if values.dtype.kind not in "biuf":
         try:
@@ -162,19 +171,21 @@ def _position_of(x: Any, extreme: np.ufunc) -> Position:
     return Position(int(places[0]) + 1)
 
 
-def _unmasked(x: Any) -> Any:
+def _unmasked(x: NumbersLike) -> NumbersLike:
     return np.where(np.ma.getmaskarray(x), np.nan, x.data) if isinstance(x, np.ma.MaskedArray) else x
 
 
-def _row_count(x: Any, name: str) -> int:
+def _row_count(x: object, name: str) -> int:
     if isinstance(x, list | tuple | range):
         return len(x)
-    if not getattr(x, "shape", ()):
+    shape = getattr(x, "shape", ())
+    if not shape:
         raise ArgumentError(f"{name} must be a data frame, a matrix or a vector, not a {type(x).__name__}")
-    return int(x.shape[0])
+    return int(shape[0])
 
 
-def _take(x: Any, chosen: np.ndarray) -> Any:
+def _take(x: Any, chosen: np.ndarray) -> object:
+    """The chosen rows of a table, matrix or vector of any library, which is recognised by its methods."""
     if isinstance(x, list | tuple | range):
         return [x[place] for place in chosen.tolist()]
     if hasattr(x, "tocsr"):
@@ -191,7 +202,10 @@ def _incomplete(x: Any) -> np.ndarray:
         import narwhals as nw
 
         columns = nw.from_native(x, eager_only=True).iter_columns()
-        return np.logical_or.reduce([np.zeros(len(x), bool), *(_incomplete(column.to_numpy()) for column in columns)])  # type: ignore[no-any-return]
+        incomplete = np.zeros(len(x), bool)
+        for column in columns:
+            incomplete |= _incomplete(column.to_numpy())
+        return incomplete
     if not isinstance(x, pd.DataFrame | pd.Series | pd.Categorical | np.ndarray):
         x = np.array(x, dtype=object) if isinstance(x, list | tuple) else np.asarray(x)
     missing = np.asarray(pd.isna(_unmasked(x)))

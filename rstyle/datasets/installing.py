@@ -60,13 +60,14 @@ def install_packages(pkgs: _Package | Sequence[_Package], repos: str | None = "h
 
 def _as_texts(pkgs: object) -> list[str]:
     given = list(pkgs) if isinstance(pkgs, Iterable) and not isinstance(pkgs, str) else [pkgs]
-    if not all(isinstance(package, str | os.PathLike) for package in given):
+    paths = [package for package in given if isinstance(package, str | os.PathLike)]
+    if len(paths) < len(given):
         raise ArgumentError(f"pkgs must be names of packages or paths, such as 'alr4', not {pkgs!r}")
-    return [os.fsdecode(package) for package in given]  # type: ignore[arg-type]
+    return [os.fsdecode(package) for package in paths]
 
 
 def _install(archive: BinaryIO, expected: str | None) -> None:
-    """The package is put together beside its place, and moved there only when it is whole."""
+    """Unpack into a temporary folder, and move that into place only once it is complete."""
     library = installed_folder()
     library.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=library) as staging:

@@ -54,7 +54,7 @@ class Repository:
 
 
 def _newest(listing: str) -> dict[str, dict[str, str]]:
-    """The fields of each package. One with a ``Path`` is there for some other version of R, and so comes last."""
+    """The fields of each package's newest version. An entry with a ``Path`` is for another R, and is a last resort."""
     paragraphs = (dict(_FIELD.findall(text)) for text in re.split(r"\n[ \t\r]*\n", listing))
     complete = [fields for fields in paragraphs if "Package" in fields and "Version" in fields]
 

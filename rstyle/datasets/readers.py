@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from rstyle.datasets.text_tables import Request, read
+from rstyle.datasets.text_tables import ColumnClasses, Request, RowNames, TextFile, read
+from rstyle.runtime.argument_types import SelectionLike
 from rstyle.runtime.arguments import public
 
 
@@ -18,17 +19,17 @@ def request_of(reader: Callable[..., object], given: Mapping[str, object]) -> Re
 
 @public
 def read_table(
-    file: Any = None,
+    file: TextFile | None = None,
     header: bool | None = None,
     sep: str = "",
     quote: str = "\"'",
     dec: str = ".",
     *,
-    row_names: Any = ...,
+    row_names: RowNames = ...,
     col_names: Sequence[str] | None = None,
-    as_is: Any = None,
+    as_is: bool | SelectionLike | None = None,
     na_strings: str | Sequence[str] = "NA",
-    colClasses: Any = None,
+    colClasses: ColumnClasses | None = None,
     nrows: int = -1,
     skip: int = 0,
     check_names: bool = True,
@@ -132,7 +133,7 @@ def read_table(
 
 @public
 def read_csv(
-    file: Any = None,
+    file: TextFile | None = None,
     header: bool = True,
     sep: str = ",",
     quote: str = '"',
@@ -140,11 +141,11 @@ def read_csv(
     fill: bool = True,
     comment_char: str = "",
     *,
-    row_names: Any = ...,
+    row_names: RowNames = ...,
     col_names: Sequence[str] | None = None,
-    as_is: Any = None,
+    as_is: bool | SelectionLike | None = None,
     na_strings: str | Sequence[str] = "NA",
-    colClasses: Any = None,
+    colClasses: ColumnClasses | None = None,
     nrows: int = -1,
     skip: int = 0,
     check_names: bool = True,
@@ -208,7 +209,7 @@ def read_csv(
 
 @public
 def read_csv2(
-    file: Any = None,
+    file: TextFile | None = None,
     header: bool = True,
     sep: str = ";",
     quote: str = '"',
@@ -216,11 +217,11 @@ def read_csv2(
     fill: bool = True,
     comment_char: str = "",
     *,
-    row_names: Any = ...,
+    row_names: RowNames = ...,
     col_names: Sequence[str] | None = None,
-    as_is: Any = None,
+    as_is: bool | SelectionLike | None = None,
     na_strings: str | Sequence[str] = "NA",
-    colClasses: Any = None,
+    colClasses: ColumnClasses | None = None,
     nrows: int = -1,
     skip: int = 0,
     check_names: bool = True,
@@ -284,7 +285,7 @@ def read_csv2(
 
 @public
 def read_delim(
-    file: Any = None, header: bool = True, sep: str = "\t", quote: str = '"', dec: str = ".", **options: Any
+    file: TextFile | None = None, header: bool = True, sep: str = "\t", quote: str = '"', dec: str = ".", **options: Any
 ) -> pd.DataFrame:
     r"""Read text with tabs between fields.
 

@@ -3,7 +3,7 @@
 import os
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from rstyle.datasets.saved.conversion import Converter
 from rstyle.datasets.saved.parser import parse, tagged_items
@@ -11,9 +11,12 @@ from rstyle.datasets.saved.tree import FormatError, RObject
 from rstyle.errors import ArgumentError, InputError, warn
 from rstyle.runtime.arguments import public
 
+Loaded: TypeAlias = Any
+"""What a file holds. Only the caller knows its type, so type checkers are told to allow any use of it."""
+
 
 @public
-def readRDS(file: str | PathLike[str]) -> Any:
+def readRDS(file: str | PathLike[str]) -> Loaded:
     """Read the object that R's ``saveRDS`` wrote.
 
     Mirrors R's ``base::readRDS``, for versions 2 and 3 of the format, binary or ASCII, with any of R's compressions.
@@ -49,7 +52,7 @@ def readRDS(file: str | PathLike[str]) -> Any:
 
 
 @public
-def load(file: str | PathLike[str]) -> dict[str, Any]:
+def load(file: str | PathLike[str]) -> dict[str, Loaded]:
     """Read the objects that R's ``save`` wrote.
 
     Mirrors R's ``base::load``, but returns the objects instead of assigning them.

@@ -1,20 +1,27 @@
 """R's ``sample``, for each kind of population that it takes."""
 
 import numbers
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from rstyle.datasets.indexing import by_position
 from rstyle.errors import ArgumentError
 from rstyle.rng.sampling import LARGEST_POPULATION, sample_places
+from rstyle.runtime.argument_types import NumbersLike, VectorLike
 from rstyle.runtime.arguments import public, real_number
 from rstyle.values import DataFrame, Position, Positions, Vector
 
+Population: TypeAlias = range | np.ndarray | Vector | pd.Series | pd.Index | ExtensionArray
+Draws: TypeAlias = np.ndarray | Vector | pd.Index | ExtensionArray
+
 
 @public
-def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any = None) -> Any:
+def sample(
+    x: float | VectorLike, size: float | None = None, replace: bool = False, prob: NumbersLike | None = None
+) -> Draws:
     """Draw a random sample or permutation, the one that R draws.
 
     Mirrors R's ``base::sample``. Only a bare number stands for ``1:x``; a vector of one number is that number alone.
@@ -61,10 +68,10 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any =
     return values.take(drawn)
 
 
-def _population(x: Any) -> Any:
+def _population(x: object) -> Population:
     if isinstance(x, DataFrame) or hasattr(type(x), "columns"):
         raise ArgumentError("x is a data frame; draw its rows with rows(x, sample(len(x), size))")
-    if isinstance(x, range | Vector | pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+    if isinstance(x, range | Vector | pd.Series | pd.Index | ExtensionArray):
         return x
     values = np.asarray(x)
     if values.ndim == 0 and values.dtype == object:

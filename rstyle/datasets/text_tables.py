@@ -3,9 +3,10 @@
 import csv
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from types import EllipsisType
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,8 @@ from rstyle.datasets.columns import (
     as_factor,
     as_r_vector,
     from_text,
+    in_numpy_dtype,
     is_number,
-    narrowed,
     warn_of_totals,
 )
 from rstyle.datasets.dialects import Dialect, check_header, check_separator, check_widths
@@ -27,13 +28,20 @@ from rstyle.datasets.sources import open_source
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.rtext.identifiers import make_names
 from rstyle.rtext.numbers import as_character
+from rstyle.runtime.argument_types import SelectionLike, VectorLike
 from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
 from rstyle.values import DataFrame, nan_as_na, objects
 
+TextFile: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
+"""A path, a URL or an open file."""
+RowNames: TypeAlias = int | str | VectorLike | EllipsisType | None
+"""A column's position or name, or the labels themselves. ``...`` stands for an argument that was not given."""
+ColumnClasses: TypeAlias = str | Sequence[str | None] | Mapping[str, str | None]
+"""R's class for all the columns, for each in turn, or for some by name."""
+
 # Before pandas 3.1, the default conversion of decimals can be wrong in the last bits.
-_EXACT_DECIMALS: dict[str, Any] = (
-    {"float_precision": "round_trip"} if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1) else {}
-)
+_PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
+_EXACT_DECIMALS: dict[str, Any] = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 _TEXT_CLASSES = ("character", "factor", "Date", "logical")
 # The names of encodings that R knows and Python does not.
 _ENCODINGS = {
@@ -55,27 +63,27 @@ _ENCODINGS = {
 class Request:
     """The arguments of ``read_table``, as they were given."""
 
-    file: Any
-    header: Any
-    sep: Any
-    quote: Any
-    dec: Any
-    row_names: Any
-    col_names: Any
-    as_is: Any
-    na_strings: Any
-    colClasses: Any
-    nrows: Any
-    skip: Any
-    check_names: Any
-    fill: Any
-    strip_white: Any
-    blank_lines_skip: Any
-    comment_char: Any
-    stringsAsFactors: Any
-    fileEncoding: Any
-    encoding: Any
-    text: Any
+    file: TextFile | None
+    header: bool | None
+    sep: str
+    quote: str
+    dec: str
+    row_names: RowNames
+    col_names: Sequence[str] | None
+    as_is: bool | SelectionLike | None
+    na_strings: str | Sequence[str]
+    colClasses: ColumnClasses | None
+    nrows: int
+    skip: int
+    check_names: bool
+    fill: bool | None
+    strip_white: bool
+    blank_lines_skip: bool
+    comment_char: str
+    stringsAsFactors: bool
+    fileEncoding: str
+    encoding: str
+    text: str | Sequence[str] | None
 
 
 def read(request: Request) -> pd.DataFrame:
@@ -142,7 +150,7 @@ def _file_content(file: object) -> str | memoryview:
         raise InputError(f"{file} cannot be read: {error}") from None
 
 
-def _strings(value: Any) -> list[str]:
+def _strings(value: str | Sequence[str] | None) -> list[str]:
     return [] if value is None else [str(item) for item in np.atleast_1d(np.asarray(value, dtype=object))]
 
 
@@ -160,14 +168,17 @@ def _table(text: str, dialect: Dialect, request: Request, in_r_types: bool) -> p
     header = len(first[0]) == width - 1 if request.header is None else flag(request.header, "header")
     names = _names(first, header, dialect, request)
     has_labels = len(names) < width
-    names = ["row.names"] * has_labels + names
+    if has_labels:
+        names = ["row.names", *names]
     classes = _classes(request.colClasses, names)
     if has_labels and classes[0] is None:
         classes[0] = "character"
     as_text = [place for place, wanted in enumerate(classes) if wanted in _TEXT_CLASSES]
     cells = _cells(text, dialect, request, len(names), header, as_text, in_r_types)
     columns = _typed(cells, names, classes, request, in_r_types)
-    labels = (1 if has_labels else None) if request.row_names is ... else request.row_names
+    labels = request.row_names
+    if isinstance(labels, EllipsisType):
+        labels = 1 if has_labels else None
     index = _row_labels(labels, columns, names, len(cells))
     if has_labels and index.dtype.kind == "O" and index.astype(str).str.fullmatch("0|[1-9][0-9]{0,17}").all():
         index = index.astype(np.int64)  # Row numbers, as write.table saves them.
@@ -181,7 +192,9 @@ def _names(first: list[list[str]], header: bool, dialect: Dialect, request: Requ
     width = max(map(len, first))
     if request.col_names is not None:
         names = _strings(request.col_names)
-        if len(names) < width - (header and len(first[0]) < width):
+        # Under a header that is one field short, the first column holds the row names and needs no name of its own.
+        needed = width - 1 if header and len(first[0]) < width else width
+        if len(names) < needed:
             raise InputError(f"col_names has {len(names)} names, but the file has {width} columns")
     elif header:
         check_header(first, dialect)
@@ -191,7 +204,7 @@ def _names(first: list[list[str]], header: bool, dialect: Dialect, request: Requ
     return make_names(names) if flag(request.check_names, "check_names") else names
 
 
-def _classes(given: Any, names: list[str]) -> list[str | None]:
+def _classes(given: ColumnClasses | None, names: list[str]) -> list[str | None]:
     if isinstance(given, Mapping):
         named = dict(zip(positions(list(given), len(names), "colClasses", names), given.values(), strict=True))
         given = [named.get(place) for place in range(len(names))]
@@ -212,7 +225,7 @@ def _cells(
     codes = [mark for mark in na_strings if is_number(mark, ".") or is_number(mark, dialect.dec)]
     code_values = [float(code.replace(dialect.dec, ".")) for code in codes]
 
-    def parse(**options: Any) -> pd.DataFrame:
+    def parse(text_columns: list[int]) -> pd.DataFrame:
         table: pd.DataFrame = pd.read_csv(
             io.BytesIO(body),
             sep=dialect.sep or r"\s+",
@@ -226,14 +239,15 @@ def _cells(
             na_values=[mark for mark in na_strings if mark not in codes],
             keep_default_na=False,
             low_memory=False,
-            **options | _EXACT_DECIMALS,
+            dtype=dict.fromkeys(text_columns, str),
+            **_EXACT_DECIMALS,
         )
         return table
 
     fill = not dialect.blank_lines_skip if request.fill is None else flag(request.fill, "fill")
     records = slice(int(header), None if count is None else count + header)
     try:
-        cells = parse(dtype=dict.fromkeys(as_text, str))
+        cells = parse(as_text)
     except pd.errors.ParserError:
         check_widths(text, dialect, width, True, records)
         raise
@@ -245,7 +259,7 @@ def _cells(
     if in_r_types:
         misread += [place for place in range(width) if place not in misread and _may_be_integers(cells[place])]
     if misread:
-        cells[misread] = parse(dtype=dict.fromkeys(misread, str))[misread]
+        cells[misread] = parse(misread)[misread]
     return cells.mask(cells.isin(codes)) if codes else cells
 
 
@@ -284,15 +298,15 @@ def _typed(
         elif wanted != "NULL":
             columns[place] = as_class(column, wanted, name)
         if place in columns and not in_r_types:
-            columns[place] = narrowed(columns[place])
+            columns[place] = in_numpy_dtype(columns[place])
     return columns
 
 
-def _row_labels(given: Any, columns: dict[int, pd.Series], names: list[str], count: int) -> pd.Index:
+def _row_labels(given: VectorLike | None, columns: dict[int, pd.Series], names: list[str], count: int) -> pd.Index:
     """The index that ``row_names`` asks for. A column that supplies it is removed from ``columns``."""
     if given is None:
         return pd.RangeIndex(1, count + 1)
-    if np.size(given) == 1:
+    if np.asarray(given).size == 1:
         places = list(columns)
         if np.asarray(given).dtype.kind in "bif":
             given = whole_number(given, "row_names, which counts from 1,", 1)

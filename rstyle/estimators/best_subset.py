@@ -1,11 +1,12 @@
 """``cv_regsubsets`` as a scikit-learn estimator."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
 
-from rstyle.estimators.base import TunedLinearModel
+from rstyle.estimators.base import Seed, Splits, TunedLinearModel
+from rstyle.runtime.argument_types import MatrixLike, SelectionLike, VectorLike
 from rstyle.subsets import cv_regsubsets
 
 
@@ -51,13 +52,13 @@ class BestSubsetRegressor(RegressorMixin, TunedLinearModel):
         nvmax: int | None = 8,
         *,
         method: str = "exhaustive",
-        force_in: Any = None,
-        force_out: Any = None,
+        force_in: SelectionLike | None = None,
+        force_out: SelectionLike | None = None,
         really_big: bool = False,
         fit_intercept: bool = True,
-        cv: Any = 10,
+        cv: Splits = 10,
         rule: str = "1se",
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.nvmax = nvmax
         self.method = method
@@ -69,7 +70,7 @@ class BestSubsetRegressor(RegressorMixin, TunedLinearModel):
         self.rule = rule
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: VectorLike) -> Self:
         """Choose the size, and fit the best subset of that size to all the rows."""
         rule = self._rule()
         X, y = self._training_data(X, y)
@@ -93,6 +94,6 @@ class BestSubsetRegressor(RegressorMixin, TunedLinearModel):
         self.intercept_ = float(estimates.iloc[0]) if self.fit_intercept else 0.0
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: MatrixLike) -> np.ndarray:
         """The chosen model's predictions."""
         return self._linear_predictor(X)

@@ -1,16 +1,18 @@
 """``cv_glmnet`` as scikit-learn estimators."""
 
 import math
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 
-from rstyle.estimators.base import TunedLinearModel
+from rstyle.estimators.base import Seed, Splits, TunedLinearModel
 from rstyle.penalized import cv_glmnet
+from rstyle.runtime.argument_types import MatrixLike, NumbersLike, VectorLike
 
 _TUNING = ("cv", "rule", "random_state", "lambdas", "fit_intercept")
 
@@ -20,19 +22,19 @@ class _Glmnet(TunedLinearModel):
         self,
         alpha: float = 1.0,
         *,
-        lambdas: Any = None,
+        lambdas: NumbersLike | None = None,
         nlambda: int = 100,
         lambda_min_ratio: float | None = None,
         standardize: bool = True,
         fit_intercept: bool = True,
-        penalty_factor: Any = None,
-        lower_limits: Any = -math.inf,
-        upper_limits: Any = math.inf,
+        penalty_factor: NumbersLike | None = None,
+        lower_limits: NumbersLike = -math.inf,
+        upper_limits: NumbersLike = math.inf,
         thresh: float = 1e-7,
         type_measure: str = "default",
-        cv: Any = 10,
+        cv: Splits = 10,
         rule: str = "1se",
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.alpha = alpha
         self.lambdas = lambdas
@@ -49,12 +51,12 @@ class _Glmnet(TunedLinearModel):
         self.rule = rule
         self.random_state = random_state
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
 
-    def _tune(self, X: Any, y: Any, folds: np.ndarray, family: str) -> np.ndarray:
+    def _tune(self, X: MatrixLike, y: VectorLike, folds: np.ndarray, family: str) -> np.ndarray:
         """Cross-validate, and give the chosen intercept and coefficients as a row for each linear predictor."""
         rule = self._rule()
         options = {name: value for name, value in self.get_params(deep=False).items() if name not in _TUNING}
@@ -105,14 +107,14 @@ class GlmnetRegressor(RegressorMixin, _Glmnet):
     0.82
     """
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: VectorLike) -> Self:
         """Choose the penalty, and fit all the rows with it."""
         X, y = self._training_data(X, y)
         (estimates,) = self._tune(X, y, self._folds(X, y), "gaussian")
         self.intercept_, self.coef_ = float(estimates[0]), estimates[1:]
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: MatrixLike) -> np.ndarray:
         """The chosen model's predictions."""
         return self._linear_predictor(X)
 
@@ -133,7 +135,7 @@ class GlmnetClassifier(ClassifierMixin, _Glmnet):
     ['setosa', 'virginica']
     """
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: MatrixLike, y: VectorLike) -> Self:
         """Choose the penalty, and fit all the rows with it."""
         X, y = self._training_data(X, y)
         check_classification_targets(y)
@@ -144,17 +146,17 @@ class GlmnetClassifier(ClassifierMixin, _Glmnet):
         self.intercept_, self.coef_ = estimates[:, 0], estimates[:, 1:]
         return self
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def decision_function(self, X: MatrixLike) -> np.ndarray:
         """Each class's linear predictor; for two classes, the log-odds of the second."""
         scores = self._linear_predictor(X)
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: MatrixLike) -> np.ndarray:
         """Each class's probability."""
         scores = self._linear_predictor(X)
         return np.asarray(expit(scores * [-1, 1]) if len(self.classes_) == 2 else softmax(scores, axis=1))
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: MatrixLike) -> np.ndarray:
         """The most probable class."""
         likeliest = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[likeliest])

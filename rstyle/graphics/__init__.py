@@ -12,7 +12,7 @@ A plot of another package needs three things from here:
 - ``@graphical`` gives a function that returns its Axes the arguments ``main``, ``xlab``, ``xlim``, ``col`` and so on.
 """
 
-from rstyle.graphics.panel_axes import axes_for, on_device, panels
+from rstyle.graphics.panel_axes import Panels, PanelsLike, axes_for, on_device, panels
 from rstyle.graphics.restyling import graphical
 
-__all__ = ["axes_for", "graphical", "on_device", "panels"]
+__all__ = ["Panels", "PanelsLike", "axes_for", "graphical", "on_device", "panels"]

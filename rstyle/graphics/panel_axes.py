@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,11 @@ from rstyle.graphics.devices import DEVICES, Screen, look_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+PanelsLike: TypeAlias = "Axes | Sequence[Axes] | np.ndarray | None"
+"""The ``ax`` of a plot that may have several panels: an Axes for each, or None for new ones."""
+Panels: TypeAlias = "Axes | np.ndarray"
+"""What such a plot returns: its one Axes, or an array of them."""
 
 _PANEL_INCHES = (5.2, 4.0)
 _IS_CALLED_AS_IN_R: ContextVar[bool] = ContextVar("is_called_as_in_r", default=False)

@@ -1,7 +1,5 @@
 """Which fold each row belongs to, numbered from 1."""
 
-from typing import Any
-
 import numpy as np
 
 from rstyle.design.model_data import Folds, ModelData
@@ -12,7 +10,7 @@ from rstyle.runtime.arguments import fold_numbers, whole_number
 FEWEST_FOLDS = 3
 
 
-def draw_folds(rows: int, nfolds: Any) -> np.ndarray:
+def draw_folds(rows: int, nfolds: int | None) -> np.ndarray:
     """The folds that ``cv.glmnet`` draws from R's stream: a permutation of 1, ..., nfolds repeated."""
     count = whole_number(nfolds, "nfolds", FEWEST_FOLDS)
     if count > rows:
@@ -20,7 +18,9 @@ def draw_folds(rows: int, nfolds: Any) -> np.ndarray:
     return sample_places(rows) % count + 1
 
 
-def choose_folds(model: ModelData, nfolds: Any, foldid: Any, fewest: int = FEWEST_FOLDS) -> tuple[Folds, np.ndarray]:
+def choose_folds(
+    model: ModelData, nfolds: int | None, foldid: object, fewest: int = FEWEST_FOLDS
+) -> tuple[Folds, np.ndarray]:
     """The model's folds, drawn or given, and the number of rows in each."""
     folds: Folds
     if foldid is None:

@@ -16,7 +16,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-# A file may unpack to this many bytes, or to so many times its own size if that is more.
+# A file may unpack to SIZE_LIMIT bytes, or to RATIO_LIMIT times its own size if that is more.
 SIZE_LIMIT = 10**9
 RATIO_LIMIT = 100
 

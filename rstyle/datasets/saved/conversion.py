@@ -65,7 +65,7 @@ class Converter:
         keys: list[str | int] = [name or place for place, name in enumerate(names, start=1)]
         refuse_repeats(keys)
         items = zip(keys, source.items, strict=True)
-        # The user did not choose the parts of a fit or the like, so an odd one must not cost them the rest.
+        # The user did not choose the parts of a fit or the like, so one that cannot be loaded must not stop the rest.
         if "class" in source.attributes:
             return {key: value_or_placeholder(self.value, key, item) for key, item in items}
         return {key: self.value(item) for key, item in items}

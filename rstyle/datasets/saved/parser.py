@@ -50,7 +50,7 @@ class SavedFile:
 
     root: RObject | None
     is_workspace: bool
-    guessed_text: str | None  # The first string that was read as Latin-1 for want of a valid encoding.
+    guessed_text: str | None  # The first string that was read as Latin-1 because it had no valid encoding.
 
 
 def parse(stored: bytes) -> SavedFile:

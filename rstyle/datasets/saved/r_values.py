@@ -17,7 +17,12 @@ from rstyle.errors import InputError, listing, warn
 from rstyle.values import NA_REAL, Coded, is_na_real, nan_as_na
 from rstyle.values.dates import DAY, SECOND, Dates, Durations
 
-_TYPES: dict[str, values.Type] = {name: name for name in ("logical", "integer", "double", "character")}  # type: ignore[misc]
+_TYPES: dict[str, values.Type] = {
+    "logical": "logical",
+    "integer": "integer",
+    "double": "double",
+    "character": "character",
+}
 _SECONDS_IN = {"secs": SECOND, "mins": 60, "hours": 3600, "days": DAY, "weeks": 7 * DAY}
 # An R value holds these in its own form, and not among its attributes.
 _SHAPE = ("names", "dim", "dimnames")
@@ -103,7 +108,7 @@ def _factor(source: Vector, is_ordered: bool) -> values.Factor:
     levels = [] if stored is None else stored.tolist()
     if None in levels and "NA" in levels:
         raise InputError("a factor has both NA and 'NA' among its levels")
-    # A level that is NA is no missing value: a fit keeps its rows, and names its coefficient as if it were "NA".
+    # A level that is NA is not a missing value: a fit keeps its rows, and names its coefficient as if it were "NA".
     coded = values.relabelled(factor_codes(source, len(levels)), ["NA" if level is None else level for level in levels])
     contrast = _contrast(source.attributes.get("contrasts"), coded.levels)
     return values.Factor(Coded(coded.codes, coded.levels, "ordered" if is_ordered else "factor", contrast))
@@ -126,7 +131,7 @@ def _list(source: Container, depth: int) -> values.List:
     convert = partial(r_value, depth=depth + 1)
     if "class" not in source.attributes:
         return values.List(map(convert, source.items))
-    # The user did not choose the parts of a fit or the like, so an odd one must not cost them the rest.
+    # The user did not choose the parts of a fit or the like, so one that cannot be loaded must not stop the rest.
     names = dict(enumerate(source.text_attribute("names")))
     items = enumerate(source.items)
     return values.List(value_or_placeholder(convert, names.get(place, place + 1), item) for place, item in items)

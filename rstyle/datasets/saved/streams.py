@@ -3,6 +3,7 @@
 import re
 import struct
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 
@@ -105,7 +106,7 @@ class BinaryStream(Stream):
                 self._advance(run.size)
                 parts.append(run.texts)
                 left -= len(run.texts)
-            # Where the strings are very long or odd, a stretch of plain reading keeps the time in proportion.
+            # Very long or unusual strings give short runs. Reading some one by one then keeps the time linear.
             if run is None or len(run.texts) < _SHORT_RUN:
                 parts.append(super().strings(min(left, _SHORT_RUN)))
                 left -= len(parts[-1])
@@ -131,7 +132,7 @@ class AsciiStream(Stream):
 
     def numbers(self, count: int, dtype: type[np.generic]) -> np.ndarray:
         words = self._words[self._advance(count)]
-        convert = _double_from if dtype is np.float64 else _integer_from if dtype is np.int32 else _byte_from
+        convert = _NUMBER_READERS[dtype]
         try:
             return np.array(list(map(convert, words)), dtype)
         except (ValueError, OverflowError):
@@ -160,6 +161,13 @@ def _double_from(word: bytes) -> float:
 
 def _byte_from(word: bytes) -> int:
     return int(word, 16)
+
+
+_NUMBER_READERS: dict[type[np.generic], Callable[[bytes], float]] = {
+    np.float64: _double_from,
+    np.int32: _integer_from,
+    np.uint8: _byte_from,
+}
 
 
 def _unescaped(match: re.Match[bytes]) -> bytes:

@@ -36,7 +36,7 @@ def instants(seconds: np.ndarray, zone: str | None) -> ExtensionArray:
 
 
 def known_zone(name: str | None) -> tzinfo:
-    """The time zone of that name, or UTC for want of one."""
+    """The time zone of that name, or UTC if there is none."""
     if not name or name == "UTC":
         return UTC
     try:
