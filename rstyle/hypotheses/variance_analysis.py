@@ -40,6 +40,9 @@ class AovSummary(AnovaTable):
     def print_text(self, digits: int | None = None) -> str:
         return "\n".join([self._padded().print_text(digits or fewer_digits()), *_missingness(self.omitted)])
 
+    def _tables(self) -> list[Part]:
+        return [*super()._tables(), *_missingness(self.omitted)]
+
     def to_r_value(self) -> Vector:
         attributes = {"class": character(["summary.aov", "listof"]), "omitted": integer([self.omitted])}
         return List([self._padded().to_r_value()]).with_attributes(attributes)

@@ -6,12 +6,13 @@ from rstyle.base.fits import r_result
 from rstyle.errors import listing
 from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.layout import vector_text
+from rstyle.rtext.reports import Part, Reportable
 from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import FromZero, positions, python_name
 from rstyle.values import List, Position, Vector
 
 
-class NamedList(dict[str, Any]):
+class NamedList(Reportable, dict[str, Any]):
     """A dict that prints as R's list. Its items are also attributes: ``x["lambda.min"]`` is ``x.lambda_min``."""
 
     def __getattr__(self, name: str) -> Any:
@@ -25,6 +26,13 @@ class NamedList(dict[str, Any]):
 
     def to_r_value(self) -> Vector:
         return List(map(r_result, self.values()), map(str, self))
+
+    def _tables(self) -> list[Part]:
+        return self.to_r_value().report_parts()
+
+    def _repr_html_(self) -> str | None:
+        """None, so that a notebook shows R's text."""
+        return None
 
     def text_under(self, prefix: str) -> str:
         """The printout, with each tag after that of the list that holds this one."""

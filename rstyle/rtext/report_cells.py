@@ -16,7 +16,13 @@ P_VALUE_STEP = "p_value_step"
 # R's scipen for reports. They have more room than a terminal, so they keep to fixed notation for longer.
 _FIXED_PREFERENCE = 3
 _R_P_VALUE = re.compile(r"Pr?\([<>]")
-_OTHER_P_VALUE = re.compile(r"\bp[-._ ]?val(ue)?$|^Bonferroni p$", re.IGNORECASE)
+# Merging tables or setting them side by side adds to a name, as in p.value_x.
+_OTHER_P_VALUE = re.compile(
+    r"(?<![a-z])(p[-._ ]?(val(ues?)?|adj(usted)?)|(adj(usted)?|Bonferroni)[-._ ]+p)(?![a-z])", re.IGNORECASE
+)
+_BESIDE_A_TEST = re.compile(
+    r"(?i:estimate|statistic|std\.? ?error|conf\.|coef|ratio\b|\b[tzF] value)|\b(OR|HR|RR|SE|CI|Df)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -29,22 +35,40 @@ class Column:
 def written_columns(table: pd.Series | pd.DataFrame, digits: int, index: bool | None) -> list[Column]:
     """The table's columns, after one of the rows' labels if `index` asks for it."""
     frame = table.to_frame("" if table.name is None else table.name) if isinstance(table, pd.Series) else table
-    labels = [str(label) for label in frame.index]
-    p_rows = np.array([_names_p_values(label) for label in labels], dtype=bool)
-    columns = []
-    for head, values in zip(map(str, frame.columns), columns_of(frame), strict=True):
-        columns.append(_column(head, np.asarray(values), p_rows | _names_p_values(head), frame, digits))
-    if index is None:
-        # pandas' default index, 0, 1, 2, ..., does not name the rows, so it is left out.
-        index = not frame.index.equals(pd.RangeIndex(len(frame)))
-    if index:
+    labels, heads = _labels(frame.index), _labels(frame.columns)
+    p_rows = _name_p_values(labels)
+    columns = [
+        _column(head, np.asarray(values), p_rows | is_p_column, frame, digits)
+        for head, values, is_p_column in zip(heads, columns_of(frame), _name_p_values(heads), strict=True)
+    ]
+    if _has_row_names(frame) if index is None else index:
         title = ", ".join(str(name) for name in frame.index.names if name)
         columns.insert(0, Column(title, labels, is_text=True))
     return columns
 
 
-def _names_p_values(label: str) -> bool:
-    return bool(_R_P_VALUE.match(label) or _OTHER_P_VALUE.search(label))
+def _labels(axis: pd.Index) -> list[str]:
+    """The labels as text. Those of several levels are joined, and a whole number has no decimal point."""
+    levels = (label if isinstance(label, tuple) else (label,) for label in axis)
+    return [
+        ", ".join(f"{part:.15g}" if isinstance(part, float) else str(part) for part in parts if str(part))
+        for parts in levels
+    ]
+
+
+def _has_row_names(frame: pd.DataFrame) -> bool:
+    """Rows that are merely counted from 0 have no names in R, nor have those picked from a table of ``tidy``."""
+    if "term" in frame.columns and frame.index.dtype.kind == "i" and frame.index.name is None:
+        return False
+    return not frame.index.equals(pd.RangeIndex(len(frame)))
+
+
+def _name_p_values(labels: list[str]) -> np.ndarray:
+    """Which labels are those of p-values. A bare "p" is one only beside a test, since a probability can be zero."""
+    found = np.array([bool(_R_P_VALUE.match(label) or _OTHER_P_VALUE.search(label)) for label in labels], dtype=bool)
+    if any(map(_BESIDE_A_TEST.search, labels)):
+        found |= np.array([label in ("p", "P") for label in labels])
+    return found
 
 
 def _column(head: str, values: np.ndarray, is_p_value: np.ndarray, frame: pd.DataFrame, digits: int) -> Column:

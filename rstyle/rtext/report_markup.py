@@ -13,6 +13,7 @@ Block: TypeAlias = str | list[Column]
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]|~#$]")
 _NOT_IN_A_LABEL = re.compile(r"[^\w:./+-]")
+_BREAK_FOR_THE_CONSOLE = re.compile(r"(?<=[,+]) \n {4}")  # as R breaks a long call or formula
 _TABLE_TAG = '<table style="margin-bottom: 1em">'
 _CELL_STYLE = "padding: 0.15em 0.6em; text-align: "
 
@@ -110,7 +111,8 @@ def _first_table(blocks: list[Block]) -> int | None:
 
 
 def _paragraph(text: str, escape: Callable[[str], str], line_break: str) -> str:
-    return line_break.join(escape(line) for line in text.splitlines() if line.strip())
+    lines = _BREAK_FOR_THE_CONSOLE.sub(" ", text).splitlines()
+    return line_break.join(escape(line) for line in lines if line.strip())
 
 
 def _side(column: Column) -> str:

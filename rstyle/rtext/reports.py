@@ -105,7 +105,7 @@ class Reportable:
         blocks = _blocks(self._tables(), digits, index)
         return _delivered(report_markup.latex(blocks, _text(caption, "caption"), _text(label, "label")), file)
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         return self.notebook_html()
 
     def notebook_html(self) -> str:

@@ -11,7 +11,6 @@ from rstyle.design.base import INTERCEPT
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results import Part, PlainVector, RMatrix
 from rstyle.results.lists import NamedList
-from rstyle.rtext.reports import Reportable
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.subsets.fit import regsubsets
 from rstyle.subsets.inputs import labels_of
@@ -22,12 +21,15 @@ _LABELS = string.digits[1:] + string.ascii_uppercase
 _MOST_COMPATIBLE = 31
 
 
-class AllSubsets(Reportable, NamedList):
+class AllSubsets(NamedList):
     """R's list of ``which``, ``label``, ``size`` and the criterion; each is a key and an attribute."""
 
     def _tables(self) -> list[Part]:
         numbers = pd.DataFrame({name: self[name].to_numpy() for name in list(self)[2:]})
         return [pd.concat([self["which"].reset_index(drop=True), numbers], axis=1)]
+
+    def _repr_html_(self) -> str:
+        return self.notebook_html()
 
 
 @public

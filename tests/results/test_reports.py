@@ -5,22 +5,26 @@ import io
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from rstyle import (
     anova,
     aov,
+    assess_glmnet,
     coef,
     confint,
     data,
     durbinWatsonTest,
     glance,
     glm,
+    glmnet,
     lm,
     predict,
     r,
     set_seed,
     summary,
+    survfit,
     t_test,
     tidy,
 )
@@ -132,3 +136,54 @@ def test_a_bad_argument_is_named_and_leaves_the_file(method, options, tmp_path):
     with pytest.raises((TypeError, ValueError), match=next(iter(options))):
         getattr(tidy(FIT), method)(path, **options)
     assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize("head", ["p", "P", "P value", "p.value_x", "adj.p.value", "p adj", "Adjusted p", "pvalues"])
+def test_a_p_value_under_another_name_is_not_zero(head):
+    table = tidy(FIT).round(3).rename(columns={"p.value": head})
+    assert cells(table.to_markdown())[0][-1] == "< 0.001"
+
+
+@pytest.mark.parametrize("head", ["p", "step value", "top.value"])
+def test_another_number_may_be_zero(head):
+    assert cells(r.data_frame(**{"k": r.c(1, 2), head: r.c(0, 0.5)}).to_markdown())[0][-1] == "0.0"
+
+
+def test_rows_picked_from_tidy_show_no_numbers():
+    table = pd.concat([tidy(FIT).iloc[1:], tidy(FIT).iloc[2:]])
+    assert [row[0] for row in cells(table.to_markdown())] == ["wt", "hp", "hp"]
+    assert [row[0] for row in cells(table.to_markdown(index=True))] == ["1", "2", "2"]
+
+
+def test_labels_of_several_levels_are_plain_text():
+    table = pd.concat({"a": confint(FIT), "b": confint(FIT)}, axis=1).to_markdown()
+    assert re.search(r"a, 2.5 % .* b, 97.5 %", table)
+
+
+def test_whole_times_have_no_decimal_point():
+    curves = survfit(glmnet("Surv(qsec, am) ~ wt + hp", CARS, family="cox"), s=0.05, data=CARS)
+    table = summary(curves, times=[17, 18.5]).to_markdown().split("\n\n")[-1]
+    assert [row[0] for row in cells(table)] == ["17", "18.5"]
+
+
+def test_a_long_call_is_left_for_the_page_to_break():
+    fit = lm("mpg ~ cyl + disp + hp + drat + wt + qsec + vs + am + gear + carb + wt:hp", CARS)
+    assert "\n" in str(fit.call)
+    assert "carb + wt:hp, data = CARS)</p>" in fit.to_html().splitlines()[1]
+
+
+def test_the_report_of_an_aov_counts_the_dropped_rows():
+    assert "37 observations deleted" in summary(aov("Ozone ~ factor(Month)", data("airquality"))).to_latex()
+
+
+def test_an_assessment_is_one_table():
+    fit = glmnet("mpg ~ wt + hp", CARS, lambda_=[2, 1])
+    for s in (1, None):
+        measures = assess_glmnet(fit, newdata=CARS, s=s)
+        written = [[float(cell) for cell in row[-2:]] for row in cells(measures.to_markdown(digits=8))]
+        np.testing.assert_allclose(written, np.column_stack([measures["mse"], measures["mae"]]), rtol=1e-7)
+
+
+def test_coefficients_by_class_have_a_report():
+    by_class = coef(glmnet("Species ~ .", data("iris"), family="multinomial", lambda_=[0.1]))
+    assert by_class.to_latex(caption="Species").count(r"\begin{tabular}") == 3

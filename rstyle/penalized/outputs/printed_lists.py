@@ -2,8 +2,11 @@
 
 from typing import Any
 
+import numpy as np
+
 from rstyle.base.fits import r_result
 from rstyle.errors import InputError
+from rstyle.results import Part, RFrame, RVector
 from rstyle.results.lists import NamedList, value_text
 from rstyle.runtime.arguments import positions
 from rstyle.values import List, Vector, as_vector, character
@@ -30,6 +33,12 @@ class Assessment(NamedList):
         titles = [{"measure": character([self.titles.get(key, key)])} for key in self]
         items = zip(self.values(), titles, strict=True)
         return List([as_vector(r_result(value)).with_attributes(title) for value, title in items], self)
+
+    def _tables(self) -> list[Part]:
+        """A column for each measure, and a row for each lambda."""
+        columns = {self.titles.get(key, key): np.atleast_1d(value) for key, value in self.items()}
+        labelled = [value.index for value in self.values() if type(value) is RVector]
+        return [RFrame(columns, index=labelled[0] if labelled else None)]
 
     def text_under(self, prefix: str) -> str:
         return "\n".join(
