@@ -69,6 +69,8 @@ class ModelData:
     """The columns of the model frame. Those that x holds are not copied, and stand under the name of their first."""
     source: Table | None = None
     """The caller's data, for `align` alone; it is not pickled."""
+    omitted_earlier: int = 0
+    """How many more rows were dropped as incomplete by the search that chose these columns."""
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the other rows' labels, unused levels, or the variables that the formula takes away."""
@@ -120,7 +122,7 @@ class ModelData:
 
     @property
     def n_omitted(self) -> int:
-        return len(self.omitted)
+        return len(self.omitted) + self.omitted_earlier
 
     @property
     def padded_labels(self) -> pd.Index:

@@ -31,9 +31,17 @@ def columns_named(design: Design, words: Sequence[str], name: str) -> list[np.nd
         columns = np.array([places[word]]) if word in places else by_term.get(_variables_of(word))
         if columns is None:
             known = list(dict.fromkeys([*places, *(design.terms.labels if design.from_formula else ())]))
-            raise InputError(f"{name} names {word!r}, which is not among {listing(known)}{suggestion(word, known)}")
+            hint = _terms_that_use(design, word) or suggestion(word, known)
+            raise InputError(f"{name} names {word!r}, which is not among {listing(known)}{hint}")
         found.append(columns)
     return found
+
+
+def _terms_that_use(design: Design, word: str) -> str:
+    """Advice for a variable that is in the model only through calls or interactions, as age is in ``ns(age, 3)``."""
+    labels = design.terms.labels if design.from_formula else ()
+    users = [label for label in labels if word in terms_of(f"~ {label}").names_read]
+    return f"; name the terms that use it: {listing(users)}" if users else ""
 
 
 def names_a_column(design: Design, words: Sequence[str]) -> bool:

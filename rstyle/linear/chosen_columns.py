@@ -63,7 +63,7 @@ class Refitting:
         design = ChosenColumns(own.design, model.design, columns)
         arguments = {"formula": formula, "data": frame, "weights": model.weights}
         texts = {"formula": formula} | ({} if model.weights is None else {"weights": "<the weights of the search>"})
-        return self._solve(replace(own, design=design), texts, arguments)
+        return self._solve(replace(own, design=design, omitted_earlier=model.n_omitted), texts, arguments)
 
     def _solve(self, model: ModelData, texts: dict[str, str], arguments: Mapping[str, Any]) -> Fit:
         if self.family is not None:
@@ -95,7 +95,8 @@ def _on_same_rows(model: ModelData, arguments: dict[str, Any]) -> ModelData:
     if narrowed.n_rows == model.n_rows:
         return narrowed
     arguments["subset"] = model.as_subset()
-    return model_from(arguments, model.design.variables)
+    narrowed = model_from(arguments, model.design.variables)
+    return replace(narrowed, omitted_earlier=model.n_omitted) if model.in_memory else narrowed
 
 
 def _places_in(narrowed: ModelData, model: ModelData, columns: list[int]) -> list[int] | None:

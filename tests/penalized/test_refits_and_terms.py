@@ -166,3 +166,18 @@ def test_relaxing_afterwards_is_relaxing_at_once():
         r.relax_glmnet(fit, data=d).relaxed.beta, r.glmnet(f"hit ~ {RIGHT}", d, relax=True, **options).relaxed.beta
     )
     assert fit.relaxed is None
+
+
+@pytest.mark.parametrize("right", ["a + b", "a + b + c", "ns(a, 8) + g + c"])
+def test_a_refit_says_how_many_rows_the_search_dropped(right):
+    d = table().assign(c=lambda d: d["c"].mask(d.index < 3), b=lambda d: d["b"].mask(d.index == 9))
+    path, subsets = r.glmnet(f"y ~ {right}", d), r.regsubsets(f"y ~ {right}", d)
+    count = len(d) - r.nobs(path)
+    for refit in (path.refit(s=0.2, data=d), subsets.refit(2)):
+        assert r.nobs(refit) == r.nobs(path)
+        assert f"({count} observation{'s' * (count > 1)} deleted due to missingness)" in repr(r.summary(refit))
+
+
+def test_a_variable_inside_a_term_is_pointed_to_that_term():
+    with pytest.raises(ValueError, match=r"name the terms that use it: 'ns\(a, 3\)'$"):
+        r.glmnet(f"y ~ {RIGHT}", table(), penalty_factor={"a": 0})
