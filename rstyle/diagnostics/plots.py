@@ -41,5 +41,5 @@ def inflation_bars(labels: Iterable[object], heights: np.ndarray, title: str, ax
     else:
         ax.set_xlim(0, 1.12 * longest)
     ax.set_ylim(len(names) - 0.4, -0.6)
-    ax.set_xlabel(title)
+    ax.set_xlabel(title, wrap=True)
     return ax

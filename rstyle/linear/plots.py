@@ -198,7 +198,7 @@ def diagnostic_panels(
         warn(f"not plotting observations with leverage one: {listing(labels[exact])}")
     axes = panels(ax, len(numbers))
     for number, each in zip(numbers, axes, strict=True):
-        each.set_title(captions[number - 1])
+        each.set_title(captions[number - 1], wrap=True)
         each.margins(0.05, 0.1)
         _DRAWERS[number - 1](drawer, each)
         if main:
@@ -206,9 +206,9 @@ def diagnostic_panels(
     name = literal(_model_name(fit) if sub_caption is None else sub_caption)
     if name and (len(axes) == 1 or (ax is None and axes[0].figure is not axes[1].figure)):
         for each in axes:
-            each.set_xlabel(f"{each.get_xlabel()}\n{name}")
+            each.set_xlabel(f"{each.get_xlabel()}\n{name}", wrap=True)
     elif name and ax is None and axes[0].get_gridspec() is not None:
-        axes[0].figure.suptitle(name)
+        axes[0].figure.suptitle(name, wrap=True)
     return axes[0] if len(axes) == 1 else axes
 
 

@@ -75,3 +75,13 @@ def test_the_user_s_limits_stand():
     ax.figure.set_size_inches(INCHES)
     ax.figure.canvas.draw()
     assert ax.get_xlim() == limits
+
+
+@pytest.mark.parametrize("make", [lambda fit: plot(fit, which=5), lambda fit: plot(vif(fit))])
+def test_a_long_label_stays_on_the_page(make):
+    ax = make(lm("mpg ~ factor(cyl) + disp + hp + drat + wt + qsec + vs + am + gear + carb", CARS))
+    ax.figure.set_size_inches(INCHES)
+    ax.figure.canvas.draw()
+    label, page = ax.xaxis.label.get_window_extent(), ax.figure.bbox.padded(1)
+    assert page.contains(label.x0, label.y0)
+    assert page.contains(label.x1, label.y1)
