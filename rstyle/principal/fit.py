@@ -89,7 +89,7 @@ def prcomp(
         scores, labels = model.pad(scores), model.padded_labels
     design, deviations = None if model is None else model.design, sizes / np.sqrt(degrees)
     return PrincipalComponents(
-        deviations, rotation, matrix.columns, centres, scales, scores if retx else None, labels, design
+        deviations, rotation, matrix.columns, centres, scales, scores if retx else None, labels, design, n
     )
 
 

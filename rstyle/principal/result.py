@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 import pandas as pd
 
-from rstyle.design import Design, as_frame
-from rstyle.errors import InputError, listing
+from rstyle.design import Design
+from rstyle.design.matrix_input import MatrixDesign, numbered_names
+from rstyle.errors import InputError
 from rstyle.graphics import axes_for, graphical
+from rstyle.principal.saved import SavedRotation, component_names
 from rstyle.results import Part, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.results.values import r_names
@@ -18,8 +20,6 @@ from rstyle.rtext.layout import matrix_text, vector_text
 from rstyle.rtext.numbers import round_decimals
 from rstyle.rtext.options import OPTIONS, fewer_digits
 from rstyle.runtime.arguments import match_option, public, whole_number
-from rstyle.values import DataFrame
-from rstyle.values.numeric_input import numeric_matrix
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,10 +29,6 @@ _TABLES |= {"v": "loadings", "rotation": "loadings", "variables": "loadings", "l
 _TABLES |= {"d": "eigenvalues", "pcs": "eigenvalues", "eigenvalues": "eigenvalues"}
 
 _COMPONENTS = ("sdev", "rotation", "center", "scale", "x")
-
-
-def _heads(count: int) -> list[str]:
-    return [f"PC{number}" for number in range(1, count + 1)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +43,7 @@ class PrincipalComponents(Result):
     scores: np.ndarray | None
     labels: pd.Index | None
     design: Design | None  # if the variables came from a formula
+    n_rows: int
 
     r_classes = ("prcomp",)
     _components: ClassVar[tuple[str, ...]] = _COMPONENTS
@@ -64,7 +61,7 @@ class PrincipalComponents(Result):
 
     @property
     def rotation(self) -> RMatrix:
-        return RMatrix(self.directions, index=self.variables, columns=_heads(self._count), copy=True)
+        return RMatrix(self.directions, index=self.variables, columns=component_names(self._count), copy=True)
 
     def _by_variable(self, values: np.ndarray | None) -> RVector | bool:
         if values is None:
@@ -81,7 +78,11 @@ class PrincipalComponents(Result):
 
     @property
     def x(self) -> ByRows | None:
-        return None if self.scores is None else matrix_by_row(self.scores.copy(), self.labels, _heads(self._count))
+        return (
+            None
+            if self.scores is None
+            else matrix_by_row(self.scores.copy(), self.labels, component_names(self._count))
+        )
 
     def _text(self) -> str:
         return self.print_text(OPTIONS.digits)
@@ -89,7 +90,7 @@ class PrincipalComponents(Result):
     def print_text(self, digits: int) -> str:
         lines = [f"Standard deviations (1, .., p={len(self.deviations)}):", vector_text(self.deviations, None, digits)]
         lines += ["", f"Rotation (n x k) = ({len(self.directions)} x {self._count}):"]
-        rotation = matrix_text(list(self.directions.T), self.variables, _heads(self._count), digits=digits)
+        rotation = matrix_text(list(self.directions.T), self.variables, component_names(self._count), digits=digits)
         return "\n".join([*lines, rotation])
 
     def _tables(self) -> list[Part]:
@@ -112,27 +113,17 @@ class PrincipalComponents(Result):
             if (scores := self.x) is None:
                 raise InputError("no scores are available: give newdata, or fit with retx=True")
             return scores
-        values, labels = self._new_rows(newdata)
-        values = values if self.centres is None else values - self.centres
-        values = values if self.scales is None else values / self.scales
-        return matrix_by_row(values @ self.directions, labels, _heads(self._count))
+        return self.without_rows().predict(newdata)
 
-    def _new_rows(self, newdata: object) -> tuple[np.ndarray, pd.Index | None]:
-        if self.design is not None:
-            rows = self.design.encode(newdata)
-            return rows.x, rows.row_labels
-        is_table = isinstance(newdata, pd.DataFrame | DataFrame | dict) or hasattr(newdata, "columns")
-        if self.variables and is_table:
-            table = as_frame(newdata, "newdata").rename(columns=str)
-            if absent := [name for name in self.variables if name not in table.columns]:
-                raise InputError(f"newdata lacks the columns {listing(absent)}")
-            newdata = table[self.variables]
-        values, labels, heads = numeric_matrix(newdata, "newdata")
-        if values.shape[1] != len(self.directions):
-            raise InputError(f"newdata must have {len(self.directions)} columns, not {values.shape[1]}")
-        if self.variables and heads and heads != self.variables:
-            return self._new_rows(pd.DataFrame(values, labels, heads))
-        return values, labels
+    def without_rows(self) -> SavedRotation:
+        names = tuple(self.variables or numbered_names(len(self.directions)))
+        design = self.design or MatrixDesign(names, bool(self.variables), intercept=False, needs_offset=False)
+        return SavedRotation(design, self.n_rows, self.centres, self.scales, self.directions)
+
+    @public
+    def to_r(self) -> str:
+        """The source of an R function of a data frame, which gives its rows' scores."""
+        return self.without_rows().to_r()
 
     @public
     def tidy(self, matrix: str = "u") -> RFrame:
@@ -200,7 +191,7 @@ class ComponentsSummary(PrincipalComponents):
         shares = self.deviations**2 / np.sum(self.deviations**2)
         rows = [self.deviations, round_decimals(shares, 5), round_decimals(np.cumsum(shares), 5)]
         names = ["Standard deviation", "Proportion of Variance", "Cumulative Proportion"]
-        return RMatrix(np.array(rows), index=names, columns=_heads(len(shares)))
+        return RMatrix(np.array(rows), index=names, columns=component_names(len(shares)))
 
     def _text(self) -> str:
         return self.print_text(fewer_digits())

@@ -19,6 +19,7 @@ from rstyle.storage.models import document_of, model_from
 from rstyle.storage.text import NewerFormat, document_text, read_document
 
 MOST_BYTES = 2**28
+_COX_ADVICE = "; to keep an unpenalised Cox model, save glmnet's fit with relax=True, and predict with gamma=0"
 
 
 @public
@@ -30,8 +31,8 @@ def save_model(fit: object, file: str | os.PathLike[str]) -> None:
     Parameters
     ----------
     fit : a fit or a loaded model
-        From ``lm``, ``glm``, ``step``, ``glmnet``, ``cv_glmnet``, ``regsubsets``, ``cv_regsubsets``, ``pcr`` or
-        ``plsr``. Its formula may not call a function of your own.
+        From ``lm``, ``glm``, ``step``, ``glmnet``, ``cv_glmnet``, ``regsubsets``, ``cv_regsubsets``, ``pcr``,
+        ``plsr`` or ``prcomp``. Its formula may not call a function of your own.
     file : str or path
         Where to write. A file that is there is replaced, and stays whole if the save fails.
 
@@ -108,7 +109,9 @@ def _without_rows(fit: object) -> SavedModel:
     try:
         method = method_of("without_rows", fit)
     except ArgumentError:
-        raise ArgumentError(f"save_model() takes a fit that predicts, not a {type(fit).__name__}") from None
+        kind = type(fit).__name__
+        advice = _COX_ADVICE if kind == "PHRegResults" else ""
+        raise ArgumentError(f"save_model() takes a fit that predicts, from rstyle, not a {kind}{advice}") from None
     return cast(SavedModel, method())
 
 

@@ -11,6 +11,7 @@ from rstyle.design.chosen_design import ChosenColumns
 from rstyle.errors import ArgumentError
 from rstyle.linear.saved import SavedRegression
 from rstyle.penalized.saved import SavedPath
+from rstyle.principal.saved import SavedRotation
 from rstyle.results.saved import SavedModel
 from rstyle.storage import schema
 from rstyle.storage.checks import all_written, finite_array, numbers, places, require
@@ -34,6 +35,8 @@ def document_of(model: SavedModel) -> schema.Document:
             record.choices = {"min": model.size_min, "1se": model.size_1se}
         case SavedComponents():
             design, record = model.design, _components_record(model)
+        case SavedRotation():
+            design, record = model.design, _rotation_record(model)
         case _:
             raise ArgumentError(f"the format has no place for a {type(model).__name__}")
     return schema.Document(schema.FORMAT, schema.VERSION, rstyle.__version__, design_record(design), record)
@@ -52,6 +55,8 @@ def model_from(document: schema.Document) -> SavedModel:
             return _subsets_from(record, design)
         case schema.Components():
             return _components_from(record, design)
+        case schema.Prcomp():
+            return _rotation_from(record, design)
 
 
 def _subsets_record(model: SavedSubsets) -> schema.Regsubsets:
@@ -114,3 +119,17 @@ def _components_from(record: schema.Components, design: Design) -> SavedComponen
         directions=finite_array(record.projection, (count, width), "the projection"),
         y_loadings=finite_array(record.y_loadings, (count, responses), "y_loadings"),
     )
+
+
+def _rotation_record(model: SavedRotation) -> schema.Prcomp:
+    centres, scales = (None if values is None else values.tolist() for values in (model.centres, model.scales))
+    return schema.Prcomp(model.nobs, model.directions.T.tolist(), centres, scales)
+
+
+def _rotation_from(record: schema.Prcomp, design: Design) -> SavedRotation:
+    width = len(design.column_names)
+    require(all(record.x_scale or ()), "there is a scale of zero")
+    centres = None if record.x_means is None else finite_array(record.x_means, (width,), "x_means")
+    scales = None if record.x_scale is None else finite_array(record.x_scale, (width,), "x_scale")
+    projection = finite_array(record.projection, (len(record.projection), width), "the projection")
+    return SavedRotation(design, record.nobs, centres, scales, projection.T)

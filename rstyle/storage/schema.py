@@ -99,7 +99,13 @@ class Components(Model, tag="components"):
     y_loadings: list[list[float]]
 
 
-AnyModel = Lm | Glm | Glmnet | Regsubsets | Components
+class Prcomp(Model, tag="prcomp"):
+    projection: list[list[float]]
+    x_means: list[float] | None = None
+    x_scale: list[float] | None = None
+
+
+AnyModel = Lm | Glm | Glmnet | Regsubsets | Components | Prcomp
 
 
 class Document(Record):

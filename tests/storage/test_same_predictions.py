@@ -110,3 +110,21 @@ def test_a_fit_on_partitions(reloaded):
     cars = rs.data("mtcars").reset_index(drop=True)
     fit = rs.lm("mpg ~ log(wt) + factor(cyl)", dd.from_pandas(pd.DataFrame(cars), npartitions=2))
     assert_same(reloaded(fit).predict(cars, se_fit=True), fit.predict(cars, se_fit=True))
+
+
+@pytest.mark.parametrize("options", [{}, {"scale": True, "rank_": 2}, {"center": False, "retx": False}])
+@pytest.mark.parametrize("form", ["formula", "table", "array"])
+def test_saved_principal_components_give_the_same_scores(form, options, tmp_path):
+    arrests = rs.data("USArrests")
+    rows = arrests.to_numpy() if form == "array" else arrests
+    fit = (
+        rs.prcomp("~ log(Murder) + Assault + Rape", rows, **options)
+        if form == "formula"
+        else rs.prcomp(rows, **options)
+    )
+    rs.save_model(fit, tmp_path / "m.json")
+    model = rs.load_model(tmp_path / "m.json")
+    for new in (rows, rows[:1]):
+        np.testing.assert_array_equal(model.predict(new), fit.predict(new))
+    assert (rs.nobs(model), model.to_r()) == (50, fit.to_r())
+    assert "Alabama" not in (tmp_path / "m.json").read_text()
