@@ -10,14 +10,18 @@ import pandas as pd
 
 from rstyle.design import ModelData
 from rstyle.design.chosen_design import dense_columns
-from rstyle.errors import InputError
+from rstyle.errors import InputError, listing, warn
 from rstyle.numerics.families import resolve_family
+from rstyle.numerics.least_squares import least_squares
+from rstyle.numerics.triangle import triangle_of
 from rstyle.penalized.fitting.interpolation import in_use
 from rstyle.penalized.inputs.checked_problem import shaped_offset
 from rstyle.penalized.inputs.given_again import Rows, model_again
 from rstyle.penalized.inputs.responses import Response, code_response
 from rstyle.penalized.predictor import Predictor, Query
+from rstyle.penalized.solver import Options, column_major, path_from_rows
 from rstyle.penalized.survival.hazards import with_near_ties_joined
+from rstyle.penalized.survival.times import Times
 from rstyle.results import Call
 from rstyle.results.lists import NamedList
 from rstyle.runtime.arguments import public
@@ -129,7 +133,29 @@ def _proportional_hazards(model: ModelData, columns: list[int], response: Respon
         raise InputError("statsmodels' PHReg takes no weights; use relax=True, and then coef(fit, s, gamma=0)")
     times = with_near_ties_joined(response.values)
     x = pd.DataFrame(dense_columns(model.x, columns), columns=[model.column_names[j] for j in columns])
+    x = _without_aliased(x, times.strata)
     # For PHReg a row is already at risk at its entry time, whereas (start, stop] leaves the start out.
     entry = None if times.start is None else np.nextafter(times.start, np.inf)
     stop = pd.Series(times.stop, name=model.response_name)
-    return PHReg(stop, x, times.status, entry=entry, strata=times.strata, offset=model.offset, ties=ties).fit()
+    hazards = PHReg(stop, x, times.status, entry=entry, strata=times.strata, offset=model.offset, ties=ties)
+    return hazards.fit(start_params=_cox_estimates(x.to_numpy(), times, model.offset, ties))
+
+
+def _without_aliased(x: pd.DataFrame, strata: np.ndarray | None) -> pd.DataFrame:
+    """PHReg cannot set a column aside. Each stratum has its own baseline, so only differences within one count."""
+    groups = np.zeros(len(x)) if strata is None else strata
+    within = (x - x.groupby(groups).transform("first")).to_numpy()
+    aliased = least_squares(triangle_of(within, np.zeros(len(x)), collinear=True), intercept=False).aliased
+    if aliased.any():
+        warn(f"refit() leaves out {listing(x.columns[aliased])}, which earlier columns and any strata determine")
+    return x.loc[:, ~aliased]
+
+
+def _cox_estimates(x: np.ndarray, times: Times, offset: np.ndarray | None, ties: str) -> np.ndarray:
+    """Our solver's estimates, or zeros if it finds none. Each of PHReg's own steps takes longer than all of these."""
+    options = Options(lambdas=np.zeros(1), intercept=False, thresh=1e-20, maxit=1000)
+    path = path_from_rows(column_major(x), None, times.likelihood(None, ties), options, offset=offset)
+    estimates = np.zeros(x.shape[1])
+    if len(path.lambdas):
+        estimates[path.columns] = path.coefficients[0, 0]
+    return estimates

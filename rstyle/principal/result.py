@@ -78,11 +78,8 @@ class PrincipalComponents(Result):
 
     @property
     def x(self) -> ByRows | None:
-        return (
-            None
-            if self.scores is None
-            else matrix_by_row(self.scores.copy(), self.labels, component_names(self._count))
-        )
+        heads = component_names(self._count)
+        return None if self.scores is None else matrix_by_row(self.scores.copy(), self.labels, heads)
 
     def _text(self) -> str:
         return self.print_text(OPTIONS.digits)

@@ -181,3 +181,12 @@ def test_a_refit_says_how_many_rows_the_search_dropped(right):
 def test_a_variable_inside_a_term_is_pointed_to_that_term():
     with pytest.raises(ValueError, match=r"name the terms that use it: 'ns\(a, 3\)'$"):
         r.glmnet(f"y ~ {RIGHT}", table(), penalty_factor={"a": 0})
+
+
+@pytest.mark.parametrize(("strata", "extra"), [("", "I(2 * a + 1)"), ("strata(g) +", "I(a + (g == 'u'))")])
+def test_a_cox_refit_leaves_out_an_aliased_column(strata, extra):
+    d, formula = table(), f"Surv(exp(y), hit == 'yes') ~ {strata} a + b"
+    ridge = {"family": "cox", "alpha": 0, "lambda_": 0.1}
+    with pytest.warns(UserWarning, match="leaves out .I"):
+        refit = r.glmnet(f"{formula} + {extra}", d, **ridge).refit(data=d)
+    assert_allclose(refit.params, r.glmnet(formula, d, **ridge).refit(data=d).params, rtol=1e-10)
