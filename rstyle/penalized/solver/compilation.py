@@ -5,17 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from rstyle.runtime import lean
+from rstyle.runtime import intrinsics, lean
 from rstyle.runtime.compilation import FASTMATH, kernel
 
 F = TypeVar("F", bound=Callable[..., object])
 
 _FOLDER = Path(__file__).parent
-_SOURCES = [
-    _FOLDER / "state.py",
-    *sorted(_FOLDER.glob("*_kernels.py")),
-    *sorted(Path(lean.__file__).parent.glob("*.py")),
-]
+_RUNTIME = [Path(intrinsics.__file__), *Path(lean.__file__).parent.glob("*.py")]
+_SOURCES = sorted([_FOLDER / "state.py", *_FOLDER.glob("*_kernels.py"), *_RUNTIME])
 _CHECKSUM = zlib.crc32(b"".join(source.read_bytes() for source in _SOURCES))
 
 

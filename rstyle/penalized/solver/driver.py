@@ -35,7 +35,9 @@ def run_path(
 
     def call(helping: bool) -> Callable[[], None]:
         arguments = x, data, model, gram, group, trail, secants, helping
-        return bound(follow_path, *arguments, loss=model.loss, sparse=sparse, shared=model.shared)
+        return bound(
+            follow_path, *arguments, loss=model.loss, sparse=sparse, by_rows=model.by_rows, shared=model.shared
+        )
 
     def answer() -> None:
         if errand and tally["errand_due"]:

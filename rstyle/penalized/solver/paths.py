@@ -159,6 +159,7 @@ def _external_path(sample: _Sample, loss: ExternalLoss, options: Options, advanc
     model.intercept[0], model.tally["slots"] = loss.intercept, 1
     data = new_observations(np.empty((1, 0)), sample.weights, loss.offset[None] + loss.intercept, model)
     gram = new_gram(columns, 1, least_slots=min(3 * sample.n_rows, _EXTERNAL_SLOTS))
+    model = model._replace(by_rows=len(gram.matrix) <= len(columns.centre))
     secants = new_secants(gram, len(sample.weights), options.epsnr)
     evaluate = evaluator(loss, sample.weight, data, model, secants)
     trail = new_trail(model, scales, options, sample.n_rows)

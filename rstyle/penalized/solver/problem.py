@@ -90,6 +90,7 @@ def new_model(loss: int, family: str, scales: Scales, options: Options, shared: 
     tally["outside" if settings.screened else "strong"] = len(candidates)
     return Model(
         loss=loss,
+        by_rows=True,
         shared=shared,
         settings=settings,
         tally=tally,

@@ -92,6 +92,7 @@ class Model(NamedTuple):
     """The coefficients, their penalty, and the sets that the sweeps visit."""
 
     loss: int
+    by_rows: bool  # whether a sweep may ever have to read the rows
     shared: bool  # whether the fit is large enough for a helper thread
     settings: Settings
     tally: Any  # a TALLY record

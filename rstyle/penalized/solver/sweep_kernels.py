@@ -2,7 +2,8 @@
 
 The order decides the digits, since the descent stops short of the optimum. How a gradient is come by does not, so
 each sweep here is the same sweep by another route. `x` and `data` are None for a fit from moments, and `group` is None
-unless a column's K coefficients move together; numba then compiles only what is left.
+unless a column's K coefficients move together. These, like the loss and the storage, are known to the compiler, which
+leaves out the branches that are not taken.
 """
 
 from rstyle.penalized.solver.column_kernels import add_weighted, advance_pair, dot, fetch_next, finish_pair
@@ -35,7 +36,7 @@ def cycle(
     while True:
         order = model.strong[: tally.strong] if full else model.active[: tally.active]
         tally.largest = 0.0
-        if x is None or on_gram:
+        if x is None or not model.by_rows or on_gram:
             _gram_sweep(model, gram, group, k, order)
         else:
             _row_sweep(x, data, model, gram, group, k, order, visits == 0 and not settings.fixed_curvature)
@@ -168,6 +169,7 @@ def _paired_sweep(
     The first sweep under new weights is also `measuring` the curvatures.
     """
     working, residual, n = data.working, data.residual[k], len(data.working)
+    measuring = measuring and model.loss != GAUSSIAN  # whose weights never change
     moved, changes = (0, 0), (0.0, 0.0)
     for position in range(0, len(order), 2):
         first, second = order[position], order[min(position + 1, len(order) - 1)]

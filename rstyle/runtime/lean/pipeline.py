@@ -4,13 +4,14 @@ numba optimises each function and turns it into machine code, and then does both
 of theirs. Here the inner functions are only translated, and that work is done once, for the kernel that Python calls.
 """
 
+import copy
 import functools
 import inspect
 from collections.abc import Callable
 from typing import TypeVar, cast
 
 from llvmlite import binding
-from llvmlite.ir import IRBuilder, Value
+from llvmlite.ir import IRBuilder, Module, Value
 from numba import types
 from numba.core import typed_passes, untyped_passes
 from numba.core.base import BaseContext
@@ -67,6 +68,13 @@ class _Program(JITCodeLibrary):
 class _Fragment(_Program):
     """Code that is only ever linked into other code."""
 
+    def add_ir_module(self, module: Module) -> None:
+        # Code that is written out in its caller is optimised again there.
+        for function in module.functions:
+            if not function.is_declaration and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
     def finalize(self) -> None:
         self._finalized = True
 
@@ -74,8 +82,19 @@ class _Fragment(_Program):
         return self._final_module
 
 
+@functools.cache
+def _remembering_context() -> Context:
+    """numba's typing context, but that it works out each kind of call once, and not at every `+` and `[]`."""
+    original = cpu_target.typing_context
+    resolve = functools.cache(lambda function, arguments: original.resolve_function_type(function, arguments, {}))
+    context = copy.copy(original)
+    context.resolve_function_type = lambda function, arguments, keywords: resolve(function, tuple(arguments))
+    return context
+
+
 class LeanCompiler(CompilerBase):
     def define_pipelines(self) -> list[PassManager]:
+        self.state.typingctx = self.state.targetctx.typing_context = _remembering_context()
         if self.state.library is None:
             self.state.library = _Program(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
             self.state.library.enable_object_caching()
@@ -97,7 +116,9 @@ def fragment(function: F, fastmath: set[str], *, inline: bool) -> F:
             setattr(flags, name, value)
         target = cpu_target.target_context
         library = _Fragment(target.codegen(), function.__qualname__)
-        compiled = compile_extra(typing, target, function, arguments, None, flags, {}, library, LeanCompiler)
+        compiled = compile_extra(
+            cpu_target.typing_context, target, function, arguments, None, flags, {}, library, LeanCompiler
+        )
 
         def emit(context: BaseContext, builder: IRBuilder, signature: Signature, values: list[Value]) -> Value:
             context.add_linking_libs([library])
