@@ -1,6 +1,7 @@
 """Seeded workloads that nobody tuned for: each draws its model, shape, data, options and interface."""
 
 import functools
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +14,12 @@ from tests.benchmarks.workload import Workload, correlated
 FAMILIES = {"gaussian": 9, "binomial": 6, "poisson": 3, "multinomial": 2, "mgaussian": 1, "cox": 2, "probit": 1}
 # The cells of x that R gets through in about half a second, as a share of the Gaussian family's.
 AFFORDABLE = {"gaussian": 1, "binomial": 0.3, "poisson": 0.3, "multinomial": 0.05, "mgaussian": 0.15, "cox": 0.05}
+COLUMNS = {"normal": 10, "equicorrelated": 2, "dummies": 2, "interactions": 1, "sparse": 2, "sparse 0/1": 2}
+OPTIONS = {
+    **{"": 8, ", alpha=0.5": 2, ", alpha=0": 1, ", weights=w": 2, ", alpha=0.2, weights=w": 0.5, ", dfmax=20": 1},
+    **{", standardize=FALSE": 1, ", lower.limits=0": 0.5, ", nlambda=20": 1, ", lambda=grid": 1},
+    **{", penalty.factor=factors": 0.5},
+}
 REAL = {
     "gaussian": [("Hitters", "Salary"), ("Boston", "medv"), ("College", "Apps"), ("Credit", "Balance")],
     "binomial": [("OJ", "Purchase"), ("Default", "default"), ("Carseats", "US"), ("College", "Private")],
@@ -31,12 +38,12 @@ LAYOUTS = {
 
 @dataclass(frozen=True)
 class Simulation:
-    """Calling it gives x, y, weights and folds."""
+    """Calling it gives x, y, and values for the options."""
 
     family: str
     n: int
     p: int
-    columns: str = "normal"  # or "dummies", "interactions", "sparse" or "sparse 0/1"
+    columns: str = "normal"  # or "equicorrelated", "dummies", "interactions", "sparse" or "sparse 0/1"
     correlation: float = 0.0
     density: float = 0.02
     signals: int = 10
@@ -63,6 +70,9 @@ class Simulation:
         if self.columns == "dummies":
             levels = rng.integers(0, 11, (n, -(-p // 10)))
             return np.ascontiguousarray((levels[:, :, None] == np.arange(10)).reshape(n, -1)[:, :p], dtype=float)
+        if self.columns == "equicorrelated":
+            common = np.sqrt(self.correlation) * rng.standard_normal((n, 1))
+            return common + np.sqrt(1 - self.correlation) * rng.standard_normal((n, p))
         if self.columns == "interactions":
             main = 1 + correlated(rng, n, int(np.sqrt(2 * p)) + 1, self.correlation)
             left, right = np.triu_indices(main.shape[1], 1)
@@ -85,7 +95,8 @@ class Simulation:
 
 
 def with_rows(rng, x, y):
-    return {"x": x, "y": y, "w": rng.uniform(0.5, 2, len(y)), "fold": rng.permutation(len(y)) % 10 + 1}
+    rows = {"x": x, "y": y, "w": rng.uniform(0.5, 2, len(y)), "fold": rng.permutation(len(y)) % 10 + 1}
+    return rows | {"grid": np.geomspace(1, 0.01, 50), "factors": rng.uniform(0.5, 2, x.shape[1])}
 
 
 def real_data(name, outcome):
@@ -106,12 +117,13 @@ def log_uniform(rng, low, high):
 
 
 def simulation(rng, family, most_cells):
-    columns = pick(rng, {"normal": 12, "dummies": 2, "interactions": 1, "sparse": 2, "sparse 0/1": 2})
+    columns = pick(rng, COLUMNS)
     density = pick(rng, [0.01, 0.03, 0.1])
     cells = log_uniform(rng, max(most_cells / 300, 1000), most_cells)
     cells /= 8 * density if "sparse" in columns else 4 if columns == "interactions" else 1
-    # Between about 1 and 6 rows to a column, R's unpenalised end of the path takes very long.
-    rows_per_column = log_uniform(rng, *pick(rng, {(0.01, 0.5): 3, (6, 30): 3, (30, 1000): 3}))
+    rows_per_column = log_uniform(rng, *pick(rng, {(0.01, 0.5): 3, (0.5, 6): 1.5, (6, 30): 3, (30, 1000): 3}))
+    # With a few rows to a column, R takes very long over the unpenalised end of the path.
+    cells /= 8 if 0.5 < rows_per_column < 6 else 1
     n = int(max(np.sqrt(cells * rows_per_column), 10 / density if "sparse" in columns else 60))
     p = int(max(cells / n, 5))
     correlation, signals = pick(rng, [0, 0.3, 0.6, 0.9]), min(pick(rng, [1, 5, 20, 100]), p)
@@ -125,7 +137,8 @@ def penalized(name, data, family, function="glmnet", options="", layout="array",
     named = "binomial(link='probit')" if family == "probit" else repr(family)
     r = f"x, y, family={named}{options}"
     r += ", foldid=fold" * (function == "cv.glmnet")
-    py = r.replace(" lambda=", " lambda_=").replace("TRUE", "True").replace("FALSE", "False").replace("r.l", "r_l")
+    py = r.replace(" lambda=", " lambda_=").replace("TRUE", "True").replace("FALSE", "False")
+    py = re.sub(r"(?<=[a-z])\.(?=[a-z])", "_", py)
     answer = "cvm" if function == "cv.glmnet" else "dev.ratio"
     setup = ("y <- Surv(y[, 1], y[, 2])", "y = Surv(*y.T)\n") if family == "cox" else ("", "")
     # Where R stops short of the optimum and we do not, the paths may end at different points.
@@ -145,9 +158,10 @@ def penalized(name, data, family, function="glmnet", options="", layout="array",
 
 def penalized_workload(rng):
     family, function = pick(rng, FAMILIES), pick(rng, {"glmnet": 2, "cv.glmnet": 1})
-    choices = {"": 8, ", alpha=0.5": 2, ", alpha=0": 1, ", weights=w": 2, ", dfmax=20": 1, ", standardize=FALSE": 1}
-    choices |= {", lower.limits=0": 0.5, ", nlambda=20": 1, ", relax=TRUE": family in ("gaussian", "binomial")}
-    options = pick(rng, choices | {", lambda=0.05": 2 * (function == "glmnet")})
+    choices = {", relax=TRUE": family in ("gaussian", "binomial"), ", lambda=0.05": 2 * (function == "glmnet")}
+    choices |= {", type.multinomial='grouped'": 4 * (family == "multinomial")}
+    choices |= {", type.measure='class'": 3 * (family == "binomial" and function == "cv.glmnet")}
+    options = pick(rng, OPTIONS | choices)
     if family in REAL and rng.random() < 0.12:
         described, outcome = pick(rng, REAL[family])
         data, layouts = functools.partial(real_data, described, outcome), list(LAYOUTS)[:4]

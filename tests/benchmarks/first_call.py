@@ -1,6 +1,7 @@
 """Time each kind of first fit, with nothing compiled, beside R's start: ``python -m tests.benchmarks.first_call``.
 
-Times are the processor's, for the whole process.
+Times are the processor's, for the whole process. Python's bytecode is in place, as pip leaves it. Words given as
+arguments choose the rows whose names have them all.
 """
 
 import os
@@ -21,14 +22,21 @@ FITS = {
     "Gaussian, from moments": "glmnet(x, y)",
     "Gaussian, wide": "glmnet(wide, y)",
     "Gaussian, sparse": SPARSE + "glmnet(sp.csc_array(x * (x > 1)), y)",
+    "Gaussian, sparse and wide": SPARSE + "glmnet(sp.csc_array(wide * (wide > 1)), y)",
     "Logistic": "glmnet(x, y > 0, 'binomial')",
     "Logistic, sparse": SPARSE + "glmnet(sp.csc_array(x * (x > 1)), y > 0, 'binomial')",
+    "Logistic, large": "glmnet(np.tile(wide, (25, 1)), np.tile(y > 0, 25), 'binomial', nlambda=5)",
     "Poisson": "glmnet(x, np.round(y**2), 'poisson')",
     "Multinomial": "glmnet(x, np.digitize(y, [-0.5, 0.5]), 'multinomial')",
+    "Multinomial, grouped": "glmnet(x, np.digitize(y, [-0.5, 0.5]), 'multinomial', type_multinomial='grouped')",
+    "Multi-response, wide": "glmnet(wide, np.column_stack([y, y**2]), 'mgaussian')",
     "Cox": "glmnet(x, Surv(np.exp(y), y < 1), 'cox')",
+    "Cox, wide": "glmnet(wide, Surv(np.exp(y), y < 1), 'cox')",
     "A family object": "glmnet(x, y > 0, binomial('probit'))",
+    "Gaussian, wide, cross-validated": "cv_glmnet(wide, y)",
     "Logistic, cross-validated": "cv_glmnet(x, y > 0, family='binomial')",
     "Cox, cross-validated": "cv_glmnet(x, Surv(np.exp(y), y < 1), family='cox')",
+    "Cox, cross-validated by C": "cv_glmnet(x, Surv(np.exp(y), y < 1), family='cox', type_measure='C')",
 }
 
 
@@ -41,11 +49,15 @@ def processor_seconds(*command):
 
 def main():
     print("| First fit | Seconds | R's start | Times as long |\n|---|--:|--:|--:|")
-    for name, code in FITS.items():
-        if all(word in name for word in sys.argv[1:]):
-            theirs = processor_seconds(os.environ.get("RSCRIPT", "Rscript"), "-e", "library(glmnet)")
-            ours = processor_seconds(sys.executable, "-c", DATA + code)
-            print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.1f} |", flush=True)
+    with tempfile.TemporaryDirectory() as bytecode:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        if os.environ.setdefault("PYTHONPYCACHEPREFIX", bytecode) == bytecode:
+            processor_seconds(sys.executable, "-c", DATA + FITS["Cox, cross-validated by C"])
+        for name, code in FITS.items():
+            if all(word in name for word in sys.argv[1:]):
+                theirs = processor_seconds(os.environ.get("RSCRIPT", "Rscript"), "-e", "library(glmnet)")
+                ours = processor_seconds(sys.executable, "-c", DATA + code)
+                print(f"| {name} | {ours:.2f} | {theirs:.2f} | {ours / theirs:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
