@@ -5,6 +5,7 @@ from typing import TypeAlias, cast
 
 from llvmlite import ir
 from numba import types
+from numba.core.base import BaseContext
 from numba.extending import intrinsic
 
 Arguments: TypeAlias = Sequence[ir.Value]
@@ -71,6 +72,17 @@ def _leading_zeros(typing_context: object, word: types.Type) -> Definition:
     return types.uint32(types.uint32), emit
 
 
+def _reinterpreting(source: types.Type, target: types.Type) -> object:
+    """The same bits as another type. For a number's ``view``, numba would compile a whole function."""
+
+    def emit(context: BaseContext, builder: ir.IRBuilder, signature: object, arguments: Arguments) -> ir.Value:
+        return builder.bitcast(arguments[0], context.get_value_type(target))
+
+    return intrinsic(lambda typing_context, value: (target(source), emit))
+
+
+bits_of = cast(Callable[[float], int], _reinterpreting(types.float64, types.int64))
+from_bits = cast(Callable[[int], float], _reinterpreting(types.int64, types.float64))
 prefetch = cast(Callable[[object, int], None], intrinsic(_prefetch))
 call_address = cast(Callable[[int], int], intrinsic(_call_address))
 compare_and_swap = cast(Callable[[object, int, int], bool], intrinsic(_compare_and_swap))

@@ -7,6 +7,7 @@ import numpy as np
 
 from rstyle.penalized.solver.compilation import inlined, inner
 from rstyle.penalized.solver.state import BINOMIAL, GAUSSIAN, POISSON, Model, Observations
+from rstyle.runtime.intrinsics import bits_of, from_bits
 
 _LARGEST_EXPONENT = math.log(sys.float_info.max / 10)
 _LN2, _ROOT_HALF_BITS = math.log(2), int(np.float64(math.sqrt(0.5)).view(np.int64))
@@ -24,15 +25,15 @@ def exp(value: float) -> float:
     even = _EXP[2] + s * (_EXP[4] + s * (_EXP[6] + s * (_EXP[8] + s * (_EXP[10] + s * _EXP[12]))))
     odd = _EXP[3] + s * (_EXP[5] + s * (_EXP[7] + s * (_EXP[9] + s * (_EXP[11] + s * _EXP[13]))))
     series = 1 + rest * (1 + rest * (even + rest * odd))
-    return series * np.int64((np.int32(twos) + 1023) << 52).view(np.float64)
+    return series * from_bits((np.int32(twos) + 1023) << 52)  # type: ignore[arg-type]
 
 
 @inlined
 def log(value: float) -> float:
     """The logarithm of a positive normal number, likewise."""
-    bits = np.float64(value).view(np.int64)
+    bits = bits_of(value)
     twos = (bits - _ROOT_HALF_BITS) >> 52
-    rest = np.int64(bits - (twos << 52)).view(np.float64)
+    rest = from_bits(bits - (twos << 52))
     ratio = (rest - 1) / (rest + 1)
     s = ratio * ratio
     tail = _ATANH[5] + s * (_ATANH[6] + s * (_ATANH[7] + s * (_ATANH[8] + s * _ATANH[9])))
@@ -130,11 +131,11 @@ def update_odds(data: Observations, model: Model, k: int, restrained: bool) -> N
 @inner
 def curvature_bound(data: Observations) -> float:
     """Twice the largest p (1 - p), which bounds the multinomial Hessian of every row that has weight."""
-    total, largest = data.odds[len(data.y)], np.int64(0)
+    total, largest = data.odds[len(data.y)], 0
     for k in range(len(data.y)):
         odds = data.odds[k]
         for i in range(len(total)):
             share = odds[i] / total[i]
             # Positive numbers are ordered as their bits are, and a maximum of integers vectorises.
-            largest = max(largest, np.float64(share * (1 - share) * (data.weights[i] > 0)).view(np.int64))
-    return 2 * np.int64(largest).view(np.float64)
+            largest = max(largest, bits_of(share * (1 - share) * (data.weights[i] > 0)))
+    return 2 * from_bits(largest)

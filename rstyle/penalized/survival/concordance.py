@@ -14,15 +14,15 @@ def concordance(
     A failing row is compared with every row then at risk that does not fail at the same time. A pair weighs the
     product of its rows' weights, and a tie in risk counts half. With no comparable pair the answer is NaN.
     """
-    from rstyle.penalized.survival.concordance_kernels import count_pairs
+    from rstyle.penalized.survival.concordance_kernels import Timeline, concordant_share
+    from rstyle.runtime.compilation import bound
 
     is_event = np.array(status, dtype=bool)
     start = np.full(len(stop), -np.inf) if start is None else np.array(start, dtype=float)
     stop, weights = np.array(stop, dtype=float), np.array(weights, dtype=float)
-    joining, leaving = np.lexsort((is_event, -stop)), np.argsort(-start)
-    shares = np.empty(risk.shape[1])
+    rows = Timeline(start, stop, is_event, weights, np.lexsort((is_event, -stop)), np.argsort(-start))
+    shares, ranks = np.empty(risk.shape[1]), np.empty(len(stop), np.int64)
     for j in range(len(shares)):
         column = np.array(risk[:, j], dtype=float)
-        concordant, total = count_pairs(column, np.argsort(column), start, stop, is_event, weights, joining, leaving)
-        shares[j] = concordant / total if total > 0 else np.nan
+        shares[j] = bound(concordant_share, rows, column, np.argsort(column), ranks, np.zeros(len(stop) + 1))()
     return shares

@@ -1,9 +1,11 @@
 """Counts concordant pairs in O(n log n), with the weights at risk held by rank in a Fenwick tree."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from rstyle.runtime.compilation import kernel
+from rstyle.penalized.solver.compilation import entry, inner
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -12,15 +14,26 @@ Integers = NDArray[np.int64]
 TIE = 1e-15
 
 
-@kernel
-def add_weight(tree: Floats, rank: int, weight: float) -> None:
+class Timeline(NamedTuple):
+    """The rows, and their orders as time runs backward."""
+
+    start: Floats
+    stop: Floats
+    is_event: NDArray[np.bool_]
+    weights: Floats
+    joining: Integers  # by falling stop, censored rows first
+    leaving: Integers  # by falling start
+
+
+@inner
+def _add_weight(tree: Floats, rank: int, weight: float) -> None:
     while rank < len(tree):
         tree[rank] += weight
         rank += rank & -rank
 
 
-@kernel
-def weight_up_to(tree: Floats, rank: int) -> float:
+@inner
+def _weight_up_to(tree: Floats, rank: int) -> float:
     total = 0.0
     while rank > 0:
         total += tree[rank]
@@ -28,45 +41,32 @@ def weight_up_to(tree: Floats, rank: int) -> float:
     return total
 
 
-@kernel
-def count_pairs(
-    risk: Floats,
-    by_risk: Integers,
-    start: Floats,
-    stop: Floats,
-    is_event: NDArray[np.bool_],
-    weights: Floats,
-    joining: Integers,
-    leaving: Integers,
-) -> tuple[float, float]:
-    """The weight of the concordant pairs, ties counted half, and that of all comparable pairs.
+@entry
+def concordant_share(rows: Timeline, risk: Floats, by_risk: Integers, ranks: Integers, tree: Floats) -> float:
+    """The weight of the concordant pairs, ties counted half, over that of all comparable pairs.
 
-    Time runs backward: `joining` orders the rows by falling `stop`, censored ones first, and `leaving` by falling
-    `start`.
+    `ranks` is scratch for each row, and `tree` holds one zero more than there are rows.
     """
-    n = len(risk)
-    ranks, rank = np.empty(n, np.int64), 0
+    n, rank = len(risk), 0
     for k in range(n):
         if k == 0 or risk[by_risk[k]] - risk[by_risk[k - 1]] > TIE * abs(risk[by_risk[k]]):
             rank += 1
         ranks[by_risk[k]] = rank
-    tree = np.zeros(rank + 1)
     concordant = total = at_risk = 0.0
     joined = left = 0
-    for k in range(n):
-        row = joining[k]
-        if not is_event[row]:
+    for row in rows.joining:
+        if not rows.is_event[row]:
             continue
-        while stop[joining[joined]] > stop[row] or not is_event[joining[joined]]:
-            other = joining[joined]
-            add_weight(tree, ranks[other], weights[other])
-            at_risk += weights[other]
+        while rows.stop[rows.joining[joined]] > rows.stop[row] or not rows.is_event[rows.joining[joined]]:
+            other = rows.joining[joined]
+            _add_weight(tree, ranks[other], rows.weights[other])
+            at_risk += rows.weights[other]
             joined += 1
-        while left < n and start[leaving[left]] >= stop[row]:
-            other = leaving[left]
-            add_weight(tree, ranks[other], -weights[other])
-            at_risk -= weights[other]
+        while left < n and rows.start[rows.leaving[left]] >= rows.stop[row]:
+            other = rows.leaving[left]
+            _add_weight(tree, ranks[other], -rows.weights[other])
+            at_risk -= rows.weights[other]
             left += 1
-        concordant += weights[row] * (weight_up_to(tree, ranks[row] - 1) + weight_up_to(tree, ranks[row])) / 2
-        total += weights[row] * at_risk
-    return concordant, total
+        concordant += rows.weights[row] * (_weight_up_to(tree, ranks[row] - 1) + _weight_up_to(tree, ranks[row])) / 2
+        total += rows.weights[row] * at_risk
+    return concordant / total if total > 0 else np.nan
