@@ -16,9 +16,17 @@ FAMILIES = {"gaussian": 9, "binomial": 6, "poisson": 3, "multinomial": 2, "mgaus
 AFFORDABLE = {"gaussian": 1, "binomial": 0.3, "poisson": 0.3, "multinomial": 0.05, "mgaussian": 0.15, "cox": 0.05}
 COLUMNS = {"normal": 10, "equicorrelated": 2, "dummies": 2, "interactions": 1, "sparse": 2, "sparse 0/1": 2}
 OPTIONS = {
-    **{"": 8, ", alpha=0.5": 2, ", alpha=0": 1, ", weights=w": 2, ", alpha=0.2, weights=w": 0.5, ", dfmax=20": 1},
-    **{", standardize=FALSE": 1, ", lower.limits=0": 0.5, ", nlambda=20": 1, ", lambda=grid": 1},
-    **{", penalty.factor=factors": 0.5},
+    "": 8,
+    ", alpha=0.5": 2,
+    ", alpha=0": 1,
+    ", weights=w": 2,
+    ", alpha=0.2, weights=w": 0.5,
+    ", dfmax=20": 1,
+    ", standardize=FALSE": 1,
+    ", lower.limits=0": 0.5,
+    ", nlambda=20": 1,
+    ", lambda=grid": 1,
+    ", penalty.factor=factors": 0.5,
 }
 REAL = {
     "gaussian": [("Hitters", "Salary"), ("Boston", "medv"), ("College", "Apps"), ("Credit", "Balance")],
