@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import TypeAlias
+from typing import NamedTuple
 
 from rstyle.base.search_path import attached_column
 from rstyle.errors import InputError
@@ -23,10 +23,20 @@ from rstyle.runtime.arguments import python_name
 from rstyle.runtime.callers import caller_frame
 
 ABSENT = object()
-Home: TypeAlias = tuple[str, int, int]
-"""One call of a function. Its frame is not held, since that would keep all its variables alive."""
 # These call rstyle for the user, as pool.submit(lm, ...) does, and their variables are not the user's.
-_GO_BETWEENS = frozenset({"concurrent", "threading", "multiprocessing", "joblib", "dask", "distributed"})
+_GO_BETWEENS = frozenset(
+    {"asyncio", "concurrent", "threading", "multiprocessing", "joblib", "dask", "distributed"}
+    | {"numpy", "pandas", "polars", "sklearn"}
+)
+
+
+class Home(NamedTuple):
+    """One call of a function. Its frame is not held, since that would keep all its variables alive."""
+
+    place: tuple[str, int, int]
+    """The function and the frame's address, which a later call may have too."""
+    arguments: tuple[int, ...]
+    """The addresses of its arguments, which tell such calls apart."""
 
 
 def _is_go_between(frame: FrameType) -> bool:
@@ -88,6 +98,12 @@ def _formula_words(code: CodeType) -> frozenset[str]:
 
 
 def _home_of(frame: FrameType) -> Home:
+    code = frame.f_code
+    arguments = map(frame.f_locals.get, code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+    return Home(_place_of(frame), tuple(map(id, arguments)))
+
+
+def _place_of(frame: FrameType) -> tuple[str, int, int]:
     return frame.f_code.co_qualname, frame.f_code.co_firstlineno, id(frame)
 
 
@@ -101,8 +117,11 @@ class Remembered:
     def present_value(self, name: str) -> object:
         """The variable as it is now if that function is still running, and otherwise as it was."""
         for frame in stack(caller_frame()):
-            if _home_of(frame) == self.home:
-                return next(filter(_is_data, _found_in(frame.f_locals, name)), self.value)
+            if _place_of(frame) == self.home.place:
+                present = next(filter(_is_data, _found_in(frame.f_locals, name)), self.value)
+                if present is self.value or _home_of(frame) == self.home:
+                    return present
+                raise _out_of_reach(name, f"has changed, and this may be another call of {frame.f_code.co_name}()")
         return self.value
 
 

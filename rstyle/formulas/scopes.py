@@ -171,10 +171,16 @@ class TrainingScope(Scope):
         return InputError(f"no {'variable' if self.table is None else 'column'} {name!r} {where}{hint}")
 
 
+class _RememberedTable(Remembered):
+    def __reduce__(self) -> tuple[type[Remembered], tuple[Captured, Home]]:
+        """A pickle of a fit's formula must not hold the columns that the fit left alone."""
+        return Remembered, (Captured(None, None, is_cut=True), self.home)
+
+
 def remembered_locals(variables: Mapping[str, object]) -> dict[str, object]:
     """Of a fit's variables, those of the function that made it, for its formula to carry."""
     return {
-        name: Remembered(kept.value, kept.home)
+        name: _RememberedTable(kept, kept.home) if isinstance(kept.value, Table) else Remembered(kept.value, kept.home)
         for name, kept in variables.items()
         if isinstance(kept, Captured) and kept.home is not None
     }

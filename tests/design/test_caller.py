@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -229,3 +230,26 @@ def test_the_variable_of_a_comprehension_is_found_or_refused(start):
     assert run("[next(lm(F, d) for _ in [0]) for POWER in [3]][0]") == 3
     with pytest.raises(InputError, match="let the formula carry it"):
         run("[lambda: lm(F, d) for POWER in [3]][0]()")
+
+
+def test_a_later_call_of_the_same_function_does_not_lend_its_variable():
+    def make_or_fit(POWER, made=None):
+        return formula(POWERS) if made is None else degree(lm(made, data("mtcars")))
+
+    # Which of the two happens depends on whether Python puts the second call where the first was.
+    with contextlib.suppress(InputError):
+        assert make_or_fit(5, make_or_fit(3)) == 3
+
+
+def test_the_variables_of_pandas_are_not_taken_for_the_callers():
+    with pytest.raises(InputError, match="no column 'target'"):
+        data("mtcars").pipe((lm, "data"), "mpg ~ I(hp * (target == 'data'))")
+
+
+def test_the_formula_of_a_fit_keeps_its_table_but_not_in_a_pickle():
+    def fitted(cars):
+        return lm("cars$mpg ~ cars$wt")
+
+    made = formula(fitted(data("mtcars").assign(id="a secret")))
+    assert degree(lm(made)) == 1
+    assert b"a secret" not in pickle.dumps(made)
