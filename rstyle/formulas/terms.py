@@ -8,16 +8,19 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from rstyle.formulas.algebra import dot_meaning, expand, refuse_long_sum
-from rstyle.formulas.code import Formula
+from rstyle.formulas.code import Expression, Formula
 from rstyle.syntax.deparsing import deparse, deparse_lines, operand_text
 from rstyle.syntax.dots import substitute, sum_of
 from rstyle.syntax.nodes import PYTHON_CALL, Node, names_in
 from rstyle.syntax.parsing import parse_formula
-from rstyle.values import Vector, character, integer
+from rstyle.values import RObject, Vector, character, integer, matrix_of
+from rstyle.values.printing import print_text
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Terms:
     """R's ``terms`` object. Terms are in R's order: by degree, then as written. Make one with `terms_of`."""
 
@@ -40,6 +43,9 @@ class Terms:
 
     def to_r_value(self) -> TermsFormula:
         return TermsFormula(self.formula)
+
+    def __repr__(self) -> str:
+        return repr(self.to_r_value())
 
     @cached_property
     def formula(self) -> str:
@@ -141,6 +147,43 @@ class Terms:
         return f"{deparse(self.expressions[0])} ~ {right}" if self.has_response else f"~{right}"
 
 
+class TermsFormula(Formula):
+    """A formula with the attributes of R's ``terms``."""
+
+    classes = ("terms", "formula")
+
+    @property
+    def attributes(self) -> dict[str, RObject]:
+        terms = terms_of(self)
+        offsets = {"offset": integer([place + 1 for place in terms.offset_positions])} if terms.offsets else {}
+        return {
+            "variables": Expression(f"list({', '.join(terms.variables)})"),
+            **offsets,
+            "factors": _factors(terms),
+            "term.labels": character(terms.labels),
+            "order": integer([len(term) for term in terms.members]),
+            "intercept": integer([terms.intercept]),
+            "response": integer([terms.has_response]),
+        }
+
+    def __repr__(self) -> str:
+        shown = (f'attr(,"{name}")\n{print_text(value)}' for name, value in self.attributes.items())
+        return "\n".join([super().__repr__(), *shown])
+
+
+def _factors(terms: Terms) -> Vector:
+    """For each variable of each term, 1 if it is coded by contrasts, and 2 if no earlier term has all the others."""
+    if not terms.members:
+        return integer([])
+    grid = np.zeros((len(terms.variables), len(terms.members)), np.int64)
+    for column, term in enumerate(terms.members):
+        for variable in term:
+            others = set(term) - {variable}
+            is_marginal = not others or any(map(others.issubset, terms.members[:column]))
+            grid[variable, column] = 1 if is_marginal else 2
+    return matrix_of(grid, terms.variables, terms.labels)
+
+
 def terms_of(formula: str, columns: Sequence[str] | None = None) -> Terms:
     """Expand a formula. A ``.`` stands for the `columns` that the response does not mention."""
     refuse_long_sum(formula)
@@ -169,19 +212,3 @@ def _terms_of(formula: str, columns: tuple[str, ...] | None) -> Terms:
 def formula_lines(formula: str, width: int = 60) -> list[str]:
     """R's ``deparse(formula, width.cutoff = width)``: lines as ``step`` and ``anova`` print a long formula."""
     return deparse_lines(parse_formula(formula).tree, width)
-
-
-class TermsFormula(Formula):
-    """A formula with the attributes that scripts read from R's ``terms``."""
-
-    classes = ("terms", "formula")
-
-    @property
-    def attributes(self) -> dict[str, Vector]:
-        terms = terms_of(self)
-        return {
-            "term.labels": character(terms.labels),
-            "order": integer([len(term) for term in terms.members]),
-            "intercept": integer([terms.intercept]),
-            "response": integer([terms.has_response]),
-        }

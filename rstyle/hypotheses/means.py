@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from rstyle.base.registry import RFunction
+from rstyle.base.sums import precise_mean
 from rstyle.errors import ArgumentError, InputError
 from rstyle.hypotheses.result import ALTERNATIVES, HypothesisTest, interval, named, tail_probability
 from rstyle.hypotheses.samples import DataName, complete_pairs, formula_variables, observed
@@ -91,7 +92,7 @@ def t_test(
 
     stderr, df = _standard_error(list(comparison.samples.values()), pooled)
     # R sums in extended precision, which can decide the last figure that is printed.
-    means = [float(sample.mean(dtype=np.longdouble)) for sample in comparison.samples.values()]
+    means = [precise_mean(sample) for sample in comparison.samples.values()]
     if stderr <= _ROUNDING * np.abs(means).max():
         raise InputError("data are essentially constant")
     difference = means[0] - sum(means[1:])

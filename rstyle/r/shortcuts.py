@@ -64,7 +64,7 @@ def _of_one_double(function: Callable[[float], float], least: float = -1e300, mo
 
 
 def _length(args: tuple[object, ...]) -> RObject:
-    is_plain = len(args) == 1 and type(x := args[0]) in (Vector, List, Matrix)
+    is_plain = len(args) == 1 and type(x := args[0]) in (Vector, List, Matrix) and not x.attributes  # type: ignore[attr-defined]
     return Integer(x.length) if is_plain else None  # type: ignore[attr-defined]
 
 

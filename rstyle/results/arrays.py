@@ -81,6 +81,15 @@ class RArray(Reportable, np.ndarray):
             return result
         return result.view(RArray) if self.dimnames is None else RArray.of(result, *self.dimnames)
 
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        if function is not np.where or len(args) != 3 or not _is_column(self):
+            return super().__array_function__(function, types, args, kwargs)
+        operands = [np.asarray(value) for value in args]
+        chosen = np.where(
+            *(value.reshape(self.shape) if value.shape == self.shape[:1] else value for value in operands)
+        )
+        return chosen.view(RArray)
+
     def to_r_value(self) -> Vector:
         names = [None if axis is None else r_names(axis, counts_rows=True) for axis in self.dimnames or ()]
         return r_cells(self).with_dim(self.shape, names or None)

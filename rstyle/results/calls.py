@@ -17,6 +17,7 @@ from rstyle.errors import FormulaError
 from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.layout import quoted
 from rstyle.rtext.numbers import as_character
+from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import unwrapped
 from rstyle.runtime.callers import caller_frame
 from rstyle.syntax.deparsing import deparse
@@ -67,14 +68,17 @@ class Call:
         # As plain strings, without the variables that a formula may carry.
         return Call(self.name, {key: str(text) for key, text in (self.arguments | texts).items() if text is not None})
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
+        """The echo, whatever the terminal can show."""
         pieces = [f"{_r_name(key)} = {_as_written(text)}" for key, text in self.arguments.items()]
         return _wrapped(f"{self.name}({', '.join(pieces)})")
 
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        return printable(self.text)
 
     def to_r_value(self) -> "CallCode":
-        code = CallCode(self)
+        code = CallCode(self.text)
         code.parts = {"": self.name} | {_r_name(key): text for key, text in self.arguments.items()}
         return code
 
@@ -88,13 +92,16 @@ class Code(Language):
     __slots__ = ()
 
     def __repr__(self) -> str:
-        return str(self)
+        return printable(str(self))
 
 
 class CallCode(Code):
     """A call as ``r`` gives it. As in R it is indexed as a list, of the function's name and then the arguments."""
 
     parts: dict[str, str]
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
     def as_list(self) -> List:
         return List(map(Code, self.parts.values()), self.parts)

@@ -60,12 +60,20 @@ class RVector(_Labelled, pd.Series):  # type: ignore[misc]
         if isinstance(key, Position | FromZero | Positions):
             places = positions(key, len(self), "the index")
             return self.iloc[places if isinstance(key, Positions) else places[0]]
+        if isinstance(key, np.ndarray | pd.Series) and key.dtype.kind in "iu" and self._counts_from_one():
+            # np.where and np.argsort give positions from 0, which would pass for these labels from 1.
+            raise InputError("write .iloc[i] for numpy's positions, which count from 0, or .loc[i] for numbers from 1")
         if isinstance(key, int | np.integer) and key not in self.index:
             if key < 1 and is_numbered(self.index):
                 raise InputError(f"these count from 1, as in R; for Python's position, write .iloc[{key}]")
             # pandas 2 would take it for a position from 0, which is one off for a line ported from R.
             raise KeyError(f"no label {key}; for a position use rows(x, i), which counts from 1 as R does, or .iloc")
         return super().__getitem__(as_label(key, self.index))  # type: ignore[call-overload]
+
+    def _counts_from_one(self) -> bool:
+        index = self.index
+        is_counted = isinstance(index, pd.RangeIndex) and index.start == index.step == 1
+        return is_numbered(index) or (isinstance(self, PlainVector) and is_counted)
 
     def argmin(self, *args: Any, **options: Any) -> Any:
         """The position from 0, marked so that it is not taken for a label or for one of R's positions."""

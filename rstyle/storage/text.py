@@ -17,7 +17,8 @@ class NewerFormat(InputError):
 
 
 def document_text(document: schema.Document) -> str:
-    fields = msgspec.to_builtins(document)
+    # The level that stands for missing values is a kind of string.
+    fields = msgspec.to_builtins(document, enc_hook=str)
     return _laid_out(fields | {"sha256": checksum(json.dumps(fields))}, "") + "\n"
 
 

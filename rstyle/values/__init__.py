@@ -5,7 +5,7 @@ the one way out: inside rstyle every value is a `Vector` (or None, a function, a
 receives one plain element as a scalar. Other packages import what they need from here.
 """
 
-from rstyle.values import brackets, printing, python_operators, reporting, scalars, to_python
+from rstyle.values import brackets, one_column, printing, python_operators, reporting, scalars, to_python
 from rstyle.values.coded import Coded, label_of, level_positions, relabelled
 from rstyle.values.coercion import (
     as_bool,
@@ -121,6 +121,7 @@ __all__ = [
     "nan_as_na",
     "null",
     "objects",
+    "one_column",
     "printing",
     "promote",
     "python_operators",

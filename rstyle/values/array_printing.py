@@ -112,7 +112,8 @@ def factor_lines(x: Factor, style: Style) -> list[str]:
     lines = plain_lines(x, style.unquoted()) if x.length else [f"{'ordered' if x.ordered else 'factor'}()"]
     if style.max_levels == 0:
         return lines
-    levels = ["<NA>" if level is None else quoted(level) if style.quote else escaped(level) for level in x.levels]
+    write = quoted if style.quote else escaped
+    levels = ["<NA>" if level is None else write(level) for level in x.coded().level_names()]
     joint = " < " if x.ordered else " "
     fitting = style.max_levels
     if fitting is None:

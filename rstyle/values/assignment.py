@@ -11,6 +11,7 @@ from rstyle.errors import InputError, warn
 from rstyle.values.coded import Coded, level_positions
 from rstyle.values.coercion import as_vector, describe, highest_type, promote, recycle
 from rstyle.values.dates import Timed
+from rstyle.values.deparsing import item_texts
 from rstyle.values.memory import require_memory
 from rstyle.values.missing import NA_REAL
 from rstyle.values.operators import text_as_dates
@@ -107,7 +108,7 @@ def put(x: Vector, found: Places, new: Vector) -> None:
 
 
 def _put_codes(x: Factor, found: Places, places: np.ndarray, new: Vector) -> None:
-    labelled, old_length = new.coded(), x.length
+    labelled, old_length = (item_texts(new) if new.type == "list" else new).coded(), x.length
     codes = labelled.spread(level_positions(labelled.levels, x.levels), -1)
     if (codes < 0).sum() > (labelled.codes < 0).sum():
         warn("invalid factor level, NA generated")

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
+from rstyle.runtime.arguments import FromZero
 from rstyle.values.coercion import as_float, as_vector
 from rstyle.values.frame_assignment import assign, assign2, assign_name
 from rstyle.values.from_python import as_value
 from rstyle.values.growing import place_of_name
-from rstyle.values.indexing import extract, extract2, take_rows
+from rstyle.values.indexing import extract, extract2, frame_cells, take_rows
 from rstyle.values.making import character, integer, sequence
 from rstyle.values.masks import Mask
 from rstyle.values.scalars import Double, Integer, Logical, Position, Text, refuse_integer_dtype
@@ -39,6 +40,10 @@ def subscripts_of(key: object) -> tuple[list[Subscript], bool | None]:
 def _subscript(part: object) -> Subscript:
     if isinstance(part, Empty):
         return part
+    if (type(part) is np.ndarray and part.dtype.kind in "iu" and not part.all()) or (
+        isinstance(part, FromZero) or (isinstance(part, np.integer) and part == 0)
+    ):
+        raise InputError("numpy's positions count from 0, and those of .r[...] from 1; add 1, or use plain brackets")
     if not isinstance(part, slice):
         return as_vector(as_value(part))
     if part.start is None and part.stop is None and part.step is None:
@@ -127,7 +132,11 @@ def read_plain(x: Vector, key: object) -> object:
         return simplify(x.data[place]) if x.type == "list" else _plain_element(x, place)
     if x.counts_from_one:
         return x.pick(np.atleast_1d(np.arange(x.length)[_for_numpy(key)]))  # type: ignore[call-overload]
-    return to_numpy(x)[_for_numpy(key)]  # type: ignore[call-overload]
+    part = to_numpy(x)[_for_numpy(key)]  # type: ignore[call-overload]
+    if isinstance(key, int | np.integer) and isinstance(part, np.ndarray):
+        # The row is a copy, so m[i][j] = 0 would silently change nothing.
+        part.flags.writeable = False
+    return part
 
 
 def _plain_element(x: Vector, place: int) -> object:
@@ -146,4 +155,16 @@ def write_plain(x: Vector, key: object, value: object) -> None:
         raise KeyError("a data frame's brackets assign to a column by name; for R's indexing write d.r[i, j] = ...")
     else:
         places = np.arange(1, x.length + 1).reshape(x.shape, order="F")[_for_numpy(key)]  # type: ignore[call-overload]
+        if np.ndim(places) and x.type != "list":
+            new = _broadcast(value, places.shape)
         (assign if np.ndim(places) else assign2)(x, [integer(places)], new)
+
+
+def _broadcast(value: object, shape: tuple[int, ...]) -> RObject:
+    """The cells that numpy would write to a block of that shape. R's recycling would run down the columns instead."""
+    given = np.shape(value)  # type: ignore[call-overload]
+    cells = as_vector(as_value(np.array(value) if isinstance(value, list | tuple) and len(given) > 1 else value))
+    cells = frame_cells(cells) if isinstance(cells, DataFrame) else cells
+    places = np.empty(shape, np.intp)
+    places[...] = np.arange(cells.length).reshape(given if given != (shape[0], 1) or len(shape) > 1 else -1, order="F")
+    return cells.pick(places.ravel("F"))

@@ -21,6 +21,15 @@ _SCIENTIFIC_WHOLE = re.compile(r"-?\d(\.\d+)?e\+[01]\d")
 T = TypeVar("T")
 
 
+class MissingLevel(str):
+    """The level that stands for missing values. It is "NA" in the names of coefficients, and NA to R's functions."""
+
+    __slots__ = ()
+
+
+MISSING_LEVEL = MissingLevel("NA")
+
+
 @dataclass(slots=True, eq=False)
 class Coded:
     """A vector of positions among `levels`, with -1 for NA. The levels of text are in no order, and may be unused."""
@@ -37,6 +46,14 @@ class Coded:
     @property
     def is_factor(self) -> bool:
         return self.kind in ("factor", "ordered")
+
+    @property
+    def has_missing_level(self) -> bool:
+        return self.is_factor and MissingLevel in map(type, self.levels)
+
+    def level_names(self) -> list[str | None]:
+        """R's ``levels``, with None for the one that stands for missing values."""
+        return [None if type(level) is MissingLevel else level for level in self.levels]
 
     def spread(self, per_level: Any, missing: Any) -> np.ndarray:
         """For each element, its level's entry in `per_level`, or `missing`."""

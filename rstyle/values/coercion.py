@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rstyle.errors import InputError, listing
+from rstyle.rtext.numbers import format_numbers
 from rstyle.values.coded import Coded
 from rstyle.values.dates import Dates, in_common_unit
 from rstyle.values.making import character, matrix_of
@@ -73,6 +74,16 @@ def as_text(x: Vector) -> Vector:
         strings[gaps & ~is_na_real(x.data)] = "NaN"
         return character(strings)
     return character(x.coded() if x.length else [])
+
+
+def formatted_column(column: Vector) -> Vector:
+    """A column in a matrix of text. Numbers are written as ``format`` writes them, all to one width."""
+    if column.type == "list":
+        return column
+    if column.type not in ("double", "integer") or not column.is_number or column.timed is not None:
+        return as_text(column)
+    texts = format_numbers(column.numbers(), scipen=100 if column.type == "integer" else 0)
+    return character(None if is_missing else text for text, is_missing in zip(texts, column.is_na(), strict=True))
 
 
 def concatenate(parts: Sequence[Vector]) -> Vector:

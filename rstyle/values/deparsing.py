@@ -7,6 +7,7 @@ import numpy as np
 from rstyle.rtext.identifiers import backticked
 from rstyle.rtext.layout import quoted
 from rstyle.values.coercion import as_text
+from rstyle.values.making import character
 from rstyle.values.vectors import Factor, RObject, Vector
 
 
@@ -26,6 +27,16 @@ def deparse(x: RObject, exact: bool = True) -> str:
     write = quoted if x.type == "character" else lambda text: text + suffix
     cells = ["NA" if text is None else write(text) for text in as_text(x).data]
     return cells[0] if x.length == 1 and x.names is None else f"c({_named(x, cells)})"
+
+
+def item_texts(x: Vector) -> Vector:
+    """R's ``as.character`` of a list: one string stays as it is, and any other item becomes R code."""
+    return character(
+        item.data[0]
+        if isinstance(item, Vector) and item.type == "character" and item.length == 1
+        else deparse(item, exact=False)
+        for item in x.data
+    )
 
 
 def _named(x: Vector, cells: list[str]) -> str:

@@ -43,6 +43,8 @@ def assign2(x: Vector, subscripts: Sequence[Subscript], value: RObject) -> None:
         if isinstance(value, Vector) and x.nrow and len(value) > x.nrow:
             raise InputError(f"replacement has {len(value)} rows, data has {x.nrow}")
         columns = single_place(subscripts[0], x.ncol, x.names)
+        if value is None and columns.reach() > x.ncol:
+            return
         _assign_block(x, ALL, columns, null() if value is None else List([value]))
 
 
@@ -100,13 +102,13 @@ def _columns_to_assign(frame: DataFrame, subscript: Subscript) -> Places:
 def _assign_block(frame: DataFrame, rows: Subscript, columns: Places, value: Vector) -> None:
     if columns.places.min(initial=0) < 0:
         raise InputError("missing values are not allowed in subscripted assignments of data frames")
+    new_columns = np.unique(columns.places[columns.places >= frame.ncol])
+    if columns.reach() > frame.ncol + len(new_columns):
+        raise InputError("new columns would leave holes after existing columns")
     if value.type == "NULL" and isinstance(rows, Empty):
         kept = np.setdiff1d(np.arange(frame.ncol), columns.places)
         frame.cells, frame.names = frame.data.take(kept), frame.names.take(kept)
         return
-    new_columns = np.unique(columns.places[columns.places >= frame.ncol])
-    if columns.reach() > frame.ncol + len(new_columns):
-        raise InputError("new columns would leave holes after existing columns")
     names = frame.names
     if len(new_columns):
         names = objects([*names, *(columns.new_names or [f"V{place + 1}" for place in new_columns])])

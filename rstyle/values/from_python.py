@@ -81,7 +81,8 @@ def _sparse(raw: sparray) -> Vector:
     """One of scipy's sparse matrices, as a "dgCMatrix". An R value holds its zeros too."""
     require_memory(16 * math.prod(raw.shape), "this sparse matrix as an R value", "; keep it in scipy's form")
     cells = Vector(nan_as_na(raw.astype(np.float64).toarray(order="F").ravel("F")), "double")
-    return cells.with_dim((*raw.shape, 1)[:2]).with_attributes({"class": character(["dgCMatrix"])})
+    names = getattr(raw, "columns", None)
+    return cells.with_dim((*raw.shape, 1)[:2], (None, names)).with_attributes({"class": character(["dgCMatrix"])})
 
 
 def _named(x: Vector, names: Names) -> Vector:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rstyle.errors import InputError, listing, suggestion
 from rstyle.rtext.identifiers import make_unique
-from rstyle.values.coercion import as_vector, concatenate, describe, promote
+from rstyle.values.coercion import as_vector, concatenate, describe, formatted_column, promote
 from rstyle.values.dates import Timed
 from rstyle.values.making import character
 from rstyle.values.strictness import IN_FORMULA, refuse_in_formula
@@ -48,6 +48,9 @@ def extract(x: Vector, subscripts: Sequence[Subscript], drop: bool | None = None
         return x
     if isinstance(x, DataFrame):
         return _frame_part(x, subscripts, drop)
+    if x.attributes and "Surv" in x.classes and (len(subscripts) == 1 or isinstance(subscripts[1], Empty)):
+        # An element of survival times is a whole row.
+        return _array_part(x, [subscripts[0], ALL], False).with_attributes(x.attributes)  # type: ignore[arg-type]
     if len(subscripts) == 1:
         return _elements(x, subscripts[0], drop)
     if not isinstance(x, Array) or len(subscripts) != len(x.dim):
@@ -151,7 +154,7 @@ def frame_cells(frame: DataFrame) -> Array:
     """A data frame's cells as one matrix, of text if any column is text or a factor."""
     columns = frame.column_values()
     if not all(part.is_number or part.type == "list" for part in columns):
-        columns = [part if part.type == "list" else character(part.coded()) for part in columns]
+        columns = list(map(formatted_column, columns))
     cells = concatenate(columns)
     return cells.with_dim((frame.nrow, cells.length // max(frame.nrow, 1)))
 

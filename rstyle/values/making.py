@@ -11,7 +11,7 @@ from rstyle.values.coded import Coded
 from rstyle.values.dates import Timed
 from rstyle.values.memory import require_memory
 from rstyle.values.missing import NA_REAL
-from rstyle.values.vectors import Factor, List, Matrix, SomeNames, Type, Vector, objects
+from rstyle.values.vectors import Factor, List, Matrix, Positions, SomeNames, Type, Vector, objects
 
 
 def double(numbers: ArrayLike, names: SomeNames = None) -> Vector:
@@ -28,6 +28,12 @@ def integer(numbers: ArrayLike, names: SomeNames = None) -> Vector:
     return Vector(cells, "integer", names)
 
 
+def as_positions(x: Vector) -> Vector:
+    """Plain integers, marked as counting from 1. Anything else stays as it is."""
+    is_plain = type(x) is Vector and x.type == "integer" and not x.attributes
+    return Positions(x.data, x.names) if is_plain and x.data.dtype.kind == "i" else x
+
+
 def logical(truth: ArrayLike, missing: np.ndarray | None = None, names: SomeNames = None) -> Vector:
     """Logicals, from booleans and a mask of those that are NA."""
     cells = np.asarray(truth, bool).ravel("F")
@@ -38,6 +44,8 @@ def logical(truth: ArrayLike, missing: np.ndarray | None = None, names: SomeName
 
 def character(strings: Iterable[str | None] | Coded, names: SomeNames = None) -> Vector:
     """Text, from strings with None for NA, or from the labels of anything coded."""
+    if isinstance(strings, Coded) and strings.has_missing_level:
+        return Vector(Factor(strings).strings(), "character", names)
     if isinstance(strings, Coded):
         return Vector(Coded(strings.codes, strings.levels, "text"), "character", names)
     return Vector(objects(strings), "character", names)

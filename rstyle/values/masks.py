@@ -8,6 +8,7 @@ from typing import SupportsIndex
 
 import numpy as np
 
+import rstyle.values as values
 from rstyle.values.protocols import Indexable, forward, prefix, reflected
 from rstyle.values.vectors import Vector
 
@@ -70,7 +71,16 @@ class Mask(Indexable, np.ndarray):
         return np.asarray(self)[key]  # type: ignore[call-overload]
 
     def __array_wrap__(self, array: np.ndarray, context: object = None, return_scalar: bool = False) -> np.ndarray:  # type: ignore[override]
+        if context is not None and values.one_column.is_column(self):
+            return values.one_column.ufunc_result(self.vector, np.asarray(array), context)  # type: ignore[arg-type, return-value]
         return array[()] if return_scalar else np.asarray(array)  # type: ignore[no-any-return]
+
+    def __array_function__(self, function: object, types: object, args: object, kwargs: object) -> object:
+        return values.one_column.call_numpy(function, args, kwargs)  # type: ignore[arg-type]
+
+    def astype(self, *args: object, **options: object) -> object:  # type: ignore[override]
+        owner = self.vector if values.one_column.is_column(self) else np.asarray(self)
+        return owner.astype(*args, **options)  # type: ignore[union-attr, operator, call-overload]
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
         return np.asarray(self).__reduce_ex__(protocol) if self.vector is None else (Mask.of, (self.vector,))

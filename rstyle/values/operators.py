@@ -11,6 +11,7 @@ from rstyle.rtext.collation import sort_levels
 from rstyle.values.coded import Coded, level_positions
 from rstyle.values.coercion import as_numbers, as_numeric_matrix, as_text, as_vector, concatenate, describe, recycle
 from rstyle.values.dates import Dates, Durations, in_common_unit, read_dates
+from rstyle.values.deparsing import item_texts
 from rstyle.values.making import double, logical, matrix_of, missing_values
 from rstyle.values.memory import require_memory
 from rstyle.values.missing import NA_REAL
@@ -25,6 +26,9 @@ def _power(base: np.ndarray, exponent: np.ndarray) -> np.ndarray:
     result = np.asarray(base ** exponent.item() if exponent.size == 1 else base**exponent)
     if exponent.size == 1 and exponent.item() % 1 == 0:
         return result
+    if (gaps := np.isnan(exponent)).any():
+        # Between NA and NaN, the exponent decides.
+        result = np.where(gaps & np.isnan(base), exponent, result)
     # Unlike C, R has no limit for a negative number to an infinite power, or for -Inf to a fraction.
     undefined = (base < 0) & (np.isinf(exponent) | (np.isinf(base) & (exponent % 1 > 0)))
     return np.where(undefined, np.nan, result) if undefined.any() else result
@@ -220,19 +224,21 @@ def numbers_beside(x: Vector, other: Vector) -> np.ndarray:
     return as_numbers(x)
 
 
-def _single_items(x: Vector) -> Vector:
-    """A list is compared by its items, if each is one value."""
+def _single_items(x: Vector, other: Vector) -> Vector:
+    """A list is compared by its items: as text beside text, and otherwise only if none has several values."""
     if x.type != "list":
         return x
-    if not all(isinstance(item, Vector) and item.length == 1 and item.type != "list" for item in x.data):
+    if is_labelled(other):
+        return item_texts(x)
+    if not all(isinstance(item, Vector) and item.length <= 1 for item in x.data):
         raise InputError("a list can be compared only if each of its items is a single value")
-    return concatenate(list(x.data))
+    return concatenate([item if item.length and item.type != "list" else missing_values("logical") for item in x.data])
 
 
 def _compare(operator: str, left: Vector, right: Vector, length: int) -> Vector:
     if not length:
         return logical([])
-    left, right = _single_items(left), _single_items(right)
+    left, right = _single_items(left, right), _single_items(right, left)
     left, right = text_as_dates(left, right), text_as_dates(right, left)
     if not (is_labelled(left) or is_labelled(right)):
         first, second = numbers_beside(left, right), numbers_beside(right, left)
@@ -259,7 +265,8 @@ def _order_of_labels(operator: str, left: Vector, right: Vector) -> tuple[str, .
     sides = [left.coded(), right.coded()]
     labels = tuple(dict.fromkeys(sides[0].levels + sides[1].levels))
     if operator in ("==", "!="):
-        are_factors = isinstance(left, Factor) and isinstance(right, Factor)
+        # R lets a single value on the left have any levels.
+        are_factors = isinstance(left, Factor) and isinstance(right, Factor) and left.length != 1
         if are_factors and set(sides[0].levels) != set(sides[1].levels) and not IN_FORMULA.get():
             raise InputError("level sets of factors are different")
         return labels
@@ -293,9 +300,15 @@ def _by_column(operator: str, left: Vector, right: Vector) -> Vector:
     assert isinstance(frame, DataFrame)
     pairs = zip(_columns_like(left, frame), _columns_like(right, frame), strict=True)
     results = [binary(operator, first, second) for first, second in pairs]
-    if operator in ARITHMETIC:
-        return DataFrame(results, frame.names, frame.row_names)
-    return _logical_matrix(results, frame)
+    lengths = set(map(len, results))
+    if lengths <= {frame.nrow}:
+        is_frame = operator in ARITHMETIC
+        return DataFrame(results, frame.names, frame.row_names) if is_frame else _logical_matrix(results, frame)
+    if operator not in ARITHMETIC and lengths == {0}:
+        return _logical_matrix([missing_values("logical", frame.nrow)] * frame.ncol, frame)
+    if operator not in ARITHMETIC or len(lengths) > 1 or not isinstance(frame.row_names, range):
+        raise InputError(f"the data frame has {frame.nrow} rows, but the results have {listing(sorted(lengths))}")
+    return DataFrame(results, frame.names)
 
 
 def _logical_matrix(results: list[Vector], frame: DataFrame) -> Vector:
@@ -312,9 +325,11 @@ def _columns_like(x: Vector, frame: DataFrame) -> list[Vector]:
         if x.length not in (1, frame.ncol):
             raise InputError(f"a list of {x.length} items cannot be paired with {frame.ncol} columns")
         return [as_vector(item) for item in recycle(x, frame.ncol).data]
-    if isinstance(x, Factor) or not x.length:
-        raise InputError(f"a data frame cannot be paired with {describe(x) if x.length else 'an empty vector'}")
-    if x.length in (1, frame.nrow):
+    if isinstance(x, Factor):
+        raise InputError("a data frame cannot be paired with a factor")
+    if x.length == frame.nrow == 1 and x.dim is not None:
+        return [x] * frame.ncol
+    if x.length in (0, 1, frame.nrow):
         return [x.bare()] * frame.ncol
     common_length(x.length, frame.nrow * frame.ncol, warns=False)
     places = np.arange(frame.nrow * frame.ncol).reshape(frame.ncol, frame.nrow) % x.length

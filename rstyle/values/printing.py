@@ -53,7 +53,8 @@ def print_lines(x: RObject, style: Style = _PLAIN, tag: str = "") -> list[str]:
         return frame_lines(x, style)
     if isinstance(x, Factor):
         *cells, levels = factor_lines(x, style)
-        return [*cells, *_attribute_lines(without_class(x, *x.classes), style.unquoted(), tag), levels]
+        others = without_class(x, *x.classes).with_attributes(x.contrast_attribute())
+        return [*cells, *_attribute_lines(others, style.unquoted(), tag), levels]
     if x.timed is not None:
         return time_lines(x, x.timed, style)
     is_list = x.type == "list" and len(x.dim or ()) < 2

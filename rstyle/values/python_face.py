@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import compress
 from typing import TYPE_CHECKING, ClassVar, cast
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import DTypeLike
 
 import rstyle.values as values
 from rstyle.rtext.reports import Part, Reportable
+from rstyle.runtime.arguments import FromZero
 from rstyle.values.protocols import Operators
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ _OF_NUMPY = frozenset(
     | {"item", "max", "mean", "min", "nonzero", "prod", "ravel", "reshape", "round", "squeeze", "sum"}
 )
 """The attributes of an array that an R value has too. They are numpy's, and give plain arrays."""
+_SUMMARIES = frozenset({"all", "any", "cumprod", "cumsum", "max", "mean", "min", "prod", "std", "sum", "var"})
 
 
 class NoSuchAttribute(AttributeError, TypeError):
@@ -70,9 +73,16 @@ class PythonFace(Operators, Reportable):
         self, array: np.ndarray, context: tuple[object, ...] | None = None, return_scalar: bool = False
     ) -> object:
         """numpy's functions give plain arrays, but ``np.exp`` keeps the names, since it makes tables of odds ratios."""
+        if context is not None and values.one_column.is_column(self._vector):
+            return values.one_column.ufunc_result(self._vector, array, context)
         if context is not None and context[0] is np.exp and array.shape == self.shape:
             return self._labelled_alike(array)
         return array[()] if return_scalar else array
+
+    def __array_function__(
+        self, function: object, types: object, args: tuple[object, ...], kwargs: dict[str, object]
+    ) -> object:
+        return values.one_column.call_numpy(function, args, kwargs)  # type: ignore[arg-type]
 
     def _labelled_alike(self, numbers: np.ndarray) -> Vector | np.ndarray:
         """The numbers under this value's names, if it has any."""
@@ -104,6 +114,17 @@ class PythonFace(Operators, Reportable):
         return values.to_python.to_list(self._vector)
 
     def __getattr__(self, name: str) -> object:
+        x = self._vector
+        if name in _SUMMARIES and isinstance(x, values.DataFrame):
+            # pandas would give one for each column, and numpy one for all.
+            raise NoSuchAttribute(
+                f"an R DataFrame has no {name}(); use r.sapply(d, ...), or convert it with .to_pandas()"
+            )
+        if name in ("argmin", "argmax") and self.ndim == 1:
+            return lambda *args, **options: FromZero(getattr(self.__array__(), name)(*args, **options))
+        if name in ("astype", "clip", "round") and values.one_column.is_column(x):
+            method = getattr(self.__array__(), name)
+            return lambda *args, **options: values.one_column.as_column(x, method(*args, **options))
         if name in ("std", "var"):
             # As in R and pandas, these divide by n - 1. np.std(x) still divides by n, since it passes its own ddof.
             return partial(getattr(self.__array__(), name), ddof=1)
@@ -119,7 +140,9 @@ class PythonFace(Operators, Reportable):
         x = self._vector
         if x.type == "list":
             return x.names is not None and item in x.names.tolist()
-        return item in self._vector.bare().tolist()
+        if isinstance(x, values.Factor) and isinstance(item, int | float):
+            item = values.label_of(item)
+        return item in x.bare().tolist()
 
     def __getitem__(self, key: object) -> object:
         return values.brackets.read_plain(self._vector, key)
@@ -150,7 +173,11 @@ class PythonFace(Operators, Reportable):
 
     def __getstate__(self) -> tuple[None, dict[str, object]]:
         slots = values.Vector.__slots__
-        return None, {name: getattr(self, name) for name in slots} | {"room": None}
+        cells = self._vector.cells
+        if isinstance(cells, values.Coded) and cells.kind == "text" and not (used := cells.used()).all():
+            # Text that was picked from a longer vector still has the labels of the rest, which must not be saved.
+            cells = values.character(cells.with_levels(tuple(compress(cells.levels, used)))).cells
+        return None, {name: getattr(self, name) for name in slots} | {"cells": cells, "room": None}
 
     def __repr__(self) -> str:
         return values.printing.print_text(self._vector)

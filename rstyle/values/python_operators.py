@@ -14,6 +14,7 @@ import pandas as pd
 from rstyle.values.coercion import as_vector
 from rstyle.values.from_python import as_value
 from rstyle.values.masks import Mask
+from rstyle.values.one_column import as_column, as_product, is_column
 from rstyle.values.operators import ARITHMETIC, COMPARISONS, binary, unary
 from rstyle.values.scalars import Double, Integer, Logical, Position, Text
 from rstyle.values.strictness import IN_FORMULA
@@ -112,7 +113,10 @@ def _beside_library(symbol: str, left: object, right: object) -> RObject:
     if is_table and symbol != "%*%" and shape == plain.shape[:1] != plain.shape[-1:]:  # type: ignore[attr-defined]
         # One value for each row runs down the rows, as in R. numpy would refuse it, or make an n by n table.
         theirs = np.asarray(theirs).reshape(-1, *[1] * (plain.ndim - 1))  # type: ignore[attr-defined]
-    return _OF_PYTHON[symbol](plain, theirs) if ours is left else _OF_PYTHON[symbol](theirs, plain)
+    result = _OF_PYTHON[symbol](plain, theirs) if ours is left else _OF_PYTHON[symbol](theirs, plain)
+    if symbol == "%*%":
+        return as_product(result)
+    return as_column(ours, result) if is_column(ours) else result
 
 
 def _compared_by_label(symbol: str, left: object, right: object) -> np.ndarray:

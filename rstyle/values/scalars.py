@@ -135,6 +135,11 @@ class Integer(_Number, int):  # type: ignore[misc]
     def __neg__(self) -> Integer:  # type: ignore[override]
         return Integer(-int(self))
 
+    def __xor__(self, other: int) -> int:
+        raise TypeError("in Python ^ is an exclusive or; for a power write **")
+
+    __rxor__ = __xor__
+
 
 class Text(Comparable, str):  # type: ignore[misc]
     """A string that is compared as R compares text."""

@@ -103,7 +103,7 @@ class Vector(PythonFace):
         if self.type == "character":
             return self.data
         labelled = self.coded()
-        return labelled.spread(objects(labelled.levels), None)
+        return labelled.spread(objects(labelled.level_names() if labelled.is_factor else labelled.levels), None)
 
     def coded(self) -> Coded:
         """An atomic vector as codes and distinct labels. Numbers give a factor, with its levels in numerical order."""
@@ -288,6 +288,11 @@ class Factor(Vector):
     def ordered(self) -> bool:
         return self.cells.kind == "ordered"
 
+    def contrast_attribute(self) -> dict[str, RObject]:
+        """R's attribute "contrasts", if any were set."""
+        choice = self.cells.contrast
+        return {} if choice is None else {"contrasts": choice.as_attribute(self.levels, self.ordered)}
+
     @property
     def data(self) -> np.ndarray:
         codes = self.coded().codes.astype(np.int64) + 1
@@ -319,6 +324,18 @@ class Matrix(Array):
     @property
     def ncol(self) -> int:
         return self.dim[1]
+
+
+class FactorMatrix(Factor, Matrix):
+    """A factor with two dimensions, as ``t`` makes of one."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, factor: Factor, shaped: Vector) -> FactorMatrix:
+        result = cls(factor.coded())
+        result.dim, result.dimnames = shaped.shape, shaped.dimnames
+        return result
 
 
 def _own_items(items: Iterable[RObject]) -> np.ndarray:

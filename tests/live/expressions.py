@@ -4,6 +4,7 @@
     python tests/live/expressions.py --record          record the sample that tests/values/test_expressions.py checks
 
 Each expression is written in both languages. They agree if the printout and the type are the same, or if both fail.
+A corrupt data frame from R, whose columns differ in length, counts as a failure.
 """
 
 import gzip
@@ -24,6 +25,7 @@ icuSetCollate(locale = "en_US")
 paths <- commandArgs(trailingOnly = TRUE)
 outcome <- function(code) tryCatch(suppressWarnings({
   x <- eval(parse(text = code), new.env())
+  if (is.data.frame(x) && any(vapply(x, NROW, 1) != nrow(x))) stop("corrupt")
   paste0(c(capture.output(print(x)), typeof(x)), "\\n", collapse = "")
 }), error = function(e) "error")
 jsonlite::write_json(lapply(jsonlite::read_json(paths[1]), outcome), paths[2], auto_unbox = TRUE)

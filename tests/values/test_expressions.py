@@ -32,9 +32,6 @@ def test_generated_expressions_agree_with_r():
     cases = json.loads(gzip.decompress(RECORDED.read_bytes()))
     assert len(cases) == 400
     expected = {in_r: answer for in_r, _, answer in cases}
-    # R compares text with the source code of a list's longer items. That is refused here.
-    (refused,) = (in_r for in_r in expected if in_r.startswith("(list(c(-1.5, 2.25, -1, 100000.0), matrix"))
-    expected[refused] = "error"
     assert {in_r: outcome(in_python) for in_r, in_python, _ in cases} == expected
 
 

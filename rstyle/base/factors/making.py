@@ -21,9 +21,11 @@ from rstyle.values import (
     Vector,
     as_int,
     as_str,
+    as_text,
     as_vector,
     character,
     integer,
+    is_na_real,
     level_positions,
     logical,
     missing_values,
@@ -31,7 +33,10 @@ from rstyle.values import (
     relabelled,
     require_memory,
 )
+from rstyle.values.coded import MISSING_LEVEL
+from rstyle.values.deparsing import item_texts
 from rstyle.values.operators import is_labelled
+from rstyle.values.strictness import IN_FORMULA
 
 LEVEL_FINDERS = frozenset(
     {"factor", "ordered", "as.factor", "as.ordered", "droplevels", "addNA", "relevel", "C", "interaction"}
@@ -39,7 +44,7 @@ LEVEL_FINDERS = frozenset(
 """These learn nothing but which values occur."""
 ONLY_NA = missing_values("logical")
 """What ``factor`` excludes by default."""
-_NA = "NA"
+_NA = MISSING_LEVEL
 _NA_CLASH = "a level is spelt 'NA', and missing values would be merged with it; rename that level"
 
 
@@ -49,6 +54,20 @@ def learnt_levels(learn: Learn, x: Coded, find: Callable[[], tuple[str, ...]]) -
     if unseen := x.outside(levels):
         raise InputError(f"the factor has new level {listing(unseen)}; it was fitted on {listing(levels)}")
     return x.with_levels(levels)
+
+
+def labelled(x: Vector) -> Coded:
+    """The values that are to become levels. As in R, NaN is one of them; in a formula it is missing, like NA."""
+    if IN_FORMULA.get():
+        return atomic(x).coded()
+    if x.type == "list" and not isinstance(x, DataFrame) and len((texts := item_texts(x).coded()).levels) < 2:
+        # R cannot sort a list's items, so it takes one only if they are all alike.
+        return texts
+    coded = atomic(x).coded()
+    has_gaps = x.type == "double" and x.timed is None and coded.codes.min(initial=0) < 0
+    if has_gaps and (is_nan := x.is_na() & ~is_na_real(x.data)).any():
+        return Coded(np.where(is_nan, len(coded.levels), coded.codes), (*coded.levels, "NaN"), coded.kind)
+    return coded
 
 
 def all_levels(x: Coded) -> tuple[str, ...]:
@@ -65,7 +84,7 @@ def make_factor(
     ordered: bool | None,
 ) -> Coded:
     """R's ``factor``. Without `levels`, `find` puts x over the levels that it uses."""
-    excluded = exclude.strings().tolist() if exclude.length else []
+    excluded = as_text(exclude).data.tolist() if exclude.length else []
     ordered = x.kind == "ordered" if ordered is None else ordered
     if x.kind == "logical" and levels is not None and _is_numeric(levels):
         x = replace(x, levels=("0", "1"), kind="factor")
@@ -134,9 +153,11 @@ def factor(
     if x is None:
         refuse_in_formula("factor() needs its argument 'x', which cannot be NULL")
         x = character([])
-    coded = atomic(x).coded()
+    coded = labelled(x)
     if not exclude.is_na().any():
         _refuse_other_na(learn, coded)
+    elif coded.has_missing_level and not IN_FORMULA.get():
+        coded = coded.with_levels(tuple(level for level in coded.levels if level != _NA))
     made = make_factor(
         coded, lambda value: learnt_levels(learn, value, value.used_levels), levels, labels, exclude, ordered
     )
@@ -152,7 +173,7 @@ def _ordered(
 
 @r_function("as.factor", reach="row", any_type=True)
 def as_factor(learn: Learn, x: Vector) -> Factor:
-    value = atomic(x).coded()
+    value = labelled(x)
     return Factor(learnt_levels(learn, value, lambda: all_levels(value)), x.names)
 
 
@@ -163,16 +184,18 @@ def _as_ordered(learn: Learn, x: Vector) -> Factor:
 
 @r_function("droplevels", reach="row")
 def _droplevels(learn: Learn, x: Vector, exclude: Vector = ONLY_NA) -> Vector:
+    if isinstance(x, Factor) and exclude is ONLY_NA and x.coded().has_missing_level:
+        return Factor(learnt_levels(learn, x.coded(), x.coded().used_levels), x.names)
     if not isinstance(x, DataFrame):
         return factor(learn, x, exclude=exclude)
     refuse_in_formula("a vector is needed here, not a data frame")
-    columns = (factor(learn, part, exclude=exclude) if isinstance(part, Factor) else part for part in x.column_values())
+    columns = (_droplevels(learn, part, exclude) if isinstance(part, Factor) else part for part in x.column_values())
     return DataFrame(columns, x.names, x.row_names)
 
 
 @r_function("addNA", reach="row", any_type=True)
 def _add_na(learn: Learn, x: Vector, ifany: bool = False) -> Factor:
-    given = atomic(x).coded()
+    given = labelled(x)
     value = _with_na_level(given)
     _refuse_other_na(learn, given)
     needed = not ifany or _spells_na(value)
@@ -204,7 +227,7 @@ def with_reference(x: Coded, ref: Vector) -> Coded:
 @r_function("levels", reach="summary")
 def _levels(x: Vector) -> RObject:
     if isinstance(x, Factor):
-        return character(x.levels)
+        return character(x.coded().level_names())
     refuse_in_formula("only a factor has levels; use factor(x)")
     return x.attributes.get("levels")
 

@@ -41,19 +41,21 @@ def as_table_class(x: Vector) -> Vector:
 def counted_levels(x: Vector, use_na: str, excluded: Vector | None = None) -> Coded:
     """The groups that a table counts, among which NaN and NA may have places of their own."""
     groups = as_groups(x)
+    if x.type == "double" and "NaN" in groups.levels:
+        groups = groups.with_levels(groups.levels[:-1])
     if excluded is not None:
         unwanted = set(excluded.strings().tolist())
         groups = groups.with_levels(tuple(level for level in groups.levels if level not in unwanted))
     if use_na == "no":
         return groups
-    codes, levels, gaps = groups.codes.astype(np.intp), list(groups.levels), x.is_na()
+    codes, levels, gaps = groups.codes.astype(np.intp), groups.level_names(), x.is_na()
     if x.type == "double" and (is_nan := gaps & ~is_na_real(x.data)).any():
         codes[is_nan], gaps = len(levels), gaps & ~is_nan
         levels.append("NaN")
     if (use_na == "always" or gaps.any()) and None not in levels:
         codes[gaps] = len(levels)
-        levels.append(None)  # type: ignore[arg-type]
-    return Coded(codes, tuple(levels), "factor")
+        levels.append(None)
+    return Coded(codes, tuple(levels), "factor")  # type: ignore[arg-type]
 
 
 @r_function("table")
@@ -83,7 +85,7 @@ def table(dots: Dots, *, exclude: RObject = _NOT_GIVEN, useNA: str | None = None
         titles = list(given)
     dim = [len(factor.levels) for factor in factors]
     counts = np.bincount(cell_codes(factors) + 1, minlength=math.prod(dim) + 1)[1:]
-    return as_table_class(integer(counts).with_dim(dim, [factor.levels for factor in factors], titles))
+    return as_table_class(integer(counts).with_dim(dim, [factor.level_names() for factor in factors], titles))
 
 
 @r_function("as.table")

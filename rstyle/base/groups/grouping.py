@@ -9,6 +9,7 @@ import numpy as np
 
 from rstyle.base.arguments import Dots
 from rstyle.base.factors.crossing import crossed_factors
+from rstyle.base.factors.making import labelled
 from rstyle.base.groups.group_summaries import Runs, plain_cells, summarise_runs
 from rstyle.base.registry import RFunction, r_function
 from rstyle.errors import InputError, warn
@@ -34,7 +35,7 @@ def as_groups(x: Vector, drop: bool = False) -> Coded:
     """R's ``as.factor``. With `drop`, a factor loses the levels that do not occur."""
     if x.type == "list":
         raise InputError(f"groups are given by a vector or a factor, not {describe(x)}")
-    coded = x.coded()
+    coded = labelled(x)
     return coded if isinstance(x, Factor) and not drop else coded.with_levels(coded.used_levels())
 
 
@@ -76,7 +77,7 @@ def split(x: Vector, f: Vector, drop: bool = False, sep: str = ".") -> List:
         warn("data length is not a multiple of split variable")
     members = Runs.of_codes(np.resize(groups.codes, count), len(groups.levels)).members()
     whole = x if x.dim is None else x.with_names(x.names)
-    return List((take_rows(whole, places) for places in members), groups.levels)
+    return List((take_rows(whole, places) for places in members), groups.level_names())
 
 
 @r_function("unsplit")
@@ -133,7 +134,7 @@ def tapply(
     if default is not None and cells.type != "list":
         assign(cells, [integer(np.flatnonzero(~filled) + 1)], default)
     titles = INDEX.names.tolist() if INDEX.type == "list" and INDEX.names is not None else None
-    return cells.with_dim(dim, [factor.levels for factor in factors], titles)
+    return cells.with_dim(dim, [factor.level_names() for factor in factors], titles)
 
 
 @r_function("stack")

@@ -11,6 +11,7 @@ from rstyle.errors import InputError
 from rstyle.values import (
     Array,
     DataFrame,
+    Factor,
     Matrix,
     Vector,
     as_numbers,
@@ -19,6 +20,7 @@ from rstyle.values import (
     matrix_of,
     require_memory,
 )
+from rstyle.values.vectors import FactorMatrix
 
 
 def _permuted(x: Array, axes: list[int]) -> Array:
@@ -40,10 +42,10 @@ def transpose(x: Vector) -> Array:
     if isinstance(x, DataFrame):
         x = as_matrix(x)
     if isinstance(x, Matrix):
-        return _permuted(x, [1, 0])
+        return _permuted(x.with_dim(x.dim, x.dimnames) if isinstance(x, Factor) else x, [1, 0])
     row = x.with_dim((1, x.length), (None, x.names), None if x.titles is None else ("", *x.titles))
     row.attributes = x.attributes
-    return row
+    return FactorMatrix.of(x, row) if isinstance(x, Factor) else row
 
 
 @r_function("aperm")

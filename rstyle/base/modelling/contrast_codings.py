@@ -9,7 +9,7 @@ import numpy as np
 
 from rstyle.base.modelling.polynomials import recurrence_of
 from rstyle.errors import InputError, listing, suggestion
-from rstyle.values import Matrix, as_numeric_matrix, as_value, as_vector, require_memory
+from rstyle.values import Matrix, Vector, as_numeric_matrix, as_value, as_vector, character, matrix_of, require_memory
 
 CONTRASTS = ("contr.treatment", "contr.SAS", "contr.sum", "contr.helmert", "contr.poly")
 _MOST_POLYNOMIAL_LEVELS = 95
@@ -22,6 +22,23 @@ class ContrastChoice:
     contrast: str | Matrix | None = None
     base: str | None = None
     how_many: int | None = None
+    is_function: bool = False
+    """Whether a function stood for the name. R then keeps its matrix."""
+
+    def as_matrix(self, levels: tuple[str, ...], ordered: bool) -> Matrix:
+        """R's ``contrasts`` of a factor with these levels."""
+        coding, described = resolve(self, levels, ordered)
+        if isinstance(self.contrast, Matrix):
+            return matrix_of(coding.dense(), levels, None if self.contrast.labels(1) is None else coding.labels)
+        return coding_matrix(coding, levels, str(described))
+
+    def as_attribute(self, levels: tuple[str, ...], ordered: bool) -> Vector:
+        """As R keeps it on the factor: a name where that says everything, and otherwise the matrix."""
+        if self.is_function or isinstance(self.contrast, Matrix) or (self.base, self.how_many) != (None, None):
+            return self.as_matrix(levels, ordered)
+        if self.contrast is not None:
+            return character([self.contrast])
+        return character(["contr.poly"], ["ordered"]) if ordered else character(["contr.treatment"], ["unordered"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +58,13 @@ class LevelCoding:
 
     def first(self, count: int) -> LevelCoding:
         return LevelCoding(self.labels[:count], matrix=self.dense()[:, :count])
+
+
+def coding_matrix(coding: LevelCoding, levels: tuple[str, ...], name: str | None) -> Matrix:
+    """As R shows it: polynomials have no row names, and sums and Helmert's no column names."""
+    rows = None if name == "contr.poly" else levels
+    columns = None if name in ("contr.sum", "contr.helmert") else coding.labels
+    return matrix_of(coding.dense().copy("F"), rows, columns)
 
 
 def dummies(levels: tuple[str, ...]) -> LevelCoding:

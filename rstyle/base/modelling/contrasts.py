@@ -12,7 +12,7 @@ from rstyle.base.factors.making import as_factor, level_labels
 from rstyle.base.modelling.contrast_codings import (
     CONTRASTS,
     ContrastChoice,
-    LevelCoding,
+    coding_matrix,
     contrast_name,
     named_contrast,
     resolve,
@@ -59,15 +59,8 @@ def _with_contrast(
     if base is not None and not 1 <= base <= len(value.levels):
         raise InputError(f"base must be a position from 1 to {len(value.levels)}, not {base}")
     reference = None if base is None else value.levels[base - 1]
-    choice = ContrastChoice(_contrast_of(contr, len(value.levels)), reference, how_many)
+    choice = ContrastChoice(_contrast_of(contr, len(value.levels)), reference, how_many, callable(contr))
     return Factor(replace(value, contrast=choice), object.names)
-
-
-def _as_matrix(coding: LevelCoding, levels: tuple[str, ...], name: str | None) -> Matrix:
-    """As R shows it: polynomials have no row names, and sums and Helmert's no column names."""
-    rows = None if name == "contr.poly" else levels
-    columns = None if name in ("contr.sum", "contr.helmert") else coding.labels
-    return matrix_of(coding.dense().copy("F"), rows, columns)
 
 
 def _enter_contrast(name: str) -> None:
@@ -82,7 +75,7 @@ def _enter_contrast(name: str) -> None:
             raise InputError("contr.poly() does not take contrasts = FALSE")
         if not contrasts:
             return matrix_of(np.eye(count), levels, levels)
-        return _as_matrix(named_contrast(name, levels, None if base is None else levels[base - 1]), levels, name)
+        return coding_matrix(named_contrast(name, levels, None if base is None else levels[base - 1]), levels, name)
 
 
 for _name in CONTRASTS:
@@ -101,11 +94,7 @@ def _with_levels_to_contrast(x: Vector) -> Coded:
 @r_function("contrasts")
 def _contrasts(x: Vector) -> Matrix:
     value = _with_levels_to_contrast(x)
-    choice = value.contrast or ContrastChoice()
-    coding, described = resolve(choice, value.levels, value.kind == "ordered")
-    if isinstance(choice.contrast, Matrix):
-        return matrix_of(coding.dense(), value.levels, None if choice.contrast.labels(1) is None else coding.labels)
-    return _as_matrix(coding, value.levels, str(described))
+    return (value.contrast or ContrastChoice()).as_matrix(value.levels, value.kind == "ordered")
 
 
 @r_function("contrasts<-")
@@ -116,7 +105,7 @@ def _set_contrasts(x: Vector, how_many: RObject = None, value: RObject = _ABSENT
     contrast = _contrast_of(value, len(coded.levels))
     if contrast is None:
         return Factor(replace(coded, contrast=None), x.names)
-    choice = ContrastChoice(contrast, how_many=None if how_many is None else as_int(how_many))
+    choice = ContrastChoice(contrast, None, None if how_many is None else as_int(how_many), callable(value))
     # A matrix that does not suit the levels is refused now, and not only at the next fit.
     resolve(choice, coded.levels, coded.kind == "ordered")
     return Factor(replace(coded, contrast=choice), x.names)

@@ -9,8 +9,12 @@ import numpy as np
 from rstyle.base.cellwise import atomic
 from rstyle.base.registry import Numbers, r_function
 from rstyle.errors import InputError, listing
+from rstyle.rtext.numbers import format_numbers
 from rstyle.runtime.arguments import match_option
 from rstyle.values import Factor, Matrix, Vector, character, matrix_of
+from rstyle.values.cells import Style
+from rstyle.values.printing import print_lines, printer, without_class
+from rstyle.values.strictness import IN_FORMULA
 
 LAYOUTS = (("time", "status"), ("start", "stop", "status"))
 STRATA_LEVELS = "strata.levels"
@@ -61,7 +65,25 @@ def _surv(
 ) -> Matrix:
     given = {"time": time, "time2": time2, "event": event}
     columns = survival_columns({name: part for name, part in given.items() if part is not None}, type, origin)
-    return matrix_of(np.array(list(columns.values())).T, None, columns)
+    times = matrix_of(np.array(list(columns.values())).T, None, columns)
+    return times if IN_FORMULA.get() else times.with_attributes({"class": character(["Surv"])})
+
+
+def survival_cells(columns: Mapping[str, np.ndarray]) -> list[str]:
+    """Each time as R writes it, with + where it is censored and ? where that is not known."""
+    marks = np.select([columns["status"] == 1, columns["status"] == 0], ["", "+"], "?")
+    if "time" in columns:
+        return [time + (mark or " ") for time, mark in zip(format_numbers(columns["time"]), marks, strict=True)]
+    parts = zip(format_numbers(columns["start"]), format_numbers(columns["stop"]), marks, strict=True)
+    return [f"({start},{stop}{mark}]" for start, stop, mark in parts]
+
+
+@printer("Surv")
+def _surv_lines(x: Vector, style: Style) -> list[str]:
+    names = x.labels(1) if isinstance(x, Matrix) else None
+    if not isinstance(x, Matrix) or names is None or tuple(names[names != "strata"]) not in LAYOUTS:
+        return print_lines(without_class(x, "Surv"), style)
+    return print_lines(character(survival_cells(dict(zip(names, x.grid().T, strict=True)))), style.unquoted())
 
 
 @r_function("stratifySurv", reach="row")
@@ -71,6 +93,5 @@ def _stratify_surv(y: Vector, strata: Vector) -> Matrix:
     if not isinstance(y, Matrix) or names is None or "status" not in names or len(numbers) != y.nrow:
         raise InputError("stratifySurv() needs a Surv(...) and a stratum for each of its rows")
     stratified = matrix_of(np.column_stack([y.grid(), numbers]), None, [*names, "strata"])
-    if levels is not None:
-        stratified.attributes = {STRATA_LEVELS: character(levels)}
-    return stratified
+    kept = {"class": y.attributes.get("class"), STRATA_LEVELS: None if levels is None else character(levels)}
+    return stratified.with_attributes(kept)

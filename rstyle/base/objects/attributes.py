@@ -47,7 +47,7 @@ def attributes_of(x: RObject) -> dict[str, RObject]:
     if not isinstance(x, Array) or len(x.dim) > 1:
         found["names"] = naming.names(x)
     if isinstance(x, Factor):
-        found["levels"] = character(x.levels)
+        found |= {"levels": character(x.coded().level_names()), "class": None} | x.contrast_attribute()
     if isinstance(x, Vector | Language):
         found |= getattr(x, "attributes", {})
     found["class"] = old_class(x)

@@ -11,7 +11,6 @@ from rstyle.base.factors.making import learnt_levels
 from rstyle.base.fitted_objects import is_fit, parts_of
 from rstyle.base.registry import r_function
 from rstyle.errors import InputError, listing, warn
-from rstyle.rtext.numbers import format_numbers
 from rstyle.syntax.deparsing import deparse as deparse_code
 from rstyle.syntax.parsing import parse_expression
 from rstyle.values import (
@@ -37,8 +36,8 @@ from rstyle.values import (
     logical,
     nan_as_na,
 )
-from rstyle.values.coercion import flat_names
-from rstyle.values.deparsing import deparse
+from rstyle.values.coercion import flat_names, formatted_column
+from rstyle.values.deparsing import item_texts
 from rstyle.values.operators import LARGEST_INTEGER
 from rstyle.values.strictness import IN_FORMULA
 
@@ -122,19 +121,12 @@ def as_character(x: RObject) -> Vector:
     if isinstance(x, Language):
         return character(_call_parts(x))
     x = as_vector(x)
-    return character(map(_item_text, x.data)) if x.type == "list" else as_text(x)
+    return item_texts(x) if x.type == "list" else as_text(x)
 
 
 def _call_parts(formula: Language) -> list[str]:
     call = parse_expression(str(formula))
     return [str(call.value), *(deparse_code(part, keep_integers=True) for part in call.children)]
-
-
-def _item_text(item: RObject) -> str | None:
-    """One string stays as it is, and any other item of a list becomes R code."""
-    if isinstance(item, Vector) and item.length == 1 and item.type != "list":
-        return item.data[0] if item.type == "character" else deparse(item.with_names(None), exact=False)
-    return deparse(item, exact=False)
 
 
 @r_function("as.list")
@@ -205,22 +197,12 @@ def _frame_matrix(frame: DataFrame, rownames_force: RObject) -> Matrix:
         return as_numeric_matrix(frame)
     names = [flat for name, part in zip(frame.names, columns, strict=True) for flat in flat_names(name, part)]
     if not all(part.type == "list" or (part.is_number and part.timed is None) for part in columns):
-        columns = list(map(_formatted, columns))
+        columns = list(map(formatted_column, columns))
     cells = concatenate(columns) if columns else logical([])
     keeps_rows = not isinstance(frame.row_names, range)
     if rownames_force is not None and not as_vector(rownames_force).is_na().any():
         keeps_rows = bool(rownames_force)
     return cells.with_dim((frame.nrow, len(names)), (frame.row_labels() if keeps_rows else None, names))  # type: ignore[return-value]
-
-
-def _formatted(column: Vector) -> Vector:
-    """A column in a matrix of text. Numbers are written as ``format`` writes them, all to one width."""
-    if column.type == "list":
-        return column
-    if column.type not in ("double", "integer") or not column.is_number or column.timed is not None:
-        return as_text(column)
-    texts = format_numbers(column.numbers(), scipen=100 if column.type == "integer" else 0)
-    return character(None if is_missing else text for text, is_missing in zip(texts, column.is_na(), strict=True))
 
 
 @r_function("data.matrix", reach="row")

@@ -48,7 +48,8 @@ def _count(number: int) -> Vector:
 
 @r_function("length", reach="summary")
 def _length(x: RObject) -> Vector:
-    return _count(length_of(x))
+    is_survival = isinstance(x, Vector) and x.attributes and "Surv" in x.classes
+    return _count(len(x) if is_survival else length_of(x))  # type: ignore[arg-type]
 
 
 @r_function("lengths", reach="row")

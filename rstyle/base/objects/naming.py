@@ -144,7 +144,11 @@ def set_dimnames(x: Vector, value: Vector | None) -> Vector:
     if spare < 0:
         raise InputError(f"length of 'dimnames' [{len(given)}] must match that of 'dims' [{len(x.dim)}]")
     titles = None if value is None or value.names is None else (*value.names, *[""] * spare)
-    return _relabelled(x, [*given, *[None] * spare], titles)
+    result = _relabelled(x, [*given, *[None] * spare], titles)
+    if given and result.dimnames is None:
+        # As in R, a list of NULLs is kept.
+        result.dimnames = (None,) * len(x.dim)
+    return result
 
 
 @r_function("colnames<-")

@@ -10,6 +10,7 @@ from rstyle.errors import InputError
 from rstyle.rng.sampling import sample_places
 from rstyle.rng.stream import current_stream
 from rstyle.values import DataFrame, Positions, Vector, extract, integer, logical, require_memory
+from rstyle.values.making import as_positions
 
 
 def _places(population: int, size: float | None, replace: bool, prob: np.ndarray | None) -> np.ndarray:
@@ -32,6 +33,9 @@ def _sample(x: Vector, size: float | None = None, replace: bool = False, prob: N
     if is_single_number and 1 <= (count := x.numbers().item()) < np.inf:
         return _sample_int(count, size, replace, prob)
     places = _places(x.length, size, replace, prob)
+    if x.type == "integer" and x.length and x.data[-1] == x.length and (np.diff(x.data) == 1).all():
+        # sample(1:n) is the other way to write sample(n).
+        x = as_positions(x)
     return extract(x, [integer(places + 1)]) if isinstance(x, DataFrame) or x.dim is not None else x.pick(places)
 
 

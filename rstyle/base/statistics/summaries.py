@@ -84,7 +84,7 @@ def _extremes(dots: Dots, name: str, na_rm: bool, finite: bool = False) -> Vecto
         if isinstance(value, Factor) and not value.ordered:
             as_numbers(value)
     parts = [_spread_out(value) for value in values]
-    x = parts[0].bare() if len(parts) == 1 else concatenate(parts)
+    x = parts[0].with_names(None) if len(parts) == 1 else concatenate(parts)
     x = integer(x.numbers()) if x.type in ("logical", "NULL") else x
     keys = as_numbers(x) if IN_FORMULA.get() else sort_keys(x)
     if (gaps := ~np.isfinite(keys) if finite else np.isnan(keys)).any():

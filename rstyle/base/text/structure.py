@@ -77,7 +77,8 @@ class _Outline:
 
     def factor(self, x: Factor) -> str:
         ends = np.cumsum([3 + len(level) for level in x.levels])
-        shown = [quoted(level) for level in x.levels[: int(np.sum(ends <= _ROOM_FOR_LEVELS)) + 1]]
+        fitting = x.coded().level_names()[: int(np.sum(ends <= _ROOM_FOR_LEVELS)) + 1]
+        shown = ["NA" if level is None else quoted(level) for level in fitting]
         levels = ("<" if x.ordered else ",").join(shown + [".."] * (len(shown) < len(x.levels)))
         kind = f"{'Ord.factor' if x.ordered else 'Factor'} w/ {len(x.levels)} level{'s' * (len(x.levels) != 1)}"
         return f" {kind}{' ' * bool(levels)}{levels}: {self.numbers(integer(x.data), self.count(2.5))}"
@@ -155,6 +156,8 @@ def _attributes(x: Vector) -> dict[str, RObject]:
         found["names"] = character(x.names)
     if x.timed is not None and not isinstance(x.timed, Dates):
         found["units"] = character([unit_name(x.timed)])
+    if isinstance(x, Factor):
+        found |= x.contrast_attribute()
     shows_class = x.type == "list" and not isinstance(x, DataFrame)
     return found | {name: value for name, value in x.attributes.items() if name != "class" or shows_class}
 

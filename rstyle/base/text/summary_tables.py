@@ -10,6 +10,7 @@ import numpy as np
 from rstyle.base.arguments import Dots
 from rstyle.base.fits import as_fit
 from rstyle.base.registry import r_function
+from rstyle.base.sums import precise_mean
 from rstyle.base.text.tabular import matrix_columns
 from rstyle.errors import InputError
 from rstyle.rtext.layout import display_width, justify, widest
@@ -38,6 +39,7 @@ from rstyle.values import (
 )
 from rstyle.values.array_printing import plain_lines, table_lines
 from rstyle.values.cells import Style, date_cells, formatted_cells, number_cells, time_class, unit_name
+from rstyle.values.coded import MissingLevel
 from rstyle.values.dates import Dates
 from rstyle.values.printing import printer
 
@@ -90,7 +92,10 @@ def _of_vector(x: Vector, digits: int | None, most: int) -> Vector:
     missing = {_MISSING: int(gaps.sum())} if gaps.any() else {}
     if isinstance(x, Factor):
         counts = _level_counts(x, most - len(missing)) + list(missing.items())
-        return integer(np.array([count for _, count in counts], int), [level for level, _ in counts])
+        return integer(
+            np.array([count for _, count in counts], int),
+            [None if type(level) is MissingLevel else level for level, _ in counts],
+        )
     if x.type == "logical":
         true = int(np.sum(x.data == 1))
         found = {"FALSE": int(np.sum(~gaps)) - true, "TRUE": true} | missing
@@ -115,7 +120,7 @@ def _statistics(numbers: np.ndarray) -> np.ndarray:
     ordered = np.sort(numbers)
     below, above, share = ordered[np.floor(places).astype(int)], ordered[np.ceil(places).astype(int)], places % 1
     quartiles = np.where(below == above, below, (1 - share) * below + share * above)
-    return np.insert(quartiles, 3, numbers.mean(dtype=np.longdouble))
+    return np.insert(quartiles, 3, precise_mean(numbers))
 
 
 def _level_counts(x: Factor, most: int) -> list[tuple[str, int]]:

@@ -27,6 +27,7 @@ from rstyle.values import (
     require_memory,
     take_rows,
 )
+from rstyle.values.making import as_positions
 from rstyle.values.operators import is_labelled, numbers_beside, text_as_dates
 from rstyle.values.strictness import IN_FORMULA
 
@@ -73,7 +74,9 @@ def _as_atoms(x: Vector) -> Vector:
 @r_function("match", reach="row")
 def _match(x: Vector, table: Vector, nomatch: Numbers | None = None) -> Vector:
     places = matches(x, table) + 1
-    return integer(places if places.all() else np.where(places, places, NA_REAL if nomatch is None else nomatch[:1]))
+    if places.all():
+        return Positions(places)
+    return integer(np.where(places, places, NA_REAL if nomatch is None else nomatch[:1]))
 
 
 @r_function("%in%", "is_in", reach="row", mask=True)
@@ -148,7 +151,8 @@ def _as_sets(x: Vector, y: Vector) -> tuple[Vector, Vector]:
 @r_function("setdiff", reach="summary")
 def _setdiff(x: Vector, y: Vector) -> Vector:
     x, y = _as_sets(x, y)
-    return unique(x.pick(np.flatnonzero(matches(x, y) < 0)))
+    rest = unique(x.pick(np.flatnonzero(matches(x, y) < 0)))
+    return as_positions(rest) if y.counts_from_one else rest
 
 
 @r_function("intersect", reach="summary")

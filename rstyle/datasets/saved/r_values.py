@@ -15,6 +15,7 @@ from rstyle.datasets.saved.tree import NA_INTEGER, Container, RObject, Vector
 from rstyle.datasets.saved.vectors import clock_times_of, factor_codes, flat_values, numbers_of, shape_of
 from rstyle.errors import InputError, listing, warn
 from rstyle.values import NA_REAL, Coded, is_na_real, nan_as_na
+from rstyle.values.coded import MISSING_LEVEL
 from rstyle.values.dates import DAY, SECOND, Dates, Durations
 
 _TYPES: dict[str, values.Type] = {
@@ -108,8 +109,10 @@ def _factor(source: Vector, is_ordered: bool) -> values.Factor:
     levels = [] if stored is None else stored.tolist()
     if None in levels and "NA" in levels:
         raise InputError("a factor has both NA and 'NA' among its levels")
-    # A level that is NA is not a missing value: a fit keeps its rows, and names its coefficient as if it were "NA".
-    coded = values.relabelled(factor_codes(source, len(levels)), ["NA" if level is None else level for level in levels])
+    # A level that is NA is no missing value: a fit keeps its rows, and names its coefficient as if it were "NA".
+    coded = values.relabelled(
+        factor_codes(source, len(levels)), [MISSING_LEVEL if level is None else level for level in levels]
+    )
     contrast = _contrast(source.attributes.get("contrasts"), coded.levels)
     return values.Factor(Coded(coded.codes, coded.levels, "ordered" if is_ordered else "factor", contrast))
 

@@ -6,10 +6,15 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from rstyle.base.modelling.survival_times import LAYOUTS, event_status, stratum_numbers, survival_columns
+from rstyle.base.modelling.survival_times import (
+    LAYOUTS,
+    event_status,
+    stratum_numbers,
+    survival_cells,
+    survival_columns,
+)
 from rstyle.errors import ArgumentError, InputError
 from rstyle.rtext.layout import vector_text
-from rstyle.rtext.numbers import format_numbers
 from rstyle.runtime.arguments import public, real_number
 from rstyle.values import as_value, as_vector
 from rstyle.values.labels import common_labels, labels_of
@@ -32,12 +37,7 @@ class SurvivalFrame(pd.DataFrame):
     def __repr__(self) -> str:
         if tuple(name for name in self.columns if name != "strata") not in LAYOUTS:
             return repr(pd.DataFrame(self))
-        marks = np.select([self["status"] == 1, self["status"] == 0], ["", "+"], "?")
-        if "time" in self:
-            cells = [time + (mark or " ") for time, mark in zip(format_numbers(self["time"]), marks, strict=True)]
-        else:
-            parts = zip(format_numbers(self["start"]), format_numbers(self["stop"]), marks, strict=True)
-            cells = [f"({start},{stop}{mark}]" for start, stop, mark in parts]
+        cells = survival_cells({name: self[name].to_numpy() for name in self.columns})
         return vector_text(cells, quote=False)
 
 
