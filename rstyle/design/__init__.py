@@ -2,14 +2,14 @@
 
 A formula goes through named stages, each in its own module:
 
-1. `syntax` parses the text, and `algebra` expands it into `Terms`.
-2. `frames` evaluates the variables on all rows, with `evaluation` and the R functions of `functions`.
-3. `selection` drops rows: the subset, then the incomplete ones.
-4. `coding` learns the levels, and lays out the columns of each term.
-5. `formula_design` freezes what was learnt; new data is encoded by replaying it.
-6. `filling` writes the matrix, dense or sparse.
+1. The package `syntax` parses the text, and `formulas` expands it into `Terms`.
+2. `frames` evaluates the variables on all the rows.
+3. `selection` drops the rows outside the subset, and then the incomplete ones.
+4. `coding` learns the factors' levels, and lays out the columns of each term.
+5. `formula_design` freezes what was learnt, so that new data can be encoded in the same way.
+6. `filling` writes the matrix, which is dense or sparse.
 
-`building.build_model` runs them in that order, and `matrix_input.matrix_model` is its counterpart for (x, y).
+`building.build_model` runs the stages in that order. For (x, y), its counterpart is `matrix_input.matrix_model`.
 """
 
 from rstyle.design.base import Design, NewRows

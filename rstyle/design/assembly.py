@@ -1,60 +1,28 @@
-"""Running the stages: evaluate the variables, drop rows, learn levels, freeze the design, fill the matrix."""
+"""From an evaluated frame to a model: learning its design, filling its matrix and gathering its response."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
-from rstyle.design.coding import FactorShape, Run, lay_out, learn_shapes, refuse_spoilt_numbers
+from rstyle.design.coding import FactorShape, Run, lay_out, learn_shapes, refuse_numbers_as_text
 from rstyle.design.filling import borrow_dense
 from rstyle.design.formula_design import FormulaDesign, total_offset
-from rstyle.design.frames import OFFSET, WEIGHTS, Frame, evaluate_frame
+from rstyle.design.frames import OFFSET, WEIGHTS, Frame
 from rstyle.design.inputs.arguments import as_response, check_weights
+from rstyle.design.lazy_matrix import MOST_EAGER_CELLS
 from rstyle.design.model_data import InMatrix, ModelData
-from rstyle.design.selection import read_na_action
-from rstyle.design.unfilled import WORTH_DEFERRING
 from rstyle.errors import InputError, warn
 from rstyle.formulas.scopes import Captured
+from rstyle.runtime.argument_types import ContrastsLike, OffsetLike
 from rstyle.values import Matrix, Vector
 from rstyle.values.coded import Coded
 from rstyle.values.columns import (
+    Column,
     copied,
     numbers_of,
     take,
 )
 from rstyle.values.variables import Variables, outside
-
-
-def model_in_memory(
-    formula: str,
-    data: Any = None,
-    *,
-    subset: Any = None,
-    weights: Any = None,
-    offset: Any = None,
-    na_action: Any = "na.omit",
-    contrasts: Mapping[str, Any] | None = None,
-    drop_unused_levels: bool = True,
-    variables: Mapping[str, Any] | None = None,
-    sparse: bool = False,
-    borrow: bool = False,
-) -> ModelData:
-    """`build_model` for data that is in memory."""
-    action = read_na_action(na_action)
-    frame = evaluate_frame(
-        formula,
-        data,
-        subset=subset,
-        weights=weights,
-        offset=offset,
-        na_action="na.fail" if action == "na.pass" else action,
-        variables=variables,
-        fitted=True,
-    )
-    design = freeze(frame, contrasts, drop_unused_levels, offset, sparse)
-    return assemble(frame, design, drop_unused_levels, pads=action == "na.exclude", borrow=borrow)
 
 
 def assemble(
@@ -64,36 +32,44 @@ def assemble(
     terms, rows, n = frame.terms, frame.selection.kept, frame.selection.count
     _refuse_infinite(frame)
     if terms.has_response:
-        refuse_spoilt_numbers(frame.values[0], frame.names[0], is_response=True)
+        refuse_numbers_as_text(frame.values[0], frame.names[0], is_response=True)
     values = over_learnt_levels(frame, design)
-    if borrow and not design.sparse and n * len(design.column_names) > WORTH_DEFERRING:
+    if borrow and not design.sparse and n * len(design.column_names) > MOST_EAGER_CELLS:
         x = borrow_dense(design.layout, values, rows, n)
     else:
         x = design.fill(values, rows, n, complete=True)
-    kept = _kept_values(frame, design)
-    offsets = [take(frame.values[i], rows) for i in terms.offset_positions] + ([kept[OFFSET]] if OFFSET in kept else [])
+    evaluated = _kept_values(frame, design)
+    kept = {name: value for name, value in evaluated.items() if not isinstance(value, InMatrix)}
+    offsets = [take(frame.values[i], rows) for i in terms.offset_positions]
+    if OFFSET in kept:
+        offsets.append(kept[OFFSET])
+    response = as_response(kept[frame.names[0]], drop_unused_levels) if terms.has_response else None
     return ModelData(
         design=design,
-        x=x,
-        response=as_response(kept[frame.names[0]], drop_unused_levels) if terms.has_response else None,
+        stored_x=x,
+        response=response,
         response_name=frame.names[0] if terms.has_response else "",
-        weights=check_weights(kept[WEIGHTS].astype(np.float64)) if WEIGHTS in kept else None,
+        weights=check_weights(np.array(kept[WEIGHTS], np.float64)) if WEIGHTS in kept else None,
         offset=total_offset(offsets, n),
         selection=frame.selection,
         pads=pads,
-        evaluated=kept,
+        evaluated=evaluated,
         source=frame.scope.table,
     )
 
 
-def freeze(frame: Frame, contrasts: Any, drop_unused_levels: bool, offset: Any, sparse: bool) -> FormulaDesign:
+def freeze(
+    frame: Frame, contrasts: ContrastsLike | None, drop_unused_levels: bool, offset: OffsetLike | None, sparse: bool
+) -> FormulaDesign:
     """Learn the levels from the kept rows, lay out the columns, and record all that new data will need."""
     terms = frame.terms
     if terms.response_dropped:
         warn("the response appeared on the right-hand side and was dropped")
     shapes = learn_shapes(terms, frame.values, frame.selection.kept, contrasts, drop_unused_levels)
-    response: Any = frame.values[0] if terms.has_response else None
-    drops_levels = drop_unused_levels and isinstance(response, Coded) and response.is_factor
+    response = frame.values[0] if terms.has_response else None
+    response_levels = None
+    if drop_unused_levels and isinstance(response, Coded) and response.is_factor:
+        response_levels = take(response, frame.selection.kept).used_levels()
     return FormulaDesign(
         terms=terms,
         shapes=shapes,
@@ -106,22 +82,24 @@ def freeze(frame: Frame, contrasts: Any, drop_unused_levels: bool, offset: Any, 
         needs_offset=offset is not None and not isinstance(offset, str),
         sparse=sparse,
         kept_rows=frame.selection.kept,
-        response_levels=take(response, frame.selection.kept).used_levels() if drops_levels else None,
+        response_levels=response_levels,
     )
 
 
 def over_learnt_levels(frame: Frame, design: FormulaDesign) -> Variables:
+    """The frame's values, with each factor recoded to the levels of the design."""
     factors = {i: shape for i, shape in design.shapes.items() if isinstance(shape, FactorShape)}
     return frame.values.changed({i: frame.values[i].with_levels(shape.levels) for i, shape in factors.items()})
 
 
 def _refuse_infinite(frame: Frame) -> None:
     terms = frame.terms
-    for i in frame.suspects:
+    for i in frame.not_finite:
         if isinstance(frame.values[i], Coded):
             continue
         infinite = np.nonzero(np.isinf(numbers_of(take(frame.values[i], frame.selection.kept))))[0]
-        if len(infinite) and (i not in terms.unused or i < terms.has_response):
+        is_response = terms.has_response and i == 0
+        if len(infinite) and (is_response or i not in terms.unused):
             label = frame.selection.kept_labels[infinite[0]]
             raise InputError(
                 f"{frame.names[i]!r} has an infinite value, first in row {str(label)!r}; "
@@ -129,20 +107,21 @@ def _refuse_infinite(frame: Frame) -> None:
             )
 
 
-def _kept_values(frame: Frame, design: FormulaDesign) -> dict[str, Any]:
+def _kept_values(frame: Frame, design: FormulaDesign) -> dict[str, Column | InMatrix]:
     """The frame's columns on the kept rows, safe from later edits. One that is a column of x is not stored twice."""
     runs = [step for step in design.layout.steps if isinstance(step, Run) and not (step.multipliers or design.sparse)]
-    kept: dict[int, Any] = {
+    kept: dict[int, Column | InMatrix] = {
         run.variables.start: InMatrix(frame.names[run.variables.start : run.variables.stop], run.start) for run in runs
     }
+    in_matrix = sorted((run.variables for run in runs), key=lambda span: span.start)
     rows = frame.selection.kept
-    captured = [kept.value for kept in design.variables.values() if isinstance(kept, Captured)]
-    ours = {id(value.storage) for value in captured if isinstance(value, Vector)}
-    for i in outside(sorted((run.variables for run in runs), key=lambda span: span.start), len(frame.names)):
+    captured = [variable.value for variable in design.variables.values() if isinstance(variable, Captured)]
+    already_copied = {id(value.storage) for value in captured if isinstance(value, Vector)}
+    for i in outside(in_matrix, len(frame.names)):
         value = frame.values[i]
-        kept[i] = (
-            take(value, rows)
-            if rows is not None or id(value.storage if isinstance(value, Matrix) else value) in ours
-            else copied(value)
-        )
+        storage = value.storage if isinstance(value, Matrix) else value
+        if rows is None and id(storage) not in already_copied:
+            kept[i] = copied(value)
+        else:
+            kept[i] = take(value, rows)
     return {frame.names[i]: kept[i] for i in sorted(kept)}

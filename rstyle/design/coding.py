@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rstyle.base.modelling.contrast_codings import ContrastChoice, LevelCoding, dummies, read_choice, resolve
-from rstyle.design.inputs.numbers_as_text import spoilt_numbers
+from rstyle.design.inputs.numbers_as_text import sign_of_numbers
 from rstyle.errors import ArgumentError, InputError, listing, suggestion, warn
 from rstyle.formulas.terms import Terms
+from rstyle.runtime.argument_types import ContrastsLike
 from rstyle.values import Matrix
 from rstyle.values.coded import Coded
 from rstyle.values.columns import (
@@ -27,36 +28,44 @@ from rstyle.values.memory import LABEL_BYTES, require_memory
 from rstyle.values.variables import Variables
 
 _MOST_REMEMBERED = 100
-"""The most levels, or columns, of what is kept for the next fit of a loop."""
+"""A loop of fits reuses its codings and layouts from a cache, if they have no more levels or terms than this."""
 
 
 @dataclass(frozen=True, eq=False)
 class FactorShape:
+    """What training learnt of a factor: its levels, and the columns that code them."""
+
     levels: tuple[str, ...]
     is_logical: bool
     contrast: LevelCoding
-    description: Any
+    description: str | np.ndarray
     """The contrast's name or matrix."""
 
 
 @dataclass(frozen=True)
 class MatrixShape:
+    """What training learnt of a matrix: the suffix of each column's name, and the columns' own names if any."""
+
     labels: tuple[str, ...]
     names: tuple[str, ...] | None
 
 
 Shapes = Mapping[int, FactorShape | MatrixShape]
-"""By position among the variables; a numeric vector has no entry."""
+"""The shape of each factor and matrix, by its position among the variables. A numeric vector has no entry."""
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Neighbouring terms that are neighbouring numeric vectors, to be copied as a block."""
+    """Consecutive terms that are consecutive numeric variables, as in ``a + b + c``. They are copied as one block."""
 
     start: int
     variables: range
     multipliers: tuple[int, ...] = ()
-    """In a dense matrix, numeric vectors that all the terms share, as ``a`` in ``a:b + a:c``."""
+    """The numeric variables that multiply all the terms, as ``a`` does in ``a:b + a:c``. Only dense matrices use it."""
+
+
+TermParts = tuple[tuple[int, LevelCoding | None], ...]
+"""The position of each of a term's variables, with its coding if it is a factor."""
 
 
 class Product(NamedTuple):
@@ -64,18 +73,20 @@ class Product(NamedTuple):
 
     start: int
     width: int
-    parts: tuple[tuple[int, LevelCoding | None], ...]
+    parts: TermParts
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """The steps that fill a model matrix, with each column's name and the number of its term."""
+
     steps: tuple[Run | Product, ...]
     names: tuple[str, ...]
     assign: np.ndarray
 
 
 def learn_shapes(
-    terms: Terms, values: Variables, rows: np.ndarray | None, contrasts: Any, drop_unused_levels: bool
+    terms: Terms, values: Variables, rows: np.ndarray | None, contrasts: ContrastsLike | None, drop_unused_levels: bool
 ) -> Shapes:
     """The levels and contrasts of the factors, from the kept rows, and the columns of the matrices."""
     shaped = sorted(values.shaped().keys() & terms.predictors)
@@ -100,11 +111,11 @@ def _factor_shape(levels: tuple[str, ...], kind: str, choice: ContrastChoice | N
     return FactorShape(levels, kind == "logical", *resolve(choice or ContrastChoice(), levels, kind == "ordered"))
 
 
-# Equal factors then have the very same shape, by which `lay_out` knows them again.
+# The cache gives equal factors the same shape object, which lets `lay_out` find their layout in its own cache.
 _remembered_shape = lru_cache(maxsize=256)(_factor_shape)
 
 
-def _read_choices(contrasts: Any, terms: Terms, values: Variables) -> dict[int, ContrastChoice]:
+def _read_choices(contrasts: ContrastsLike, terms: Terms, values: Variables) -> dict[int, ContrastChoice]:
     if not isinstance(contrasts, Mapping):
         raise ArgumentError(f"contrasts must be a dict such as {{'g': 'contr.sum'}}, not {contrasts!r}")
     factors = {terms.frame_names[i]: i for i, value in values.shaped().items() if type(value) is Coded}
@@ -116,19 +127,20 @@ def _read_choices(contrasts: Any, terms: Terms, values: Variables) -> dict[int, 
 
 
 def _levels(value: Coded, rows: np.ndarray | None, name: str, drop_unused: bool) -> tuple[str, ...]:
-    refuse_spoilt_numbers(value, name)
-    unused_go = value.kind == "text" or (drop_unused and value.is_factor)
-    levels = take(value, rows).used_levels() if unused_go else value.levels
+    refuse_numbers_as_text(value, name)
+    drops_unused = value.kind == "text" or (drop_unused and value.is_factor)
+    levels = take(value, rows).used_levels() if drops_unused else value.levels
     if len(levels) < 2:
         held = f"only the level {levels[0]!r}" if levels else "no levels"
         raise InputError(f"contrasts need a factor with 2 or more levels, but {name!r} has {held}; leave it out")
     return levels
 
 
-def refuse_spoilt_numbers(value: Column, name: str, is_response: bool = False) -> None:
-    if isinstance(value, Coded) and value.kind == "text" and (fault := spoilt_numbers(value.levels, is_response)):
+def refuse_numbers_as_text(value: Column, name: str, is_response: bool = False) -> None:
+    """Raise if the value is text that plainly holds numbers, of which each would otherwise become a level."""
+    if isinstance(value, Coded) and value.kind == "text" and (sign := sign_of_numbers(value.levels, is_response)):
         raise InputError(
-            f"{name!r} is text, but plainly holds numbers: {fault}. Convert it (see read_csv's na_strings= and "
+            f"{name!r} is text, but plainly holds numbers: {sign}. Convert it (see read_csv's na_strings= and "
             f"read_csv2), or write factor({name}) if each value is meant as a level"
         )
 
@@ -166,12 +178,19 @@ def _new_layout(terms: Terms, shapes: Shapes, dense_rows: int) -> Layout:
 
 
 def _require_room(dense_rows: int, width: int, intercept: bool) -> None:
-    what = f"a dense model matrix of {dense_rows:,} rows and" if dense_rows else "a model matrix of"
-    advice = "; use fewer terms or levels" + (", or model_matrix(..., sparse=True)" if dense_rows else "")
-    require_memory(width * (8 * dense_rows + LABEL_BYTES), f"{what} {width + intercept:,} columns", advice)
+    advice = "; use fewer terms or levels"
+    if dense_rows:
+        what = f"a dense model matrix of {dense_rows:,} rows and {width + intercept:,} columns"
+        advice += ", or model_matrix(..., sparse=True)"
+    else:
+        what = f"a model matrix of {width + intercept:,} columns"
+    require_memory(width * (8 * dense_rows + LABEL_BYTES), what, advice)
 
 
-def _steps(terms: Terms, codings: Mapping[int, Any], widths: Mapping[int, int], dense: bool) -> Iterator[Run | Product]:
+def _steps(
+    terms: Terms, codings: Mapping[int, TermParts], widths: Mapping[int, int], dense: bool
+) -> Iterator[Run | Product]:
+    """Group the terms into steps. `codings` and `widths` have the terms that hold a factor or a matrix, by number."""
     members, start = terms.members, 0
     bounds = sorted({*terms.stretch_starts, *codings, *(number + 1 for number in codings), len(members)})
     for first, stop in pairwise(bounds):
@@ -187,8 +206,11 @@ def _steps(terms: Terms, codings: Mapping[int, Any], widths: Mapping[int, int], 
 
 
 def _labels(shapes: Shapes, variable: int, coding: LevelCoding | None) -> tuple[str, ...]:
+    """What follows the variable's name in the name of each of its columns."""
+    if coding:
+        return coding.labels
     shape = shapes.get(variable)
-    return coding.labels if coding else shape.labels if isinstance(shape, MatrixShape) else ("",)
+    return shape.labels if isinstance(shape, MatrixShape) else ("",)
 
 
 def _names(step: Run | Product, terms: Terms, shapes: Shapes) -> Iterable[str]:
@@ -201,29 +223,35 @@ def _names(step: Run | Product, terms: Terms, shapes: Shapes) -> Iterable[str]:
 
 
 class _Margins:
-    """R's rule: a factor gets contrasts if the rest of its term is empty or lies within an earlier term, else dummies.
+    """R's rule for whether a factor within a term is coded by contrasts, or by a dummy for every level.
 
-    Without an intercept, the first factor met gets dummies in any case. Terms must be asked about in order.
+    It gets contrasts if the rest of the term is empty or lies within an earlier term. So in ``~ a + a:b``, b gets
+    contrasts, but the a of ``a:b`` gets dummies, because b is not a term. Without an intercept, the first factor gets
+    dummies in any case. The terms must be asked about in their order.
     """
 
     def __init__(self, terms: Terms, shapes: Shapes) -> None:
         self.members, self.shapes = terms.members, shapes
         self.replaces_intercept = not terms.intercept
-        self.holders: dict[int, list[int]] = {}
-        self.indexed = 0
+        self.terms_with: dict[int, list[int]] = {}
+        self.terms_seen = 0
 
     def coding(self, variable: int, number: int) -> LevelCoding | None:
         shape = self.shapes.get(variable)
         if not isinstance(shape, FactorShape):
             return None
-        full, self.replaces_intercept = self.replaces_intercept, False
+        if self.replaces_intercept:
+            self.replaces_intercept = False
+            return dummies(shape.levels)
         rest = set(self.members[number]) - {variable}
-        return dummies(shape.levels) if full or (rest and not self._held_before(rest, number)) else shape.contrast
+        if rest and not self._in_earlier_term(rest, number):
+            return dummies(shape.levels)
+        return shape.contrast
 
-    def _held_before(self, variables: set[int], number: int) -> bool:
-        for earlier in range(self.indexed, number):
+    def _in_earlier_term(self, variables: set[int], number: int) -> bool:
+        for earlier in range(self.terms_seen, number):
             for i in self.members[earlier]:
-                self.holders.setdefault(i, []).append(earlier)
-        self.indexed = number
-        candidates = min((self.holders.get(i, []) for i in variables), key=len)
+                self.terms_with.setdefault(i, []).append(earlier)
+        self.terms_seen = number
+        candidates = min((self.terms_with.get(i, []) for i in variables), key=len)
         return any(variables.issubset(self.members[earlier]) for earlier in candidates)

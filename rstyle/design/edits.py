@@ -1,10 +1,10 @@
-"""Noticing that the caller has written to memory that a fit's data shares, without a copy of large data."""
+"""Noticing that the caller has edited a large table that a fit keeps without a copy."""
 
 from __future__ import annotations
 
 import zlib
 from collections.abc import Container, Iterator
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,9 @@ import pandas as pd
 from rstyle.design.model_data import InMatrix, ModelData
 from rstyle.values.tables import Table, read_table
 from rstyle.values.variables import outside, spans
+
+if TYPE_CHECKING:
+    import pyarrow
 
 CHEAP_CELLS = 2**17
 """Copying this many costs little beside the smallest fit."""
@@ -21,12 +24,13 @@ _ARROW_NUMBERS = ("int", "uint", "float", "double")
 
 
 class EditWatch:
-    """Compares every row of a frame with what it was.
+    """Compares every row of a frame with what it was at the time of the fit.
 
-    The first model holds its plain numeric columns, so a fit pays only for checksums of the others.
+    The first model already holds the frame's plain numeric columns, so only the other columns need checksums. The frame
+    may also be polars' or pyarrow's, which offer the few methods of pandas' that are used here.
     """
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: pd.DataFrame) -> None:
         count, width = data.shape
         wanted = count if count * width <= CHEAP_CELLS else max(_SAMPLED_CELLS // width, 3)
         self._rows = np.linspace(0, count - 1, wanted).round().astype(np.intp)
@@ -34,7 +38,7 @@ class EditWatch:
         self._held: dict[str, np.ndarray] = {}
         self._checksums: list[int] | None = None
 
-    def add(self, model: ModelData, data: Any) -> None:
+    def add(self, model: ModelData, data: pd.DataFrame) -> None:
         """Start watching, if this is the first model that was made from the data."""
         if self._checksums is None:
             table = read_table(data, "data")
@@ -42,17 +46,17 @@ class EditWatch:
                 self._held = {name: kept for name, kept in _numeric_columns(model) if name in table.places}
             self._checksums = _checksums(table, self._held)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
         return self
 
-    def _sample_of(self, data: Any) -> Any:
+    def _sample_of(self, data: pd.DataFrame) -> pd.DataFrame:
         return data.take(self._rows) if hasattr(data, "take") else data[self._rows]
 
-    def sees_edit(self, data: Any) -> bool:
+    def sees_edit(self, data: pd.DataFrame) -> bool:
         # The sample is for the kinds of column that have no checksum, whose memory is hardly ever shared.
         then, now = self._sample, self._sample_of(data)
         if type(data).__module__.startswith("pyarrow"):  # To Arrow, no NaN equals another.
-            then, now = then.to_pandas(), now.to_pandas()
+            then, now = _arrow_to_pandas(then), _arrow_to_pandas(now)
         if not then.equals(now):
             return True
         table = read_table(data, "data")
@@ -61,6 +65,10 @@ class EditWatch:
         return any(
             not np.array_equal(np.asarray(table.value(name), kept.dtype), kept) for name, kept in self._held.items()
         )
+
+
+def _arrow_to_pandas(table: pyarrow.Table) -> pd.DataFrame:
+    return table.to_pandas()
 
 
 def _checksums(table: Table, held: Container[str]) -> list[int]:
@@ -75,17 +83,18 @@ def _checksums(table: Table, held: Container[str]) -> list[int]:
     return list(map(_checksum, arrays))
 
 
-def _memory_of(column: Any) -> list[np.ndarray]:
+def _memory_of(column: object) -> list[np.ndarray]:
     """The column's cells, if it is of a kind that can be made from the caller's array without a copy."""
     if isinstance(column, np.ndarray):
         return [column]
     if isinstance(column, pd.Categorical):
         return [column.codes]
-    kind = str(column.dtype if hasattr(column, "dtype") else column.type)
+    kind = str(column.dtype if hasattr(column, "dtype") else getattr(column, "type", ""))
     if not kind.lower().startswith(_ARROW_NUMBERS) or kind.startswith("interval"):
         return []
-    is_pandas = isinstance(column, pd.api.extensions.ExtensionArray)
-    return [column.to_numpy(np.float64, na_value=np.nan) if is_pandas else np.asarray(column, np.float64)]
+    if isinstance(column, pd.api.extensions.ExtensionArray):
+        return [column.to_numpy(np.float64, na_value=np.nan)]
+    return [np.asarray(column, np.float64)]
 
 
 def _checksum(cells: np.ndarray) -> int:
@@ -114,7 +123,7 @@ def is_large(frame: pd.DataFrame) -> bool:
     return height * width > CHEAP_CELLS
 
 
-def needs_watching(data: Any) -> bool:
+def needs_watching(data: object) -> bool:
     """Whether it is a frame that a fit keeps without a copy."""
     if isinstance(data, pd.DataFrame):
         return is_large(data)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from rstyle.base.arguments import Argument
 from rstyle.base.registry import find_function
 from rstyle.design.inputs.arguments import read_rows
 from rstyle.design.number_levels import comparable
+from rstyle.runtime.argument_types import VectorLike
 from rstyle.runtime.arguments import flag, public
 from rstyle.values import Vector
 from rstyle.values.columns import as_flat, to_pandas, value_of
@@ -18,7 +19,13 @@ from rstyle.values.strictness import IN_FORMULA
 
 
 @public
-def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = np.nan, ordered: bool | None = None) -> Any:
+def factor(
+    x: VectorLike,
+    levels: VectorLike | None = None,
+    labels: VectorLike | None = None,
+    exclude: VectorLike | None = np.nan,
+    ordered: bool | None = None,
+) -> pd.Categorical | pd.Series:
     """Make a factor, with R's level names in R's order.
 
     Mirrors R's ``base::factor``. Numbers are sorted as numbers, and text in English order whatever the locale.
@@ -51,13 +58,12 @@ def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = np.nan
     """
     ordered = None if ordered is None else flag(ordered, "ordered")
     given = {"levels": levels, "labels": labels, "ordered": ordered}
-    return _made_by(
-        "factor", x, {name: value for name, value in given.items() if value is not None} | {"exclude": exclude}
-    )
+    options = {name: value for name, value in given.items() if value is not None}
+    return _made_by("factor", x, {**options, "exclude": exclude})
 
 
 @public
-def relevel(x: Any, ref: Any) -> Any:
+def relevel(x: VectorLike, ref: str | int) -> pd.Categorical | pd.Series:
     """Move one level of a factor to the front, making it the baseline of treatment contrasts.
 
     Mirrors R's ``stats::relevel``.
@@ -82,8 +88,8 @@ def relevel(x: Any, ref: Any) -> Any:
     return _made_by("relevel", x, {"ref": ref})
 
 
-def _made_by(name: str, x: Any, options: dict[str, Any]) -> Any:
-    """What R's function of that name makes of x. It refuses what a formula would, instead of making NA."""
+def _made_by(name: str, x: VectorLike, options: Mapping[str, object]) -> pd.Categorical | pd.Series:
+    """Apply R's function of that name to x. As in a formula, what R would turn into NA with a warning is an error."""
     function = find_function(name)
     assert function is not None
     arguments = [Argument("", value_of(as_flat(read_rows(x, "x")))), *map(Argument, options, options.values())]

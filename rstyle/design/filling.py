@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import reduce
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rstyle.design.coding import Layout, Product, Run
+from rstyle.design.lazy_matrix import LazyMatrix
 from rstyle.design.tiles import parts_of, tiles
-from rstyle.design.unfilled import UnfilledMatrix
 from rstyle.values import Matrix
 from rstyle.values.columns import (
     missing_rows,
@@ -19,18 +19,22 @@ from rstyle.values.columns import (
 )
 from rstyle.values.variables import Variables
 
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
+
 _FEW_CELLS = 5000
 
-Entries = tuple[np.ndarray | None, Any, Any]
-"""Rows, columns and values. With no rows, the values are one whole column."""
+Entries = tuple[np.ndarray | None, np.ndarray | int, np.ndarray | float]
+"""The rows, columns and values of some cells. If the rows are None, the values make up one whole column."""
 
 
 def fill_dense(
     layout: Layout, values: Variables, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False
 ) -> np.ndarray:
-    """The n chosen `rows` in Fortran order. Unless they are known to be `complete`, a gap makes its term NaN.
+    """The model matrix of the n chosen `rows`, in Fortran order.
 
-    The `values` are on all rows, and the factors among them are over the design's levels.
+    The `values` cover all the rows, and the factors among them have the design's levels. Unless the rows are known to
+    be `complete`, a missing value makes all the columns of its term NaN.
     """
     whole = np.zeros((len(layout.names) + intercept, n))
     whole[: int(intercept)] = 1
@@ -47,8 +51,8 @@ def fill_dense(
     return whole.T
 
 
-def borrow_dense(layout: Layout, values: Variables, rows: np.ndarray | None, n: int) -> np.ndarray | UnfilledMatrix:
-    """The matrix of complete rows without a copy: the caller's own memory if that is it, and else yet to be filled."""
+def borrow_dense(layout: Layout, values: Variables, rows: np.ndarray | None, n: int) -> np.ndarray | LazyMatrix:
+    """The matrix of complete rows, uncopied. It is the caller's own array if that is the matrix, and else is lazy."""
     run = layout.steps[0]
     if rows is None and len(layout.steps) == 1 and isinstance(run, Run) and not run.multipliers:
         block = next(values.pieces(run.variables))
@@ -56,12 +60,15 @@ def borrow_dense(layout: Layout, values: Variables, rows: np.ndarray | None, n: 
             return block.T
 
     def rows_of(part: slice | np.ndarray) -> np.ndarray:
-        if rows is None and isinstance(part, slice):
+        if rows is not None:
+            chosen = rows[part]
+        elif isinstance(part, np.ndarray):
+            chosen = part
+        else:
             return fill_dense(layout, values.stretch(part), None, len(range(n)[part]), complete=True)
-        chosen: Any = part if rows is None else rows[part]
         return fill_dense(layout, values, chosen, len(chosen), complete=True)
 
-    return UnfilledMatrix((n, len(layout.names)), rows_of)
+    return LazyMatrix((n, len(layout.names)), rows_of)
 
 
 def _indicated_levels(term: Product) -> np.ndarray | None:
@@ -107,11 +114,12 @@ def _copy_columns(target: np.ndarray, columns: list[np.ndarray], rows: np.ndarra
 
 def fill_sparse(
     layout: Layout, values: Variables, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False
-) -> Any:
+) -> csc_array:
     """The same matrix as `fill_dense` gives, in CSC form."""
     from scipy.sparse import csc_array
 
-    found: list[Entries] = [_nonzero((None, -1, np.ones(n * intercept)))]
+    # The intercept goes in column -1 for now, and all the columns are shifted at the end.
+    found = [_nonzero((None, -1, np.ones(n * intercept)))]
     for step in layout.steps:
         if isinstance(step, Run):
             found += [_nonzero((None, j, take(values[i], rows))) for j, i in enumerate(step.variables, step.start)]
@@ -123,9 +131,11 @@ def fill_sparse(
     return csc_array((entries, (places.astype(index), (columns + intercept).astype(index))), shape, dtype=np.float64)
 
 
-def _nonzero(entries: Entries) -> Entries:
+def _nonzero(entries: Entries) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     places, columns, values = entries
-    places, columns, values = np.broadcast_arrays(np.arange(len(values)) if places is None else places, columns, values)
+    if places is None:
+        places = np.arange(np.size(values))
+    places, columns, values = np.broadcast_arrays(places, columns, values)
     kept = values != 0
     return places[kept], columns[kept], values[kept]
 
@@ -133,15 +143,19 @@ def _nonzero(entries: Entries) -> Entries:
 def _entries(term: Product, values: Variables, rows: np.ndarray | None, complete: bool) -> Iterator[Entries]:
     """A term's entries: its indicators pick a column for each row, and its other variables give the values."""
     parts = [take(values[i], rows) for i, _ in term.parts]
+    # `cell` is each row's column within the term, and `present` says which rows have one: a baseline level has none.
     cell, present, stride = None, None, 1
     blocks: list[list[tuple[int, np.ndarray]]] = []
     for value, (_, coding) in zip(parts, term.parts, strict=True):
         if coding is not None and coding.column_of_level is not None:
             column = value.spread(coding.column_of_level * stride, -1)
-            cell, present = (column, column >= 0) if cell is None else (cell + column, present & (column >= 0))
+            if cell is None or present is None:
+                cell, present = column, column >= 0
+            else:
+                cell, present = cell + column, present & (column >= 0)
             stride *= len(coding.labels)
             continue
-        lines: Any
+        lines: list[np.ndarray] | np.ndarray
         if coding is not None:
             lines = [value.spread(line, np.nan) for line in coding.dense().T]
         else:
@@ -163,8 +177,11 @@ def _entries(term: Product, values: Variables, rows: np.ndarray | None, complete
         yield places, first + shift if shift else first, line
 
 
-def _products(blocks: list[list[tuple[int, np.ndarray]]]) -> Iterator[tuple[int, Any]]:
-    """Each choice of one column from every block: its place within the term, and the product (1 if there are none)."""
+def _products(blocks: list[list[tuple[int, np.ndarray]]]) -> Iterator[tuple[int, np.ndarray | float]]:
+    """For each choice of one column from every block, its place within the term and the product of the columns.
+
+    With no blocks, the one product is 1.
+    """
     for choice in product(*blocks):
         with np.errstate(invalid="ignore", over="ignore"):
             line = reduce(np.multiply, [line for _, line in choice]) if choice else 1.0

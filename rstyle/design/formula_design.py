@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,15 +13,19 @@ from rstyle.base.factors.making import LEVEL_FINDERS
 from rstyle.design.base import Design, NewRows
 from rstyle.design.coding import FactorShape, Layout, MatrixShape, Shapes
 from rstyle.design.filling import fill_dense, fill_sparse
-from rstyle.design.frames import at_one_length, evaluate_variables
+from rstyle.design.frames import CapturedVariables, at_one_length, evaluate_variables
 from rstyle.design.inputs.arguments import as_response, read_rows
-from rstyle.design.numeric_matrices import columns_by_name
+from rstyle.design.lazy_matrix import DenseOrSparse, is_sparse
+from rstyle.design.numeric_matrices import columns_by_name, dimensions_of
 from rstyle.design.one_record import encode_record
 from rstyle.design.pickled_design import pickled_state, plain_factor_calls
 from rstyle.errors import ArgumentError, InputError, listing
+from rstyle.formulas.column_types import ColumnType
 from rstyle.formulas.evaluator import Evaluator
+from rstyle.formulas.own_functions import OwnFunction
 from rstyle.formulas.scopes import Captured, ReplayScope
 from rstyle.formulas.terms import Terms
+from rstyle.runtime.argument_types import MatrixLike
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
@@ -43,31 +46,33 @@ from rstyle.values.variables import Variables
 
 @dataclass(frozen=True, eq=False)
 class FormulaDesign(Design):
+    """The design of a model that was given by a formula."""
+
     terms: Terms
     shapes: Shapes
     layout: Layout
-    state: dict[str, Any]
+    state: dict[str, object]
     """What each call such as ``poly(x, 2)``, ``mean(x)`` or ``factor(g)`` took from all the rows, by its text."""
-    inputs: Mapping[str, Any]
+    inputs: Mapping[str, ColumnType]
     """The type of each name that was read; a plain numeric column may be absent."""
-    variables: Mapping[str, Any]
+    variables: CapturedVariables
     data_rows: int
-    """The training data's length, which tells the caller's per-row variables from constants."""
+    """The number of rows in the training data. A variable of the caller's with another length counts as a constant."""
     offset_expression: str | None
     needs_offset: bool
     sparse: bool
     kept_rows: np.ndarray | None = None
-    """The rows that the fit used, if not all, and so the only ones that a pickle may hold."""
+    """The rows that the fit used, or None for all. A pickle may hold no others."""
     response_levels: tuple[str, ...] | None = None
-    """Those of a factor response, if its unused ones were dropped."""
+    """The levels of a factor response, if its unused ones were dropped."""
 
     from_formula = True
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return pickled_state(self)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> FormulaDesign:
-        """It never changes, and a copy made through `__getstate__` would lose rows."""
+    def __deepcopy__(self, memo: dict[int, object]) -> FormulaDesign:
+        """A design never changes, so it can be shared. A copy made through `__getstate__` would lose rows."""
         return self
 
     @property
@@ -92,7 +97,7 @@ class FormulaDesign(Design):
         return {name: shape.levels for name, shape in self._factors.items() if not shape.is_logical}
 
     @property
-    def contrasts(self) -> Mapping[str, Any]:  # type: ignore[override]
+    def contrasts(self) -> Mapping[str, str | np.ndarray]:  # type: ignore[override]
         return {name: shape.description for name, shape in self._factors.items()}
 
     @cached_property
@@ -101,13 +106,17 @@ class FormulaDesign(Design):
         return frozenset(name for name, node in pairs if any(map(self._learns, walk(node))))
 
     def _learns(self, node: Node) -> bool:
+        """Whether the node is a call that took something other than a factor's levels from the training rows."""
         if node.kind == "call" and f"{node.value}()" in self.variables:
             return True
         is_step = node.kind in ("call", "index") and node.value.rpartition("::")[2] not in LEVEL_FINDERS
         return is_step and deparse(node) in self.state
 
     def needs_all_rows(self, node: Node) -> bool:
-        """Whether rows that the fit left out could bear on the expression, if only by the places of their levels."""
+        """Whether the expression's value may depend on rows that the fit left out.
+
+        That is so for ``x - mean(x)``, and also for ``as.numeric(factor(g))``, where such a row can add a level.
+        """
         if plain_factor_calls(node) is not None:
             return False
         for part in walk(node):
@@ -115,7 +124,7 @@ class FormulaDesign(Design):
                 return True
         return any(self._learns(part) or (part.kind == "call" and deparse(part) in self.state) for part in walk(node))
 
-    def encode(self, newdata: Any, *, name: str = "newdata", response: bool = False) -> NewRows:
+    def encode(self, newdata: MatrixLike, *, name: str = "newdata", response: bool = False) -> NewRows:
         if not response and (record := encode_record(self, newdata)) is not None:
             return record
         if isinstance(newdata, pd.Series):
@@ -140,25 +149,29 @@ class FormulaDesign(Design):
         return NewRows(x, total_offset(offsets, len(labels)), labels, observed)
 
     def evaluator(self, table: Table, name: str) -> Evaluator:
-        """For new data, which messages call by that name."""
+        """An evaluator for new data. `name` is what messages call that data."""
         return Evaluator(ReplayScope(table, name, self._types, self._constants), self.state)
 
-    def fill(self, values: Variables, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False) -> Any:
+    def fill(
+        self, values: Variables, rows: np.ndarray | None, n: int, complete: bool, intercept: bool = False
+    ) -> DenseOrSparse:
         return (fill_sparse if self.sparse else fill_dense)(self.layout, values, rows, n, complete, intercept)
 
     @cached_property
-    def _types(self) -> dict[str, Any]:
+    def _types(self) -> dict[str, ColumnType]:
         return dict.fromkeys(filter(None, self.terms.bare_names)) | dict(self.inputs)
 
     @cached_property
-    def _constants(self) -> dict[str, Any]:
-        def per_row(kept: Any) -> bool:
+    def _constants(self) -> CapturedVariables:
+        """The caller's variables and functions that new data need not give again."""
+
+        def per_row(kept: Captured | OwnFunction) -> bool:
             return isinstance(kept, Captured) and (kept.is_cut or kept.is_fit or kept.length == self.data_rows)
 
         return {name: kept for name, kept in self.variables.items() if not per_row(kept)}
 
-    def _ready_columns(self, newdata: Any, table: Table | None, name: str) -> NewRows | None:
-        """New data that already holds the model's columns, as ``model_matrix`` gives them, and not its variables."""
+    def _ready_columns(self, newdata: MatrixLike, table: Table | None, name: str) -> NewRows | None:
+        """The rows of new data that already holds the model's columns, as ``model_matrix`` gives them; else None."""
         terms = self.terms
         if terms.offset_positions or self.offset_expression:
             return None
@@ -167,7 +180,7 @@ class FormulaDesign(Design):
         bare = [i for i in terms.predictors if terms.bare_names[i]]
         if table is None:
             # Unlabelled numbers could be x or log(x), so they are taken only where the formula transforms nothing.
-            plain = len(bare) == len(terms.predictors) and (np.ndim(newdata) == 2 or hasattr(newdata, "tocsc"))
+            plain = len(bare) == len(terms.predictors) and (dimensions_of(newdata) == 2 or is_sparse(newdata))
             return self.encode_columns(newdata, name=name) if plain else None
         if table.places.keys() >= set(self.column_names):
             return self.encode_columns(newdata, name=name)
@@ -178,7 +191,7 @@ class FormulaDesign(Design):
         return None
 
     def conformed(self, values: Variables) -> Variables:
-        """New values with the levels and matrix columns of training."""
+        """The new values, with the factor levels and matrix columns that they had in training."""
         conformed = {}
         for i in sorted((values.shaped().keys() & self.terms.predictors) | self.shapes.keys()):
             try:
@@ -188,8 +201,8 @@ class FormulaDesign(Design):
         return values.changed(conformed)
 
 
-def _series_as_frame(series: pd.Series, inputs: Mapping[str, Any]) -> pd.DataFrame:
-    """A Series is a column if it is named for a variable, else one row."""
+def _series_as_frame(series: pd.Series, inputs: Container[object]) -> pd.DataFrame:
+    """A Series that is named after a variable is one column. Any other is one row."""
     return series.to_frame() if series.name in inputs else series.to_frame().T.infer_objects()
 
 
@@ -219,6 +232,8 @@ def total_offset(offsets: list[Column], n: int) -> np.ndarray | None:
     if not offsets:
         return None
     parts = [numbers_of(offset) for offset in offsets]
-    if len({len(part) for part in parts} - {1, n}) or len({part.shape[1] for part in parts if part.ndim == 2}) > 1:
+    lengths = {len(part) for part in parts}
+    widths = {part.shape[1] for part in parts if part.ndim == 2}
+    if not lengths <= {1, n} or len(widths) > 1:
         raise InputError(f"the offsets must each have {n} rows, and as matrices the same columns")
     return np.asarray(sum((part.T for part in parts), np.zeros(n))).T

@@ -8,10 +8,11 @@ from rstyle.design.base import Design, NewRows
 from rstyle.design.model_data import ModelData
 from rstyle.errors import ArgumentError
 from rstyle.results.by_row import ByRows, matrix_by_row
+from rstyle.runtime.argument_types import TableLike
 
 
 class FromFormula:
-    """For a result that has a ``design``."""
+    """Gives ``formula`` and ``model_matrix`` to a result that has a ``design``."""
 
     design: Design
 
@@ -27,7 +28,7 @@ class FromFormula:
         """The formula, with ``.`` expanded. In the (x, y) form each column is a term."""
         return self.design.formula
 
-    def model_matrix(self, data: object = None) -> ByRows:
+    def model_matrix(self, data: TableLike | None = None) -> ByRows:
         """The model matrix, with any intercept's column, under the levels, contrasts and knots of the fit.
 
         Parameters
@@ -41,14 +42,13 @@ class FromFormula:
 
 def labelled_matrix(design: Design, rows: ModelData | NewRows, intercept: bool) -> ByRows:
     """The rows' columns after any intercept's, under R's names. It is sparse if they are."""
-    ones = np.ones((rows.x.shape[0], int(intercept)))
+    x = rows.x
+    ones = np.ones((x.shape[0], int(intercept)))
     names = design.coefficient_names if intercept else design.column_names
-    if not hasattr(rows.x, "tocsc"):
-        return matrix_by_row(np.hstack([ones, rows.x]), rows.row_labels, names)
+    if isinstance(x, np.ndarray):
+        return matrix_by_row(np.hstack([ones, x]), rows.row_labels, names)
     from scipy.sparse import hstack
 
     from rstyle.design.labelled_sparse import LabelledSparse
 
-    labelled = LabelledSparse(hstack([ones, rows.x], format="csc"))
-    labelled.columns = names
-    return labelled
+    return LabelledSparse.of(hstack([ones, x], format="csc"), names)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from scipy.sparse import csc_array
 
@@ -13,11 +11,15 @@ class LabelledSparse(csc_array):  # type: ignore[misc]
 
     columns: tuple[str, ...] | None = None
 
-    def __getitem__(self, key: Any) -> Any:
+    @classmethod
+    def of(cls, matrix: csc_array, columns: tuple[str, ...]) -> LabelledSparse:
+        labelled = cls(matrix)
+        labelled.columns = columns
+        return labelled
+
+    def __getitem__(self, key: object) -> csc_array | float:
         part = super().__getitem__(key)
         if self.columns is None or np.ndim(part) != 2:
             return part
         picked = key[1] if isinstance(key, tuple) and len(key) == 2 else slice(None)
-        part = LabelledSparse(part)
-        part.columns = tuple(np.array(self.columns, dtype=object)[picked].ravel())
-        return part
+        return LabelledSparse.of(part, tuple(np.array(self.columns, dtype=object)[picked].ravel()))

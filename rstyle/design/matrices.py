@@ -2,33 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 from rstyle.design.assembly import freeze, over_learnt_levels
 from rstyle.design.frames import Frame, evaluate_frame, frame_table
 from rstyle.design.selection import read_na_action
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
 from rstyle.formulas.editing import from_fit
-from rstyle.results.by_row import frame_by_row, matrix_by_row
+from rstyle.results import RFrame
+from rstyle.results.base import Result
+from rstyle.results.by_row import ByRows, frame_by_row, matrix_by_row
+from rstyle.runtime.argument_types import ContrastsLike, FormulaLike, NaActionLike, PerRowLike, RowsLike, TableLike
 from rstyle.runtime.arguments import flag, public
+from rstyle.values import Vector
 from rstyle.values.coded import Coded, label_of
 from rstyle.values.columns import as_coded, take
+from rstyle.values.tables import Table
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
 
 
 @public
 def model_matrix(
-    object: Any,
-    data: Any = None,
-    contrasts_arg: Mapping[str, Any] | None = None,
-    xlev: Mapping[str, Sequence[Any]] | None = None,
+    object: FormulaLike | Result,
+    data: TableLike | None = None,
+    contrasts_arg: ContrastsLike | None = None,
+    xlev: Mapping[str, Iterable[object]] | None = None,
     *,
-    contrasts: Mapping[str, Any] | None = None,
-    na_action: Any = "na.omit",
+    contrasts: ContrastsLike | None = None,
+    na_action: NaActionLike = "na.omit",
     sparse: bool = False,
-    newdata: object = None,
-) -> Any:
+    newdata: TableLike | None = None,
+) -> ByRows | csc_array:
     """The design matrix of a formula, with R's columns, order and names.
 
     Mirrors R's ``stats::model.matrix``, and with ``sparse=True`` ``Matrix::sparse.model.matrix``. R's
@@ -74,7 +82,8 @@ def model_matrix(
             raise ArgumentError("give either data or newdata, not both")
         data = newdata
     if not isinstance(object, str):
-        return from_fit(object, "model_matrix")(*([] if data is None else [data]))
+        method = from_fit(object, "model_matrix")
+        return method() if data is None else method(data)
     action = read_na_action(na_action)
     frame = _with_levels(evaluate_frame(object, data, na_action=action), xlev, drop_unused=False)
     design = freeze(frame, contrasts if contrasts_arg is None else contrasts_arg, False, None, flag(sparse, "sparse"))
@@ -84,23 +93,21 @@ def model_matrix(
         return matrix_by_row(x, rows.kept_labels, design.coefficient_names, complete=action != "na.pass")
     from rstyle.design.labelled_sparse import LabelledSparse
 
-    labelled = LabelledSparse(x)
-    labelled.columns = design.coefficient_names
-    return labelled
+    return LabelledSparse.of(x, design.coefficient_names)
 
 
 @public
 def model_frame(
-    formula: Any,
-    data: Any = None,
-    subset: Any = None,
-    na_action: Any = "na.omit",
+    formula: FormulaLike | Result,
+    data: TableLike | Table | None = None,
+    subset: RowsLike | None = None,
+    na_action: NaActionLike = "na.omit",
     drop_unused_levels: bool = False,
-    xlev: Mapping[str, Sequence[Any]] | None = None,
+    xlev: Mapping[str, Iterable[object]] | None = None,
     *,
-    weights: Any = None,
-    offset: Any = None,
-) -> Any:
+    weights: PerRowLike | None = None,
+    offset: PerRowLike | None = None,
+) -> RFrame | Vector:
     """The variables of a formula, evaluated, on the rows that a model would use.
 
     Mirrors R's ``stats::model.frame``. A matrix such as ``poly(x, 2)`` gives the columns ``poly(x, 2).1`` and so on.
@@ -143,11 +150,11 @@ def model_frame(
     return frame_by_row(frame_table(values, frame.selection.kept_labels, frame.selection.kept))
 
 
-def _with_levels(frame: Frame, xlev: Mapping[str, Sequence[Any]] | None, drop_unused: bool) -> Frame:
+def _with_levels(frame: Frame, xlev: Mapping[str, Iterable[object]] | None, drop_unused: bool) -> Frame:
     """The frame with its factors over the levels that `xlev` gives, or over those that occur."""
     values, rows = {}, frame.selection.kept
-    for i, value in frame.values.shaped().items() if drop_unused else ():
-        if isinstance(value, Coded) and value.is_factor:
+    for i, value in frame.values.shaped().items():
+        if drop_unused and isinstance(value, Coded) and value.is_factor:
             values[i] = value.with_levels(take(value, rows).used_levels())
     for name, given in (xlev or {}).items():
         if name not in frame.names:

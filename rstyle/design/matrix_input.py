@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import NoReturn
 
 import numpy as np
 
@@ -17,7 +17,10 @@ from rstyle.design.selection import Selection
 from rstyle.errors import InputError
 from rstyle.formulas.terms import Terms, terms_of
 from rstyle.rtext.identifiers import backticked
+from rstyle.runtime.argument_types import MatrixLike, ResponseLike, VectorLike
 from rstyle.values.labels import common_labels, labels_of, positional_labels, row_labels_of
+
+_NONE: Mapping[str, NoReturn] = {}
 
 
 def numbered_names(count: int) -> tuple[str, ...]:
@@ -37,43 +40,42 @@ class MatrixDesign(Design):
 
     from_formula = False
     learnt = frozenset()
-    levels = contrasts = variables = {}  # noqa: RUF012 - read-only mappings, as Design declares
+    levels = contrasts = variables = _NONE
 
     @cached_property
     def terms(self) -> Terms:  # type: ignore[override]
-        unique = len(set(self.column_names) | {"y", ".", ""}) == len(self.column_names) + 3
-        names = self.column_names if unique else numbered_names(len(self.column_names))
+        distinct = set(self.column_names)
+        can_be_terms = len(distinct) == len(self.column_names) and distinct.isdisjoint({"y", ".", ""})
+        names = self.column_names if can_be_terms else numbered_names(len(self.column_names))
         return terms_of("y ~ " + " + ".join(map(backticked, names)) + ("" if self.intercept else " - 1"))
 
     @cached_property
     def assign(self) -> np.ndarray:  # type: ignore[override]
         return np.arange(1, len(self.column_names) + 1)
 
-    def encode(self, newdata: Any, *, name: str = "newx", response: bool = False) -> NewRows:
+    def encode(self, newdata: MatrixLike, *, name: str = "newx", response: bool = False) -> NewRows:
         return self.encode_columns(newdata, name=name)
 
-    def encode_columns(self, newx: Any, *, name: str = "newx") -> NewRows:
+    def encode_columns(self, newx: MatrixLike, *, name: str = "newx") -> NewRows:
         x, labels = columns_by_name(newx, self.column_names, name, by_position=not self.labelled)
         return NewRows(x, None, labels)
 
 
 def matrix_model(
-    x: Any,
-    y: Any,
+    x: MatrixLike,
+    y: ResponseLike | None,
     *,
-    weights: Any = None,
-    offset: Any = None,
+    weights: VectorLike | None = None,
+    offset: MatrixLike | VectorLike | None = None,
     intercept: bool = True,
     default_names: Callable[[int], tuple[str, ...]] = numbered_names,
     borrow: bool = False,
 ) -> ModelData:
     """Check (x, y) input and wrap it, without copying or reading a float64 x.
 
-    x may be an array, a data frame of any library, a dict of columns or a scipy.sparse matrix. NaN and infinity in
-    x are refused by `ModelData.moments` and its kin; a caller that works on the rows calls `ModelData.check_finite`.
-    y may be numbers, logicals, text or a factor, or 2-D; a DataFrame of several columns keeps its class and dtypes.
-    The offset may be 2-D too. `default_names` names the columns of an x that has no names. For `borrow`, see
-    `ModelData.x`.
+    NaN and infinity in x are not refused here. `ModelData.moments` and similar methods refuse them, and a caller that
+    works on the rows must call `ModelData.check_finite`. A DataFrame y of several columns keeps its class and dtypes.
+    `default_names` names the columns of an x that has no names. For `borrow`, see `ModelData.stored_x`.
     """
     matrix, names = (borrow_matrix if borrow else read_matrix)(x, "x")
     n, p = matrix.shape
@@ -87,7 +89,7 @@ def matrix_model(
     labels = row_labels_of(x)
     return ModelData(
         design=MatrixDesign(names or default_names(p), names is not None, intercept, offset is not None),
-        x=matrix,
+        stored_x=matrix,
         response=response,
         response_name="y",
         weights=kept_weights,

@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from rstyle.design.base import Design
 from rstyle.design.frames import frame_table
+from rstyle.design.inputs.arguments import ModelResponse
 from rstyle.design.inputs.numbers_as_text import not_numbers
+from rstyle.design.lazy_matrix import DenseOrSparse, LazyMatrix, ModelMatrix
 from rstyle.design.selection import Selection
-from rstyle.design.unfilled import UnfilledMatrix
 from rstyle.errors import InputError, listing
 from rstyle.numerics.moments import Moments, fold_moments, moments_of
 from rstyle.numerics.triangle import Triangle, fold_triangles, triangle_of
+from rstyle.runtime.arguments import fold_numbers
 from rstyle.values.columns import (
     Column,
     compacted,
@@ -26,8 +28,12 @@ from rstyle.values.columns import (
 from rstyle.values.labels import require_same_labels
 from rstyle.values.tables import Table
 
-Folds = Any
-"""Each kept row's fold, from 1; where the rows are not in memory, it may be the name of the column that holds them."""
+Folds: TypeAlias = np.ndarray | str
+"""Each kept row's fold, from 1. If the rows are not in memory, it may be the name of the column that holds them."""
+RowSummary = TypeVar("RowSummary", Moments, Triangle)
+
+_MOST_NAMED_FOLDS = 1000
+"""The most folds that a column may give, when the rows are in partitions and their number is not yet known."""
 
 
 class InMatrix(NamedTuple):
@@ -47,17 +53,17 @@ class ModelData:
     in_memory: ClassVar[bool] = True
 
     design: Design
-    x: Any
-    """float64 (n, p), without the intercept; never write to it.
+    stored_x: ModelMatrix
+    """The float64 columns (n, p), without the intercept. Never write to them. Most code reads them through `x`.
 
-    From a formula it is a finite Fortran-ordered array of our own (CSC with ``sparse=True``). In the (x, y) form it is
-    the caller's memory in either order where possible, or a CSC matrix, and is unchecked: see `check_finite`.
+    From a formula they are a finite Fortran-ordered array of our own, or a CSC matrix with ``sparse=True``. In the
+    (x, y) form they are the caller's own array or CSC matrix where possible, and are unchecked: see `check_finite`.
 
-    A fit that keeps no rows may ask to `borrow`. A large x is then the caller's array of any real dtype and layout, or
-    an `UnfilledMatrix`; both give their moments without a copy.
+    A fit that keeps no rows may ask to `borrow` the data. Large columns are then the caller's array of any real dtype
+    and layout, or a `LazyMatrix`. Both give their moments without a copy.
     """
-    response: Any
-    """A float or bool array, a ``pd.Categorical``, a DataFrame (``cbind``, ``Surv``, a matrix), or None for ``~ x``."""
+    response: ModelResponse | None
+    """None for a formula such as ``~ x``."""
     response_name: str
     weights: np.ndarray | None
     offset: np.ndarray | None
@@ -66,17 +72,19 @@ class ModelData:
     pads: bool = False
     """Whether ``na_action`` was ``"na.exclude"``."""
     evaluated: Mapping[str, Column | InMatrix] = field(default_factory=dict)
-    """The columns of the model frame. Those that x holds are not copied, and stand under the name of their first."""
+    """The columns of the model frame. A run of them that x holds is one `InMatrix`, under the name of the first."""
     source: Table | None = None
-    """The caller's data, for `align` alone; it is not pickled."""
+    """The caller's data, in which `align` looks up a column's name. It is not pickled."""
     omitted_earlier: int = 0
     """How many more rows were dropped as incomplete by the search that chose these columns."""
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Without the other rows' labels, unused levels, or the variables that the formula takes away."""
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle leaves out the other rows' labels, unused levels, and variables that the formula subtracts."""
         state = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        terms = self.design.terms if self.evaluated else None
-        taken_away = {terms.frame_names[i] for i in terms.unused if i >= terms.has_response} if terms else set()
+        taken_away = set()
+        if self.evaluated:
+            terms = self.design.terms
+            taken_away = {terms.frame_names[i] for i in terms.unused if i > 0 or not terms.has_response}
         evaluated = {
             name: kept if isinstance(kept, InMatrix) else compacted(kept)
             for name, kept in self.evaluated.items()
@@ -84,14 +92,20 @@ class ModelData:
         }
         return state | {"source": None, "evaluated": evaluated}
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> ModelData:
-        """It never changes, and a copy made through `__getstate__` would lose what a pickle leaves out."""
+    def __deepcopy__(self, memo: dict[int, object]) -> ModelData:
+        """Model data never changes, so it can be shared. A copy made through `__getstate__` would be incomplete."""
         return self
+
+    @property
+    def x(self) -> DenseOrSparse:
+        """The columns as an array or a CSC matrix. A lazy matrix is computed in full each time."""
+        stored = self.stored_x
+        return stored[:] if isinstance(stored, LazyMatrix) else stored
 
     @property
     def n_rows(self) -> int:
         """The number of kept rows, those of weight zero among them."""
-        return int(self.x.shape[0])
+        return int(self.stored_x.shape[0])
 
     @property
     def intercept(self) -> bool:
@@ -111,7 +125,7 @@ class ModelData:
         kept = self.selection.kept
         return np.arange(self.n_rows) if kept is None else kept
 
-    def as_subset(self) -> Any:
+    def as_subset(self) -> np.ndarray | str:
         """A ``subset=`` that gives a formula with fewer variables these same rows."""
         return self.positions + 1
 
@@ -159,63 +173,71 @@ class ModelData:
         return self.y if self.offset is None else self.y - self.offset
 
     def log_weight_sum(self) -> float:
-        """The sum of the logarithms of the positive weights, which a Gaussian likelihood holds."""
+        """The sum of the logarithms of the positive weights, which is a term of the Gaussian log-likelihood."""
         return 0.0 if self.weights is None else float(np.log(self.weights[self.weights > 0]).sum())
 
     def moments(self) -> Moments:
         """The weighted moments of [x, y - offset]."""
         with np.errstate(invalid="ignore"):
-            return self.checked(moments_of(self.x, self.y_less_offset, self.weights))
+            return self.checked(moments_of(self.stored_x, self.y_less_offset, self.weights))
 
     def triangle(self) -> Triangle:
         """The weighted triangular factor of [x, y - offset]."""
         with np.errstate(invalid="ignore"):
-            return self.checked(triangle_of(self.x, self.y_less_offset, self.weights))
+            return self.checked(triangle_of(self.stored_x, self.y_less_offset, self.weights))
 
     def predictor_triangle(self) -> Triangle:
         """The weighted triangular factor of [x, 0], for work that takes any response or none."""
-        return self.checked(triangle_of(self.x, np.zeros(self.n_rows), self.weights))
+        return self.checked(triangle_of(self.stored_x, np.zeros(self.n_rows), self.weights))
 
     def fold_sizes(self, folds: Folds) -> np.ndarray:
         """The number of rows in each fold."""
-        return np.bincount(folds)[1:]
+        return np.bincount(self._fold_numbers(folds))[1:]
 
     def fold_moments(self, folds: Folds) -> list[Moments]:
         """The moments of each fold's own rows."""
         with np.errstate(invalid="ignore"):
-            return [self.checked(part) for part in fold_moments(self.x, self.y_less_offset, self.weights, folds)]
+            parts = fold_moments(self.stored_x, self.y_less_offset, self.weights, self._fold_numbers(folds))
+            return [self.checked(part) for part in parts]
 
     def fold_triangles(self, folds: Folds) -> list[Triangle]:
         """The triangular factor of each fold's own rows."""
         with np.errstate(invalid="ignore"):
-            return [self.checked(part) for part in fold_triangles(self.x, self.y_less_offset, self.weights, folds)]
+            parts = fold_triangles(self.stored_x, self.y_less_offset, self.weights, self._fold_numbers(folds))
+            return [self.checked(part) for part in parts]
 
-    def checked(self, record: Any) -> Any:
-        """Moments or a triangle of x, whose mean shows at no cost whether x must be refused."""
-        if not np.isfinite(record.mean).all():
+    def _fold_numbers(self, folds: Folds) -> np.ndarray:
+        return fold_numbers(self.align(folds, "foldid"), _MOST_NAMED_FOLDS) if isinstance(folds, str) else folds
+
+    def checked(self, summary: RowSummary) -> RowSummary:
+        """Pass on the moments or triangle of x. If x has NaN or infinity, so has their mean, and x is then refused."""
+        if not np.isfinite(summary.mean).all():
             self.check_finite()
-        return record
+        return summary
 
     def check_finite(self) -> None:
         """Refuse NaN or infinity in x, naming the column."""
         if self.design.from_formula:
             return
-        x = self.x[:] if isinstance(self.x, UnfilledMatrix) else self.x
+        x = self.x
         with np.errstate(invalid="ignore", over="ignore"):
             totals = np.ones(self.n_rows) @ x
         for j in np.flatnonzero(~np.isfinite(totals)):
             column = x[:, j] if isinstance(x, np.ndarray) else x[:, [j]].toarray().ravel()
-            for i in np.flatnonzero(~np.isfinite(column))[:1]:
+            bad_rows = np.flatnonzero(~np.isfinite(column))
+            if len(bad_rows):  # A total may also overflow.
+                i = bad_rows[0]
                 what = "a missing value" if np.isnan(column[i]) else "an infinite value"
                 raise InputError(
                     f"x has {what} in column {self.column_names[j]!r}, row {i + 1}; drop such rows or fill them in"
                 )
 
-    def align(self, values: Any, name: str) -> np.ndarray:
+    def align(self, values: object, name: str) -> np.ndarray:
         """A per-row argument such as ``foldid``, on the kept rows.
 
         It may be a column's name, or have a value for each row of the data, or for each kept row.
         """
+
         if isinstance(values, str):
             if self.source is None:
                 raise InputError(f"{name}={values!r} names a column, which needs a formula and data=")
@@ -231,11 +253,13 @@ class ModelData:
     def take(self, rows: np.ndarray) -> ModelData:
         """The same design on some of the kept rows, given as a mask or as positions from 0."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        by_column = isinstance(self.x, np.ndarray) and self.x.flags.f_contiguous
+        x = self.stored_x
+        # Taking the rows through the transpose keeps a column-major array column-major.
+        x = x.T.take(rows, axis=1).T if isinstance(x, np.ndarray) and x.flags.f_contiguous else x[rows]
         response = self.response.iloc if isinstance(self.response, pd.DataFrame) else self.response
         return replace(
             self,
-            x=self.x.T.take(rows, axis=1).T if by_column else self.x[rows],
+            stored_x=x,
             response=None if response is None else response[rows],
             weights=None if self.weights is None else self.weights[rows],
             offset=None if self.offset is None else self.offset[rows],
@@ -249,7 +273,8 @@ class ModelData:
         """R's ``model.frame``: the variables, then ``(weights)`` and ``(offset)``. A matrix gives several columns."""
         values: dict[str, Column] = {}
         for name, kept in self.evaluated.items():
-            values.update(
-                zip(kept.names, self.x.T[kept.start :], strict=False) if isinstance(kept, InMatrix) else [(name, kept)]
-            )
+            if isinstance(kept, InMatrix):
+                values.update(zip(kept.names, self.x.T[kept.start :], strict=False))
+            else:
+                values[name] = kept
         return frame_table(values, self.row_labels)

@@ -9,10 +9,11 @@ import numpy as np
 from rstyle.design.base import Design
 from rstyle.errors import FormulaError, InputError, listing, suggestion
 from rstyle.formulas.terms import terms_of
+from rstyle.runtime.argument_types import SelectionLike
 from rstyle.runtime.arguments import positions
 
 
-def chosen_columns(design: Design, value: object, name: str) -> np.ndarray:
+def chosen_columns(design: Design, value: SelectionLike, name: str) -> np.ndarray:
     """The distinct columns, from 0, that the argument `name` gives as positions, as a mask or as names."""
     words = np.atleast_1d(np.asarray(value))
     if words.dtype.kind in "OUT" and words.size and all(isinstance(word, str) for word in words.tolist()):
@@ -52,7 +53,7 @@ def names_a_column(design: Design, words: Sequence[str]) -> bool:
 
 
 def _columns_by_term(design: Design) -> dict[frozenset[str], np.ndarray]:
-    """The key of a term is its variables, so that neither spacing nor their order matters."""
+    """Each term's columns. A term is known by the set of its variables, so that ``b : a`` finds ``a:b``."""
     if not design.from_formula:
         return {}
     names = dict(zip(design.terms.variables, design.terms.frame_names, strict=True))
@@ -61,7 +62,7 @@ def _columns_by_term(design: Design) -> dict[frozenset[str], np.ndarray]:
 
 
 def _variables_of(word: str) -> frozenset[str]:
-    """The variables of the one term that the word spells. Any other word may be a name without its backticks."""
+    """The variables of the term that the word spells. If it spells no single term, it is taken as one name."""
     try:
         terms = terms_of(f"~ {word}")
     except (FormulaError, InputError):

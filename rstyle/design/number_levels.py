@@ -1,5 +1,4 @@
-"""A factor whose levels were made import re
-from numbers."""
+"""Factors whose levels were made from numbers, and which still compare equal to those numbers."""
 
 from __future__ import annotations
 
@@ -15,9 +14,10 @@ _NUMBER_OR_LOGICAL = re.compile(r"-?\d|TRUE|FALSE")
 
 
 class NumberFactor(pd.Categorical):
-    """Its levels are text, as in R, where ``factor(am) == 1`` holds because the number is compared as text too.
+    """A Categorical whose levels are text, but for which ``factor(am) == 1`` finds the level "1".
 
-    pandas would find no row. A column keeps this class through copies and selections of rows.
+    R turns the number into text for the comparison, whereas pandas would find no row. A column keeps this class through
+    copies and selections of rows.
     """
 
     def __eq__(self, other: object) -> np.ndarray:  # type: ignore[override]

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from rstyle.design.coding import Layout, Run
 from rstyle.design.filling import borrow_dense
-from rstyle.design.unfilled import WORTH_DEFERRING
+from rstyle.design.lazy_matrix import MOST_EAGER_CELLS, DenseOrSparse, ModelMatrix, is_sparse
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
+from rstyle.runtime.argument_types import MatrixLike
 from rstyle.values import Matrix
 from rstyle.values.coded import Coded
 from rstyle.values.columns import column_names
@@ -19,10 +20,13 @@ from rstyle.values.reading import read_cells
 from rstyle.values.tables import Table, is_table, read_table
 from rstyle.values.variables import outside, spans
 
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
 
-def read_matrix(x: Any, name: str) -> tuple[Any, tuple[str, ...] | None]:
-    """A contiguous float64 array or a CSC matrix, uncopied if it was one, and its column names if it has any."""
-    if hasattr(x, "tocsc"):
+
+def read_matrix(x: MatrixLike, name: str) -> tuple[DenseOrSparse, tuple[str, ...] | None]:
+    """x as a contiguous float64 array or a CSC matrix, with its column names if any. It is copied only if need be."""
+    if is_sparse(x):
         return _sparse(x), getattr(x, "columns", None)
     if is_table(x):
         values, names = _table_cells(x, name)
@@ -36,11 +40,11 @@ def read_matrix(x: Any, name: str) -> tuple[Any, tuple[str, ...] | None]:
     return (values if values.flags.forc else values.copy("K")), names
 
 
-def borrow_matrix(x: Any, name: str) -> tuple[Any, tuple[str, ...] | None]:
+def borrow_matrix(x: MatrixLike, name: str) -> tuple[ModelMatrix, tuple[str, ...] | None]:
     """As `read_matrix`, but a large array or frame of plain numbers is converted only as its rows are read."""
-    if type(x) is np.ndarray and x.ndim == 2 and x.size > WORTH_DEFERRING and x.dtype.kind in "fiub":
+    if type(x) is np.ndarray and x.ndim == 2 and x.size > MOST_EAGER_CELLS and x.dtype.kind in "fiub":
         return x, None
-    if isinstance(x, pd.DataFrame) and x.size > WORTH_DEFERRING:
+    if isinstance(x, pd.DataFrame) and x.size > MOST_EAGER_CELLS:
         table, (n, p) = read_table(x, name), x.shape
         columns = table.numeric_columns(table.names)
         if all(j in columns.singles for j in outside(spans(columns.blocks), p)):
@@ -50,10 +54,11 @@ def borrow_matrix(x: Any, name: str) -> tuple[Any, tuple[str, ...] | None]:
 
 
 def _own_names(x: pd.DataFrame, table: Table) -> tuple[str, ...] | None:
+    """The frame's column names, or None if they are only pandas' default numbers."""
     return None if isinstance(x.columns, pd.RangeIndex) and x.columns.start == 0 else table.names
 
 
-def _sparse(x: Any) -> Any:
+def _sparse(x: MatrixLike) -> csc_array:
     from scipy.sparse import csc_array
 
     matrix = csc_array(x, dtype=np.float64)
@@ -63,16 +68,17 @@ def _sparse(x: Any) -> Any:
     return matrix
 
 
-def _table_cells(x: Any, name: str) -> tuple[np.ndarray, tuple[str, ...] | None]:
+def _table_cells(x: MatrixLike, name: str) -> tuple[np.ndarray, tuple[str, ...] | None]:
     table = read_table(x, name)
     if not isinstance(x, pd.DataFrame):
         matrix = table.as_matrix(name)
         return matrix.grid(), column_names(matrix)
     plain = all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in set(x.dtypes.to_numpy()))
-    return x.to_numpy(dtype=np.float64) if plain else table.as_matrix(name).grid(), _own_names(x, table)
+    cells = x.to_numpy(dtype=np.float64) if plain else table.as_matrix(name).grid()
+    return cells, _own_names(x, table)
 
 
-def _array_cells(x: Any, name: str) -> np.ndarray:
+def _array_cells(x: MatrixLike, name: str) -> np.ndarray:
     if x is None or isinstance(x, str):
         raise ArgumentError(f"{name} must be a matrix or a data frame of numbers, not {x!r}")
     value = read_cells(x, name)
@@ -85,11 +91,13 @@ def _array_cells(x: Any, name: str) -> np.ndarray:
     return np.asarray(value, dtype=np.float64)[:, None]
 
 
-def columns_by_name(newx: Any, wanted: tuple[str, ...], name: str, by_position: bool = False) -> tuple[Any, pd.Index]:
-    """New rows with the model's columns in the model's order, and their labels.
+def columns_by_name(
+    newx: MatrixLike, wanted: tuple[str, ...], name: str, by_position: bool = False
+) -> tuple[DenseOrSparse, pd.Index]:
+    """New rows with the model's columns in the model's order, and the rows' labels.
 
-    Labelled columns are matched by name, and others are ignored. With `by_position`, the model's names are made up,
-    and the columns are taken in order unless they have those very names. A vector is one row.
+    Labelled columns are matched by name, and extra ones are ignored. `by_position` is for a model whose names were made
+    up, such as V1 and V2: the columns are then taken in order, unless they have those very names. A vector is one row.
     """
     if isinstance(newx, pd.Series) and len(wanted) > 1:
         newx = newx.to_frame().T.infer_objects()
@@ -97,16 +105,22 @@ def columns_by_name(newx: Any, wanted: tuple[str, ...], name: str, by_position: 
     if is_table(newx):
         newx = _chosen_columns(newx, wanted, name, by_position)
     x, names = read_matrix(newx, name)
-    if len(wanted) > 1 and not is_table(newx) and np.ndim(newx) == 1:
+    dimensions = None if is_table(newx) else dimensions_of(newx)
+    if dimensions == 1 and len(wanted) > 1:
         x = x.T
-    if not is_table(newx) and np.ndim(newx) == 2 and names is not None and names != wanted and not by_position:
+    if dimensions == 2 and names is not None and names != wanted and not by_position:
         x = x[:, _places(names, wanted, name)]
     if x.shape[1] != len(wanted):
         raise InputError(f"{name} has {x.shape[1]} columns, but the model has {len(wanted)}: {listing(wanted)}")
     return x, positional_labels(x.shape[0]) if labels is None else labels
 
 
-def _chosen_columns(newx: Any, wanted: tuple[str, ...], name: str, by_position: bool) -> Any:
+def dimensions_of(x: MatrixLike) -> int:
+    """1 for a vector and 2 for a matrix, whether it is dense or sparse."""
+    return int(x.ndim) if hasattr(x, "ndim") else np.asarray(x).ndim
+
+
+def _chosen_columns(newx: MatrixLike, wanted: tuple[str, ...], name: str, by_position: bool) -> MatrixLike:
     table = read_table(newx, name)
     if table.names == wanted:
         return newx

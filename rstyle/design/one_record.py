@@ -1,12 +1,13 @@
-"""A short cut for encoding a single record, where the cost of arrays would be nearly all of the work.
+"""A short cut for encoding a single record, for which making arrays would be nearly all of the work.
 
-It takes only the plain case. A gap, an unseen level or an unusual type is left to the general way, with its messages.
+It handles only the plain case. A missing value, an unseen level or an unusual type is left to the general code, which
+also gives the error messages.
 """
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from rstyle.base.modelling.contrast_codings import LevelCoding
 from rstyle.design.base import NewRows
 from rstyle.design.coding import FactorShape, MatrixShape, Product
 from rstyle.errors import InputError
+from rstyle.formulas.column_types import ColumnType
 from rstyle.formulas.evaluator import Evaluator
 from rstyle.syntax.nodes import Node
 from rstyle.values import Coded, Factor, Matrix, Vector
@@ -32,7 +34,7 @@ _LARGEST_INTEGER = 2**53
 
 
 class _NotPlain(InputError):
-    """The record needs the general way."""
+    """The record needs the general code."""
 
 
 def encode_record(design: FormulaDesign, newdata: object) -> NewRows | None:
@@ -56,7 +58,9 @@ def encode_record(design: FormulaDesign, newdata: object) -> NewRows | None:
         row = _row(design, _variables(design, cells))
     except InputError:
         return None
-    return NewRows(np.array([row], np.float64), None, labels) if all(map(math.isfinite, row)) else None
+    if not all(map(math.isfinite, row)):
+        return None
+    return NewRows(np.array([row], np.float64), None, labels)
 
 
 def _is_one_short_row(frame: pd.DataFrame, wanted: int) -> bool:
@@ -89,13 +93,13 @@ def _variables(design: FormulaDesign, cells: dict[str, object]) -> dict[int, lis
     return values
 
 
-def _is_number(cell: object) -> bool:
+def _is_number(cell: object) -> TypeGuard[float]:
     return type(cell) in _NUMBERS and abs(cell) <= _LARGEST_INTEGER  # type: ignore[arg-type]
 
 
-def _bare_variable(cell: object, trained: object, shape: FactorShape | MatrixShape | None) -> list[float] | int:
+def _bare_variable(cell: object, trained: ColumnType, shape: FactorShape | MatrixShape | None) -> list[float] | int:
     if shape is None and trained is None and _is_number(cell):
-        return [float(cell)]  # type: ignore[arg-type]
+        return [float(cell)]
     if isinstance(shape, FactorShape) and isinstance(trained, Coded):
         if shape.is_logical and isinstance(cell, bool | np.bool_):
             return _place("TRUE" if cell else "FALSE", shape)
@@ -111,7 +115,7 @@ def _place(label: object, shape: FactorShape) -> int:
 
 
 def _table(design: FormulaDesign, cells: dict[str, object]) -> Table:
-    """The record for the evaluator, which may read only its numbers: a cell does not show a factor's levels."""
+    """The record as a table for the evaluator. Only numbers can be read, since one cell has no factor's levels."""
     names = tuple(cells)
 
     def column(place: int) -> np.ndarray:

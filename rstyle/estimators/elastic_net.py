@@ -65,7 +65,7 @@ class _Glmnet(TunedLinearModel):
         )
         self.lambda_ = self.cv_fit_[f"lambda.{rule}"]
         chosen = self.cv_fit_.coef(s=self.lambda_)
-        return np.array([np.ravel(column) for column in (chosen.values() if family == "multinomial" else [chosen])])
+        return np.array([np.ravel(column) for column in (chosen.values() if isinstance(chosen, dict) else [chosen])])
 
 
 class GlmnetRegressor(RegressorMixin, _Glmnet):

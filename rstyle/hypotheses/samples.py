@@ -11,9 +11,11 @@ import numpy as np
 from rstyle.design import model_frame
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results import Call
+from rstyle.runtime.argument_types import RowsLike
 from rstyle.values import DataFrame, as_value
 from rstyle.values.labels import common_labels, labels_of
 from rstyle.values.numeric_input import numeric_vector
+from rstyle.values.tables import read_table
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,9 @@ class DataName:
         return " and ".join(self.words.arguments[name] for name in self.parameters)
 
 
-def formula_variables(x: object, y: object, formula: str | None, data: object, subset: object) -> DataFrame | None:
+def formula_variables(
+    x: object, y: object, formula: str | None, data: object, subset: RowsLike | None
+) -> DataFrame | None:
     """The complete rows of the formula's variables, or None if the test was given vectors.
 
     As in R, a formula and its data may stand in the places of x and y.
@@ -49,7 +53,8 @@ def formula_variables(x: object, y: object, formula: str | None, data: object, s
         return None
     if len(unnamed) > 2:
         raise ArgumentError("a formula takes one table of data, and no x or y")
-    frame = as_value(model_frame(unnamed[0], unnamed[1] if len(unnamed) > 1 else None, subset))
+    table = unnamed[1] if len(unnamed) > 1 else None
+    frame = as_value(model_frame(unnamed[0], None if table is None else read_table(table, "data"), subset))
     assert isinstance(frame, DataFrame)
     return frame
 

@@ -4,6 +4,8 @@ Where they make up whole terms, it is the model that a user would write. Otherwi
 interaction without its margins, a matrix) the columns themselves become its variables.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,6 +22,7 @@ from rstyle.linear.result import LinearModel
 from rstyle.numerics.distributions import Family
 from rstyle.results import Call
 from rstyle.rtext.identifiers import backticked, make_unique
+from rstyle.runtime.argument_types import ContrastsLike
 
 Fit = LinearModel | GeneralizedLinearModel
 
@@ -76,7 +79,7 @@ class Refitting:
         return replace(fit_lm(model, Call("lm", texts), {**arguments, **tolerance}), arguments=arguments)
 
 
-def _special_contrasts(design: Design, formula: str) -> dict[str, object]:
+def _special_contrasts(design: Design, formula: str) -> ContrastsLike:
     """The codings of the formula's factors, unless they are R's usual ones."""
     used = terms_of(formula).frame_names
     codings = {name: coding for name, coding in design.contrasts.items() if name in used}
@@ -107,7 +110,8 @@ def _places_in(narrowed: ModelData, model: ModelData, columns: list[int]) -> lis
         return None
     if model.in_memory:
         same_columns = np.array_equal(narrowed.x[:, places], dense_columns(model.x, columns))
-        return places if same_columns and np.array_equal(narrowed.response, model.response) else None
+        same_response = np.array_equal(np.asarray(narrowed.response), np.asarray(model.response))
+        return places if same_columns and same_response else None
     return places
 
 

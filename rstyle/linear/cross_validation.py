@@ -13,6 +13,7 @@ import pandas as pd
 
 from rstyle.design import Design, ModelData, as_frame
 from rstyle.errors import ArgumentError, InputError, listing, warn
+from rstyle.formulas.scopes import Captured
 from rstyle.linear.arguments import changed_arguments, model_from
 from rstyle.linear.glm_inputs import glm_problem
 from rstyle.linear.glm_result import GeneralizedLinearModel
@@ -144,7 +145,7 @@ def _given_folds(model: ModelData, data: object, foldid: object, wanted: int | N
     folds, sizes = choose_folds(model, None, foldid, fewest=2)
     if wanted is not None and wanted != len(sizes):
         raise ArgumentError(f"K is {wanted}, but foldid gives {len(sizes)} folds; give only one of them")
-    return len(sizes), folds
+    return len(sizes), np.asarray(folds)
 
 
 def _fold_count(rows: int, wanted: Any) -> int:
@@ -201,7 +202,8 @@ def _fitted_rows(model: ModelData, data: Any) -> pd.DataFrame:
     """The rows from which each fold learns its bases. Variables outside the data cannot be split with them."""
     design, count = model.design, len(model.selection.labels)
     used = {name for expression in design.terms.expressions for name in names_in(expression)}
-    if outside := [name for name, kept in design.variables.items() if name in used and kept.length == count]:
+    lengths = {name: kept.length for name, kept in design.variables.items() if isinstance(kept, Captured)}
+    if outside := [name for name, length in lengths.items() if name in used and length == count]:
         raise InputError(
             f"{listing(sorted(design.learnt))} must be learnt again in each fold, so the model's variables must be "
             f"columns of data; fit it with {listing(outside)} in data="

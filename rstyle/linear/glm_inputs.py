@@ -43,8 +43,8 @@ def glm_problem(model: ModelData, family: Family, control: Control) -> GlmProble
         y, trials = _proportions(model.response, model.response_name, family)
         weights = weights * trials
     else:
-        is_factor = isinstance(model.response, pd.Categorical)
-        y = np.where(weights > 0, model.response.codes > 0 if is_factor else model.y, 0.0)
+        observed = model.response.codes > 0 if isinstance(model.response, pd.Categorical) else model.y
+        y = np.where(weights > 0, observed, 0.0)
     family.initialize(y, weights, model.response_name)
     if family.family == Binomial.family and trials is None and _is_fractional(weights * y):
         warn("non-integer #successes in a binomial glm!")

@@ -12,7 +12,7 @@ from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.inputs.arguments import read_rows
 from rstyle.design.pickled_design import ranked_names
 from rstyle.design.selection import Selection
-from rstyle.design.withholding import held_data
+from rstyle.design.trimming import trimmed_data
 from rstyle.errors import InputError, listing
 from rstyle.formulas.scopes import Captured
 from rstyle.syntax.nodes import names_in
@@ -83,7 +83,7 @@ def narrowed(arguments: Mapping[str, Any], model: ModelData, is_intact: bool) ->
         if selection.kept is None and isinstance(subset := arguments.get("subset"), str):
             used |= set(names_in(parse_expression(subset)))
         taken_away = {name for node in design.terms.expressions for name in names_in(node)} - used
-        held["data"] = held_data(data, used, taken_away, ranked_names(design), rows, count)
+        held["data"] = trimmed_data(data, used, taken_away, ranked_names(design), rows, count)
         lost |= set(read_table(data, "data").names) - used
     return held | {LOSSES: Losses(frozenset(lost), None if selection.kept is None else selection)}
 

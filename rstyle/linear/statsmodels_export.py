@@ -57,8 +57,9 @@ def _export_glm(fit: GeneralizedLinearModel, columns: pd.DataFrame, used: np.nda
     problem = fit.problem.take(used)
     name, weights = fit.model_data.response_name, problem.weights
     response: Any = pd.Series(problem.y, columns.index, name=name)
-    if problem.trials is not None:
-        response, weights = fit.model_data.response[used].set_axis(columns.index), weights / problem.trials
+    counts = fit.model_data.response
+    if problem.trials is not None and isinstance(counts, pd.DataFrame):
+        response, weights = counts[used].set_axis(columns.index), weights / problem.trials
     offset = None if fit.model_data.offset is None else problem.offset
     with warnings.catch_warnings():
         # statsmodels warns of any link that could leave the family's range, as the gamma's usual one could.

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from rstyle.numerics.blocks import Rows, as_index, rows_by_fold
+from rstyle.numerics.blocks import Rows, RowSource, as_index, rows_by_fold
 from rstyle.numerics.lapack import dgeqrf, dtpqrt, dtrtri
 from rstyle.numerics.means import pool, split_mean
 from rstyle.numerics.moments import Moments, row_moments
@@ -71,7 +71,7 @@ def _upper_mask(height: int, width: int) -> np.ndarray:
 
 
 def triangle_of(
-    x: np.ndarray, y: np.ndarray | None = None, weights: np.ndarray | None = None, *, collinear: bool = False
+    x: RowSource, y: np.ndarray | None = None, weights: np.ndarray | None = None, *, collinear: bool = False
 ) -> Triangle:
     """The triangle of [x y], for a dense x (n, p) of any order and real dtype and a y that is (n,), (n, k) or absent.
 
@@ -81,9 +81,7 @@ def triangle_of(
     return _by_householder(rows) if collinear and rows.count else row_triangle(rows)
 
 
-def fold_triangles(
-    x: np.ndarray, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray
-) -> list[Triangle]:
+def fold_triangles(x: RowSource, y: np.ndarray | None, weights: np.ndarray | None, folds: np.ndarray) -> list[Triangle]:
     """The triangle of each fold's own rows, for ``folds`` numbered from 1."""
     return [row_triangle(rows) for rows in rows_by_fold(x, y, weights, folds)]
 

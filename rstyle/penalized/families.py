@@ -1,13 +1,14 @@
-"""What the families differ in above the solver: the mean, the shape of the results and the measures of error."""
+"""How the families differ outside the solver: in their means, the shape of their results and their error measures."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.numerics.distributions import Family
-from rstyle.numerics.families import FAMILIES, resolve_family
+from rstyle.numerics.families import FAMILIES, FamilyLike, resolve_family
 from rstyle.runtime.arguments import match_option
 
 BUILT_IN = ("gaussian", "binomial", "poisson", "multinomial", "cox", "mgaussian")
@@ -16,7 +17,7 @@ _TINY = 1e-300
 _ERRORS = {"mse": "Mean-Squared Error", "mae": "Mean Absolute Error"}
 _SQUARES = {"mse": _ERRORS["mse"], "deviance": "Mean-squared Error", "mae": _ERRORS["mae"]}
 _CLASS = {"class": "Misclassification Error"}
-# Each family's title, and its measures under R's labels, the default first.
+# Each family's title, and R's label for each of its measures. The first measure is the default.
 _DESCRIPTIONS = {
     "gaussian": ("Gaussian", _SQUARES),
     "binomial": ("Binomial", {"deviance": "Binomial Deviance", **_CLASS, "auc": "AUC", **_ERRORS}),
@@ -30,14 +31,14 @@ _DESCRIPTIONS = {
 
 @dataclass(frozen=True)
 class PathFamily:
-    """One of glmnet's own families, or under the name "glm" a family object."""
+    """One of glmnet's built-in families, or a family object such as ``Gamma()``, in which case its name is "glm"."""
 
     name: str
     glm: Family | None = None
     ties: str = "breslow"
 
     @classmethod
-    def of(cls, family: Any, cox_ties: str = "breslow") -> "PathFamily":
+    def of(cls, family: FamilyLike, cox_ties: str = "breslow") -> PathFamily:
         ties = match_option(cox_ties, ("breslow", "efron"), "cox_ties")
         if not isinstance(family, str):
             return cls("glm", resolve_family(family))
@@ -80,7 +81,7 @@ class PathFamily:
         return self.is_least_squares or (self.glm is not None and self.glm.link == "identity")
 
     def could_be_means(self, values: np.ndarray) -> bool:
-        """Whether the values all lie in the range of the means, or on its edge, where rounding can put them."""
+        """Whether all the values lie in the range of the means. Its edge counts, since rounding can put them there."""
         if self.has_probabilities:
             return bool(((values >= 0) & (values <= 1)).all())
         if self.glm is None:
@@ -90,7 +91,7 @@ class PathFamily:
             return bool(self.glm.validmu(inside)) and not np.isnan(self.glm.linkfun(inside)).any()
 
     def mean(self, eta: np.ndarray) -> np.ndarray:
-        """The fitted means, or Cox's relative risks, of linear predictors (lambdas, predictors, rows)."""
+        """The fitted means for linear predictors of shape (lambdas, predictors, rows). Cox's are relative risks."""
         if self.is_least_squares:
             return eta
         with np.errstate(over="ignore", invalid="ignore"):
@@ -113,7 +114,9 @@ class PathFamily:
                 inside = np.minimum(inside, np.nextafter(1, 0))
             return self.glm.linkfun(inside.ravel()).reshape(mean.shape)
         eta = np.log(np.maximum(mean, _TINY))
-        return np.asarray(eta - np.log(np.maximum(1 - mean, _TINY)) if self.name == "binomial" else eta)
+        if self.name == "binomial":
+            eta = eta - np.log(np.maximum(1 - mean, _TINY))
+        return np.asarray(eta)
 
     def predicted_class(self, eta: np.ndarray) -> np.ndarray:
         """The likeliest class (lambdas, rows), counted from 0; a tie goes to the first."""

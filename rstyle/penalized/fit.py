@@ -1,41 +1,54 @@
 """``glmnet`` and ``bigGlm``."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from rstyle.errors import InputError
+from rstyle.numerics.families import FamilyLike
 from rstyle.penalized.inputs.call_line import capture_call
 from rstyle.penalized.inputs.checked_problem import Problem
-from rstyle.penalized.inputs.signatures import GlmnetArguments
+from rstyle.penalized.inputs.signatures import ByColumnLike, ExcludeLike, GlmnetArguments
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.solving import solve_problem
+from rstyle.runtime.argument_types import (
+    ContrastsLike,
+    FormulaLike,
+    MatrixLike,
+    NumbersLike,
+    OffsetLike,
+    PerRowLike,
+    ResponseLike,
+    RowsLike,
+    TableLike,
+)
 from rstyle.runtime.arguments import flag, public
 
 
 @public
 def glmnet(
-    x: Any = None,
-    y: Any = None,
-    family: Any = "gaussian",
-    weights: Any = None,
-    offset: Any = None,
+    x: MatrixLike | FormulaLike | None = None,
+    y: ResponseLike | None = None,
+    family: FamilyLike = "gaussian",
+    weights: PerRowLike | None = None,
+    offset: OffsetLike | None = None,
     alpha: float = 1.0,
     nlambda: int = 100,
     lambda_min_ratio: float | None = None,
-    lambda_: Any = None,
+    lambda_: NumbersLike | None = None,
     standardize: bool = True,
     intercept: bool = True,
     thresh: float | None = None,
     dfmax: int | None = None,
     pmax: int | None = None,
-    exclude: Any = None,
-    penalty_factor: Any = None,
-    lower_limits: Any = -math.inf,
-    upper_limits: Any = math.inf,
+    exclude: ExcludeLike | None = None,
+    penalty_factor: ByColumnLike | None = None,
+    lower_limits: ByColumnLike = -math.inf,
+    upper_limits: ByColumnLike = math.inf,
     maxit: int | None = None,
     type_gaussian: str | None = None,
     type_logistic: str = "Newton",
@@ -44,15 +57,15 @@ def glmnet(
     relax: bool = False,
     trace_it: int = 0,
     cox_ties: str = "breslow",
-    control: Mapping[str, Any] | None = None,
+    control: Mapping[str, float] | None = None,
     *,
     maxp: int | None = None,
     path: bool = False,
     formula: str | None = None,
-    data: Any = None,
-    subset: Any = None,
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
     na_action: str = "na.omit",
-    contrasts: Mapping[str, Any] | None = None,
+    contrasts: ContrastsLike | None = None,
     sparse: bool = False,
 ) -> GlmnetFit:
     """Fit the lasso, ridge or elastic net along a path of penalties.
@@ -194,30 +207,30 @@ def glmnet(
 
 @public
 def bigGlm(
-    x: Any = None,
-    y: Any = None,
-    family: Any = "gaussian",
-    weights: Any = None,
-    offset: Any = None,
+    x: MatrixLike | FormulaLike | None = None,
+    y: ResponseLike | None = None,
+    family: FamilyLike = "gaussian",
+    weights: PerRowLike | None = None,
+    offset: OffsetLike | None = None,
     *,
     standardize: bool = True,
     intercept: bool = True,
     thresh: float | None = None,
-    exclude: Any = None,
-    lower_limits: Any = -math.inf,
-    upper_limits: Any = math.inf,
+    exclude: ExcludeLike | None = None,
+    lower_limits: ByColumnLike = -math.inf,
+    upper_limits: ByColumnLike = math.inf,
     maxit: int | None = None,
     type_gaussian: str | None = None,
     type_logistic: str = "Newton",
     trace_it: int = 0,
     cox_ties: str = "breslow",
-    control: Mapping[str, Any] | None = None,
+    control: Mapping[str, float] | None = None,
     path: bool = False,
     formula: str | None = None,
-    data: Any = None,
-    subset: Any = None,
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
     na_action: str = "na.omit",
-    contrasts: Mapping[str, Any] | None = None,
+    contrasts: ContrastsLike | None = None,
     sparse: bool = False,
 ) -> GlmnetFit:
     """Fit a generalised linear model without a penalty, by glmnet's solver: with sparse columns, limits and the rest.
@@ -270,7 +283,7 @@ def bigGlm(
         na_action=na_action,
         contrasts=contrasts,
         sparse=sparse,
-        # The rest state the penalty, which no call of bigGlm can change.
+        # The rest describe the penalty, which bigGlm has no arguments for.
         alpha=1.0,
         nlambda=100,
         lambda_min_ratio=None,
@@ -285,8 +298,9 @@ def bigGlm(
     )
     call = capture_call(bigGlm, arguments)
     problem = Problem.read(arguments)
-    lambdas = np.append(solve_problem(problem).path.lambdas if flag(path, "path") else [], 0.0)
-    solution = solve_problem(replace(problem, options=replace(problem.options, lambdas=lambdas)), only_last=True)
+    larger_lambdas = solve_problem(problem).path.lambdas if flag(path, "path") else np.empty(0)
+    options = replace(problem.options, lambdas=np.append(larger_lambdas, 0.0))
+    solution = solve_problem(replace(problem, options=options), only_last=True)
     if solution.path.lambdas[-1] > 0:
         raise InputError("the path ended before lambda reached 0, so there is no unpenalised fit; try a larger maxit")
     return replace(GlmnetFit.of(call, problem, solution, arguments), named_steps=False)

@@ -1,7 +1,9 @@
 """Coefficients and predictions at the points of a path, under R's labels."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ import pandas as pd
 from rstyle.design import Design, NewRows
 from rstyle.design.base import INTERCEPT
 from rstyle.design.inputs.arguments import read_rows
+from rstyle.design.lazy_matrix import DenseOrSparse, is_sparse
 from rstyle.errors import ArgumentError, InputError
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.fitting.interpolation import in_use
@@ -19,13 +22,16 @@ from rstyle.penalized.outputs.printed_lists import StepList
 from rstyle.penalized.outputs.printed_tables import SparseMatrix
 from rstyle.penalized.solver import Path
 from rstyle.results import RArray
-from rstyle.results.by_row import has_identities
+from rstyle.results.by_row import ByRow, ByRows, has_identities
 from rstyle.results.lists import NamedList
 from rstyle.results.numbering import r_labels
+from rstyle.runtime.argument_types import MatrixLike, OffsetLike, TableLike
 from rstyle.values import Matrix, Positions
 from rstyle.values.coded import Coded
 from rstyle.values.labels import labels_of, require_same_labels
 from rstyle.values.tables import is_table
+
+T = TypeVar("T")
 
 _LINKS = {
     **dict.fromkeys(("gaussian", "mgaussian"), "identity"),
@@ -35,8 +41,8 @@ _LINKS = {
 }
 
 
-def linear_predictors(path: Path, x: Any, offset: np.ndarray | None) -> np.ndarray:
-    """The linear predictors (lambdas, predictors, rows). A missing value counts only where its coefficient does."""
+def linear_predictors(path: Path, x: DenseOrSparse, offset: np.ndarray | None) -> np.ndarray:
+    """The linear predictors (lambdas, predictors, rows). A missing value does no harm where its coefficient is 0."""
     points, predictors, _ = path.coefficients.shape
     slopes = path.coefficients.reshape(points * predictors, -1)
     used = slopes.any(axis=0)
@@ -53,7 +59,7 @@ def linear_predictors(path: Path, x: Any, offset: np.ndarray | None) -> np.ndarr
     return eta
 
 
-def _product(slopes: np.ndarray, columns: np.ndarray, x: Any) -> np.ndarray:
+def _product(slopes: np.ndarray, columns: np.ndarray, x: DenseOrSparse) -> np.ndarray:
     if not isinstance(x, np.ndarray):
         return np.ascontiguousarray((x[:, columns] @ slopes.T).T)
     # Gathering a column costs about as much as multiplying it by a few dozen coefficients.
@@ -64,7 +70,8 @@ def _product(slopes: np.ndarray, columns: np.ndarray, x: Any) -> np.ndarray:
     return np.asarray(padded @ x.T)
 
 
-def _product_skipping_zeros(slopes: np.ndarray, x: Any) -> np.ndarray:
+def _product_skipping_zeros(slopes: np.ndarray, x: DenseOrSparse) -> np.ndarray:
+    """The product for rows that have NaN or infinity, in which a zero coefficient times such a value counts as 0."""
     x = x if isinstance(x, np.ndarray) else x.toarray()
     finite = np.isfinite(x)
     eta = slopes @ np.where(finite, x, 0.0).T
@@ -76,7 +83,7 @@ def _product_skipping_zeros(slopes: np.ndarray, x: Any) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Chosen points of a fit, with all that is needed to label what they give."""
+    """Some points of a path, with all that is needed to label their coefficients and predictions."""
 
     path: Path
     labels: pd.Index | None
@@ -85,12 +92,12 @@ class Points:
     predictor_names: tuple[str, ...]  # of the classes or responses
     has_offset: bool
 
-    def coefficients(self, term_names: pd.Index) -> Any:
-        """A matrix, or one for each class or response. It begins with the intercept if the names do."""
+    def coefficients(self, term_names: pd.Index) -> SparseMatrix | NamedList:
+        """A matrix, or one for each class or response. It has a row for the intercept if `term_names` has one."""
         path, first = self.path, len(term_names) - len(self.design.column_names)
         matrices = []
         for k in range(path.coefficients.shape[1]):
-            # The pages of zeros that no coefficient touches are never given memory, so a wide path stays small.
+            # The system allocates a page of zeros only when it is written to, so a wide path takes little memory.
             values = np.zeros((len(term_names), len(path.lambdas)))
             values[:first] = path.intercepts[:, k]
             values[first + path.columns] = path.coefficients[:, k].T
@@ -110,7 +117,7 @@ class Points:
 
         if together:
             return listed(in_use(path))
-        return self._by_predictor([listed(part != 0) for part in path.coefficients.swapaxes(0, 1)])  # type: ignore[no-any-return]
+        return self._by_predictor([listed(part != 0) for part in path.coefficients.swapaxes(0, 1)])
 
     def r_source(self) -> str:
         """The source of an R function that predicts at the one point."""
@@ -124,33 +131,34 @@ class Points:
         link = _LINKS[family.name] if family.glm is None else family.glm.link
         return function_source(self.design, Score(estimates, link, self.predictor_names))
 
-    def _by_predictor(self, items: list[Any]) -> Any:
+    def _by_predictor(self, items: list[T]) -> T | NamedList:
         if not self.family.has_several_predictors:
             return items[0]
         return NamedList(zip(self.predictor_names, items, strict=True))
 
-    def encode(self, newx: Any, newdata: Any, response: bool = False) -> NewRows:
+    def encode(self, newx: MatrixLike | None, newdata: TableLike | None, response: bool = False) -> NewRows:
         """The new rows. A formula's fit takes its variables in either argument, or its model matrix as ``newx``."""
         if newx is not None and newdata is not None:
             raise ArgumentError("give either newx or newdata, not both")
-        if newx is None and newdata is None:
+        if newdata is not None:
+            return self.design.encode(newdata, name="newdata", response=response)
+        if newx is None:
             wanted = "newdata" if self.design.from_formula else "newx"
             raise ArgumentError(f"{wanted} is missing; a glmnet fit keeps no rows of its own to predict")
-        if newx is not None and self.design.from_formula and self._is_model_matrix(newx) and not response:
+        if self.design.from_formula and self._is_model_matrix(newx) and not response:
             return self.design.encode_columns(newx)
-        name, given = ("newx", newx) if newdata is None else ("newdata", newdata)
-        return self.design.encode(given, name=name, response=response)
+        return self.design.encode(newx, name="newx", response=response)
 
-    def _is_model_matrix(self, newx: Any) -> bool:
+    def _is_model_matrix(self, newx: MatrixLike) -> bool:
         if isinstance(newx, pd.DataFrame):
             return set(newx.columns) - {INTERCEPT} == set(self.design.column_names)
         if isinstance(newx, Matrix) and (names := newx.labels(1)) is not None:
             return set(names) - {INTERCEPT} == set(self.design.column_names)
         if is_table(newx):
             return False
-        return isinstance(newx, np.ndarray | list | tuple) or hasattr(newx, "tocsc")
+        return isinstance(newx, np.ndarray | list | tuple) or is_sparse(newx)
 
-    def linear_predictors(self, rows: NewRows, newoffset: Any) -> np.ndarray:
+    def linear_predictors(self, rows: NewRows, newoffset: OffsetLike | None) -> np.ndarray:
         """The linear predictors (lambdas, predictors, rows), with the formula's offset and ``newoffset``."""
         offset = rows.offset
         wanted = self.has_offset and (offset is None or self.design.needs_offset)
@@ -165,12 +173,12 @@ class Points:
         offset = shaped_offset(offset, self.family, len(self.predictor_names), "newoffset")
         return linear_predictors(self.path, rows.x, offset)
 
-    def predictions(self, eta: np.ndarray, kind: str, row_labels: pd.Index | None) -> Any:
+    def predictions(self, eta: np.ndarray, kind: str, row_labels: pd.Index | None) -> ByRow | ByRows | RArray:
         """Linear predictors as R's "link", "response" or "class"."""
         if kind == "class":
-            names = np.array(
-                [*class_labels(self.predictor_names), np.nan if has_identities(row_labels) else None], dtype=object
-            )
+            # The last name is for the class -1, which marks a row that has no prediction.
+            missing = np.nan if has_identities(row_labels) else None
+            names = np.array([*class_labels(self.predictor_names), missing], dtype=object)
             classes = np.where(np.isnan(eta).any(axis=1), -1, self.family.predicted_class(eta))
             return predicted(names[np.ascontiguousarray(classes)].T, row_labels, self.labels)
         values = self.family.mean(eta) if kind == "response" else eta
@@ -181,7 +189,7 @@ class Points:
         return array
 
 
-def _read_newoffset(newoffset: Any, rows: NewRows) -> np.ndarray:
+def _read_newoffset(newoffset: OffsetLike, rows: NewRows) -> np.ndarray:
     """A number or a row of numbers for each new row; a single number serves for all."""
     value, count = read_rows(newoffset, "newoffset"), rows.x.shape[0]
     if isinstance(value, Coded) or len(value) not in (1, count):

@@ -1,9 +1,11 @@
-"""``coef`` and ``predict``, which a path and its cross-validation share: from ``s`` and ``gamma`` to points."""
+"""``coef`` and ``predict``, which a path and its cross-validation share, and how ``s`` and ``gamma`` pick points."""
+
+from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -14,14 +16,18 @@ from rstyle.penalized.fitting.interpolation import at_lambdas, blend
 from rstyle.penalized.fitting.relaxation import Relaxation
 from rstyle.penalized.inputs.checked_problem import Problem
 from rstyle.penalized.inputs.given_again import Rows, model_again
-from rstyle.penalized.inputs.signatures import ColumnArguments
-from rstyle.penalized.inputs.solver_options import column_options, has_names, number_vector
+from rstyle.penalized.inputs.signatures import ByColumnLike, ColumnArguments, LambdasLike
+from rstyle.penalized.inputs.solver_options import column_options, named_values, number_vector
 from rstyle.penalized.outputs.predicted_values import has_row_names
+from rstyle.penalized.outputs.printed_tables import SparseMatrix
 from rstyle.penalized.points import Points
 from rstyle.penalized.solver import Path
 from rstyle.penalized.solving import solve_problem
-from rstyle.results import Result
+from rstyle.results import RArray, Result
+from rstyle.results.by_row import ByRow, ByRows
+from rstyle.results.lists import NamedList
 from rstyle.rtext.numbers import format_numbers
+from rstyle.runtime.argument_types import MatrixLike, OffsetLike, PerRowLike, ResponseLike, RowsLike, TableLike
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.values import Vector
 
@@ -39,26 +45,18 @@ _ROUNDING = 1.01
 class Refit(NamedTuple):
     """The data and the settings of the columns, given again for an exact refit."""
 
-    x: object = None
-    y: object = None
-    data: object = None
-    subset: object = None
-    weights: object = None
-    offset: object = None
-    penalty_factor: object = None
-    lower_limits: object = None
-    upper_limits: object = None
+    rows: Rows
+    columns: ColumnArguments
 
 
 @dataclass(frozen=True, eq=False)
 class Query:
-    """Which fits are asked for."""
+    """Which points of a path are asked for."""
 
-    s: Any = None
-    gamma: Any = None
-    exact: bool = False
-    refit: Refit = field(default_factory=Refit)
-    from_coef: bool = False  # R's coef, unlike its predict, labels a relaxed fit's choice by value and not by rule
+    s: LambdasLike | None = None
+    gamma: float | str | None = None
+    exact: Refit | None = None  # What to refit at s, if interpolating is not enough.
+    from_coef: bool = False  # R's coef, unlike its predict, labels a relaxed fit's choice by value and not by rule.
 
 
 class Chosen(NamedTuple):
@@ -66,15 +64,18 @@ class Chosen(NamedTuple):
 
     lambda_: float
     gamma: float
-    unrelaxed_lambda: float  # its pick where gamma is held at 1
+    unrelaxed_lambda: float  # The lambda that the rule picks if gamma is held at 1.
 
 
 def relaxed_gamma_at(place: int) -> Callable[[Method], Method]:
-    """R's methods for a relaxed fit take ``gamma`` at this place, from 0, and the later arguments one place on."""
+    """Let a relaxed fit take ``gamma`` by position, at this place counted from 0, as R's methods for it do.
+
+    So ``coef(fit, 0.1, 0.5)`` means ``gamma=0.5`` for a relaxed fit, and the later arguments move one place on.
+    """
 
     def decorate(method: Method) -> Method:
         @functools.wraps(method)
-        def in_r_order(self: "Predictor", *args: object, **options: object) -> object:
+        def in_r_order(self: Predictor, *args: object, **options: object) -> object:
             if len(args) <= place or "relaxed" not in self:
                 return method(self, *args, **options)
             gamma = args[place]
@@ -93,7 +94,7 @@ class Predictor(FromFormula, Result):
     """A result that has coefficients and predictions at any lambda."""
 
     @property
-    def path_fit(self) -> "GlmnetFit":
+    def path_fit(self) -> GlmnetFit:
         """The path behind the result."""
         raise NotImplementedError
 
@@ -108,52 +109,53 @@ class Predictor(FromFormula, Result):
     @relaxed_gamma_at(1)
     def coef(
         self,
-        s: Any = None,
+        s: LambdasLike | None = None,
         exact: bool = False,
         *,
         gamma: float | str | None = None,
-        x: Any = None,
-        y: Any = None,
-        data: Any = None,
-        subset: Any = None,
-        weights: Any = None,
-        offset: Any = None,
-        penalty_factor: Any = None,
-        lower_limits: Any = None,
-        upper_limits: Any = None,
-    ) -> Any:
+        x: MatrixLike | None = None,
+        y: ResponseLike | None = None,
+        data: TableLike | None = None,
+        subset: RowsLike | None = None,
+        weights: PerRowLike | None = None,
+        offset: OffsetLike | None = None,
+        penalty_factor: ByColumnLike | None = None,
+        lower_limits: ByColumnLike | None = None,
+        upper_limits: ByColumnLike | None = None,
+    ) -> SparseMatrix | NamedList:
         """The coefficients, with a column for each value of ``s``. The parameters are those of `predict`.
 
         Returns
         -------
         DataFrame, or a dict with one for each class or response
         """
-        refit = Refit(x, y, data, subset, weights, offset, penalty_factor, lower_limits, upper_limits)
-        query = Query(s, gamma, flag(exact, "exact"), refit, from_coef=True)
+        columns = ColumnArguments(penalty_factor=penalty_factor, lower_limits=lower_limits, upper_limits=upper_limits)
+        refit = Refit(Rows(x, y, data, subset, weights, offset), columns) if flag(exact, "exact") else None
+        query = Query(s, gamma, refit, from_coef=True)
         return self.points_for(query).coefficients(self.path_fit.term_names)
 
     @public
     @relaxed_gamma_at(2)
     def predict(
         self,
-        newx: Any = None,
-        s: Any = None,
+        newx: MatrixLike | None = None,
+        s: LambdasLike | None = None,
         type: str = "link",
         exact: bool = False,
-        newoffset: Any = None,
+        newoffset: OffsetLike | None = None,
         *,
-        newdata: Any = None,
+        newdata: TableLike | None = None,
         gamma: float | str | None = None,
-        x: Any = None,
-        y: Any = None,
-        data: Any = None,
-        subset: Any = None,
-        weights: Any = None,
-        offset: Any = None,
-        penalty_factor: Any = None,
-        lower_limits: Any = None,
-        upper_limits: Any = None,
-    ) -> Any:
+        x: MatrixLike | None = None,
+        y: ResponseLike | None = None,
+        data: TableLike | None = None,
+        subset: RowsLike | None = None,
+        weights: PerRowLike | None = None,
+        offset: OffsetLike | None = None,
+        penalty_factor: ByColumnLike | None = None,
+        lower_limits: ByColumnLike | None = None,
+        upper_limits: ByColumnLike | None = None,
+    ) -> ByRow | ByRows | RArray | NamedList:
         """Predictions for new rows, with a column for each value of ``s``.
 
         Parameters
@@ -186,8 +188,9 @@ class Predictor(FromFormula, Result):
         DataFrame, ndarray or dict
             With several classes or responses, "link" and "response" give an array (rows, classes, lambdas).
         """
-        refit = Refit(x, y, data, subset, weights, offset, penalty_factor, lower_limits, upper_limits)
-        query, fit = Query(s, gamma, flag(exact, "exact"), refit), self.path_fit
+        columns = ColumnArguments(penalty_factor=penalty_factor, lower_limits=lower_limits, upper_limits=upper_limits)
+        refit = Refit(Rows(x, y, data, subset, weights, offset), columns) if flag(exact, "exact") else None
+        query, fit = Query(s, gamma, refit), self.path_fit
         kind = match_option(type, _TYPES, "type")
         if kind == "class" and not fit.path_family.has_classes:
             raise InputError('type="class" applies only to fits with family="binomial" or "multinomial"')
@@ -222,13 +225,13 @@ class Predictor(FromFormula, Result):
         return self.points_for(Query(s, gamma)).r_source()
 
 
-def choose_by_rule(fit: "GlmnetFit", query: Query, choices: Mapping[str, Chosen]) -> Points:
+def choose_by_rule(fit: GlmnetFit, query: Query, choices: Mapping[str, Chosen]) -> Points:
     """The points of a cross-validated fit, where ``s`` and ``gamma`` may name a rule's choice."""
     s, gamma, rule, is_relaxed = query.s, query.gamma, "1se", "relaxed" in fit
     if s is None or isinstance(s, str):
         rule = _rule("lambda.1se" if s is None else s, "lambda", "s")
-        s = choices[rule].lambda_
-        s = s if is_relaxed and query.from_coef else {f"lambda.{rule}": s}
+        chosen = choices[rule].lambda_
+        s = chosen if is_relaxed and query.from_coef else {f"lambda.{rule}": chosen}
     if isinstance(gamma, str):
         if not is_relaxed:
             raise InputError("gamma needs a fit made with relax=True")
@@ -240,32 +243,34 @@ def _rule(value: str, prefix: str, name: str) -> str:
     return match_option(value, [f"{prefix}.{rule}" for rule in RULES], name).partition(".")[2]
 
 
-def choose_points(fit: "GlmnetFit", query: Query) -> Points:
+def choose_points(fit: GlmnetFit, query: Query) -> Points:
     """The fit's points at numeric ``s``, or all of them."""
     gamma = checked_gamma(fit, query.gamma)
     if query.s is None:
         return fit.points_of(fit.mixed_path(gamma), fit.step_labels)
     if isinstance(query.s, str):
         raise InputError(f"s={query.s!r} needs the result of cv_glmnet; for a glmnet fit, give s as numbers")
-    if isinstance(query.s, Vector) and query.s.names is not None:
-        query = replace(query, s=query.s.to_pandas())
-    named = has_names(query.s)
-    s = number_vector(pd.Series(query.s) if named else query.s, "s")
+    has_r_names = isinstance(query.s, Vector) and query.s.names is not None
+    given = query.s.to_pandas() if isinstance(query.s, Vector) and has_r_names else query.s
+    named = named_values(given)
+    s = number_vector(given if named is None else named, "s")
     if s.min() < 0:
         raise InputError(f"s must not be negative, but has {s.min():g}")
     if query.exact and not np.isin(s, fit.solved_path.lambdas).all():
-        path = _refitted(fit, s, gamma, query.refit)
+        path = _refitted(fit, s, gamma, query.exact)
     else:
         path = fit.mixed_path(gamma)
     _warn_outside(path, s)
     if fit.path_family.name == "cox":
         labels = [str(place + 1) for place in range(len(s))]
+    elif named is not None:
+        labels = list(map(str, named.index))
     else:
-        labels = list(map(str, query.s.keys())) if named else [f"s={text}" for text in format_numbers(s)]
+        labels = [f"s={text}" for text in format_numbers(s)]
     return fit.points_of(at_lambdas(path, s), pd.Index(labels))
 
 
-def checked_gamma(fit: "GlmnetFit", gamma: Any) -> float:
+def checked_gamma(fit: GlmnetFit, gamma: float | str | None) -> float:
     share = 1.0 if gamma is None else real_number(gamma, "gamma", 0, 1)
     if share != 1 and fit.solution.relaxed is None:
         raise InputError("gamma needs a fit made with relax=True")
@@ -280,15 +285,12 @@ def _warn_outside(path: Path, s: np.ndarray) -> None:
         warn(f"s={wanted:g} lies beyond the path, so the fit at its end, lambda={end:g}, is given; exact=True refits")
 
 
-def _refitted(fit: "GlmnetFit", s: np.ndarray, gamma: float, given: Refit) -> Path:
+def _refitted(fit: GlmnetFit, s: np.ndarray, gamma: float, given: Refit) -> Path:
     """The path fitted again with ``s`` among its lambdas."""
-    rows = Rows(given.x, given.y, given.data, given.subset, given.weights, given.offset)
-    model = model_again(fit, rows, "exact=True")
+    model = model_again(fit, given.rows, "exact=True")
     lambdas = np.union1d(fit.solved_path.lambdas, s[np.isfinite(s)])[::-1].copy()
-    columns = ColumnArguments(
-        penalty_factor=given.penalty_factor, lower_limits=given.lower_limits, upper_limits=given.upper_limits
-    )
-    options = replace(fit.solution.options, lambdas=lambdas, **column_options(columns, fit.design))
+
+    options = replace(fit.solution.options, lambdas=lambdas, **column_options(given.columns, fit.design))
     relaxation = Relaxation(None, False) if gamma < 1 else None
     solution = solve_problem(Problem.of(model, fit.path_family, options, relaxation))
     return blend(solution.path, solution.relaxed, gamma)

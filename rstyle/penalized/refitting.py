@@ -24,6 +24,7 @@ from rstyle.penalized.survival.hazards import with_near_ties_joined
 from rstyle.penalized.survival.times import Times
 from rstyle.results import Call
 from rstyle.results.lists import NamedList
+from rstyle.runtime.argument_types import MatrixLike, OffsetLike, PerRowLike, ResponseLike, RowsLike, TableLike
 from rstyle.runtime.arguments import public
 
 if TYPE_CHECKING:
@@ -40,13 +41,13 @@ class Refittable(Predictor):
     def refit(
         self,
         s: float | str | None = None,
-        data: object = None,
+        data: TableLike | None = None,
         *,
-        x: object = None,
-        y: object = None,
-        subset: object = None,
-        weights: object = None,
-        offset: object = None,
+        x: MatrixLike | None = None,
+        y: ResponseLike | None = None,
+        subset: RowsLike | None = None,
+        weights: PerRowLike | None = None,
+        offset: OffsetLike | None = None,
     ) -> Fit | PHRegResults | NamedList:
         """The model of the columns chosen at one lambda, fitted without a penalty and without limits.
 
@@ -104,7 +105,7 @@ def refit_columns(fit: GlmnetFit, columns: list[int], given: Rows, call: Call) -
     refitting = Refitting(intercept, family.glm or resolve_family(family.name))
     if _glm_reads_alike(model, response):
         return refitting.fit(model, columns, source, call)
-    coded = replace(model, response=response.values, weights=response.weighted(model.weights))
+    coded = replace(model, response=response.numbers, weights=response.weighted(model.weights))
     return refitting.fit_columns(coded, columns)
 
 
@@ -112,7 +113,7 @@ def _glm_reads_alike(model: ModelData, response: Response) -> bool:
     """Unlike glm, glmnet takes any two numbers as classes, and the second of two columns of counts as the successes."""
     given = model.response
     values = given.codes > 0 if isinstance(given, pd.Categorical) else given
-    return np.array_equal(values, response.values)
+    return np.array_equal(np.asarray(values), response.numbers)
 
 
 def _single_responses(model: ModelData, response: Response, fit: GlmnetFit) -> list[ModelData]:
@@ -120,7 +121,7 @@ def _single_responses(model: ModelData, response: Response, fit: GlmnetFit) -> l
     parts = []
     for k, name in enumerate(response.labels):
         offset = None if offsets is None else offsets[:, k]
-        parts.append(replace(model, response=response.values[:, k], response_name=name, offset=offset))
+        parts.append(replace(model, response=response.numbers[:, k], response_name=name, offset=offset))
     return parts
 
 
@@ -131,7 +132,7 @@ def _proportional_hazards(model: ModelData, columns: list[int], response: Respon
         raise InputError("no column is chosen at this lambda, and a Cox model has no intercept; give a smaller s")
     if model.weights is not None and (model.weights != 1).any():
         raise InputError("statsmodels' PHReg takes no weights; use relax=True, and then coef(fit, s, gamma=0)")
-    times = with_near_ties_joined(response.values)
+    times = with_near_ties_joined(response.times)
     x = pd.DataFrame(dense_columns(model.x, columns), columns=[model.column_names[j] for j in columns])
     x = _without_aliased(x, times.strata)
     # For PHReg a row is already at risk at its entry time, whereas (start, stop] leaves the start out.

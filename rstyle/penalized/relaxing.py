@@ -1,16 +1,19 @@
 """``relax_glmnet``: adding the unpenalised refits to a path that has been fitted."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 
 from rstyle.errors import ArgumentError, warn
 from rstyle.penalized.fitting.relaxation import Relaxation, relax_path
 from rstyle.penalized.inputs.checked_problem import Problem
 from rstyle.penalized.inputs.given_again import Rows, model_again
-from rstyle.penalized.inputs.signatures import ColumnArguments
+from rstyle.penalized.inputs.signatures import ByColumnLike, ColumnArguments
 from rstyle.penalized.inputs.solver_options import column_options, count_limit
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.solver import Status
 from rstyle.penalized.solving import draw_as_r_does
+from rstyle.runtime.argument_types import MatrixLike, OffsetLike, PerRowLike, ResponseLike, RowsLike, TableLike
 from rstyle.runtime.arguments import flag, public
 from rstyle.runtime.progress import progress
 
@@ -18,16 +21,16 @@ from rstyle.runtime.progress import progress
 @public
 def relax_glmnet(
     fit: GlmnetFit,
-    x: object = None,
-    y: object = None,
+    x: MatrixLike | None = None,
+    y: ResponseLike | None = None,
     *,
-    data: object = None,
-    subset: object = None,
-    weights: object = None,
-    offset: object = None,
-    penalty_factor: object = None,
-    lower_limits: object = None,
-    upper_limits: object = None,
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
+    weights: PerRowLike | None = None,
+    offset: OffsetLike | None = None,
+    penalty_factor: ByColumnLike | None = None,
+    lower_limits: ByColumnLike | None = None,
+    upper_limits: ByColumnLike | None = None,
     maxp: int | None = None,
     path: bool = False,
 ) -> GlmnetFit:
@@ -73,6 +76,6 @@ def relax_glmnet(
         relaxed = relax_path(problem.whole_sample(), fit.solved_path, options, relaxation, bar.advance)
     solution = replace(fit.solution, relaxed=relaxed)
     if relaxed.status != Status.COMPLETE:
-        warn(solution.complaints()[-1])
+        warn(solution.warnings()[-1])
     draw_as_r_does(problem, 1)
     return replace(fit, solution=solution)

@@ -1,8 +1,11 @@
 """The result of ``glmnet``: R's components, each built when it is first read, and the generics."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -15,6 +18,7 @@ from rstyle.penalized.families import PathFamily
 from rstyle.penalized.fitting.interpolation import blend, in_use
 from rstyle.penalized.inputs.checked_problem import Problem
 from rstyle.penalized.inputs.signatures import DataArguments
+from rstyle.penalized.outputs.printed_tables import SparseMatrix
 from rstyle.penalized.outputs.step_index import along_path, step_labels
 from rstyle.penalized.points import Points
 from rstyle.penalized.predictor import relaxed_gamma_at
@@ -23,8 +27,17 @@ from rstyle.penalized.reports import summaries, text, tidiers
 from rstyle.penalized.solver import Path
 from rstyle.penalized.solving import Solution, error_code
 from rstyle.results import Call, Part, RFrame, RMatrix, RVector
+from rstyle.results.lists import NamedList
+from rstyle.runtime.argument_types import NumbersLike
 from rstyle.runtime.arguments import flag, public
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_COMPONENTS = (
+    *("a0", "beta", "dfmat", "df", "dim", "lambda", "dev.ratio", "nulldev", "npasses", "jerr", "offset"),
+    *("classnames", "grouped", "call", "family", "nobs", "relaxed"),
+)
 _R_CLASSES = {
     "gaussian": "elnet",
     "binomial": "lognet",
@@ -62,35 +75,44 @@ class GlmnetFit(Refittable):
     path_family: PathFamily
     predictor_names: tuple[str, ...]
     solution: Solution
-    row_arguments: tuple[str, ...]  # what an exact refit must be given again, beside the data
+    row_arguments: tuple[str, ...]  # The arguments that an exact refit must be given again, beside the data.
     named_steps: bool = True  # R leaves the one point of ``bigGlm`` without a label
     n_omitted: int = 0  # the rows that were dropped as incomplete
 
     @classmethod
-    def of(cls, call: Call, problem: Problem, solution: Solution, arguments: DataArguments) -> "GlmnetFit":
+    def of(cls, call: Call, problem: Problem, solution: Solution, arguments: DataArguments) -> GlmnetFit:
         given = tuple(name for name in ("weights", "offset", "subset") if arguments.get(name) is not None)
-        model, names = problem.model, problem.response.labels
-        parts = call, model.design, model.n_rows, problem.has_offset, problem.family, names, solution, given
-        return cls(*parts, n_omitted=model.n_omitted)
+        return cls(
+            call=call,
+            design=problem.model.design,
+            nobs=problem.model.n_rows,
+            offset=problem.has_offset,
+            path_family=problem.family,
+            predictor_names=problem.response.labels,
+            solution=solution,
+            row_arguments=given,
+            n_omitted=problem.model.n_omitted,
+        )
 
     def keys(self) -> list[str]:
         """The components' names in R."""
         family = self.path_family
-        return [
-            *("a0", "beta", *["dfmat"] * family.has_several_predictors),
-            *("df", "dim", "lambda", "dev.ratio", "nulldev", "npasses", "jerr", "offset"),
-            *(["classnames"] * family.has_classes + ["grouped"] * (family.name == "multinomial")),
-            *("call", *["family"] * (family.glm is not None), "nobs"),
-            *["relaxed"] * (self.solution.relaxed is not None),
-        ]
+        present = {
+            "dfmat": family.has_several_predictors,
+            "classnames": family.has_classes,
+            "grouped": family.name == "multinomial",
+            "family": family.glm is not None,
+            "relaxed": self.solution.relaxed is not None,
+        }
+        return [name for name in _COMPONENTS if present.get(name, True)]
 
     @property
     def r_classes(self) -> tuple[str, ...]:  # type: ignore[override]
         kind = _R_CLASSES[self.path_family.name] if self.path_family.glm is None else "glmnetfit"
-        return (*["relaxed"] * (self.solution.relaxed is not None), kind, "glmnet")
+        return (kind, "glmnet") if self.solution.relaxed is None else ("relaxed", kind, "glmnet")
 
     @property
-    def path_fit(self) -> "GlmnetFit":
+    def path_fit(self) -> GlmnetFit:
         return self
 
     @property
@@ -103,7 +125,8 @@ class GlmnetFit(Refittable):
 
     @cached_property
     def term_names(self) -> pd.Index:
-        return pd.Index([INTERCEPT] * (self.path_family.name != "cox") + list(self.design.column_names))
+        intercept = [] if self.path_family.name == "cox" else [INTERCEPT]
+        return pd.Index([*intercept, *self.design.column_names])
 
     @property
     def is_grouped(self) -> bool:
@@ -116,7 +139,7 @@ class GlmnetFit(Refittable):
         return RMatrix(values.T.copy(), index=list(self.predictor_names), columns=self.step_labels)
 
     @cached_property
-    def a0(self) -> Any:
+    def a0(self) -> RVector | RMatrix | None:
         if self.path_family.name == "cox":
             return None
         if self.path_family.has_several_predictors:
@@ -124,7 +147,7 @@ class GlmnetFit(Refittable):
         return along_path(self.solved_path.intercepts[:, 0], self.step_labels)
 
     @property
-    def beta(self) -> Any:
+    def beta(self) -> SparseMatrix | NamedList:
         return self.points_of(self.solved_path, self.step_labels).coefficients(self.term_names[-self.dim[0] :])
 
     @cached_property
@@ -173,7 +196,7 @@ class GlmnetFit(Refittable):
         return self.path_family.glm
 
     @cached_property
-    def relaxed(self) -> "GlmnetFit | None":
+    def relaxed(self) -> GlmnetFit | None:
         refits = self.solution.relaxed
         return None if refits is None else replace(self, solution=Solution(refits, None, self.solution.options))
 
@@ -194,7 +217,7 @@ class GlmnetFit(Refittable):
         return along_path((1 - self.solved_path.dev_ratio) * self.nulldev)
 
     @public
-    def summary(self, s: Any = None, *, gamma: float | None = None) -> summaries.PathSummary:
+    def summary(self, s: NumbersLike | None = None, *, gamma: float | None = None) -> summaries.PathSummary:
         """The variables in the order in which they enter, with their coefficients.
 
         Parameters
@@ -225,8 +248,8 @@ class GlmnetFit(Refittable):
         type_coef: str = "coef",
         *,
         gamma: float | None = None,
-        ax: Any = None,
-    ) -> Any:
+        ax: Axes | Sequence[Axes] | np.ndarray | None = None,
+    ) -> Axes | np.ndarray:
         """Draw each coefficient along the path, with the number that are not zero along the top.
 
         Parameters

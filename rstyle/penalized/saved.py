@@ -1,4 +1,4 @@
-"""A path, cross-validated or not, without the means of refitting it."""
+"""A saved path, with or without its cross-validation. It predicts, but cannot be fitted again."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from rstyle.penalized.reports import text
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.solver import Options, Path
 from rstyle.penalized.solving import Solution
-from rstyle.results import Call, Part, RVector
+from rstyle.results import Call, Part, RMatrix, RVector
+from rstyle.results.lists import NamedList
 from rstyle.results.saved import SavedModel, refuse_without_rows
 
 
@@ -72,16 +73,16 @@ class SavedPath(SavedModel, Predictor):
     def points_for(self, query: Query) -> Points:
         if query.exact:
             refuse_without_rows("exact=True")
-        return (
-            choose_by_rule(self.path_fit, query, self.choices) if self.choices else choose_points(self.path_fit, query)
-        )
+        if self.choices:
+            return choose_by_rule(self.path_fit, query, self.choices)
+        return choose_points(self.path_fit, query)
 
     @property
-    def a0(self) -> object:
+    def a0(self) -> RVector | RMatrix | None:
         return self.path_fit.a0
 
     @property
-    def beta(self) -> object:
+    def beta(self) -> RMatrix | NamedList:
         return self.path_fit.beta
 
     @property
@@ -113,6 +114,8 @@ class SavedPath(SavedModel, Predictor):
         else:
             parts = [text.path_table(self.path_fit), "Coefficients at the last lambda:"]
             coefficients = self.coef(self.path.lambdas[-1])
-        if not self.path_family.has_several_predictors:
+        if not isinstance(coefficients, NamedList):
             return [*parts, coefficients]
-        return [*parts, *(part for name in self.predictor_names for part in (name, coefficients[name]))]
+        for name in self.predictor_names:
+            parts += [name, coefficients[name]]
+        return parts

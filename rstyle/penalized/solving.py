@@ -22,8 +22,8 @@ class Solution:
     relaxed: Path | None
     options: Options
 
-    def complaints(self) -> list[str]:
-        """What went amiss, in words for a warning."""
+    def warnings(self) -> list[str]:
+        """A message for each way in which the fit fell short."""
         found = []
         if self.path.status != Status.COMPLETE:
             found.append(f"{_reason(self.path, self.options)}; solutions for larger lambdas returned")
@@ -42,14 +42,14 @@ def solve_problem(problem: Problem, *, only_last: bool = False) -> Solution:
             solution = replace(solution, path=at_steps(solution.path, np.array([len(options.lambdas) - 1])))
         if not solution.path.lambdas.any() and not options.thresh_given:
             solution = _at_optimum(sample, solution)
-    for complaint in solution.complaints():
-        warn(complaint)
+    for message in solution.warnings():
+        warn(message)
     draw_as_r_does(problem, 1)
     return solution
 
 
 def _at_optimum(sample: Sample, solution: Solution) -> Solution:
-    """A fit with no penalty at all has one right answer, which outranks R's digits where they are far from it."""
+    """Go on to the optimum if R would stop far short of it. Without any penalty, there is one right answer."""
     from rstyle.penalized.fitting.unpenalised_optimum import reach_optimum
 
     path = reach_optimum(sample, solution.path, solution.options)
@@ -74,7 +74,7 @@ def work_of(problem: Problem) -> int:
 
 
 def draw_as_r_does(problem: Problem, fits: int) -> None:
-    """Each relaxed fit in R draws a normal for each column; drawing them too leaves the stream where R leaves it."""
+    """R draws a normal variate for each column of each relaxed fit. Drawing them too keeps our stream equal to R's."""
     if problem.relaxation is not None:
         rnorm(fits * problem.n_columns)
 

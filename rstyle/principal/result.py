@@ -19,6 +19,7 @@ from rstyle.results.values import r_names
 from rstyle.rtext.layout import matrix_text, vector_text
 from rstyle.rtext.numbers import round_decimals
 from rstyle.rtext.options import OPTIONS, fewer_digits
+from rstyle.runtime.argument_types import MatrixLike
 from rstyle.runtime.arguments import match_option, public, whole_number
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ class PrincipalComponents(Result):
         return ComponentsSummary(*(getattr(self, field.name) for field in fields(self)))
 
     @public
-    def predict(self, newdata: object = None) -> ByRows:
+    def predict(self, newdata: MatrixLike | None = None) -> ByRows:
         """The scores of new rows.
 
         Parameters

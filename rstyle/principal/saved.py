@@ -14,6 +14,7 @@ from rstyle.errors import InputError, listing
 from rstyle.results import Part, RMatrix
 from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.results.saved import SavedModel, refuse_without_rows
+from rstyle.runtime.argument_types import MatrixLike
 from rstyle.runtime.arguments import public
 from rstyle.values import DataFrame
 from rstyle.values.numeric_input import numeric_matrix
@@ -49,7 +50,7 @@ class SavedRotation(FromFormula, SavedModel):
         return RMatrix(self.directions, index=self._variables, columns=self._heads, copy=True)
 
     @public
-    def predict(self, newdata: object = None) -> ByRows:
+    def predict(self, newdata: MatrixLike | None = None) -> ByRows:
         """The scores of new rows, whose columns are matched by name if they have names."""
         if newdata is None:
             refuse_without_rows("predict() without newdata")
@@ -58,7 +59,7 @@ class SavedRotation(FromFormula, SavedModel):
         values = values if self.scales is None else values / self.scales
         return matrix_by_row(values @ self.directions, labels, self._heads)
 
-    def _new_rows(self, newdata: object) -> tuple[np.ndarray, pd.Index | None]:
+    def _new_rows(self, newdata: MatrixLike) -> tuple[np.ndarray, pd.Index | None]:
         if self.design.from_formula:
             rows = self.design.encode(newdata)
             return rows.x, rows.row_labels

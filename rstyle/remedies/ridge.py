@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -18,6 +17,7 @@ from rstyle.results import Part, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.rtext.layout import matrix_text, vector_text
 from rstyle.rtext.numbers import format_numbers
 from rstyle.rtext.options import OPTIONS
+from rstyle.runtime.argument_types import ContrastsLike
 from rstyle.runtime.arguments import public
 from rstyle.values import Vector, double
 from rstyle.values.numeric_input import numeric_vector
@@ -133,7 +133,7 @@ def lm_ridge(
     na_action: str = "na.omit",
     lambda_: ArrayLike = 0,
     *,
-    contrasts: Mapping[str, object] | None = None,
+    contrasts: ContrastsLike | None = None,
 ) -> RidgeRegression:
     """Fit a linear model by ridge regression.
 

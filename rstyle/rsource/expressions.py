@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from rstyle.base.learnt import Breaks, GroupValues, Polynomials, Scaling, SplineKnots, Summary
 from rstyle.base.modelling.polynomials import r_coefs
-from rstyle.design.essentials import column_named
 from rstyle.design.formula_design import FormulaDesign
+from rstyle.design.prediction_design import column_named
 from rstyle.formulas.allowed_functions import formula_function
+from rstyle.formulas.scopes import Captured
 from rstyle.rsource import literals
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, Steps, unwind
@@ -52,7 +53,7 @@ def _rewritten(design: FormulaDesign, node: Node) -> Steps[Node]:
 
 def _constant_table(design: FormulaDesign, node: Node) -> Table | None:
     kept = design.variables.get(node.value) if node.kind == "name" else None
-    return kept.value if kept is not None and isinstance(kept.value, Table) else None
+    return kept.value if isinstance(kept, Captured) and isinstance(kept.value, Table) else None
 
 
 def _constant(value: object) -> str:
@@ -70,8 +71,8 @@ def _leaf(design: FormulaDesign, node: Node) -> str:
         return literals.text(node.value)
     if node.kind != "name":
         return deparse(node)
-    if node.value in design.variables:
-        return _constant(design.variables[node.value].value)
+    if isinstance(kept := design.variables.get(node.value), Captured):
+        return _constant(kept.value)
     if node.value in design.inputs or node.value in design.terms.bare_names:
         return _column(node.value, design.inputs.get(node.value))
     return deparse(node)

@@ -14,9 +14,9 @@ from rstyle.design import Design
 from rstyle.design.base import INTERCEPT
 from rstyle.design.chosen_design import ChosenColumns
 from rstyle.design.coding import FactorShape, MatrixShape, Product
-from rstyle.design.essentials import essentials, scored_expressions
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.matrix_input import MatrixDesign
+from rstyle.design.prediction_design import for_prediction, scored_expressions
 from rstyle.numerics.least_squares import ESTIMABLE_SLACK
 from rstyle.rsource import literals
 from rstyle.rsource.expressions import expression_source, with_levels
@@ -77,7 +77,7 @@ def _columns_and_offsets(design: Design) -> tuple[list[str], list[str]]:
         chosen = literals.numbers(np.array([1, *(column + 2 for column in design.columns)]))
         return [*lines, f"x <- x[, {chosen}, drop = FALSE]"], offsets
     if isinstance(design, FormulaDesign):
-        design = essentials(design)
+        design = for_prediction(design)
         return list(_model_matrix(design)), _offsets(design)
     assert isinstance(design, MatrixDesign)
     return list(_given_matrix(design)), []

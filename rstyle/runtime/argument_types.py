@@ -55,6 +55,9 @@ RowsLike: TypeAlias = SelectionLike | str
 PerRowLike: TypeAlias = VectorLike | str
 """A value for each row, as ``weights`` has, or an R expression over the data's columns, such as ``"1 / n"``."""
 
+OffsetLike: TypeAlias = PerRowLike | FrameLike
+"""An offset. It has a column for each class or response, if the model has several."""
+
 ContrastsLike: TypeAlias = Mapping[str, str | ArrayLike]
 """For each factor, a name such as ``"contr.sum"``, or a matrix with a row for each level."""
 

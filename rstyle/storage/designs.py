@@ -9,9 +9,15 @@ from rstyle.base.modelling.contrast_codings import LevelCoding, named_contrast
 from rstyle.design import Design
 from rstyle.design.chosen_design import ChosenColumns
 from rstyle.design.coding import FactorShape, MatrixShape, Shapes, lay_out
-from rstyle.design.essentials import NO_ROWS, essentials, evaluated_parts, looks_at_other_rows, scored_expressions
 from rstyle.design.formula_design import FormulaDesign
 from rstyle.design.matrix_input import MatrixDesign
+from rstyle.design.prediction_design import (
+    NO_ROWS,
+    evaluated_parts,
+    for_prediction,
+    looks_at_other_rows,
+    scored_expressions,
+)
 from rstyle.formulas.allowed_functions import formula_function
 from rstyle.formulas.scopes import Captured
 from rstyle.formulas.terms import Terms, terms_of
@@ -40,7 +46,7 @@ def _whole_record(design: Design) -> schema.FormulaDesign | schema.MatrixDesign:
         matched_by = "name" if design.labelled else "position"
         return schema.MatrixDesign(columns, matched_by, design.intercept, design.needs_offset)  # type: ignore[arg-type]
     assert isinstance(design, FormulaDesign)
-    design = essentials(design)
+    design = for_prediction(design)
     terms = design.terms
     record = schema.FormulaDesign(
         formula=terms.source,
@@ -59,10 +65,11 @@ def _whole_record(design: Design) -> schema.FormulaDesign | schema.MatrixDesign:
             names = None if shape.names is None else list(shape.names)
             record.matrices[terms.variables[i]] = schema.Matrix(list(shape.labels), names)
     for name, kept in design.variables.items():
+        assert isinstance(kept, Captured)  # A design that calls the caller's functions has been refused.
         if isinstance(table := kept.value, Table):
             record.constant_tables[name] = {column: _column_record(table, column) for column in table.names}
         else:
-            record.constants[name] = None if kept.value is None else value_record(kept.value)
+            record.constants[name] = value_record(kept.value) if isinstance(kept.value, Vector) else None
     return record
 
 

@@ -1,5 +1,7 @@
 """The arguments that ``regsubsets`` and ``cv_regsubsets`` share, checked and turned into a model and a plan."""
 
+from __future__ import annotations
+
 import math
 import string
 import sys
@@ -11,6 +13,7 @@ import numpy as np
 from rstyle.design import Design, ModelData, build_model, matrix_model
 from rstyle.design.named_columns import chosen_columns
 from rstyle.errors import ArgumentError, InputError, listing
+from rstyle.runtime.argument_types import FormulaLike, MatrixLike, PerRowLike, ResponseLike, RowsLike
 from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
 from rstyle.subsets.search import METHODS, Plan
 
@@ -25,9 +28,9 @@ _MOST_CELLS = 500_000_000
 class SearchArguments(TypedDict):
     """The arguments of ``regsubsets``, as the caller gave them."""
 
-    x: object
-    y: object
-    weights: object
+    x: MatrixLike | FormulaLike
+    y: ResponseLike | None
+    weights: PerRowLike | None
     nbest: int
     nvmax: int | None
     force_in: object
@@ -37,7 +40,7 @@ class SearchArguments(TypedDict):
     really_big: bool
     nested: bool | None
     data: object
-    subset: object
+    subset: RowsLike | None
     na_action: str
 
 
@@ -59,7 +62,7 @@ def model_of(arguments: SearchArguments) -> ModelData:
     model = matrix_model(x, arguments["y"], weights=weights, intercept=intercept, default_names=_default_names)
     if subset is not None:
         model = model.take(positions(subset, model.n_rows, "subset", model.row_labels))
-    return replace(model, x=model.x.copy(order="K") if isinstance(model.x, np.ndarray) else model.x.toarray())
+    return replace(model, stored_x=model.x.copy(order="K") if isinstance(model.x, np.ndarray) else model.x.toarray())
 
 
 def has_intercept(model: ModelData, arguments: SearchArguments) -> bool:

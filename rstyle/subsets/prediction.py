@@ -1,5 +1,7 @@
 """Predictions from subsets of a model's columns."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +11,7 @@ import pandas as pd
 from rstyle.design import Design, ModelData, NewRows
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results.by_row import ByRow, ByRows, by_row, matrix_by_row
+from rstyle.runtime.argument_types import MatrixLike
 from rstyle.runtime.arguments import positions
 from rstyle.values import Vector
 from rstyle.values.tables import is_table
@@ -24,7 +27,7 @@ def chosen_places(id: object, count: int, only_one: str = "") -> np.ndarray:
     return places
 
 
-def given_rows(newdata: object, newx: object) -> object:
+def given_rows(newdata: MatrixLike | None, newx: MatrixLike | None) -> MatrixLike | None:
     if newdata is not None and newx is not None:
         raise ArgumentError("give the new rows as newdata or as newx, not both")
     return newx if newdata is None else newdata

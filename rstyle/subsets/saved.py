@@ -15,6 +15,7 @@ from rstyle.design.from_formula import FromFormula
 from rstyle.results import Part, RMatrix, RVector
 from rstyle.results.lists import PlainList
 from rstyle.results.saved import SavedModel, refuse_without_rows
+from rstyle.runtime.argument_types import MatrixLike
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 from rstyle.subsets.estimates import Estimates
 from rstyle.subsets.prediction import chosen_places, given_rows, labelled, predictions, subset_source
@@ -50,7 +51,9 @@ class SavedSubsets(FromFormula, SavedModel):
         return self._for_each(id, self._covariance)
 
     @public
-    def predict(self, newdata: object = None, id: object = None, *, newx: object = None) -> object:
+    def predict(
+        self, newdata: MatrixLike | None = None, id: object = None, *, newx: MatrixLike | None = None
+    ) -> object:
         """Predict new rows, with the arguments and the results of the fit's own ``predict``."""
         given = given_rows(newdata, newx)
         if given is None:
@@ -104,7 +107,9 @@ class SavedChosenSubsets(FromFormula, SavedModel):
         return self.fit.coef(self._id(s))
 
     @public
-    def predict(self, newdata: object = None, s: str | int = "size.1se", *, newx: object = None) -> object:
+    def predict(
+        self, newdata: MatrixLike | None = None, s: str | int = "size.1se", *, newx: MatrixLike | None = None
+    ) -> object:
         """Predict new rows, with the arguments and the results of the fit's own ``predict``."""
         return self.fit.predict(newdata, self._id(s), newx=newx)
 

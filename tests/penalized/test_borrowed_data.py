@@ -8,7 +8,7 @@ import pytest
 
 from rstyle import cv_glmnet, glmnet, model_matrix
 from rstyle.design import build_model
-from rstyle.design.unfilled import WORTH_DEFERRING, UnfilledMatrix
+from rstyle.design.lazy_matrix import MOST_EAGER_CELLS, LazyMatrix
 from rstyle.errors import InputError
 
 N, P = 15_000, 20
@@ -17,7 +17,7 @@ FOLDS = np.arange(N) % 4 + 1
 
 @pytest.fixture
 def frame():
-    assert N * P > WORTH_DEFERRING
+    assert N * P > MOST_EAGER_CELLS
     rng = np.random.default_rng(5)
     x = rng.integers(0, 9, (N, P)).astype(float)
     return pd.DataFrame(np.asfortranarray(x)).add_prefix("x").assign(y=x[:, :3].sum(axis=1) + 4 * rng.normal(size=N))
@@ -66,8 +66,8 @@ def test_a_formula_fits_as_its_model_matrix(frame, formula, gaps, measure):
 
 
 def test_a_formula_copies_no_columns(frame):
-    assert np.shares_memory(build_model("y ~ .", frame, borrow=True).x, frame["x3"].to_numpy())
-    assert isinstance(build_model("y ~ . + log1p(x0)", frame, borrow=True).x, UnfilledMatrix)
+    assert np.shares_memory(build_model("y ~ .", frame, borrow=True).stored_x, frame["x3"].to_numpy())
+    assert isinstance(build_model("y ~ . + log1p(x0)", frame, borrow=True).stored_x, LazyMatrix)
 
 
 @pytest.mark.parametrize("fit", [glmnet, cv_glmnet])

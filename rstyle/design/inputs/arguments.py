@@ -1,26 +1,32 @@
-"""The response, weights and offset."""
+"""Reading and checking the response, the weights and the offset."""
 
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from rstyle.design.lazy_matrix import is_sparse
 from rstyle.errors import InputError
+from rstyle.runtime.argument_types import MatrixLike, ResponseLike, VectorLike
 from rstyle.values import DataFrame, Matrix
 from rstyle.values.coded import Coded
 from rstyle.values.columns import (
     Column,
-    copied,
+    column_labels,
     missing_rows,
-    to_pandas,
 )
 from rstyle.values.tables import Table, read_value
 
+SomeColumn = TypeVar("SomeColumn", bound=Column)
 
-def given_response(y: Any, n: int) -> Any:
+ModelResponse: TypeAlias = np.ndarray | pd.Categorical | pd.DataFrame
+"""A vector of floats or logicals, a factor, or the several columns that ``cbind``, ``Surv`` or a matrix gives."""
+
+
+def given_response(y: ResponseLike | None, n: int) -> ModelResponse:
     """The y of the (x, y) form, checked and copied."""
     if y is None:
         raise InputError("y is missing; give (x, y), or a formula and data=")
@@ -31,21 +37,24 @@ def given_response(y: Any, n: int) -> Any:
         return y.copy()
     if isinstance(y, DataFrame) and y.ncol > 1:
         return given_response(y.to_pandas(), n)
-    value = read_rows(y.toarray() if hasattr(y, "toarray") else y, "y")
+    value = read_rows(y.toarray() if is_sparse(y) else y, "y")
     _require_length(len(value), n, "y", "x")
     return as_response(_complete(value, "y"), drop_unused_levels=False)
 
 
-def as_response(value: Column, drop_unused_levels: bool) -> Any:
-    """A copy of a complete value, in the form of `ModelData.response`."""
+def as_response(value: Column, drop_unused_levels: bool) -> ModelResponse:
+    """A copy of the value, in one of the forms that a response takes."""
     if isinstance(value, Matrix):
         if not value.ncol:
             raise InputError("the response has no columns")
-        return to_pandas(copied(value)) if value.ncol > 1 else value.grid()[:, 0].copy()
+        if value.ncol == 1:
+            return value.grid()[:, 0].copy()
+        return pd.DataFrame(value.grid(), columns=list(column_labels(value)), copy=True)
     if not isinstance(value, Coded):
         return np.array(value, np.float64)
     if value.kind == "logical":
-        return value.codes == 1 if value.codes.min(initial=0) == 0 else value.spread([0.0, 1.0], np.nan)
+        is_complete = value.codes.min(initial=0) == 0
+        return value.codes == 1 if is_complete else value.spread([0.0, 1.0], np.nan)
     levels = value.used_levels() if drop_unused_levels or value.kind == "text" else value.levels
     dtype = _categorical_type(levels, value.kind == "ordered")
     return pd.Categorical.from_codes(value.with_levels(levels).codes.copy(), dtype=dtype, validate=False)
@@ -53,16 +62,16 @@ def as_response(value: Column, drop_unused_levels: bool) -> Any:
 
 @lru_cache(maxsize=8)
 def _categorical_type(levels: tuple[str, ...], ordered: bool) -> pd.CategoricalDtype:
-    """Making one takes a seventh of a small logistic regression's time."""
+    """It is cached because making one takes a seventh of a small logistic regression's time."""
     return pd.CategoricalDtype(pd.Index(levels, dtype=str), ordered=ordered)
 
 
-def given_vector(raw: Any, n: int, name: str, beside: str) -> np.ndarray:
+def given_vector(raw: VectorLike, n: int, name: str, beside: str) -> np.ndarray:
     """One finite number for each row, as a copy."""
     return np.array(_complete(one_number_per_row(read_rows(raw, name), n, name, beside), name), dtype=np.float64)
 
 
-def given_offset(raw: Any, n: int) -> np.ndarray:
+def given_offset(raw: MatrixLike | VectorLike, n: int) -> np.ndarray:
     """The offset of the (x, y) form: a vector, or a matrix with a column for each class or response."""
     offset = as_offset(read_rows(raw, "offset"), n, "offset", "x")
     return np.array(_cells(_complete(offset, "offset")), dtype=np.float64)
@@ -92,7 +101,7 @@ def check_weights(weights: np.ndarray) -> np.ndarray:
     return weights
 
 
-def read_rows(raw: Any, name: str) -> Column:
+def read_rows(raw: object, name: str) -> Column:
     """A per-row argument as a vector, or as a matrix if it has several columns."""
     value = read_value(raw, name)
     if isinstance(value, Table):
@@ -100,7 +109,7 @@ def read_rows(raw: Any, name: str) -> Column:
     return value.grid()[:, 0] if isinstance(value, Matrix) and value.ncol == 1 else value
 
 
-def _cells(value: Any) -> np.ndarray:
+def _cells(value: np.ndarray | Matrix) -> np.ndarray:
     return value.grid() if isinstance(value, Matrix) else value
 
 
@@ -109,7 +118,8 @@ def _require_length(length: int, n: int, name: str, beside: str) -> None:
         raise InputError(f"{name} has {length} values, but {beside} has {n} rows")
 
 
-def _complete(value: Column, name: str) -> Any:
+def _complete(value: SomeColumn, name: str) -> SomeColumn:
+    """Pass the value on, unless it has a missing or infinite cell."""
     bad = value.codes < 0 if isinstance(value, Coded) else ~np.isfinite(_cells(value))
     if bad.any():
         row = np.nonzero(bad)[0][0]

@@ -19,8 +19,8 @@ _SHARE = 0.8
 _GAPS = frozenset({"n/a", "#n/a", "nan", "null", "?", ".", "#div/0!", "#value!"})
 
 
-def spoilt_numbers(labels: Sequence[str], is_response: bool = False) -> str | None:
-    """What is wrong with these distinct values, or None if they can pass for levels."""
+def sign_of_numbers(labels: Sequence[str], is_response: bool = False) -> str | None:
+    """Words that say why these distinct values look like numbers read as text, or None if they may be levels."""
     if is_response and 2 < len(labels) <= MANY + 1:
         # Among 0 and 1, a mark for a missing value would be counted as a success.
         strays = not_numbers(labels)
@@ -39,6 +39,6 @@ def spoilt_numbers(labels: Sequence[str], is_response: bool = False) -> str | No
 
 
 def not_numbers(labels: Sequence[str]) -> list[str]:
-    """The labels that R could not read as numbers, the least number-like first."""
+    """The labels that R could not read as numbers. Those that look least like numbers come first."""
     strays = [label for label in labels if not _CLEAN.fullmatch(label)]
     return sorted(strays, key=lambda label: _NUMBER_LIKE.fullmatch(label) is not None)

@@ -1,4 +1,4 @@
-"""Models on a Dask DataFrame. Each partition goes through the in-memory stages, and yields mergeable moments."""
+"""Models on a Dask DataFrame. Each partition goes through the in-memory stages, and their moments are merged."""
 
 from rstyle.design.partitioned.survey import partitioned_model
 

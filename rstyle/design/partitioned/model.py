@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, ClassVar, Generic, NoReturn, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,14 +20,17 @@ from rstyle.design.partitioned.rowwise import Recipe
 from rstyle.errors import InputError, suggestion
 from rstyle.numerics.moments import Moments
 from rstyle.numerics.triangle import Triangle
-from rstyle.runtime.arguments import fold_numbers
 from rstyle.values.coded import Coded
 from rstyle.values.columns import take
 
-_MOST_FOLDS = 1000
+if TYPE_CHECKING:
+    import dask.dataframe as dd
+
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
 
 
-def _refuse_rows(model: Any) -> NoReturn:
+def _refuse_rows(model: ModelData) -> NoReturn:
     raise InputError(
         "this needs the rows, and those of a Dask DataFrame are not in memory. Such a fit has no residuals, fitted "
         "values, influence measures, diagnostic plots or augment, and predict needs newdata; glm, pcr, plsr, "
@@ -42,15 +45,15 @@ class PartitionedModel(ModelData):
     in_memory: ClassVar[bool] = False
     design: FormulaDesign
     recipe: Recipe
-    data: Any
+    data: dd.DataFrame | None  # None in a pickle
 
-    x = response = selection = property(_refuse_rows)  # type: ignore[assignment]
+    stored_x = response = selection = property(_refuse_rows)  # type: ignore[assignment]
 
-    def __init__(self, design: FormulaDesign, response_name: str, recipe: Recipe, data: Any) -> None:
+    def __init__(self, design: FormulaDesign, response_name: str, recipe: Recipe, data: dd.DataFrame) -> None:
         # Shallow, so that a column assigned to the caller's frame later is not seen by later passes.
         vars(self).update(design=design, response_name=response_name, recipe=recipe, data=data.copy(), _counts=None)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         """A Dask graph may hold the whole table that it was made from, so a pickle goes without the data."""
         self._partition_rows()
         return vars(self) | {"data": None, "_log_weight_sum": self.log_weight_sum()}
@@ -84,7 +87,7 @@ class PartitionedModel(ModelData):
             return float(vars(self)["_log_weight_sum"])
         if self.recipe.given["weights"] is None:
             return 0.0
-        return float(self._pass(ModelData.log_weight_sum, sum))
+        return float(self._pass(ModelData.log_weight_sum, _total))
 
     def moments(self) -> Moments:
         return self._pass(ModelData.moments, Moments.merge)
@@ -103,37 +106,42 @@ class PartitionedModel(ModelData):
 
     def fold_sizes(self, folds: Folds) -> np.ndarray:
         if isinstance(folds, str):
-            return np.array(self._by_fold(ModelData.fold_sizes, sum, folds))
+            return np.array(self._by_fold(_fold_sizes, _total, folds))
         return super().fold_sizes(folds)
 
-    def align(self, values: Any, name: str) -> np.ndarray:
-        array = np.asarray(values) if not hasattr(values, "dask") else np.empty(0)
-        if array.shape != (self.n_rows,):
+    def align(self, values: object, name: str) -> np.ndarray:
+        if hasattr(values, "dask") or np.asarray(values).shape != (self.n_rows,):
             raise InputError(f"with a Dask DataFrame, {name} must name a column, or have a value for each kept row")
-        return array
+        return np.asarray(values)
 
     def _partition_rows(self) -> list[int]:
         if vars(self)["_counts"] is None:
             self._pass(bool, any)
         return vars(self)["_counts"]
 
-    def _by_fold(self, method: Callable[..., Any], merge: Callable[..., Any], folds: Folds) -> list[Any]:
-        """The merged ``method(partition's model, its folds)``; `folds` is a column's name, or a number for each row."""
+    def _by_fold(self, method: Callable[..., Sequence[T]], merge: Callable[[list[T]], T], folds: Folds) -> list[T]:
+        """Call ``method(model, folds)`` on each partition, and merge the results fold by fold."""
         merge_folds = partial(_merge_by_fold, merge)
         if isinstance(folds, str):
             if folds not in self.recipe.columns:
                 raise InputError(f"foldid names no column of the data{suggestion(folds, self.recipe.columns)}")
-            return self._pass(partial(_on_fold_column, method, folds), merge_folds, column=folds)
+            return self._pass(partial(method, folds=folds), merge_folds, column=folds)
         slices = np.split(folds.astype(np.min_scalar_type(folds.max())), np.cumsum(self._partition_rows())[:-1])
         return self._pass(method, merge_folds, extras=slices)
 
-    def _pass(self, method: Callable[..., Any], merge: Callable[..., Any], column: str = "", extras: Any = None) -> Any:
-        """The merged ``method(partition's model)``. Every pass counts the rows on its way."""
+    def _pass(
+        self,
+        method: Callable[..., T],
+        merge: Callable[[list[T]], T],
+        column: str = "",
+        extras: Sequence[np.ndarray] | None = None,
+    ) -> T:
+        """Call ``method(model)`` on each partition, and merge the results. Every pass also counts the rows."""
         if self.data is None:
             raise InputError("a pickled fit keeps no Dask DataFrame; give it again with update(fit, data=...)")
         summarise = partial(_summarise, self.recipe, self.design, method)
         tally = reduce_partitions(self.data, {*self.recipe.names(), column}, summarise, partial(_merge, merge), extras)
-        if not any(tally.rows):
+        if tally.value is None:
             raise InputError("there are no rows to fit: none is complete, or subset chooses none")
         if not tally.has_weight:
             raise InputError("weights are all zero; at least one row must count")
@@ -142,16 +150,18 @@ class PartitionedModel(ModelData):
 
 
 @dataclass(frozen=True)
-class _Tally:
-    rows: list[int]  # kept in each partition
+class _Tally(Generic[T]):
+    """What a pass found in some of the partitions."""
+
+    rows: list[int]  # the number kept in each partition
     omitted: int
-    value: Any  # None where no rows were kept
+    value: T | None  # None if no rows were kept
     has_weight: bool = False
 
 
 def _summarise(
-    recipe: Recipe, design: FormulaDesign, method: Callable[..., Any], rows: pd.DataFrame, *extra: Any
-) -> _Tally:
+    recipe: Recipe, design: FormulaDesign, method: Callable[..., T], rows: pd.DataFrame, *extra: np.ndarray
+) -> _Tally[T]:
     frame = recipe.frame(rows) if len(rows) else None
     if frame is None or not frame.selection.count:
         return _Tally([0], 0 if frame is None else len(frame.selection.omitted), None)
@@ -170,23 +180,27 @@ def _has_weight(frame: Frame) -> bool:
 
 
 def _weightless_model(frame: Frame, design: FormulaDesign) -> ModelData:
-    """A partition whose weights are all zero, as a whole model's may not be. Its rows are still checked and counted."""
+    """The model of a partition whose weights are all zero, which `assemble` would refuse. Its rows still count."""
     place = frame.names.index(WEIGHTS)
     with_ones = replace(frame, values=frame.values.changed({place: np.ones(len(frame.values[place]))}))
     return replace(assemble(with_ones, design), weights=np.zeros(frame.selection.count))
 
 
-def _merge(merge: Callable[[list[Any]], Any], tallies: list[_Tally]) -> _Tally:
+def _merge(merge: Callable[[list[T]], T], tallies: list[_Tally[T]]) -> _Tally[T]:
     values = [tally.value for tally in tallies if tally.value is not None]
     rows = [count for tally in tallies for count in tally.rows]
     omitted, has_weight = sum(tally.omitted for tally in tallies), any(tally.has_weight for tally in tallies)
     return _Tally(rows, omitted, merge(values) if values else None, has_weight)
 
 
-def _on_fold_column(method: Callable[..., Any], column: str, model: ModelData) -> Any:
-    return method(model, fold_numbers(model.align(column, "foldid"), _MOST_FOLDS))
+def _fold_sizes(model: ModelData, folds: Folds) -> list[int]:
+    return list(model.fold_sizes(folds))
 
 
-def _merge_by_fold(merge: Callable[[list[Any]], Any], parts: list[Any]) -> list[Any]:
-    """A partition's list ends at the highest fold that it holds."""
+def _total(parts: list[Number]) -> Number:
+    return sum(parts[1:], parts[0])
+
+
+def _merge_by_fold(merge: Callable[[list[T]], T], parts: list[Sequence[T]]) -> list[T]:
+    """Merge the partitions' results for each fold. A partition's list ends at the highest fold that it holds."""
     return [merge([part[fold] for part in parts if fold < len(part)]) for fold in range(max(map(len, parts)))]

@@ -1,9 +1,14 @@
 """One pass over the partitions of a Dask DataFrame."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import dask
+
+if TYPE_CHECKING:
+    import dask.dataframe as dd
 
 T = TypeVar("T")
 
@@ -11,15 +16,16 @@ _FAN_IN = 8
 
 
 def reduce_partitions(
-    data: Any,
+    data: dd.DataFrame,
     columns: Iterable[str],
     summarise: Callable[..., T],
     merge: Callable[[list[T]], T],
-    extras: Sequence[Any] | None = None,
+    extras: Sequence[object] | None = None,
 ) -> T:
-    """Merge ``summarise(partition)``, or ``summarise(partition, extra)``, up a tree, in the partitions' order.
+    """Summarise each partition, and merge the summaries in a tree, keeping the partitions' order.
 
-    Only the named columns are read. The tasks keep no state, so Dask can redo those of a worker that is lost.
+    With `extras`, each call is ``summarise(partition, extra)``. Only the named columns are read. The tasks keep no
+    state, so Dask can redo those of a worker that is lost.
     """
     wanted = set(columns)
     partitions = data[[name for name in data.columns if str(name) in wanted]].to_delayed()

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pandas as pd
 
 from rstyle.base.factors.making import LEVEL_FINDERS
-from rstyle.design.frames import Frame, frame_of
+from rstyle.design.frames import CapturedVariables, Frame, frame_of
 from rstyle.errors import FormulaError
 from rstyle.formulas.allowed_functions import base_function
 from rstyle.formulas.caller_names import caller_function
@@ -37,7 +37,7 @@ def _needs_all_rows(node: Node) -> FormulaError:
 
 
 class _PartitionScope(TrainingScope):
-    """A partition's columns and the variables captured beforehand; a worker has no caller to ask."""
+    """Looks names up in a partition's columns and in the variables captured earlier, since a worker has no caller."""
 
     units: Mapping[str, int]
 
@@ -56,6 +56,8 @@ class _PartitionScope(TrainingScope):
 
 
 class _RowwiseEvaluator(Evaluator):
+    """An evaluator that refuses any call which learns from the rows, unless it only finds levels."""
+
     def __call__(self, compute: Callable[[], T]) -> T:
         if self.node.value.rpartition("::")[2] not in LEVEL_FINDERS:
             raise _needs_all_rows(self.node)
@@ -70,9 +72,9 @@ class Recipe:
     given: Mapping[str, str | None]  # subset, weights and offset, as R expressions
     na_action: str
     columns: frozenset[str]  # of the data
-    variables: Mapping[str, Any] = field(default_factory=dict)
-    learnt: dict[str, Any] | None = None  # the levels that factor() and its kin found in all the rows
-    units: Mapping[str, int] = field(default_factory=dict)  # what each column of times counts, judged on all the rows
+    variables: CapturedVariables = field(default_factory=dict)
+    learnt: dict[str, object] | None = None  # the levels that factor() and similar calls found in all the rows
+    units: Mapping[str, int] = field(default_factory=dict)  # whether each column of times counts days or seconds
 
     @property
     def expressions(self) -> list[Node]:
@@ -94,7 +96,7 @@ class Recipe:
         return frame_of(self.terms, self.evaluator(rows), self.given, self.na_action, False)
 
     def refuse_other_rows(self) -> None:
-        """Refuse whatever looks at other rows than its own, or may: a summary, an index, the caller's function."""
+        """Refuse whatever may read other rows than its own: a summary, an index or a function of the caller's."""
         for node in (part for expression in self.expressions for part in walk(expression)):
             if any(map(self.reads_rows, _read_whole(node))):
                 raise _needs_all_rows(node)

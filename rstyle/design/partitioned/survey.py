@@ -1,24 +1,24 @@
 """Learning a design from all the partitions.
 
-All that a row-wise formula learns is which levels occur. So each partition offers one witness row for each level, and
-the in-memory stages learn from the witnesses what they would from all the rows: the same levels in the same order.
+A row-wise formula learns only which levels occur. So each partition gives one example row for each level. From these
+few rows, the in-memory stages learn the same levels, in the same order, as they would from all the rows.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
 
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 from dask.dataframe.dispatch import concat
 
 from rstyle.base.factors.making import LEVEL_FINDERS
-from rstyle.design.assembly import model_in_memory
-from rstyle.design.coding import refuse_spoilt_numbers
-from rstyle.design.formula_design import FormulaDesign
+from rstyle.design.assembly import assemble, freeze
+from rstyle.design.coding import refuse_numbers_as_text
+from rstyle.design.frames import CapturedVariables, RowArguments, evaluate_frame
 from rstyle.design.partitioned.model import PartitionedModel
 from rstyle.design.partitioned.passes import reduce_partitions
 from rstyle.design.partitioned.rowwise import Recipe
@@ -27,6 +27,7 @@ from rstyle.formulas.code import carried_variables
 from rstyle.formulas.evaluator import Evaluator
 from rstyle.formulas.scopes import TrainingScope
 from rstyle.formulas.terms import terms_of
+from rstyle.runtime.argument_types import ContrastsLike
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node, walk
 from rstyle.syntax.parsing import parse_expression
@@ -35,55 +36,61 @@ from rstyle.values.coded import Coded
 from rstyle.values.dates import Dates
 from rstyle.values.tables import read_table
 
-# The moments of this many dummies take 800 MB, for each partition in hand.
+# The moments of this many dummies take 800 MB for each partition that is being worked on.
 MOST_LEVELS = 10_000
 
 
 def partitioned_model(
     formula: str,
-    data: Any,
-    given: Mapping[str, Any],
+    data: object,
+    given: RowArguments,
     na_action: str,
-    contrasts: Any,
+    contrasts: ContrastsLike | None,
     drop_unused_levels: bool,
-    variables: Mapping[str, Any] | None,
+    variables: CapturedVariables | None,
 ) -> PartitionedModel:
-    """What `model_in_memory` gives for a Dask DataFrame. Plain numeric columns need no pass here; others one or two."""
+    """`build_model` for a Dask DataFrame. Plain numeric columns need no pass over the data here, but others do."""
+    if not isinstance(data, dd.DataFrame):
+        raise ArgumentError(f"of Dask's collections, data must be a DataFrame, not a {type(data).__name__}")
     recipe = _recipe(formula, data, given, na_action, variables)
     seen = []
-    if any(
-        dtype.kind == "M" or dtype == np.dtype(object) for name, dtype in data.dtypes.items() if name in recipe.names()
-    ):
-        seen.append(_witnesses(data, recipe, _of_clocks))
+    dtypes = [dtype for name, dtype in data.dtypes.items() if name in recipe.names()]
+    if any(dtype.kind == "M" or dtype == np.dtype(object) for dtype in dtypes):
+        seen.append(_example_rows(data, recipe, _time_examples))
         recipe = replace(recipe, units={name: dates.unit for name, dates in _dates(recipe, seen[0]).items()})
     if any(map(_finds_levels, recipe.expressions)):
-        seen.append(_witnesses(data, recipe, _of_values))
+        seen.append(_example_rows(data, recipe, _value_examples))
         recipe = replace(recipe, learnt=recipe.frame(seen[-1]).learnt)
     if _is_plain(recipe, data):
         kept = pd.DataFrame(1.0, index=[0], columns=data.columns)
     else:
-        kept = _witnesses(data, recipe, _of_kept_levels)
+        kept = _example_rows(data, recipe, _level_examples)
     # The columns that were not read still belong in the frame, for the sake of `.` and of messages.
     rows = _stacked([kept, *seen]).reset_index(drop=True).reindex(columns=data.columns)
-    options = {"contrasts": contrasts, "drop_unused_levels": drop_unused_levels, "variables": recipe.variables}
     chosen = np.arange(len(rows)) < len(kept)
     # The weights have no part in the design, and those of these few rows may all be zero.
-    sample = model_in_memory(formula, rows, subset=chosen, offset=given["offset"], **options)
+    frame = evaluate_frame(
+        formula, rows, subset=chosen, offset=given["offset"], variables=recipe.variables, needs_rows=True
+    )
+    design = freeze(frame, contrasts, drop_unused_levels, given["offset"], sparse=False)
+    response_name = assemble(frame, design, drop_unused_levels).response_name
     # No variable of the caller's has a value for each row, whatever its length.
-    design = replace(cast(FormulaDesign, sample.design), data_rows=-1, kept_rows=None, variables=recipe.variables)
-    return PartitionedModel(design, sample.response_name, recipe, data)
+    design = replace(design, data_rows=-1, kept_rows=None, variables=recipe.variables)
+    return PartitionedModel(design, response_name, recipe, data)
 
 
-def _recipe(formula: str, data: Any, given: Mapping[str, Any], na_action: str, earlier: Any) -> Recipe:
-    if not hasattr(data, "to_delayed") or not hasattr(data, "columns"):
-        raise ArgumentError(f"of Dask's collections, data must be a DataFrame, not a {type(data).__name__}")
+def _recipe(
+    formula: str, data: dd.DataFrame, given: RowArguments, na_action: str, earlier: CapturedVariables | None
+) -> Recipe:
+
     for name, value in given.items():
         if not isinstance(value, str | None):
             raise ArgumentError(f"with a Dask DataFrame, {name} must be a column's name or an R expression in a string")
     carried = carried_variables(formula, *given.values())
-    scope = TrainingScope(table := read_table(pd.DataFrame(columns=data.columns), "data"), earlier, carried)
-    given = {name: None if code is None else str(code) for name, code in given.items()}
-    recipe = Recipe(terms_of(formula, table.names), given, na_action, frozenset(table.names))
+    table = read_table(pd.DataFrame(columns=data.columns), "data")
+    scope = TrainingScope(table, earlier, carried)
+    expressions = {name: None if code is None else str(code) for name, code in given.items()}
+    recipe = Recipe(terms_of(formula, table.names), expressions, na_action, frozenset(table.names))
     recipe.refuse_other_rows()
     for node in recipe.terms.expressions:
         if not recipe.reads_rows(node):
@@ -94,7 +101,8 @@ def _recipe(formula: str, data: Any, given: Mapping[str, Any], na_action: str, e
     return replace(recipe, variables=scope.captured)
 
 
-def _is_plain(recipe: Recipe, data: Any) -> bool:
+def _is_plain(recipe: Recipe, data: dd.DataFrame) -> bool:
+    """Whether the model uses only numeric columns as they are, on all the rows."""
     numeric = {str(name) for name, dtype in data.dtypes.items() if dtype.kind in "fiu"}
     return recipe.given["subset"] is None and all(n.kind == "name" and n.value in numeric for n in recipe.expressions)
 
@@ -106,20 +114,25 @@ def _check_subset(recipe: Recipe, rows: pd.DataFrame) -> None:
             raise InputError("with a Dask DataFrame, subset must be a condition on its columns, not positions")
 
 
-def _witnesses(data: Any, recipe: Recipe, choose: Callable[[Recipe, pd.DataFrame], list[np.ndarray]]) -> pd.DataFrame:
-    thin = partial(_thinned, choose, recipe)
-    rows = reduce_partitions(data, recipe.names(), thin, partial(_thinned_together, thin))
+def _example_rows(
+    data: dd.DataFrame, recipe: Recipe, choose: Callable[[Recipe, pd.DataFrame], list[np.ndarray]]
+) -> pd.DataFrame:
+    """The rows that `choose` picks from each partition. Picking again after each merge keeps them few."""
+    examples_in = partial(_examples_in, choose, recipe)
+    rows = reduce_partitions(data, recipe.names(), examples_in, partial(_merged_examples, examples_in))
     if rows.empty:
         raise InputError("there are no rows to fit: none is complete, or subset chooses none")
     return rows
 
 
-def _thinned(choose: Callable[..., list[np.ndarray]], recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.iloc[np.unique(np.concatenate(choose(recipe, rows))) if len(rows) else []]
+def _examples_in(choose: Callable[..., list[np.ndarray]], recipe: Recipe, rows: pd.DataFrame) -> pd.DataFrame:
+    if len(rows) == 0:
+        return rows.iloc[[]]
+    return rows.iloc[np.unique(np.concatenate(choose(recipe, rows)))]
 
 
-def _thinned_together(thin: Callable[[pd.DataFrame], pd.DataFrame], parts: list[pd.DataFrame]) -> pd.DataFrame:
-    return thin(_stacked(parts))
+def _merged_examples(examples_in: Callable[[pd.DataFrame], pd.DataFrame], parts: list[pd.DataFrame]) -> pd.DataFrame:
+    return examples_in(_stacked(parts))
 
 
 def _stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
@@ -128,6 +141,7 @@ def _stacked(parts: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def _first_of_each(columns: list[np.ndarray], name: str) -> np.ndarray:
+    """The first row that has each combination of the columns' values."""
     firsts = np.flatnonzero(~pd.DataFrame(dict(enumerate(columns))).duplicated())
     if len(firsts) > MOST_LEVELS:
         raise InputError(f"{name!r} has more than {MOST_LEVELS:,} levels, the most for a Dask DataFrame; leave it out")
@@ -140,14 +154,14 @@ def _dates(recipe: Recipe, rows: pd.DataFrame) -> dict[str, Dates]:
     return {name: value for name, value in values.items() if isinstance(value, Dates)}
 
 
-def _of_clocks(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
+def _time_examples(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
     """The first row, and for each column of times one that shows a time of day."""
-    clocks = [np.flatnonzero(dates.past_midnight())[:1] for dates in _dates(recipe, rows).values()]
-    return [np.zeros(1, np.intp), *clocks]
+    with_time_of_day = [np.flatnonzero(dates.past_midnight())[:1] for dates in _dates(recipe, rows).values()]
+    return [np.zeros(1, np.intp), *with_time_of_day]
 
 
-def _of_values(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
-    """For each variable that finds levels, a row for each combination of the values that it finds them in."""
+def _value_examples(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
+    """For each variable such as ``factor(g)``, a row for each combination of the values that give its levels."""
     evaluate, firsts = recipe.evaluator(rows).evaluate, [np.zeros(1, np.intp)]
     for node in filter(_finds_levels, recipe.expressions):
         if sources := [as_vector(evaluate(part)).coded().codes for part in _sources(node) if recipe.reads_rows(part)]:
@@ -155,7 +169,7 @@ def _of_values(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
     return firsts
 
 
-def _of_kept_levels(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
+def _level_examples(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
     """Among the rows that the model keeps, the first, and one for each level of each factor."""
     _check_subset(recipe, rows)
     frame = recipe.frame(rows)
@@ -163,7 +177,7 @@ def _of_kept_levels(recipe: Recipe, rows: pd.DataFrame) -> list[np.ndarray]:
     firsts = [kept[:1]]
     for i in recipe.terms.predictors:
         if isinstance(value := frame.values[i], Coded):
-            refuse_spoilt_numbers(value, frame.names[i])
+            refuse_numbers_as_text(value, frame.names[i])
             firsts.append(kept[_first_of_each([value.codes[kept]], frame.names[i])])
     return firsts
 
@@ -177,5 +191,5 @@ def _finds_levels(node: Node) -> bool:
 
 
 def _sources(node: Node) -> list[Node]:
-    """The arguments of the level finders within the node, less those that find levels themselves."""
+    """The arguments of the node's calls that find levels, leaving out arguments that have such calls themselves."""
     return [child for part in walk(node) if _is_finder(part) for child in part.children if not _finds_levels(child)]

@@ -11,6 +11,7 @@ from rstyle.diagnostics.powers.families import FAMILIES, numeric_columns
 from rstyle.diagnostics.powers.likelihood import PowerLikelihood
 from rstyle.diagnostics.powers.result import PowerTransform
 from rstyle.errors import ArgumentError, InputError
+from rstyle.runtime.argument_types import PerRowLike, RowsLike
 from rstyle.runtime.arguments import match_option, public, unwrapped
 
 
@@ -18,8 +19,8 @@ from rstyle.runtime.arguments import match_option, public, unwrapped
 def powerTransform(
     object: object,
     data: object = None,
-    subset: object = None,
-    weights: object = None,
+    subset: RowsLike | None = None,
+    weights: PerRowLike | None = None,
     na_action: str = "na.omit",
     family: str = "bcPower",
     *,
@@ -82,7 +83,9 @@ def powerTransform(
 def _of_model(model: ModelData, family: str) -> tuple[PowerLikelihood, list[str] | None]:
     if model.offset is not None:
         raise InputError("the model has an offset, which would not be on the scale of the transformed response")
-    responses, names = numeric_columns(model.response if np.ndim(model.response) == 2 else model.y, "the response")
+    responses, names = numeric_columns(
+        model.response if isinstance(model.response, pd.DataFrame) else model.y, "the response"
+    )
     weights = np.ones(len(responses)) if model.weights is None else model.weights
     used = weights > 0
     basis = orthonormal_basis(model.x[used], model.intercept, weights[used])

@@ -1,33 +1,42 @@
 """``assess_glmnet``, ``confusion_glmnet`` and ``roc_glmnet``."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from rstyle.design.inputs.arguments import check_weights, given_vector
 from rstyle.errors import InputError
+from rstyle.numerics.families import FamilyLike
 from rstyle.penalized.assessment.assessed_data import AssessedData, AssessmentArguments
 from rstyle.penalized.assessment.measures import keeps_labels, score
+from rstyle.penalized.inputs.signatures import LambdasLike
 from rstyle.penalized.outputs.printed_lists import Assessment, StepList
 from rstyle.penalized.outputs.printed_tables import ConfusionTable, RocCurve
 from rstyle.penalized.outputs.step_index import along_path
+from rstyle.penalized.predictor import Predictor
 from rstyle.rtext.numbers import as_character
+from rstyle.runtime.argument_types import MatrixLike, OffsetLike, ResponseLike, TableLike, VectorLike
 from rstyle.runtime.arguments import public
+
+T = TypeVar("T")
 
 
 @public
 def assess_glmnet(
-    object: Any,
-    newx: Any = None,
-    newy: Any = None,
-    weights: Any = None,
-    family: Any = "gaussian",
+    object: Predictor | ArrayLike,
+    newx: MatrixLike | None = None,
+    newy: ResponseLike | None = None,
+    weights: VectorLike | None = None,
+    family: FamilyLike = "gaussian",
     *,
-    s: Any = None,
+    s: LambdasLike | None = None,
     gamma: float | str | None = None,
-    newoffset: Any = None,
-    newdata: Any = None,
+    newoffset: OffsetLike | None = None,
+    newdata: TableLike | None = None,
     type: str | None = None,
 ) -> Assessment:
     """Every measure that cross-validation offers for the family, on test data.
@@ -82,17 +91,17 @@ def assess_glmnet(
 
 @public
 def confusion_glmnet(
-    object: Any,
-    newx: Any = None,
-    newy: Any = None,
+    object: Predictor | ArrayLike,
+    newx: MatrixLike | None = None,
+    newy: ResponseLike | None = None,
     family: str = "binomial",
     *,
-    s: Any = None,
+    s: LambdasLike | None = None,
     gamma: float | str | None = None,
-    newoffset: Any = None,
-    newdata: Any = None,
+    newoffset: OffsetLike | None = None,
+    newdata: TableLike | None = None,
     type: str | None = None,
-) -> Any:
+) -> ConfusionTable | StepList:
     """Count the test rows by predicted and true class.
 
     Mirrors R's ``glmnet::confusion.glmnet``.
@@ -118,7 +127,7 @@ def confusion_glmnet(
     [[18, 1], [1, 12]]
     """
     arguments = AssessmentArguments(object, newx, newy, s, gamma, newoffset, newdata, type)
-    test = AssessedData.read(arguments, family, same_for=("multinomial",))
+    test = AssessedData.read(arguments, family, ranked_families=("multinomial",))
     if not test.family.has_classes:
         raise InputError(f'confusion_glmnet needs family="binomial" or "multinomial", not a {test.family.title} fit')
     names, counts = pd.Index(test.response.labels), _class_counts(test)
@@ -133,16 +142,16 @@ def confusion_glmnet(
 
 @public
 def roc_glmnet(
-    object: Any,
-    newx: Any = None,
-    newy: Any = None,
+    object: Predictor | ArrayLike,
+    newx: MatrixLike | None = None,
+    newy: ResponseLike | None = None,
     *,
-    s: Any = None,
+    s: LambdasLike | None = None,
     gamma: float | str | None = None,
-    newoffset: Any = None,
-    newdata: Any = None,
+    newoffset: OffsetLike | None = None,
+    newdata: TableLike | None = None,
     type: str | None = None,
-) -> Any:
+) -> RocCurve | StepList:
     """The ROC curve of a binomial fit on test data.
 
     Mirrors R's ``glmnet::roc.glmnet``.
@@ -166,7 +175,7 @@ def roc_glmnet(
     {'FPR': 1.0, 'TPR': 1.0}
     """
     arguments = AssessmentArguments(object, newx, newy, s, gamma, newoffset, newdata, type)
-    test = AssessedData.read(arguments, "binomial", same_for=("binomial",))
+    test = AssessedData.read(arguments, "binomial", ranked_families=("binomial",))
     if test.family.name != "binomial":
         raise InputError(f'roc_glmnet needs family="binomial", not a {test.family.title} fit')
     counts = _class_counts(test)
@@ -177,7 +186,7 @@ def roc_glmnet(
 
 def _class_counts(test: AssessedData) -> np.ndarray:
     """How many cases of each class each row stands for, as (classes, rows)."""
-    y, totals = test.response.values, test.response.totals
+    y, totals = test.response.numbers, test.response.totals
     shares = np.stack([1 - y, y]) if y.ndim == 1 else y.T
     return shares if totals is None else (shares * totals).round(9)
 
@@ -194,5 +203,5 @@ def _roc_curve(eta: np.ndarray, counts: np.ndarray, row_labels: pd.Index | None)
     return RocCurve((passed / passed[:, -1:]).T, index=index, columns=["FPR", "TPR"])
 
 
-def _one_or_all(test: AssessedData, items: list[Any]) -> Any:
+def _one_or_all(test: AssessedData, items: list[T]) -> T | StepList:
     return items[0] if len(items) == 1 else StepList(zip(test.keys, items, strict=True))

@@ -3,13 +3,12 @@
 Linear predictors are (lambdas, predictors, rows), and responses are coded as in `responses`.
 """
 
-from typing import Any
-
 import numpy as np
 from scipy.special import xlogy
 
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.survival.concordance import concordance
+from rstyle.penalized.survival.times import Times
 
 CONCORDANCES = ("auc", "C")  # the measures of pairs of rows, for which larger is better
 _SMALLEST_PROBABILITY = 1e-5
@@ -23,14 +22,14 @@ def keeps_labels(measure: str, family: PathFamily) -> bool:
     return measure not in CONCORDANCES and (measure, family.name) != ("class", "multinomial")
 
 
-def score(measure: str, family: PathFamily, y: Any, eta: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The measure over all the rows at each lambda: a weighted mean, but for Cox's deviance, which is a sum."""
+def score(measure: str, family: PathFamily, y: np.ndarray | Times, eta: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The measure over all the rows, at each lambda. It is a weighted mean, except that Cox's deviance is a sum."""
+    if isinstance(y, Times):
+        if measure == "C":
+            return concordance(eta[:, 0].T, y.start, y.stop, y.status, weights)
+        return np.asarray(y.likelihood(weights, family.ties).deviances(eta[:, 0]))
     if measure == "auc":
         return _area_under_curve(y, family.mean(eta)[:, 0], weights)
-    if measure == "C":
-        return concordance(eta[:, 0].T, y.start, y.stop, y.status, weights)
-    if family.name == "cox":
-        return np.asarray(y.likelihood(weights, family.ties).deviances(eta[:, 0]))
     totals, counted = np.zeros(len(eta)), np.zeros(len(eta))
     step = max(64, _BLOCK_CELLS // (eta.shape[0] * eta.shape[1]))
     for start in range(0, len(weights), step):
@@ -52,14 +51,15 @@ def row_losses(measure: str, family: PathFamily, y: np.ndarray, eta: np.ndarray)
         return np.asarray(1 - observed[family.predicted_class(eta), np.arange(len(y))])
     mean = family.mean(eta)
     if measure == "class":
-        # By the probability, as in R: the null model of two equal classes has an intercept of rounding error.
+        # As in R, go by the probability. With two equal classes, the null model's intercept is only rounding error.
         return np.where(mean[:, 0] > 0.5, 1 - y, y)
     with np.errstate(all="ignore"):
         if measure == "deviance" and not family.is_least_squares:
             return _unit_deviance(family, observed, eta, mean)
         errors = mean - observed
-        losses = (np.abs if measure == "mae" else np.square)(errors, out=errors).sum(axis=1)
-    # Errors are summed over the classes, of which the binomial's first is not stored.
+        size_of = np.abs if measure == "mae" else np.square
+        losses = size_of(errors, out=errors).sum(axis=1)
+    # R sums the errors over the classes. The binomial stores only the second class, and the first's error is the same.
     return np.asarray(2 * losses if family.name == "binomial" else losses)
 
 
@@ -77,7 +77,7 @@ def _unit_deviance(family: PathFamily, y: np.ndarray, eta: np.ndarray, mean: np.
 
 
 def _area_under_curve(y: np.ndarray, probability: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The concordance in which every success is an event, and every failure is censored at the same time."""
+    """The AUC, computed as a concordance: every success is an event, and every failure is censored at that time."""
     successes, failures = np.flatnonzero(y > 0), np.flatnonzero(y < 1)
     rows = np.concatenate([successes, failures])
     is_success = np.arange(len(rows)) < len(successes)

@@ -1,13 +1,15 @@
 """``cv_glmnet``."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from rstyle.errors import InputError, warn
+from rstyle.numerics.families import FamilyLike
 from rstyle.penalized.assessment.measures import CONCORDANCES
 from rstyle.penalized.cross_validation.fold_errors import FoldOutcome, Plan, run_folds
 from rstyle.penalized.cross_validation.fold_samples import FoldSamples
@@ -15,40 +17,51 @@ from rstyle.penalized.cross_validation.result import CvGlmnet, ErrorCurve
 from rstyle.penalized.inputs.call_line import capture_call
 from rstyle.penalized.inputs.checked_problem import Problem
 from rstyle.penalized.inputs.responses import require_members
-from rstyle.penalized.inputs.signatures import GlmnetArguments
+from rstyle.penalized.inputs.signatures import ByColumnLike, ExcludeLike, GlmnetArguments
 from rstyle.penalized.inputs.solver_options import number_vector
 from rstyle.penalized.outputs.predicted_values import has_row_names
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.solving import draw_as_r_does
 from rstyle.resampling import choose_folds, pool_folds
+from rstyle.runtime.argument_types import (
+    ContrastsLike,
+    FormulaLike,
+    MatrixLike,
+    NumbersLike,
+    OffsetLike,
+    PerRowLike,
+    ResponseLike,
+    RowsLike,
+    TableLike,
+)
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 from rstyle.runtime.threads import available_cores
 
 _MEASURES = ("default", "mse", "deviance", "class", "auc", "mae", "C")
-_USUAL_FITS = 11
+_USUAL_FITS = 11  # Ten folds, and all the rows.
 _GAMMAS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
 @public
 def cv_glmnet(
-    x: Any = None,
-    y: Any = None,
-    weights: Any = None,
-    offset: Any = None,
-    lambda_: Any = None,
+    x: MatrixLike | FormulaLike | None = None,
+    y: ResponseLike | None = None,
+    weights: PerRowLike | None = None,
+    offset: OffsetLike | None = None,
+    lambda_: NumbersLike | None = None,
     type_measure: str = "default",
     nfolds: int = 10,
-    foldid: Any = None,
+    foldid: PerRowLike | None = None,
     alignment: str = "lambda",
     grouped: bool = True,
     keep: bool = False,
     parallel: bool | int | None = None,
-    gamma: Any = _GAMMAS,
+    gamma: NumbersLike = _GAMMAS,
     relax: bool = False,
     trace_it: int = 0,
-    control: Mapping[str, Any] | None = None,
+    control: Mapping[str, float] | None = None,
     *,
-    family: Any = "gaussian",
+    family: FamilyLike = "gaussian",
     alpha: float = 1.0,
     nlambda: int = 100,
     lambda_min_ratio: float | None = None,
@@ -57,10 +70,10 @@ def cv_glmnet(
     thresh: float | None = None,
     dfmax: int | None = None,
     pmax: int | None = None,
-    exclude: Any = None,
-    penalty_factor: Any = None,
-    lower_limits: Any = -math.inf,
-    upper_limits: Any = math.inf,
+    exclude: ExcludeLike | None = None,
+    penalty_factor: ByColumnLike | None = None,
+    lower_limits: ByColumnLike = -math.inf,
+    upper_limits: ByColumnLike = math.inf,
     maxit: int | None = None,
     type_gaussian: str | None = None,
     type_logistic: str = "Newton",
@@ -70,10 +83,10 @@ def cv_glmnet(
     maxp: int | None = None,
     path: bool = False,
     formula: str | None = None,
-    data: Any = None,
-    subset: Any = None,
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
     na_action: str = "na.omit",
-    contrasts: Mapping[str, Any] | None = None,
+    contrasts: ContrastsLike | None = None,
     sparse: bool = False,
 ) -> CvGlmnet:
     """Choose the elastic net's penalty by cross-validation.
@@ -171,17 +184,21 @@ def cv_glmnet(
     }
     call = capture_call(cv_glmnet, {**arguments, **validation})
     problem, threads = Problem.read(arguments, _USUAL_FITS), _threads(parallel)
-    if problem.options.nlambda < 2 if problem.options.lambdas is None else len(problem.options.lambdas) < 2:
+    lambdas = problem.options.lambdas
+    count = problem.options.nlambda if lambdas is None else len(lambdas)
+    if count < 2:
         raise InputError("cv_glmnet needs more than one value of lambda to choose among")
-    folds: Any  # a number for each row, or with Dask perhaps the name of a column
+
     folds, sizes = choose_folds(problem.model, nfolds, foldid)
-    _check_training_classes(problem, folds, len(sizes))
+    if not isinstance(folds, str):
+        _check_training_classes(problem, folds, len(sizes))
     gammas = _gammas(gamma) if problem.relaxation else ()
     plan = _plan(problem, type_measure, alignment, grouped, keep, sizes.sum() / len(sizes), gammas)
     if plan.needs_rows:
-        _ = problem.model.x  # Where the rows are not in memory this refuses, before any work is done.
-    solution, outcomes = run_folds(FoldSamples(problem, folds, sizes), plan, threads)
-    _report(solution.complaints(), outcomes)
+        _ = problem.model.stored_x  # If the rows are not in memory, this raises before any work is done.
+    samples = FoldSamples(problem, folds, sizes)
+    solution, outcomes = run_folds(samples, plan, threads)
+    _warn_of_trouble(solution.warnings(), outcomes)
     draw_as_r_does(problem, len(sizes) + 1)
     if plan.measure == "auc" and problem.response.totals is not None:
         # For this measure alone, R weighs a fold by its rows and not by the cases that they count.
@@ -197,23 +214,23 @@ def cv_glmnet(
         error_curves=curves,
         gamma_grid=gammas,
         fold_count=len(sizes),
-        _held_out=_held_out(outcomes, plan, folds) if plan.keep else None,
-        _folds=folds if plan.keep else None,
+        _held_out=_held_out(outcomes, plan, samples.fold_numbers) if plan.keep else None,
+        _folds=samples.fold_numbers if plan.keep else None,
         _row_labels=problem.model.row_labels if plan.keep and _has_row_names(problem, x) else None,
     )
 
 
-def _has_row_names(problem: Problem, x: Any) -> bool:
+def _has_row_names(problem: Problem, x: MatrixLike | None) -> bool:
     return problem.model.design.from_formula or has_row_names(x)
 
 
-def _threads(parallel: Any) -> int | None:
+def _threads(parallel: bool | int | None) -> int | None:
     if isinstance(parallel, bool | np.bool_):
         return available_cores() if parallel else 1
     return None if parallel is None else whole_number(parallel, "parallel", 1)
 
 
-def _gammas(gamma: Any) -> tuple[float, ...]:
+def _gammas(gamma: NumbersLike) -> tuple[float, ...]:
     values = np.unique(number_vector(gamma, "gamma"))
     if values[0] < 0 or values[-1] > 1:
         raise InputError(f"gamma must lie between 0 and 1, but runs from {values[0]:g} to {values[-1]:g}")
@@ -221,6 +238,7 @@ def _gammas(gamma: Any) -> tuple[float, ...]:
 
 
 def _check_training_classes(problem: Problem, folds: np.ndarray, count: int) -> None:
+    """Refuse folds that leave a class with fewer than two training rows."""
     classes, labels = problem.response.classes, problem.response.labels
     if classes is not None:
         held_out = np.bincount((folds - 1) * len(labels) + classes, minlength=count * len(labels)).reshape(count, -1)
@@ -237,7 +255,7 @@ def _plan(
     fold_size: float,
     gammas: tuple[float, ...],
 ) -> Plan:
-    """The scoring that was asked for, or with a warning what R puts in its place."""
+    """The scoring that was asked for. Where that is not possible, it warns and uses the same substitute as R."""
     family, grouped = problem.family, flag(grouped, "grouped")
     measure, default = match_option(type_measure, _MEASURES, "type_measure"), next(iter(family.measures))
     if measure not in family.measures:
@@ -262,13 +280,13 @@ def _plan(
     return Plan(measure, grouped, by_row, flag(keep, "keep"), by_fraction, tuple(sorted({*gammas, 1.0})))
 
 
-def _report(complaints: list[str], outcomes: list[FoldOutcome]) -> None:
-    for complaint in complaints:
-        warn(complaint)
-    troubled = [(fold, outcome.complaints[0]) for fold, outcome in enumerate(outcomes, 1) if outcome.complaints]
+def _warn_of_trouble(warnings: list[str], outcomes: list[FoldOutcome]) -> None:
+    for message in warnings:
+        warn(message)
+    troubled = [(fold, outcome.warnings[0]) for fold, outcome in enumerate(outcomes, 1) if outcome.warnings]
     if troubled:
-        fold, complaint = troubled[0]
-        warn(f"{len(troubled)} of the {len(outcomes)} folds met trouble; in fold {fold}, {complaint}")
+        fold, message = troubled[0]
+        warn(f"{len(troubled)} of the {len(outcomes)} folds met trouble; in fold {fold}, {message}")
 
 
 def _pooled(outcomes: list[FoldOutcome], plan: Plan, problem: Problem) -> tuple[np.ndarray, dict[float, ErrorCurve]]:

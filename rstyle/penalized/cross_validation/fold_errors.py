@@ -1,13 +1,15 @@
 """Fitting the folds beside the whole path, and scoring each on the rows that it left out."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
+from rstyle.design.lazy_matrix import ModelMatrix, is_sparse
 from rstyle.errors import InputError
 from rstyle.numerics.moments import Moments
 from rstyle.numerics.triangle import Triangle
@@ -25,7 +27,7 @@ from rstyle.runtime.threads import check_interrupt, map_threads
 _THREADED_MOMENT_COLUMNS = 100
 _THREADED_CELLS = 5_000
 _THREADED_MOVES = 40_000
-# A sum of squared errors that is this share of the squares that cancel in it keeps about eight digits.
+# Large squares cancel in a sum of squared errors. If this share of them is left, the sum has about eight good digits.
 _LEAST_ERROR_SHARE = 1e-7
 # Linear predictors on all the rows are made for a few lambdas at a time, to bound their memory.
 _BATCH_CELLS, _LEAST_BATCH = 1 << 16, 10
@@ -39,7 +41,7 @@ class Plan:
     grouped: bool
     by_row: bool  # whether each row's own loss is pooled, rather than each fold's
     keep: bool
-    by_fraction: bool  # whether a fold's step m meets the whole path's step m, rather than its lambda
+    by_fraction: bool  # whether a fold's path is matched to the whole path step by step, rather than by lambda
     gammas: tuple[float, ...]  # increasing, and ending in 1
 
     @property
@@ -53,7 +55,7 @@ class FoldOutcome:
     errors: list[np.ndarray]  # for each gamma (1, lambdas), or ungrouped (rows, lambdas)
     weights: np.ndarray  # of each row of the errors
     predictors: list[np.ndarray]  # with ``keep``, for each gamma (lambdas, predictors, rows)
-    complaints: list[str]
+    warnings: list[str]
 
 
 def run_folds(samples: FoldSamples, plan: Plan, threads: int | None) -> tuple[Solution, list[FoldOutcome]]:
@@ -82,11 +84,12 @@ def run_folds(samples: FoldSamples, plan: Plan, threads: int | None) -> tuple[So
         return _score_fold(samples, fold, solution, whole.result().path.lambdas, plan)
 
     with progress((count + 1) * work_of(problem), "cv_glmnet") as bar:
-        # The whole fit comes first, so no fold can wait for it in vain.
+        # Task -1 is the fit to all the rows. It starts first, because each fold waits for its lambdas.
         tasks = range(-1, count)
         if threads is None and _is_small(problem):
             fit_whole()
-            tasks, threads = range(count), None if _is_laborious(whole.result().path, problem) else 1
+            tasks = range(count)
+            threads = None if _is_laborious(whole.result().path, problem) else 1
         outcomes = map_threads(lambda fold: fit_whole() if fold < 0 else fit_fold(fold), tasks, threads)
     return whole.result(), [outcome for outcome in outcomes if outcome is not None]
 
@@ -109,29 +112,30 @@ def _score_fold(samples: FoldSamples, fold: int, solution: Solution, lambdas: np
     if samples.parts is not None and not plan.needs_rows:
         part, triangle = samples.parts[fold], partial(samples.held_out_triangle, fold)
         errors = [_mean_squared_error(path, lambdas, part, triangle)[None] for path in paths]
-        return FoldOutcome(errors, np.array([part.weight]), [], solution.complaints())
+        return FoldOutcome(errors, np.array([part.weight]), [], solution.warnings())
     problem, rows = samples.problem, samples.held_out_rows(fold)
     weights = np.ones(len(rows)) if problem.weights is None else problem.weights[rows]
     offset = None if problem.offset is None else problem.offset[rows]
     family, y = problem.family, problem.response.values[rows]
     errors, kept = [], []
     for path in (at_lambdas(path, lambdas) for path in paths):
-        eta = _held_out_predictors(path, problem.model.x, rows, offset)
-        kept += [eta] * plan.keep
+        eta = _held_out_predictors(path, problem.model.stored_x, rows, offset)
+        if plan.keep:
+            kept.append(eta)
         if plan.by_row:
-            losses = row_losses(plan.measure, family, y, eta).T
+            losses = row_losses(plan.measure, family, problem.response.numbers[rows], eta).T
             errors.append(np.where(np.isfinite(losses), losses, np.nan))
         elif family.name == "cox" and plan.measure == "deviance":
             total = _added_deviance(samples, fold, path) if plan.grouped else score("deviance", family, y, eta, weights)
             errors.append(total[None] / (weights.sum() or np.nan))
         else:
             errors.append(score(plan.measure, family, y, eta, weights)[None])
-    return FoldOutcome(errors, weights if plan.by_row else weights.sum(keepdims=True), kept, solution.complaints())
+    return FoldOutcome(errors, weights if plan.by_row else weights.sum(keepdims=True), kept, solution.warnings())
 
 
-def _held_out_predictors(path: Path, x: Any, rows: np.ndarray, offset: np.ndarray | None) -> np.ndarray:
+def _held_out_predictors(path: Path, x: ModelMatrix, rows: np.ndarray, offset: np.ndarray | None) -> np.ndarray:
     """The linear predictors of some rows, for which only the cells in the path's columns are gathered."""
-    if hasattr(x, "tocsc"):
+    if is_sparse(x):
         cells = x[:, path.columns][rows]
     elif isinstance(x, np.ndarray) and x.flags.f_contiguous:
         cells = x.T[path.columns[:, None], rows].T
@@ -143,9 +147,10 @@ def _held_out_predictors(path: Path, x: Any, rows: np.ndarray, offset: np.ndarra
 def _mean_squared_error(
     path: Path, lambdas: np.ndarray, held_out: Moments, triangle: Callable[[], Triangle]
 ) -> np.ndarray:
-    """From the held-out moments: the residuals' variance, a quadratic form, plus their squared mean.
+    """The held-out error from the fold's moments: the residuals' variance plus the square of their mean.
 
-    Where the fit is so close that the form cancels, the same rows' triangular factor is fetched instead.
+    The variance is a quadratic form in the coefficients. If the fit is so close that its terms cancel, the fold's
+    triangular factor is used instead.
     """
     points, responses, _ = path.coefficients.shape
     width = len(held_out.mean)
@@ -170,7 +175,7 @@ def _mean_squared_error(
 def _added_deviance(samples: FoldSamples, fold: int, path: Path) -> np.ndarray:
     """What the fold adds to Cox's deviance of the training rows (Verweij and van Houwelingen, 1993)."""
     problem, rows = samples.problem, samples.training_rows(fold)
-    everyone, training = problem.row_sample().family, problem.row_sample(rows).family
+    everyone, training = problem.cox_likelihood(), problem.cox_likelihood(rows)
     steps, added = np.arange(len(path.lambdas)), []
     batches = min(len(steps) * samples.n_rows // _BATCH_CELLS, len(steps) // _LEAST_BATCH) + 1
     for batch in np.array_split(steps, batches):

@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 
+from rstyle.design.model_data import Folds
 from rstyle.numerics.means import mean_difference
 from rstyle.numerics.moments import Moments, subtract_square
 from rstyle.numerics.triangle import Triangle, row_triangle
@@ -22,7 +23,7 @@ class FoldSamples:
     the folds' moments would outgrow the data, each fold's are instead taken when needed, and subtracted from the total.
     """
 
-    def __init__(self, problem: Problem, folds: np.ndarray, sizes: np.ndarray) -> None:
+    def __init__(self, problem: Problem, folds: Folds, sizes: np.ndarray) -> None:
         self.problem, self.folds, self.sizes = problem, folds, sizes
         self.n_rows = int(sizes.sum())
         compact = len(sizes) * problem.n_columns <= max(self.n_rows / 2, _ALWAYS_STORED_ROWS)
@@ -34,14 +35,23 @@ class FoldSamples:
         self._triangles: list[Triangle] = []
         self._lock = threading.Lock()
 
+    @property
+    def fold_numbers(self) -> np.ndarray:
+        """Each row's fold, from 1. On Dask the folds may be a column's name instead, but then no rows are read."""
+        assert not isinstance(self.folds, str)
+        return self.folds
+
     def held_out_rows(self, fold: int) -> np.ndarray:
-        return np.flatnonzero(self.folds == fold + 1)
+        return np.flatnonzero(self.fold_numbers == fold + 1)
 
     def training_rows(self, fold: int) -> np.ndarray:
-        return np.flatnonzero(self.folds != fold + 1)
+        return np.flatnonzero(self.fold_numbers != fold + 1)
 
     def held_out_triangle(self, fold: int) -> Triangle:
-        """For a fit so close that the fold's moments cannot score it. On Dask, one more pass serves all the folds."""
+        """The fold's triangular factor, for a fit so close that the fold's moments cannot score it accurately.
+
+        On Dask, one more pass over the data gives those of all the folds.
+        """
         if self.problem.model.in_memory:
             return row_triangle(self.problem.rows(self.held_out_rows(fold)))
         with self._lock:
@@ -58,15 +68,15 @@ class FoldSamples:
         if self.parts is not None:
             moments = Moments.merge(self.parts[:fold] + self.parts[fold + 1 :])
         else:
-            rest = _less(self.total, self.problem.row_moments(self.held_out_rows(fold)))
+            rest = _subtracted(self.total, self.problem.row_moments(self.held_out_rows(fold)))
             moments = rest or self.problem.row_moments(self.training_rows(fold))
         return self.problem.moment_sample(moments, self.n_rows - int(self.sizes[fold]))
 
 
-def _less(total: Moments, part: Moments) -> Moments | None:
-    """The moments of the rest of the rows, in the memory of ``part``; None if they cannot be had accurately.
+def _subtracted(total: Moments, part: Moments) -> Moments | None:
+    """The moments of the rest of the rows, overwriting ``part``. None if subtracting would lose too many digits.
 
-    A column that varies only within the part is such a case: its scatter must come out as exactly zero.
+    That happens for a column that varies only within the part, whose scatter must come out as exactly zero.
     """
     weight = total.weight - part.weight
     if weight < _LEAST_SHARE_LEFT * total.weight:

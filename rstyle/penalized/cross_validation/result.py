@@ -1,8 +1,10 @@
 """The result of ``cv_glmnet``: the error curves, the choices made from them, and the generics."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,11 +21,14 @@ from rstyle.penalized.reports import summaries, text
 from rstyle.penalized.result import GlmnetFit
 from rstyle.penalized.saved import SavedPath
 from rstyle.resampling import choose_simplest
-from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
-from rstyle.results.by_row import ByRow, by_row
+from rstyle.results import Call, Part, PlainVector, RArray, RFrame, RMatrix, RVector
+from rstyle.results.by_row import ByRow, ByRows, by_row
 from rstyle.results.lists import NamedList
 from rstyle.rtext.numbers import as_character, round_decimals
 from rstyle.runtime.arguments import flag
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _TIE = 1e-14
 
@@ -72,9 +77,9 @@ class CvGlmnet(Refittable):
     glmnet_fit: GlmnetFit
     _measure: str
     _named_errors: bool  # R names the errors after the steps only when they are not grouped
-    _steps: np.ndarray  # of the path, that could be scored
+    _steps: np.ndarray  # the steps of the path that could be scored
     error_curves: dict[float, ErrorCurve]  # by gamma; 1 is the path itself
-    gamma_grid: tuple[float, ...]  # to choose among; none unless relaxed
+    gamma_grid: tuple[float, ...]  # the gammas to choose among; empty unless the fit is relaxed
     fold_count: int
     _held_out: dict[float, np.ndarray] | None
     _folds: np.ndarray | None
@@ -83,7 +88,8 @@ class CvGlmnet(Refittable):
     def keys(self) -> list[str]:
         """The components' names in R."""
         curve = ["lambda", "cvm", "cvsd", "cvup", "cvlo", "nzero", "call", "name", "glmnet.fit"]
-        kept, chosen = ["fit.preval", "foldid"] * (self._folds is not None), ["lambda.min", "lambda.1se", "index"]
+        kept = [] if self._folds is None else ["fit.preval", "foldid"]
+        chosen = ["lambda.min", "lambda.1se", "index"]
         return [*curve, *chosen, *kept, "relaxed"] if self.gamma_grid else [*curve, *kept, *chosen]
 
     @property
@@ -124,9 +130,13 @@ class CvGlmnet(Refittable):
         choices = {}
         for rule, pair in zip(RULES, chosen, strict=True):
             place, mix = divmod(pair, len(order))
-            errors = float(mean[pair]), float(spread[pair])
             choices[rule] = Choice(
-                place, float(self.lambda_values[place]), order[mix], *errors, int(self.nonzero_counts[place])
+                place=place,
+                lambda_=float(self.lambda_values[place]),
+                gamma=order[mix],
+                mean=float(mean[pair]),
+                standard_error=float(spread[pair]),
+                nonzero=int(self.nonzero_counts[place]),
             )
         return choices
 
@@ -190,7 +200,7 @@ class CvGlmnet(Refittable):
         return None if self._folds is None else by_row(self._folds, self._row_labels, named=False)
 
     @property
-    def fit_preval(self) -> Any:
+    def fit_preval(self) -> ByRow | ByRows | RArray | NamedList | None:
         if self._held_out is None:
             return None
         points = self.path_fit.points_of(self.path_fit.solved_path, self.path_fit.step_labels)
@@ -263,7 +273,7 @@ class CvGlmnet(Refittable):
         return RFrame({"lambda.min": [self.lambda_min], "lambda.1se": [self.lambda_1se], "nobs": [self.path_fit.nobs]})
 
     @graphical
-    def plot(self, sign_lambda: int = -1, se_bands: bool = True, *, ax: Any = None) -> Any:
+    def plot(self, sign_lambda: int = -1, se_bands: bool = True, *, ax: Axes | None = None) -> Axes:
         """Draw the error against log lambda, with a line at each choice and the model's size along the top.
 
         Parameters

@@ -3,12 +3,11 @@
 import functools
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from rstyle.results import Call
 
 
-def capture_call(function: Callable[..., Any], arguments: Mapping[str, object]) -> Call:
+def capture_call(function: Callable[..., object], arguments: Mapping[str, object]) -> Call:
     """The running call, with a formula and its data under those names."""
     formula = arguments["x"] if arguments["formula"] is None else arguments["formula"]
     if not isinstance(formula, str):
@@ -18,10 +17,10 @@ def capture_call(function: Callable[..., Any], arguments: Mapping[str, object]) 
 
 
 @functools.cache
-def _formula_form(function: Callable[..., Any]) -> Callable[..., Any]:
+def _formula_form(function: Callable[..., object]) -> Callable[..., object]:
     """A stand-in for the function, whose signature begins with ``formula`` and ``data``."""
     x, y, *others = inspect.signature(function).parameters.values()
     rest = [parameter for parameter in others if parameter.name not in ("formula", "data")]
-    form: Any = functools.update_wrapper(functools.partial(function), function)
-    form.__signature__ = inspect.Signature([x.replace(name="formula"), y.replace(name="data"), *rest])
+    form = functools.update_wrapper(functools.partial(function), function)
+    vars(form)["__signature__"] = inspect.Signature([x.replace(name="formula"), y.replace(name="data"), *rest])
     return form

@@ -1,47 +1,61 @@
 """A call's data and options, checked once and ready to fit on all the rows or on a fold's."""
 
+from __future__ import annotations
+
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from rstyle.design import ModelData, build_model, matrix_model
+from rstyle.design.formula_design import FormulaDesign
+from rstyle.design.frames import CapturedVariables
+from rstyle.design.lazy_matrix import DenseOrSparse, is_sparse
+from rstyle.design.model_data import Folds
 from rstyle.errors import ArgumentError, InputError
-from rstyle.numerics.blocks import Rows
+from rstyle.numerics.blocks import Rows, RowSource
 from rstyle.numerics.moments import Moments, fold_moments, moments_of, row_moments
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.fitting.fitted_rows import MomentSample, RowSample, Sample
 from rstyle.penalized.fitting.relaxation import Relaxation
 from rstyle.penalized.inputs.responses import Response, check_class_sizes, code_response
-from rstyle.penalized.inputs.signatures import DataArguments, GlmnetArguments
+from rstyle.penalized.inputs.signatures import DataArguments, ExcludeLike, GlmnetArguments
 from rstyle.penalized.inputs.solver_options import count_limit, excluded_columns, read_options
 from rstyle.penalized.solver import DenseRows, Options, column_major, prefers_moments, sparse_moments
 from rstyle.penalized.survival.strata import with_strata_in_response
 from rstyle.penalized.survival.times import SurvivalFrame
+from rstyle.runtime.argument_types import ResponseLike, SelectionLike
 from rstyle.runtime.arguments import flag
+
+if TYPE_CHECKING:
+    from rstyle.penalized.survival.likelihood import CoxLikelihood
+
+Screen: TypeAlias = Callable[..., SelectionLike | None]
 
 _FORMULA_ONLY = ("data", "subset", "contrasts")
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """All that is needed to fit a path, on all the rows or on some of them."""
+
     model: ModelData
     family: PathFamily
-    response: Response  # without values where the rows are not in memory
-    weights: np.ndarray | None  # with the totals of a response of counts multiplied in
+    response: Response  # It is empty if the rows are not in memory.
+    weights: np.ndarray | None  # For a response of counts, they include each row's total.
     offset: np.ndarray | None
     options: Options
     relaxation: Relaxation | None
-    screen: Callable[..., Any] | None = None  # an ``exclude`` that is a function of the rows being fitted
-    uses_moments: bool = True  # rather than the rows
+    screen: Screen | None = None  # An ``exclude`` that is a function of the rows being fitted.
+    uses_moments: bool = True  # Whether the solver works on the moments rather than on the rows.
 
     @classmethod
-    def read(cls, arguments: GlmnetArguments, fits: int = 1) -> "Problem":
-        """The problem that the arguments of ``glmnet`` state, to be fitted about so many times."""
+    def read(cls, arguments: GlmnetArguments, fits: int = 1) -> Problem:
+        """Check the arguments of ``glmnet``. `fits` is about how many paths will be fitted, which affects the route."""
         family = PathFamily.of(arguments["family"], arguments["cox_ties"])
         intercept = flag(arguments["intercept"], "intercept")
         model = read_model(arguments)
@@ -59,29 +73,29 @@ class Problem:
         family: PathFamily,
         options: Options,
         relaxation: Relaxation | None,
-        exclude: Any = None,
+        exclude: ExcludeLike | None = None,
         fits: int = 1,
-    ) -> "Problem":
+    ) -> Problem:
         if not model.column_names:
             raise InputError("the formula has no predictors; name at least one on the right of ~")
         screen = exclude if callable(exclude) else None
         if family.name == "gaussian" and not model.in_memory:
-            return cls(model, family, Response(None), None, None, options, relaxation, screen)
+            return cls(model, family, Response(np.empty(0)), None, None, options, relaxation, screen)
         given = model.response
         if model.design.from_formula and isinstance(given, pd.Categorical):
             given = given.remove_unused_categories()
         response = code_response(given, family, model.response_name)
         check_class_sizes(response, model.response_name)
-        if family.name == "cox" and not response.values.status.any():
+        if family.name == "cox" and not response.times.status.any():
             raise InputError(f"{model.response_name!r} has no events, so there is nothing for a Cox model to fit")
         offset = shaped_offset(model.offset, family, len(response.labels), "offset")
         problem = cls(model, family, response, response.weighted(model.weights), offset, options, relaxation, screen)
-        if not model.in_memory or (
-            family.is_least_squares and prefers_moments(model.x, problem.y_less_offset, options, fits)
-        ):
+        if not model.in_memory:
             return problem
-        # The solver reads x by column; where that takes a copy, all the folds and refits share it.
-        model = replace(model, x=column_major(model.x))
+        if family.is_least_squares and prefers_moments(model.stored_x, problem.y_less_offset, options, fits):
+            return problem
+        # The solver reads x by column. If that takes a copy, it is made here so that all the folds and refits share it.
+        model = replace(model, stored_x=column_major(model.stored_x))
         model.check_finite()
         return replace(problem, model=model, uses_moments=False)
 
@@ -93,20 +107,22 @@ class Problem:
     def has_offset(self) -> bool:
         if self.model.in_memory:
             return self.offset is not None
-        design: Any = self.model.design
+        design = self.model.design
+        assert isinstance(design, FormulaDesign)
         return bool(design.terms.offsets or design.offset_expression)
 
     @property
     def y_less_offset(self) -> np.ndarray:
-        return np.asarray(self.response.values if self.offset is None else self.response.values - self.offset)
+        y = self.response.numbers
+        return y if self.offset is None else y - self.offset
 
     @property
     def is_sparse(self) -> bool:
-        return self.model.in_memory and hasattr(self.model.x, "tocsc")
+        return self.model.in_memory and is_sparse(self.model.stored_x)
 
     @cached_property
-    def _x_by_row(self) -> Any:
-        return DenseRows(self.model.x) if self.is_sparse else self.model.x
+    def _x_by_row(self) -> RowSource:
+        return DenseRows(self.model.stored_x) if self.is_sparse else self.model.stored_x
 
     def rows(self, chosen: np.ndarray | None = None) -> Rows:
         return Rows.of(self._x_by_row, self.y_less_offset, self.weights, chosen)
@@ -120,26 +136,32 @@ class Problem:
             return self.row_moments(None)
         if self.family.name == "gaussian":
             return self.model.moments()
-        return self.model.checked(moments_of(self.model.x, self.y_less_offset, self.weights))
+        return self.model.checked(moments_of(self.model.stored_x, self.y_less_offset, self.weights))
 
-    def fold_moments(self, folds: np.ndarray) -> list[Moments]:
+    def fold_moments(self, folds: Folds) -> list[Moments]:
+        if isinstance(folds, str):
+            return self.model.fold_moments(folds)
         if self.is_sparse:
             return [self.row_moments(np.flatnonzero(folds == fold + 1)) for fold in range(folds.max())]
         if self.family.name == "gaussian":
             return self.model.fold_moments(folds)
-        return list(map(self.model.checked, fold_moments(self.model.x, self.y_less_offset, self.weights, folds)))
+        return list(map(self.model.checked, fold_moments(self.model.stored_x, self.y_less_offset, self.weights, folds)))
 
     def moment_sample(self, moments: Moments, n_rows: int) -> MomentSample:
         return MomentSample(moments, len(self.response.labels) or None, n_rows)
 
     def row_sample(self, rows: np.ndarray | None = None) -> RowSample:
-        y: Any = self.response.values
-        family: Any = self.family.glm or self.family.name
+        x = self.model.stored_x
         if self.family.name == "cox":
-            chosen = slice(None) if rows is None else rows
-            weights = None if self.weights is None else self.weights[chosen]
-            y, family = None, y[chosen].likelihood(weights, self.family.ties)
-        return RowSample(self.model.x, y, family, self.weights, self.offset, rows)
+            return RowSample(x, None, self.cox_likelihood(rows), self.weights, self.offset, rows)
+        family = self.family.glm or self.family.name
+        return RowSample(x, self.response.numbers, family, self.weights, self.offset, rows)
+
+    def cox_likelihood(self, rows: np.ndarray | None = None) -> CoxLikelihood:
+        """The partial likelihood of these rows, or of all."""
+        chosen = slice(None) if rows is None else rows
+        weights = None if self.weights is None else self.weights[chosen]
+        return self.response.times[chosen].likelihood(weights, self.family.ties)
 
     def whole_sample(self) -> Sample:
         return self.moment_sample(self.moments(), self.model.n_rows) if self.uses_moments else self.row_sample()
@@ -149,7 +171,7 @@ class Problem:
         if self.screen is None:
             return self.options
         model = self.model.take(np.arange(self.model.n_rows) if rows is None else rows)
-        x = model.x
+        x: DenseOrSparse | pd.DataFrame = model.x
         if isinstance(x, np.ndarray) and getattr(model.design, "labelled", True):
             x = pd.DataFrame(x, columns=list(model.column_names), copy=False)
         weights = np.ones(model.n_rows) if model.weights is None else model.weights
@@ -157,8 +179,8 @@ class Problem:
         return replace(self.options, exclude=excluded_columns(chosen, model.design))
 
 
-def _call_with(function: Callable[..., Any], values: dict[str, Any]) -> Any:
-    """Call a function with those of the values that it asks for: by name if it has their names, else in order."""
+def _call_with(function: Screen, values: dict[str, object]) -> SelectionLike | None:
+    """Call the function with the values that it asks for: by name if it uses their names, and otherwise in order."""
     parameters = inspect.signature(function).parameters.values()
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     required = [p.name for p in named if p.default is p.empty]
@@ -168,11 +190,9 @@ def _call_with(function: Callable[..., Any], values: dict[str, Any]) -> Any:
     return function(**(values if takes_any else {p.name: values[p.name] for p in named if p.name in values}))
 
 
-def read_model(arguments: DataArguments, variables: Mapping[str, Any] | None = None) -> ModelData:
+def read_model(arguments: DataArguments, variables: CapturedVariables | None = None) -> ModelData:
     """The model of either call form: ``(x, y)``, or a formula and its data."""
     x, y, formula = arguments["x"], arguments["y"], arguments["formula"]
-    if x is None and formula is None:
-        raise ArgumentError("give x and y, or a formula and data")
     if formula is not None and x is not None:
         raise ArgumentError("give either x or formula, not both")
     text = x if isinstance(x, str) else formula
@@ -192,17 +212,19 @@ def read_model(arguments: DataArguments, variables: Mapping[str, Any] | None = N
             variables=variables,
             borrow=True,
         )
+    if x is None:
+        raise ArgumentError("give x and y, or a formula and data")
     for name in _FORMULA_ONLY:
         if arguments.get(name) is not None:
             raise ArgumentError(f"{name}= goes with a formula, not with a matrix x")
     if y is None:
         raise ArgumentError("y is missing: give the response, or a formula in place of x")
-    y = without_counting_labels(y)
+    y = without_default_index(y)
     return matrix_model(x, y, weights=arguments["weights"], offset=arguments["offset"], borrow=True)
 
 
-def without_counting_labels(y: Any) -> Any:
-    """The response, less an index that `Surv` made up, which must not be held against the labels of x."""
+def without_default_index(y: ResponseLike | None) -> ResponseLike | None:
+    """The response without the index that `Surv` makes up, which need not agree with the labels of x."""
     return y.reset_index(drop=True) if isinstance(y, SurvivalFrame) and not y.labelled else y
 
 

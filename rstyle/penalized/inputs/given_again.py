@@ -8,29 +8,31 @@ from rstyle.design import ModelData
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.penalized.inputs.checked_problem import read_model
 from rstyle.penalized.inputs.signatures import DataArguments
+from rstyle.runtime.argument_types import MatrixLike, OffsetLike, PerRowLike, ResponseLike, RowsLike, TableLike
 
 if TYPE_CHECKING:
     from rstyle.penalized.result import GlmnetFit
 
 
 class Rows(NamedTuple):
-    """The arguments of ``glmnet`` that say which rows are fitted."""
+    """The arguments of ``glmnet`` that give the data."""
 
-    x: object = None
-    y: object = None
-    data: object = None
-    subset: object = None
-    weights: object = None
-    offset: object = None
+    x: MatrixLike | None = None
+    y: ResponseLike | None = None
+    data: TableLike | None = None
+    subset: RowsLike | None = None
+    weights: PerRowLike | None = None
+    offset: OffsetLike | None = None
 
 
 def model_again(fit: GlmnetFit, given: Rows, user: str) -> ModelData:
-    """The given rows under the fit's columns. `user` names what needs them, for messages."""
+    """The given rows, checked to have the fit's columns. `user` is the function that needs them, for messages."""
     design = fit.design
+    needed = []
     if not design.from_formula:
         needed = ["x", "y"]
-    else:
-        needed = [] if design.variables.keys() >= design.terms.names_read else ["data"]
+    elif not design.variables.keys() >= design.terms.names_read:
+        needed = ["data"]
     needed += fit.row_arguments
     if missing := [name for name in needed if getattr(given, name) is None]:
         raise ArgumentError(f"a glmnet fit keeps no rows, so {user} needs the original {listing(missing)} again")

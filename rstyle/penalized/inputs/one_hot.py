@@ -1,11 +1,14 @@
 """``makeX``: a data frame as a matrix, with a column for every level of each factor."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, TypeGuard
 
 import numpy as np
+import pandas as pd
 
 from rstyle.base.modelling.contrast_codings import LevelCoding, dummies
 from rstyle.design.coding import Layout, Product
@@ -14,6 +17,7 @@ from rstyle.errors import InputError, listing, warn
 from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.results.lists import NamedList
 from rstyle.rtext.collation import sort_levels
+from rstyle.runtime.argument_types import TableLike
 from rstyle.runtime.arguments import flag, public
 from rstyle.values import Matrix, Vector, double
 from rstyle.values.coded import Coded
@@ -22,6 +26,9 @@ from rstyle.values.labels import positional_labels
 from rstyle.values.memory import require_memory
 from rstyle.values.tables import Table, read_table
 from rstyle.values.variables import Variables
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +50,9 @@ class _Block:
 
 
 @public
-def makeX(train: Any, test: Any = None, na_impute: bool = False, sparse: bool = False) -> Any:
+def makeX(
+    train: TableLike, test: TableLike | None = None, na_impute: bool = False, sparse: bool = False
+) -> ByRows | csc_array | NamedList:
     """Turn a data frame into a matrix for `glmnet`, with an indicator for every level of each factor.
 
     Mirrors R's ``glmnet::makeX``.
@@ -83,10 +92,11 @@ def makeX(train: Any, test: Any = None, na_impute: bool = False, sparse: bool = 
     blocks = [_block(name, [table.value(name) for table in tables]) for name in tables[0].names]
     if lone := [block.names[0] for block in blocks if block.coding is not None and len(block.names) == 1]:
         warn(f"the columns {listing(lone)} are all 1, since their factors have a single level")
-    impute, build = flag(na_impute, "na_impute"), _sparse if flag(sparse, "sparse") else _dense
+    impute = flag(na_impute, "na_impute")
+    build = _sparse if flag(sparse, "sparse") else _dense
     means = np.concatenate([block.training_means() for block in blocks]) if impute else None
     layout = _layout(blocks)
-    matrices: list[Any] = []
+    matrices = []
     for k, table in enumerate(tables):
         parts = [block.parts[k] for block in blocks]
         if len(set(map(len, parts))) > 1:
@@ -94,12 +104,12 @@ def makeX(train: Any, test: Any = None, na_impute: bool = False, sparse: bool = 
         matrices.append(build(layout, parts, means, table))
     if means is not None and isinstance(matrices[0], Vector):
         matrices[0] = matrices[0].with_attributes({"means": double(means, layout.names)})
-    elif means is not None and not sparse:
+    elif means is not None and isinstance(matrices[0], pd.DataFrame):
         matrices[0].attrs["means"] = dict(zip(layout.names, means.tolist(), strict=True))
     return matrices[0] if test is None else NamedList(x=matrices[0], xtest=matrices[1])
 
 
-def _block(name: str, values: list[Any]) -> _Block:
+def _block(name: str, values: list[Column | Table]) -> _Block:
     """A variable's columns. Test rows that are all missing suit a variable of any kind."""
     first = values[0]
     if isinstance(first, Coded):
@@ -107,19 +117,25 @@ def _block(name: str, values: list[Any]) -> _Block:
     if len({(type(value), getattr(value, "kind", "") == "logical") for value in values}) > 1:
         raise InputError(f"column {name!r} is not of the same kind in train and test")
     if isinstance(first, Matrix):
-        return _Block([name + label for label in column_labels(first)], values)
-    if not isinstance(first, Coded):
-        return _Block([name], [np.asarray(value, dtype=float) for value in values])
+        names = [name + label for label in column_labels(first)]
+        return _Block(names, [value for value in values if isinstance(value, Matrix)])
+    if isinstance(first, Coded):
+        return _coded_block(name, [value for value in values if isinstance(value, Coded)])
+    return _Block([name], [np.asarray(value, dtype=float) for value in values])
+
+
+def _coded_block(name: str, values: list[Coded]) -> _Block:
+    first = values[0]
     if first.kind == "logical":
         return _Block([f"{name}TRUE"], [value.spread([0.0, 1.0], np.nan) for value in values])
-    found = dict.fromkeys(
-        level for value in values for level in (value.levels if value.is_factor else value.used_levels())
-    )
+    found: dict[str, None] = {}
+    for value in values:
+        found |= dict.fromkeys(value.levels if value.is_factor else value.used_levels())
     levels = tuple(found if first.is_factor else sort_levels(found))
     return _Block([name + level for level in levels], [value.with_levels(levels) for value in values], dummies(levels))
 
 
-def _all_missing(value: Any) -> bool:
+def _all_missing(value: Column | Table) -> TypeGuard[np.ndarray]:
     return isinstance(value, np.ndarray) and bool(np.isnan(value).all())
 
 
@@ -137,7 +153,7 @@ def _grid(numbers: np.ndarray | Matrix) -> np.ndarray:
 
 
 def _fills(layout: Layout, parts: list[Column], means: np.ndarray | None) -> Iterator[tuple[Column, np.ndarray, slice]]:
-    """Each variable, with what stands for its missing values, and its columns."""
+    """For each variable: its values, the numbers that replace its missing ones, and its span of columns."""
     fills = np.full(len(layout.names), np.nan) if means is None else means
     for term, part in enumerate(parts, 1):
         span = slice(*np.searchsorted(layout.assign, [term, term + 1]))
@@ -157,8 +173,8 @@ def _dense(layout: Layout, parts: list[Column], means: np.ndarray | None, table:
     return matrix_by_row(matrix, positional_labels(rows) if table.labels is None else table.labels, list(layout.names))
 
 
-def _sparse(layout: Layout, parts: list[Column], means: np.ndarray | None, table: Table) -> Any:
-    """Built a variable at a time, which is half again as fast as sorting all the entries, as `fill_sparse` must."""
+def _sparse(layout: Layout, parts: list[Column], means: np.ndarray | None, table: Table) -> csc_array:
+    """Building a variable at a time is 1.5 times as fast as `fill_sparse`, which must sort all the entries."""
     from scipy.sparse import csc_array, hstack
 
     from rstyle.design.labelled_sparse import LabelledSparse
@@ -171,6 +187,4 @@ def _sparse(layout: Layout, parts: list[Column], means: np.ndarray | None, table
             pieces.append(ones + csc_array((part.codes < 0)[:, None].astype(float)) @ csc_array(fill[None]))
         else:
             pieces.append(csc_array(np.where(np.isnan(_grid(part)), fill, _grid(part))))
-    matrix = LabelledSparse(hstack(pieces, format="csc"))
-    matrix.columns = layout.names
-    return matrix
+    return LabelledSparse.of(hstack(pieces, format="csc"), layout.names)

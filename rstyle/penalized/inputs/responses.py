@@ -1,12 +1,12 @@
 """Coding a response as each family's numbers."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.design import factor
+from rstyle.design.inputs.arguments import ModelResponse
 from rstyle.errors import InputError, listing, warn
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.survival.times import LAYOUTS, Times
@@ -17,42 +17,60 @@ _BINARY_CODINGS = (("0", "1"), ("FALSE", "TRUE"))
 
 @dataclass(frozen=True, eq=False)
 class Response:
-    """A coded response."""
+    """A response as the solver takes it.
 
-    values: Any  # (n,), for the binomial the second class's share; (n, K) with several predictors; `Times` for Cox
-    labels: tuple[str, ...] = ()  # of the classes or responses
-    totals: np.ndarray | None = None  # of each row of counts; they multiply the weights
-    classes: np.ndarray | None = None  # each row's class from 0, where the response was a factor
+    Its values are a vector, which for the binomial family is the share of the second class. With several classes or
+    responses they have a column for each, and for a Cox model they are `Times`.
+    """
+
+    values: np.ndarray | Times
+    labels: tuple[str, ...] = ()  # The names of the classes or responses.
+    totals: np.ndarray | None = None  # For a response of counts, each row's total, which multiplies its weight.
+    classes: np.ndarray | None = None  # For a factor, each row's class from 0.
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """The values, for any family but Cox's."""
+        assert isinstance(self.values, np.ndarray)
+        return self.values
+
+    @property
+    def times(self) -> Times:
+        """The values, for a Cox model."""
+        assert isinstance(self.values, Times)
+        return self.values
 
     def weighted(self, weights: np.ndarray | None) -> np.ndarray | None:
-        """The rows' whole weights."""
-        if self.totals is None or weights is None:
-            return weights if self.totals is None else self.totals
-        return weights * self.totals
+        """The given weights, multiplied by any totals."""
+        if self.totals is None:
+            return weights
+        return self.totals if weights is None else weights * self.totals
 
 
-def code_response(given: Any, family: PathFamily, name: str, classes: tuple[str, ...] | None = None) -> Response:
+def code_response(
+    given: ModelResponse | None, family: PathFamily, name: str, classes: tuple[str, ...] | None = None
+) -> Response:
     """Code a `ModelData.response`. New data is coded against the ``classes`` of a fit."""
     if given is None:
         raise InputError("the formula has no response; name one on the left of ~")
     if family.name == "cox":
         return Response(Times.of(given, name))
-    if given.ndim == 2 and tuple(given.columns[:3]) in (*LAYOUTS, (*LAYOUTS[0], "strata")):
+    if isinstance(given, pd.DataFrame) and tuple(given.columns[:3]) in (*LAYOUTS, (*LAYOUTS[0], "strata")):
         raise InputError(f'{name!r} holds survival times, which need family="cox"')
     if family.has_classes:
         return _code_classes(given, family, name, classes)
     if family.is_binomial_object:
-        if given.ndim == 2:
+        if isinstance(given, pd.DataFrame):
             counts = _counts(given, name)
             _require_two(counts.labels, name)
-            return Response(counts.values[:, 0].copy(), totals=counts.totals)
+            return Response(counts.numbers[:, 0].copy(), totals=counts.totals)
         if isinstance(given, pd.Categorical):
             levels = classes or _level_names(given)
             return Response((_recoded(_level_names(given), given.codes, levels, name) > 0).astype(float), levels)
     return _code_numbers(given, family, name)
 
 
-def _code_numbers(given: Any, family: PathFamily, name: str) -> Response:
+def _code_numbers(given: ModelResponse, family: PathFamily, name: str) -> Response:
     if isinstance(given, pd.Categorical):
         raise InputError(
             f"the response {name!r} is a factor or text, but the {family.title} family needs numbers; "
@@ -71,13 +89,13 @@ def _code_numbers(given: Any, family: PathFamily, name: str) -> Response:
     return Response(values)
 
 
-def _code_classes(given: Any, family: PathFamily, name: str, classes: tuple[str, ...] | None) -> Response:
-    if given.ndim == 2:
+def _code_classes(given: ModelResponse, family: PathFamily, name: str, classes: tuple[str, ...] | None) -> Response:
+    if isinstance(given, pd.DataFrame):
         counts = _counts(given, name)
         if family.name == "multinomial":
             return counts
         _require_two(counts.labels, name)
-        return Response(counts.values[:, 1].copy(), counts.labels, counts.totals)
+        return Response(counts.numbers[:, 1].copy(), counts.labels, counts.totals)
     own, codes = _levels(given, family, name, is_new=classes is not None)
     labels = classes or own
     codes = _recoded(own, codes, labels, name)
@@ -85,13 +103,15 @@ def _code_classes(given: Any, family: PathFamily, name: str, classes: tuple[str,
         _require_two(labels, name)
         return Response(codes.astype(float), labels, classes=codes)
     if classes is None:
-        # Before the indicators are built: a column of names given by mistake has about as many classes as rows.
+        # Check before building the indicators, since a column of names given by mistake has a class for each row.
         require_members(codes, labels, repr(name))
     return Response((codes[:, None] == np.arange(len(labels))).astype(float), labels, classes=codes)
 
 
-def _levels(given: Any, family: PathFamily, name: str, is_new: bool) -> tuple[tuple[str, ...], np.ndarray]:
-    """The names of the response's own classes, and each row's."""
+def _levels(
+    given: np.ndarray | pd.Categorical, family: PathFamily, name: str, is_new: bool
+) -> tuple[tuple[str, ...], np.ndarray]:
+    """The names of the response's own classes, and each row's class from 0."""
     if isinstance(given, np.ndarray):
         distinct = np.sort(pd.unique(given))
         if not is_new and len(distinct) > max(len(given) / 2, _FEW_MEMBERS):
@@ -110,10 +130,11 @@ def _level_names(levels: pd.Categorical) -> tuple[str, ...]:
 
 
 def _recoded(own: tuple[str, ...], codes: np.ndarray, labels: tuple[str, ...], name: str) -> np.ndarray:
+    """Turn codes for the response's `own` classes into codes for the fit's `labels`."""
     codes = np.array(codes, np.intp)
     if own == labels:
         return codes
-    if labels in _BINARY_CODINGS:  # either of which may stand for the other
+    if labels in _BINARY_CODINGS:  # 0 and 1 may stand for FALSE and TRUE, or the other way round.
         labels = next((pair for pair in _BINARY_CODINGS if set(own) <= set(pair)), labels)
     elif own == ("0", "1") and len(labels) == 2 and np.isnan(pd.to_numeric(list(labels), errors="coerce")).all():
         # As in R, 0 and 1 stand for the first and the second of two classes that are named by words.
@@ -134,16 +155,21 @@ def _counts(given: pd.DataFrame, name: str) -> Response:
     return Response(np.ascontiguousarray(shares), _column_labels(given, counts.shape[1], ""), totals)
 
 
-def _column_labels(given: Any, count: int, prefix: str) -> tuple[str, ...]:
+def _column_labels(given: ModelResponse, count: int, prefix: str) -> tuple[str, ...]:
     """The columns' names, with a number for each that has none of its own."""
-    unnamed = given.ndim == 1 or isinstance(given.columns, pd.RangeIndex)
-    names = [""] * count if unnamed else list(map(str, given.columns))
-    return tuple(f"{prefix}{k}" if name in ("", str(k), *names[: k - 1]) else name for k, name in enumerate(names, 1))
+    names = [""] * count
+    if isinstance(given, pd.DataFrame) and not isinstance(given.columns, pd.RangeIndex):
+        names = list(map(str, given.columns))
+    labels = []
+    for number, name in enumerate(names, 1):
+        is_own = name not in ("", str(number), *names[: number - 1])
+        labels.append(name if is_own else f"{prefix}{number}")
+    return tuple(labels)
 
 
 def _require_two(labels: tuple[str, ...], name: str) -> None:
     if len(labels) != 2:
-        advice = '; use family="multinomial"' * (len(labels) > 2)
+        advice = '; use family="multinomial"' if len(labels) > 2 else ""
         raise InputError(f"the binomial family needs two classes, but {name!r} has {listing(labels)}{advice}")
 
 

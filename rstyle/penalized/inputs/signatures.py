@@ -1,46 +1,71 @@
-"""The arguments of ``glmnet`` as records, as the caller gave them. They are dicts, which the ``Call:`` line reads."""
+"""The arguments of ``glmnet`` as the caller gave them. The records are dicts, so the ``Call:`` line can read them."""
 
-from collections.abc import Mapping
-from typing import TypedDict
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias, TypedDict
+
+from rstyle.numerics.families import FamilyLike
+from rstyle.runtime.argument_types import (
+    ContrastsLike,
+    FormulaLike,
+    MatrixLike,
+    NumbersLike,
+    OffsetLike,
+    PerRowLike,
+    ResponseLike,
+    RowsLike,
+    SelectionLike,
+    TableLike,
+)
+
+ByColumnLike: TypeAlias = NumbersLike | Mapping[str, float] | Mapping[int, float]
+"""A number for each column, or a dict that sets some of them by name, by term or by position from 1."""
+
+ExcludeLike: TypeAlias = SelectionLike | Callable[..., SelectionLike | None]
+"""The columns to leave out, or a function of ``x``, ``y`` and ``weights`` that picks them."""
+
+LambdasLike: TypeAlias = NumbersLike | Mapping[str, float] | str
+"""An ``s``: lambdas, which a dict may name, or after cross-validation ``"lambda.min"`` or ``"lambda.1se"``."""
 
 
 class DataArguments(TypedDict):
     """The data, in either call form: ``(x, y)``, or a formula and its table."""
 
-    x: object
-    y: object
+    x: MatrixLike | FormulaLike | None
+    y: ResponseLike | None
     formula: str | None
-    data: object
-    subset: object
-    weights: object
-    offset: object
+    data: TableLike | None
+    subset: RowsLike | None
+    weights: PerRowLike | None
+    offset: OffsetLike | None
     na_action: str
-    contrasts: Mapping[str, object] | None
+    contrasts: ContrastsLike | None
     sparse: bool
 
 
 class ColumnArguments(TypedDict):
-    """What is set for each column."""
+    """The arguments that have a value for each column."""
 
-    penalty_factor: object
-    lower_limits: object
-    upper_limits: object
+    penalty_factor: ByColumnLike | None
+    lower_limits: ByColumnLike | None
+    upper_limits: ByColumnLike | None
 
 
 class GlmnetArguments(DataArguments, ColumnArguments):
-    """All that states a path."""
+    """All the arguments that determine a path."""
 
-    family: object
+    family: FamilyLike
     alpha: float
     nlambda: int
     lambda_min_ratio: float | None
-    lambda_: object
+    lambda_: NumbersLike | None
     standardize: bool
     intercept: bool
     thresh: float | None
     dfmax: int | None
     pmax: int | None
-    exclude: object
+    exclude: ExcludeLike | None
     maxit: int | None
     type_gaussian: str | None
     type_logistic: str
@@ -49,6 +74,6 @@ class GlmnetArguments(DataArguments, ColumnArguments):
     relax: bool
     trace_it: int
     cox_ties: str
-    control: Mapping[str, object] | None
+    control: Mapping[str, float] | None
     maxp: int | None
     path: bool

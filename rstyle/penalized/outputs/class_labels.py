@@ -13,8 +13,8 @@ _NAMED_PRECISION = 1e-14  # R names a number by its first 15 digits
 class NumberLabel(str):
     """The name of a class that was given as a number or a logical value.
 
-    R predicts such a class as text, and finds ``"1" == 1``. So does this text, in any slice or array of objects;
-    otherwise ``np.mean(predicted == y)`` would be 0 for every fit.
+    R predicts such a class as text, and in R ``"1" == 1`` is true. This text is equal to its number too, in any slice
+    or array of objects. Otherwise ``np.mean(predicted == y)`` would be 0 for every fit.
     """
 
     __slots__ = ()
@@ -35,7 +35,7 @@ def _number(name: str) -> float:
 
 
 def class_labels(names: Sequence[str]) -> list[str]:
-    """The names as they are predicted: able to equal their numbers, if all stand for numbers."""
+    """The names to predict. If all of them stand for numbers, each compares equal to its number."""
     try:
         for name in names:
             _number(name)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rstyle.results import RMatrix, RVector
-from rstyle.results.by_row import RowGrid, RowValues, cells_of, has_identities
+from rstyle.results.by_row import ByRow, ByRows, RowGrid, RowValues, cells_of, has_identities
 from rstyle.results.numbering import r_labels
 from rstyle.values import DataFrame, Matrix, Vector, as_value
 
@@ -22,7 +22,7 @@ class Predictions(RMatrix):
 
 
 class PredictedColumn(RVector):
-    """The predictions at one lambda, which is its name."""
+    """The predictions at one lambda. The Series is named after that lambda."""
 
     def _column(self) -> RVector | RMatrix:
         return RVector(self) if self.name is None else RMatrix(self)
@@ -45,7 +45,7 @@ def _down_the_rows(name: str) -> Callable[[Matrix, object], object]:
 
 
 class _Grid(RowGrid):
-    """As in `Predictions`, an array runs down the rows, where numpy would set it across those of a square matrix."""
+    """Predictions for rows without labels. As in `Predictions`, an array in arithmetic is paired with the rows."""
 
     __slots__ = ()
     holds_means: ClassVar[bool] = False
@@ -61,7 +61,7 @@ class _GridOfMeans(_Grid):
 
 
 class PredictedValues(RowValues):
-    """Its one title is the head of R's column."""
+    """The predictions at one lambda, for rows without labels. Its one title is the head of R's column."""
 
     __slots__ = ()
     holds_means: ClassVar[bool] = False
@@ -72,7 +72,7 @@ class PredictedValues(RowValues):
         return column
 
     def to_pandas(self) -> pd.Series:
-        # As objects, classes that are named by numbers stay equal to them.
+        # With pandas' string type, a `NumberLabel` would no longer equal its number.
         return pd.Series(self.to_numpy(), self.names, dtype=object if self.type == "character" else None)
 
     def __repr__(self) -> str:
@@ -84,10 +84,13 @@ class _ColumnOfMeans(PredictedValues):
     holds_means = True
 
 
-def predicted(values: np.ndarray, rows: pd.Index | None, heads: pd.Index | None, holds_means: bool = False) -> object:
-    """Predictions by row and lambda.
+def predicted(
+    values: np.ndarray, rows: pd.Index | None, heads: pd.Index | None, holds_means: bool = False
+) -> ByRow | ByRows:
+    """Predictions with a row for each case and a column for each lambda.
 
-    `holds_means` is for ``assess_glmnet`` and its kin. Nothing computed from the predictions inherits the mark.
+    `holds_means` tells ``assess_glmnet`` and similar functions that they are means, not linear predictors. Whatever is
+    computed from the predictions loses that mark.
     """
     head = None if heads is None or len(heads) > 1 else str(r_labels(heads)[0])
     if has_identities(rows):

@@ -15,7 +15,7 @@ from rstyle.values import List, Vector, as_vector, character
 class StepList(NamedList):
     """An item for each lambda, found by its label or, as with R's ``[[best]]``, by its position from 1."""
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: str | int | Vector) -> Any:
         if isinstance(key, str):
             return super().__getitem__(key)
         places = positions(key, len(self), "the index")

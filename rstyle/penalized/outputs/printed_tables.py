@@ -1,6 +1,8 @@
-"""The DataFrames that glmnet's functions give, each with the printout or the habits that it has in R."""
+"""The DataFrames that glmnet's functions give. Each prints and behaves as its counterpart in R does."""
 
-from typing import Any, ClassVar
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,9 @@ from rstyle.rtext.sparse import sparse_text
 from rstyle.values import Vector, character
 from rstyle.values.printing import Style, printer
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 
 class SparseMatrix(RMatrix):
     """Coefficients: an ordinary, dense DataFrame that prints with a dot for each zero."""
@@ -22,7 +27,7 @@ class SparseMatrix(RMatrix):
     _metadata: ClassVar[list[str]] = ["stored_row"]  # type: ignore[misc]
     stored_row: str | None = None  # When no variable enters, R still stores the first one's zeros, and prints them.
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: object) -> Any:
         """As in R, ``b[b != 0]`` is a vector of the chosen cells, column by column; it is indexed by their rows."""
         if not (isinstance(key, pd.DataFrame) and key.index.equals(self.index) and key.columns.equals(self.columns)):
             return super().__getitem__(key)
@@ -48,21 +53,22 @@ class RocCurve(RFrame):
     """False and true positive rates."""
 
     @property
-    def _constructor(self) -> Any:
+    def _constructor(self) -> type[RFrame]:
         return RFrame
 
     @graphical
-    def plot(self, ax: Any = None, **options: Any) -> Any:  # type: ignore[override]
+    def plot(self, ax: Axes | None = None, **options: Any) -> Axes:  # type: ignore[override]
         """Draw ``TPR`` against ``FPR`` and return the Axes. The options are those of ``DataFrame.plot``."""
-        curve: dict[str, Any] = {"x": "FPR", "y": "TPR", "ylabel": "TPR", "legend": False}
-        return pd.DataFrame(self).plot(ax=axes_for(ax), **(curve | options))
+        for name, default in {"x": "FPR", "y": "TPR", "ylabel": "TPR", "legend": False}.items():
+            options.setdefault(name, default)
+        return pd.DataFrame(self).plot(ax=axes_for(ax), **options)
 
 
 class ConfusionTable(RMatrix):
     """Counts by predicted and true class, which print with their totals and the share that is right."""
 
     @property
-    def _constructor(self) -> Any:
+    def _constructor(self) -> type[RMatrix]:
         return RMatrix
 
     def _with_totals(self) -> RMatrix:
@@ -72,16 +78,16 @@ class ConfusionTable(RMatrix):
         rows, columns = (pd.Index([*axis, "Total"], name=axis.name) for axis in self.axes)
         return RMatrix(counts, index=rows, columns=columns)
 
-    def _verdict(self) -> str:
+    def _accuracy_line(self) -> str:
         counts = self.to_numpy()
         right = counts[np.equal.outer(np.asarray(self.index), np.asarray(self.columns))].sum()
         return f"Percent Correct:  {format_number(right / counts.sum(), 4)}"
 
     def __repr__(self) -> str:
-        return f"{self._with_totals()!r}\n\n {self._verdict()} "
+        return f"{self._with_totals()!r}\n\n {self._accuracy_line()} "
 
     def _tables(self) -> list[Part]:
-        return [self._with_totals(), self._verdict()]
+        return [self._with_totals(), self._accuracy_line()]
 
     def to_r_value(self) -> Vector:
         return super().to_r_value().with_attributes({"class": character(["confusion.table", "table"])})

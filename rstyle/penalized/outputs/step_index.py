@@ -1,4 +1,4 @@
-"""The steps of a path. R names some vectors along it s0, s1, ... and others not at all; here all share one index."""
+"""The index of a path's steps, which all the vectors along it share, whether or not R names them s0, s1, ..."""
 
 import functools
 

@@ -1,6 +1,7 @@
 """The plots of a path and of its cross-validation."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib import colormaps, rcParams
@@ -29,8 +30,14 @@ _INCHES_PER_LABEL = 0.125
 
 
 def plot_path(
-    fit: "GlmnetFit", xvar: str, label: bool, sign_lambda: Any, type_coef: str, gamma: float | None, ax: Any
-) -> Any:
+    fit: "GlmnetFit",
+    xvar: str,
+    label: bool,
+    sign_lambda: int,
+    type_coef: str,
+    gamma: float | None,
+    ax: Axes | Sequence[Axes] | np.ndarray | None,
+) -> Axes | np.ndarray:
     path = fit.mixed_path(checked_gamma(fit, gamma))
     places, xlabel = _horizontal(path, match_option(xvar, ("lambda", "norm", "dev"), "xvar"), sign_lambda)
     drawn = _panel_curves(fit, path, match_option(type_coef, ("coef", "2norm"), "type_coef"))
@@ -90,7 +97,7 @@ def _draw_crowd(ax: Axes, places: np.ndarray, curves: np.ndarray) -> None:
     ax.autoscale_view()
 
 
-def _horizontal(path: Path, xvar: str, sign_lambda: Any) -> tuple[np.ndarray, str]:
+def _horizontal(path: Path, xvar: str, sign_lambda: int) -> tuple[np.ndarray, str]:
     if xvar == "norm":
         return np.abs(path.coefficients).sum(axis=(1, 2)), "L1 Norm"
     if xvar == "dev":
@@ -98,14 +105,14 @@ def _horizontal(path: Path, xvar: str, sign_lambda: Any) -> tuple[np.ndarray, st
     return _log_scale(path.lambdas, sign_lambda)
 
 
-def _log_scale(lambdas: np.ndarray, sign_lambda: Any) -> tuple[np.ndarray, str]:
+def _log_scale(lambdas: np.ndarray, sign_lambda: int) -> tuple[np.ndarray, str]:
     if real_number(sign_lambda, "sign_lambda") not in (-1, 1):
         raise InputError(f"sign_lambda must be -1 or 1, not {sign_lambda!r}")
     with np.errstate(divide="ignore"):
         return sign_lambda * np.log(lambdas), "−Log(λ)" if sign_lambda < 0 else "Log(λ)"
 
 
-def plot_cv(cv: "CvGlmnet", sign_lambda: Any, se_bands: bool, ax: Axes | None) -> Axes:
+def plot_cv(cv: "CvGlmnet", sign_lambda: int, se_bands: bool, ax: Axes | None) -> Axes:
     places, xlabel = _log_scale(cv.lambda_values, sign_lambda)
     chosen = [places[choice.place] for choice in cv.choices.values() if choice.lambda_ > 0]
     shown = np.isfinite(places)

@@ -1,7 +1,9 @@
 """Summaries of a path and of its cross-validation. R's own ``summary`` only lists the components."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from rstyle.penalized.reports import text
 from rstyle.results import Call, Part, Result, RFrame
 from rstyle.rtext.layout import frame_text, missingness_lines
 from rstyle.rtext.numbers import format_number
+from rstyle.runtime.argument_types import NumbersLike
 
 if TYPE_CHECKING:
     from rstyle.penalized.cross_validation.result import CvGlmnet
@@ -23,7 +26,22 @@ _COEFFICIENT_TITLE = "Coefficients of the variables in use:"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PathSummary(Result):
+class _Summary(Result):
+    call: Call
+    model: str
+    coefficients: RFrame
+
+    def coef(self) -> RFrame:
+        """The table of coefficients."""
+        return self.coefficients
+
+    def _text_around(self, table: str) -> str:
+        blocks = [self.model, table, _titled(_COEFFICIENT_TITLE, _written(self.coefficients))]
+        return text.call_text(self.call) + "\n\n".join(blocks)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PathSummary(_Summary):
     """The course of a path.
 
     Attributes
@@ -38,29 +56,17 @@ class PathSummary(Result):
 
     _components = ("call", "model", "entries", "coefficients")
 
-    call: Call
-    model: str
     entries: RFrame
-    coefficients: RFrame
-
-    def coef(self) -> RFrame:
-        """The table of coefficients."""
-        return self.coefficients
 
     def _text(self) -> str:
-        blocks = [
-            self.model,
-            _titled(_ENTRY_TITLE, self.entries),
-            _titled(_COEFFICIENT_TITLE, _written(self.coefficients)),
-        ]
-        return text.call_text(self.call) + "\n\n".join(blocks)
+        return self._text_around(_titled(_ENTRY_TITLE, self.entries))
 
     def _tables(self) -> list[Part]:
         return [f"Call: {self.call}", self.model, _ENTRY_TITLE, self.entries, _COEFFICIENT_TITLE, self.coefficients]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CvSummary(Result):
+class CvSummary(_Summary):
     """What cross-validation chose.
 
     Attributes
@@ -75,28 +81,16 @@ class CvSummary(Result):
 
     _components = ("call", "model", "choices", "coefficients")
 
-    call: Call
-    model: str
     choices: RFrame
-    coefficients: RFrame
-
-    def coef(self) -> RFrame:
-        """The table of coefficients."""
-        return self.coefficients
 
     def _text(self) -> str:
-        blocks = [
-            self.model,
-            text.table_text(self.choices, 4),
-            _titled(_COEFFICIENT_TITLE, _written(self.coefficients)),
-        ]
-        return text.call_text(self.call) + "\n\n".join(blocks)
+        return self._text_around(text.table_text(self.choices, 4))
 
     def _tables(self) -> list[Part]:
         return [f"Call: {self.call}", self.model, self.choices, _COEFFICIENT_TITLE, self.coefficients]
 
 
-def summarise_path(fit: "GlmnetFit", s: Any, gamma: float | None) -> PathSummary:
+def summarise_path(fit: GlmnetFit, s: NumbersLike, gamma: float | None) -> PathSummary:
     path, used = fit.solved_path, in_use(fit.solved_path)
     entering = np.flatnonzero(used.any(axis=0))
     first = used.argmax(axis=0)[entering] if len(entering) else entering
@@ -111,27 +105,29 @@ def summarise_path(fit: "GlmnetFit", s: Any, gamma: float | None) -> PathSummary
     model = f"{_describe(fit)}\n{span} {smallest}, where {100 * path.dev_ratio[-1]:.2f}% of the deviance is explained"
     points = fit.points_for(Query(s, gamma))
     heads = [f"s={format_number(value, 4)}" for value in points.path.lambdas]
-    return PathSummary(fit.call, model, entries, _coefficients_in_use(fit, [points], heads))
+    return PathSummary(fit.call, model, _coefficients_in_use(fit, [points], heads), entries)
 
 
-def summarise_cv(cv: "CvGlmnet") -> CvSummary:
+def summarise_cv(cv: CvGlmnet) -> CvSummary:
     heads = [f"lambda.{rule}" for rule in cv.choices]
     coefficients = _coefficients_in_use(cv.path_fit, [cv.points_for(Query(head)) for head in heads], heads)
     model = f"{_describe(cv.path_fit)}\n{cv.fold_count}-fold cross-validation, by {cv.measure_label}"
-    return CvSummary(cv.call, model, text.choice_table(cv), coefficients)
+    return CvSummary(cv.call, model, coefficients, text.choice_table(cv))
 
 
-def _describe(fit: "GlmnetFit") -> str:
+def _describe(fit: GlmnetFit) -> str:
     alpha, family = fit.solution.options.alpha, fit.path_family
-    penalty = {1: "Lasso", 0: "Ridge"}.get(alpha, f"Elastic net (alpha = {alpha:g})")  # type: ignore[call-overload]
-    penalty = penalty if fit.solved_path.lambdas.any() else "No penalty"
-    relaxed = ", relaxed" * (fit.solution.relaxed is not None)
+    if not fit.solved_path.lambdas.any():
+        penalty = "No penalty"
+    else:
+        penalty = {1.0: "Lasso", 0.0: "Ridge"}.get(alpha, f"Elastic net (alpha = {alpha:g})")
+    relaxed = "" if fit.solution.relaxed is None else ", relaxed"
     name = f"{family.glm.family} family with {family.glm.link} link" if family.glm else f"{family.title} family"
     model = f"{penalty}{relaxed}; {name}; {fit.nobs} observations of {fit.dim[0]} variables"
     return "\n".join([model, *missingness_lines(fit.n_omitted)])
 
 
-def _coefficients_in_use(fit: "GlmnetFit", chosen: list[Points], heads: list[str]) -> RFrame:
+def _coefficients_in_use(fit: GlmnetFit, chosen: list[Points], heads: list[str]) -> RFrame:
     """The terms that are non-zero at any of the points, with a column for each point and class or response."""
     slopes = np.concatenate([points.path.coefficients for points in chosen])
     intercepts = np.concatenate([points.path.intercepts for points in chosen])
@@ -145,7 +141,7 @@ def _coefficients_in_use(fit: "GlmnetFit", chosen: list[Points], heads: list[str
 
 
 def _written(coefficients: pd.DataFrame) -> pd.DataFrame:
-    """Each coefficient to its own four figures, since their scales are the variables', and a dot for zero."""
+    """The coefficients as text, with a dot for zero. Each has four figures of its own, since their scales differ."""
     cells = [[format_number(value, 4) if value else "." for value in row] for row in coefficients.to_numpy().tolist()]
     return pd.DataFrame(cells, coefficients.index, coefficients.columns, dtype=object)
 

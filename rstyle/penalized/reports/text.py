@@ -31,19 +31,19 @@ def path_text(fit: "GlmnetFit", digits: int | None = None) -> str:
 
 
 def choice_table(cv: "CvGlmnet") -> RFrame:
-    rows = [
-        [choice.gamma, cv.gamma_grid.index(choice.gamma) + 1] if cv.gamma_grid else [] for choice in cv.choices.values()
-    ]
-    for row, choice in zip(rows, cv.choices.values(), strict=True):
-        row += [choice.lambda_, choice.place + 1, choice.mean, choice.standard_error, choice.nonzero]
-    heads = ["Gamma", "Index"] * bool(cv.gamma_grid) + ["Lambda", "Index", "Measure", "SE", "Nonzero"]
-    return RFrame(rows, index=list(cv.choices), columns=heads)
+    rows = []
+    for choice in cv.choices.values():
+        row = [choice.lambda_, choice.place + 1, choice.mean, choice.standard_error, choice.nonzero]
+        if cv.gamma_grid:
+            row = [choice.gamma, cv.gamma_grid.index(choice.gamma) + 1, *row]
+        rows.append(row)
+    heads = ["Lambda", "Index", "Measure", "SE", "Nonzero"]
+    return RFrame(rows, index=list(cv.choices), columns=["Gamma", "Index", *heads] if cv.gamma_grid else heads)
 
 
 def cv_text(cv: "CvGlmnet", digits: int | None = None) -> str:
-    return (
-        f"{call_text(cv.call)}Measure: {cv.measure_label} \n\n{table_text(choice_table(cv), digits or fewer_digits())}"
-    )
+    table = table_text(choice_table(cv), digits or fewer_digits())
+    return f"{call_text(cv.call)}Measure: {cv.measure_label} \n\n{table}"
 
 
 def call_text(call: Call, heading: str = "") -> str:

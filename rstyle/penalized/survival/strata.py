@@ -12,6 +12,7 @@ from rstyle.design import Design, ModelData, build_model, factor
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.formulas.code import Formula, carried_variables
 from rstyle.rtext.numbers import as_character
+from rstyle.runtime.argument_types import MatrixLike, VectorLike
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node
 from rstyle.syntax.parsing import parse_formula
@@ -74,6 +75,7 @@ class Strata:
             variable = response.children[place]
             formula = f"factor({deparse(variable, keep_integers=True)}) ~ 1"
             groups = build_model(formula, data, subset=model.as_subset(), variables=model.design.variables)
+            assert isinstance(groups.response, pd.Categorical)
             names = [str(groups.response[rows[0]]) for rows in members]
             return cls(names, members, groups.design, f"{variable.value}=" if variable.kind == "name" else "")
         if (levels := _levels_of(y)) is not None:
@@ -85,12 +87,14 @@ class Strata:
     def labels(self) -> list[str]:
         return [self.prefix + name for name in self.names]
 
-    def places_of(self, newstrata: object, newdata: object, count: int) -> np.ndarray:
+    def places_of(self, newstrata: VectorLike | None, newdata: MatrixLike | None, count: int) -> np.ndarray:
         """The place of each new row's stratum among the names."""
         if newstrata is not None:
             groups = pd.Categorical(factor([newstrata] if np.isscalar(newstrata) else newstrata))
-        elif self.design is not None:
-            groups = self.design.encode(newdata, response=True).response
+        elif self.design is not None and newdata is not None:
+            response = self.design.encode(newdata, response=True).response
+            assert isinstance(response, pd.Categorical)
+            groups = response
         else:
             raise ArgumentError("the model has strata, so newstrata is needed for the new rows")
         if len(groups) not in (1, count) or groups.isna().any():

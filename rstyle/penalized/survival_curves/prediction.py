@@ -5,9 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from rstyle.design import Design, ModelData, as_frame
-from rstyle.design.unfilled import UnfilledMatrix
+from rstyle.design.lazy_matrix import DenseOrSparse
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.penalized.inputs.given_again import Rows, model_again
+from rstyle.penalized.inputs.signatures import LambdasLike
 from rstyle.penalized.outputs.predicted_values import has_row_names
 from rstyle.penalized.points import Points, linear_predictors
 from rstyle.penalized.predictor import Query
@@ -20,6 +21,15 @@ from rstyle.results import Call
 from rstyle.results.lists import PlainList
 from rstyle.results.saved import SavedModel, refuse_without_rows
 from rstyle.results.values import r_names
+from rstyle.runtime.argument_types import (
+    MatrixLike,
+    OffsetLike,
+    PerRowLike,
+    ResponseLike,
+    RowsLike,
+    TableLike,
+    VectorLike,
+)
 from rstyle.runtime.arguments import public
 from rstyle.values.memory import require_memory
 
@@ -27,18 +37,18 @@ from rstyle.values.memory import require_memory
 @public
 def survfit(
     formula: Refittable,
-    s: object = None,
+    s: LambdasLike | None = None,
     *,
-    x: object = None,
-    y: object = None,
-    data: object = None,
-    subset: object = None,
-    weights: object = None,
-    offset: object = None,
-    newx: object = None,
-    newdata: object = None,
-    newoffset: object = None,
-    newstrata: object = None,
+    x: MatrixLike | None = None,
+    y: ResponseLike | None = None,
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
+    weights: PerRowLike | None = None,
+    offset: OffsetLike | None = None,
+    newx: MatrixLike | None = None,
+    newdata: TableLike | None = None,
+    newoffset: OffsetLike | None = None,
+    newstrata: VectorLike | None = None,
 ) -> SurvivalCurves | PlainList:
     """The predicted survival curves of a penalised Cox model.
 
@@ -109,7 +119,7 @@ def survfit(
     return results[0] if len(results) == 1 else results
 
 
-def _cox_points(fit: object, s: object) -> Points:
+def _cox_points(fit: Refittable, s: LambdasLike | None) -> Points:
     if isinstance(fit, SavedModel):
         refuse_without_rows("survfit()")
     if not isinstance(fit, Refittable):
@@ -129,14 +139,16 @@ def _centres(eta: np.ndarray, weights: np.ndarray, offset: np.ndarray | None, ha
     return np.asarray(eta.mean(axis=1, keepdims=True) + shift)
 
 
-def _as_fitted(model: ModelData, design: Design, data: object) -> object:
-    """The rows' columns under the fit's own knots and centres, which other rows than the fit's would move."""
+def _as_fitted(model: ModelData, design: Design, data: TableLike | None) -> DenseOrSparse:
+    """The rows' columns under the fit's own knots and centres. Other rows than the fit's would give different ones."""
     if design.learnt and data is not None:
         return design.encode(as_frame(data, "data").iloc[model.positions], name="data").x
-    return model.x[:] if isinstance(model.x, UnfilledMatrix) else model.x
+    return model.x
 
 
-def _new_predictors(points: Points, newx: object, newdata: object, newoffset: object) -> tuple[np.ndarray, list[str]]:
+def _new_predictors(
+    points: Points, newx: MatrixLike | None, newdata: TableLike | None, newoffset: OffsetLike | None
+) -> tuple[np.ndarray, list[str]]:
     """The new rows' linear predictors (lambdas, rows), and their names."""
     rows = points.encode(newx, newdata)
     eta = points.linear_predictors(rows, newoffset)[:, 0]

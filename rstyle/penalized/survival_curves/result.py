@@ -15,6 +15,7 @@ from rstyle.penalized.survival.hazards import Curves
 from rstyle.penalized.survival_curves import text
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.results.by_row import RowGrid
+from rstyle.runtime.argument_types import NumbersLike
 from rstyle.runtime.arguments import flag, match_option, public
 
 if TYPE_CHECKING:
@@ -128,7 +129,9 @@ class SurvivalCurves(CurveTable):
         return [f"Call: {self.call}", text.short_overview(self)]
 
     @public
-    def summary(self, times: object = None, censored: bool = False, *, extend: bool = False) -> CurveSummary:
+    def summary(
+        self, times: NumbersLike | None = None, censored: bool = False, *, extend: bool = False
+    ) -> CurveSummary:
         """The curves at chosen times, with the number at risk and the events since the time before.
 
         Parameters

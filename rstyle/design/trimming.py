@@ -1,16 +1,19 @@
-"""Cutting data down to what a fit used, so that its pickle gives nothing else away."""
+"""Cutting data down to what a fit used, so that the fit's pickle reveals nothing else."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Container
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
+from rstyle.runtime.argument_types import TableLike
+from rstyle.values import Vector
 from rstyle.values.coded import Coded
 from rstyle.values.columns import (
+    Column,
     take,
     to_pandas,
 )
@@ -18,7 +21,7 @@ from rstyle.values.dates import SECOND, Dates
 from rstyle.values.tables import WITHHELD, Table, WatchedTable, read_table, read_value
 
 
-def held_labels(labels: pd.Index, rows: np.ndarray) -> pd.Index:
+def trimmed_labels(labels: pd.Index, rows: np.ndarray) -> pd.Index:
     """The labels of these rows. pandas would keep the others among an index's levels."""
     if isinstance(labels, pd.RangeIndex) and np.array_equal(rows, np.arange(len(labels))):
         return labels
@@ -30,43 +33,44 @@ def held_labels(labels: pd.Index, rows: np.ndarray) -> pd.Index:
 
 
 def nameless_levels(value: Coded) -> Coded:
-    """The same codes, with no word of the levels that do not occur."""
+    """The same codes, with a placeholder for the name of each level that does not occur."""
     if value.kind == "logical":
         return value
     pairs = enumerate(zip(value.levels, value.used().tolist(), strict=True), 1)
     return replace(value, levels=tuple(level if used else f"<unused level {i}>" for i, (level, used) in pairs))
 
 
-def held_value(value: Any, cut: Callable[[Any], Any]) -> Any:
-    """The `cut` of a vector or a matrix, or of each column that was read from a table."""
+def trimmed_value(value: object, cut: Callable[[Column | Vector], object]) -> object:
+    """Apply `cut` to a vector or a matrix. In a table, apply it to the columns that were read, and drop the rest."""
     if not isinstance(value, Table):
-        return value if value is None else cut(value)
+        return cut(value) if isinstance(value, np.ndarray | Coded | Vector) else value
     read = value.read if isinstance(value, WatchedTable) else {j: value.fetch(j) for j in range(len(value.names))}
     columns = [
-        held_value(read_value(read[j], name), cut) if j in read else WITHHELD for j, name in enumerate(value.names)
+        trimmed_value(read_value(read[j], name), cut) if j in read else WITHHELD for j, name in enumerate(value.names)
     ]
     return Table.of_columns(value.names, columns, None if value.labels is None else pd.RangeIndex(len(value.labels)))
 
 
-def held_data(
-    data: Any, names: Container[str], blank: Container[str], ranked: Container[str], rows: np.ndarray, count: int
-) -> Any:
-    """Some columns of the data, on some of its `count` rows; any but a pandas frame becomes a dict.
+def trimmed_data(
+    data: TableLike, names: Container[str], blank: Container[str], ranked: Container[str], rows: np.ndarray, count: int
+) -> pd.DataFrame | dict[str, object]:
+    """Some columns of the data, on some of its `count` rows. Data that is not a pandas frame becomes a dict.
 
-    The `blank` columns hold only ones. The `ranked` keep all their levels, since the model counts them.
+    The `blank` columns are replaced by ones. The `ranked` columns keep all their levels, since the model uses the
+    levels' positions.
     """
     table = read_table(data, "data")
 
-    def cut(value: Any, name: str) -> Any:
+    def cut(value: Column | Vector, name: str) -> object:
         value = take(value, rows) if len(value) == count else value
         if not isinstance(value, Coded):
             return value
         return to_pandas(value if name in ranked else nameless_levels(value))
 
-    def column(name: str) -> Any:
+    def column(name: str) -> object:
         if name in blank:
             return np.ones(len(rows))
-        return held_value(table.value(name), lambda value: cut(value, name))
+        return trimmed_value(table.value(name), lambda value: cut(value, name))
 
     wanted = [name for name in table.names if name in names or name in blank]
     if not isinstance(data, pd.DataFrame):
@@ -79,11 +83,11 @@ def held_data(
         columns[name] = _as_times(value) if isinstance(value, Dates) else value
         if raw.dtype.kind == "m" and name not in blank:
             columns[name] = raw.take(rows)
-    return pd.DataFrame(columns, index=held_labels(data.index, rows))
+    return pd.DataFrame(columns, index=trimmed_labels(data.index, rows))
 
 
-def _as_times(dates: Dates) -> Any:
-    """With a zone, times go on counting seconds though the rows that showed a time of day are gone."""
+def _as_times(dates: Dates) -> pd.api.extensions.ExtensionArray:
+    """The dates as pandas' times. If only midnights are left, a zone is added so that they still count seconds."""
     times = dates.times()
     needs_zone = dates.unit == SECOND and dates.zone is None and not dates.past_midnight().any()
     return (times.tz_localize("UTC") if needs_zone else times).array

@@ -1,4 +1,4 @@
-"""Cutting a formula's design down to what new rows need, so that it can leave the session without any of the data."""
+"""Cutting a formula's design down to what new rows need, so that it can be saved without any of the data."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rstyle.base.learnt import SPELT_NA_NOTE, UNIT_NOTE, GroupValues, Summary, note_key
 from rstyle.design.formula_design import FormulaDesign
-from rstyle.design.pickled_design import held_type, ranked_names, without_unused_levels
+from rstyle.design.pickled_design import ranked_names, trimmed_type, without_unused_levels
 from rstyle.formulas.allowed_functions import base_function
 from rstyle.formulas.operations import constant
 from rstyle.formulas.other_rows import TrainingCall
@@ -20,8 +20,8 @@ from rstyle.values import Vector
 from rstyle.values.tables import Table
 
 NO_ROWS = -1
-"""The `data_rows` of a design that has been cut down. No constant has that length, so none is taken for a column."""
-_OUTSIDE = "so the model cannot be saved or written as R"
+"""The `data_rows` of a design that has been cut down. No variable has this length, so all count as constants."""
+_CANNOT_SAVE = "so the model cannot be saved or written as R"
 
 
 def scored_expressions(design: FormulaDesign) -> list[Node]:
@@ -45,8 +45,11 @@ def _is_summary(design: FormulaDesign, node: Node) -> bool:
     return isinstance(design.state.get(deparse(node)), Summary)
 
 
-def essentials(design: FormulaDesign) -> FormulaDesign:
-    """The design with nothing that only the response, a subset or the weights used. What needs rows is refused."""
+def for_prediction(design: FormulaDesign) -> FormulaDesign:
+    """The design without whatever only the response, a subset or the weights used.
+
+    A formula that needs the training rows in order to encode new ones is refused.
+    """
     if design.data_rows == NO_ROWS:
         return design
     expressions = scored_expressions(design)
@@ -56,14 +59,14 @@ def essentials(design: FormulaDesign) -> FormulaDesign:
     constants = {name: _constant(design, node, parts) for name, node in names.items() if _is_constant(design, name)}
     for node in expressions:
         if not _reads_rows(design, node):
-            raise node.error(f"this uses no column of new data, {_OUTSIDE}; fit it with data=")
+            raise node.error(f"this uses no column of new data, {_CANNOT_SAVE}; fit it with data=")
     ranked = ranked_names(design)
     types = {name: design.inputs[name] for name in names if name in design.inputs}
     types |= {name: None for name, kept in constants.items() if kept.value is None}
     return replace(
         design,
         state=_needed_state(design, parts),
-        inputs={name: kind if name in ranked else held_type(design, name, kind) for name, kind in types.items()},
+        inputs={name: kind if name in ranked else trimmed_type(design, name, kind) for name, kind in types.items()},
         variables=constants,
         data_rows=NO_ROWS,
         kept_rows=None,
@@ -74,7 +77,7 @@ def essentials(design: FormulaDesign) -> FormulaDesign:
 def _refuse_own_functions(design: FormulaDesign, expressions: list[Node]) -> None:
     for part in (part for node in expressions for part in walk(node)):
         if part.kind == "call" and f"{part.value}()" in design.variables:
-            raise part.error(f"{part.value}() is a function of your own, {_OUTSIDE}; make a column of its values")
+            raise part.error(f"{part.value}() is a function of your own, {_CANNOT_SAVE}; make a column of its values")
 
 
 def _is_constant(design: FormulaDesign, name: str) -> bool:
@@ -93,7 +96,9 @@ def _reads_rows(design: FormulaDesign, node: Node) -> bool:
 
 def _constant(design: FormulaDesign, name: Node, parts: list[Node]) -> Captured:
     """The variable's value; of a table, only the columns that the formula names."""
-    value = design.variables[name.value].value
+    variable = design.variables[name.value]
+    assert isinstance(variable, Captured)
+    value = variable.value
     if not isinstance(value, Table):
         return Captured(None if value is None else _short_vector(design, value, name), None)
     columns = {}
@@ -101,7 +106,7 @@ def _constant(design: FormulaDesign, name: Node, parts: list[Node]) -> Captured:
         if any(child.kind == "name" and child.value == name.value for child in part.children):
             column = column_named(part)
             if column is None:
-                raise part.error(f"this may read a whole table, {_OUTSIDE}; name its columns with $")
+                raise part.error(f"this may read a whole table, {_CANNOT_SAVE}; name its columns with $")
             columns[column] = _short_vector(design, read_variable(value.require(column), column), part)
     return Captured(Table.of_columns(columns, columns.values(), None), None)
 
@@ -110,23 +115,26 @@ def column_named(node: Node) -> str | None:
     """The ``a`` of ``d$a``, ``d[["a"]]`` or ``d[, "a"]``; None for any other expression."""
     if node.kind == "member":
         return str(node.value)
-    form = (node.value, *(child.kind for child in node.children[1:])) if node.kind == "index" else ()
+    if node.kind != "index":
+        return None
+    form = (node.value, *(child.kind for child in node.children[1:]))
     return str(node.children[-1].value) if form in (("[[", "text"), ("[", "empty", "text")) else None
 
 
 def _short_vector(design: FormulaDesign, value: object, node: Node) -> Vector:
     if not isinstance(value, Vector) or value.type == "list":
-        raise node.error(f"this is not a vector or a matrix, {_OUTSIDE}")
+        raise node.error(f"this is not a vector or a matrix, {_CANNOT_SAVE}")
     _refuse_one_for_each_row(design, len(value), node)
     return value
 
 
 def _refuse_one_for_each_row(design: FormulaDesign, count: int, node: Node) -> None:
     if count >= max(design.data_rows, 2):
-        raise node.error(f"this keeps a value for every row of the data, {_OUTSIDE}; make a column of it")
+        raise node.error(f"this keeps a value for every row of the data, {_CANNOT_SAVE}; make a column of it")
 
 
 def _needed_state(design: FormulaDesign, parts: list[Node]) -> dict[str, object]:
+    """What the calls among these parts learnt in training. A call that depends on the other rows is refused."""
     learnt = without_unused_levels(design, design.state)
     needed: dict[str, object] = {}
     for part in parts:
@@ -141,7 +149,7 @@ def _needed_state(design: FormulaDesign, parts: list[Node]) -> dict[str, object]
         elif isinstance(record, GroupValues):
             _refuse_one_for_each_row(design, len(record.groups), part)
         elif part.kind == "call" and looks_at_other_rows(design, part):
-            raise part.error(f"{part.value}() depends on the other rows, {_OUTSIDE}; make a column of its values")
+            raise part.error(f"{part.value}() depends on the other rows, {_CANNOT_SAVE}; make a column of its values")
         if record is not None and not isinstance(record, TrainingCall):
             needed[call] = record
     return needed
