@@ -37,17 +37,17 @@ def fill_dense(
     be `complete`, a missing value makes all the columns of its term NaN.
     """
     whole = np.zeros((len(layout.names) + intercept, n))
-    whole[: int(intercept)] = 1
-    columns = whole[int(intercept) :]
-    with np.errstate(invalid="ignore", over="ignore"):
-        for step in layout.steps:
-            if isinstance(step, Run):
-                _fill_run(columns[step.start : step.start + len(step.variables)], step, values, rows)
-            elif complete and step.width * n <= _FEW_CELLS and (levels := _indicated_levels(step)) is not None:
-                codes = take(values[step.parts[0][0]], rows).codes
-                columns[step.start : step.start + step.width] = levels.take(codes) == np.arange(step.width)[:, None]
-            else:
-                _place(columns, _entries(step, values, rows, complete))
+    columns = whole
+    if intercept:
+        whole[0], columns = 1, whole[1:]
+    for step in layout.steps:
+        if isinstance(step, Run):
+            _fill_run(columns[step.start : step.start + len(step.variables)], step, values, rows)
+        elif complete and step.width * n <= _FEW_CELLS and (levels := _indicated_levels(step)) is not None:
+            codes = take(values[step.parts[0][0]], rows).codes
+            columns[step.start : step.start + step.width] = levels.take(codes) == np.arange(step.width)[:, None]
+        else:
+            _place(columns, _entries(step, values, rows, complete))
     return whole.T
 
 
@@ -95,7 +95,9 @@ def _fill_run(target: np.ndarray, run: Run, values: Variables, rows: np.ndarray 
                 left[: len(piece)][span, height] = piece[span, picked]
         left = left[len(piece) :]
     if run.multipliers:
-        target *= reduce(np.multiply, [take(values[i], rows).astype(np.float64, copy=False) for i in run.multipliers])
+        multipliers = [take(values[i], rows).astype(np.float64, copy=False) for i in run.multipliers]
+        with np.errstate(invalid="ignore", over="ignore"):
+            target *= reduce(np.multiply, multipliers)
 
 
 def _copy_columns(target: np.ndarray, columns: list[np.ndarray], rows: np.ndarray | None) -> None:

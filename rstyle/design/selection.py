@@ -12,7 +12,6 @@ import pandas as pd
 from rstyle.design.tiles import parts_of, tiles
 from rstyle.design.trimming import trimmed_labels
 from rstyle.errors import InputError, listing
-from rstyle.rtext.identifiers import make_unique
 from rstyle.runtime.argument_types import NaActionLike
 from rstyle.runtime.arguments import match_option
 from rstyle.values.coded import Coded
@@ -22,7 +21,7 @@ from rstyle.values.columns import (
     missing_rows,
     value_of,
 )
-from rstyle.values.labels import positional_labels
+from rstyle.values.labels import positional_labels, resampled_names
 from rstyle.values.subscripts import checked_places
 from rstyle.values.variables import Variables
 
@@ -77,8 +76,8 @@ class Selection:
             return self.labels
         if np.bincount(self.chosen).max(initial=0) < 2:
             return self.labels.take(self.chosen)
-        names = np.asarray(self.labels, dtype=object)[self.chosen].tolist()
-        return positional_labels(np.array(make_unique(map(str, names)), dtype=object))
+        names = np.asarray(self.labels, dtype=None if self.labels.dtype == np.int64 else object)
+        return positional_labels(resampled_names(names[self.chosen]))
 
     @cached_property
     def kept_labels(self) -> pd.Index:

@@ -29,6 +29,7 @@ from rstyle.values import Vector
 from rstyle.values.tables import Table
 
 _MODEL_ARGUMENTS = ("subset", "weights", "offset", "na_action", "contrasts")
+_UNCHANGING = frozenset({type(None), bool, float, str})
 _WATCH = "watch on the data"
 
 
@@ -55,7 +56,7 @@ class KeepsArguments:
 
 def snapshot(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments as they are now, so that refitting does not see the caller's later edits."""
-    kept = {name: frozen(value) for name, value in arguments.items()}
+    kept = {name: value if type(value) in _UNCHANGING else frozen(value) for name, value in arguments.items()}
     if needs_watching(kept.get("data")):
         kept[_WATCH] = EditWatch(kept["data"])
     return kept
@@ -66,8 +67,6 @@ def _is_edited(arguments: Mapping[str, Any]) -> bool:
 
 
 def frozen(value: Any) -> Any:
-    if value is None or type(value) in (bool, float, str):
-        return value
     if isinstance(value, pd.DataFrame):
         # From version 3, pandas copies the columns by itself, and only once either side writes to them.
         # That misses a write to an array that the frame was made from, so a frame is copied if small, and else watched.

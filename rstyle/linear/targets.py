@@ -67,9 +67,8 @@ def targets_for(
                 "or write it in the formula as offset(...)"
             )
         targets.eta[:] += _numbers(offset, new.row_labels, "offset")
-    incomplete = np.isnan(targets.eta)
-    targets = _estimable(fit, targets, rule)
-    if action == "na.pass" or not incomplete.any():
+    eta, targets = targets.eta, _estimable(fit, targets, rule)
+    if action == "na.pass" or not (incomplete := np.isnan(eta)).any():
         return targets
     if action == "na.fail":
         raise InputError(f"newdata has missing values, in rows {listing(new.row_labels[incomplete])}")
@@ -101,7 +100,7 @@ def _numbers(values: Any, labels: pd.Index, name: str) -> np.ndarray:
 def _estimable(fit: Regression | SavedRegression, targets: Targets, rule: str) -> Targets:
     """Deal with rows whose predictions would depend on which columns happened to be set aside as aliased."""
     solution = fit.solution
-    if rule == "simple":
+    if rule == "simple" or solution.has_full_rank:
         return targets
     unknown = solution.inestimable(targets.x, fit.alias_tolerance)
     if not unknown.any():

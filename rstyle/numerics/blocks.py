@@ -25,7 +25,7 @@ class RowSource(Protocol):
     def __getitem__(self, rows: slice | np.ndarray, /) -> np.ndarray: ...
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Rows:
     """A selection of the rows of [x y], with their weights. Nothing is copied."""
 
@@ -76,7 +76,10 @@ class Rows:
             if min(weights[sample].tolist()) < _LEAST_SAMPLE_WEIGHT * average:
                 heavy = np.flatnonzero(weights >= min(average, weights.max()))
                 sample = heavy[_spaced(len(heavy))]
-        sample = sample + self.chosen.start if isinstance(self.chosen, range) else self.chosen[sample]
+        if not isinstance(self.chosen, range):
+            sample = self.chosen[sample]
+        elif self.chosen.start:
+            sample = sample + self.chosen.start
         values = np.concatenate([self.x[sample], self.y[sample]], axis=1, dtype=float)
         values.sort(axis=0)
         return values[_SAMPLE_ROWS // 2]

@@ -41,6 +41,10 @@ class LeastSquares:
         return len(self.kept)
 
     @property
+    def has_full_rank(self) -> bool:
+        return len(self.kept) == self.factor.shape[1]
+
+    @property
     def df_residual(self) -> int:
         return self.rows - self.rank
 
@@ -53,7 +57,7 @@ class LeastSquares:
 
     def spread(self, values: np.ndarray, fill: float = np.nan) -> np.ndarray:
         """Values for the kept columns (along the first axis) laid out over all the columns."""
-        if len(self.kept) == self.factor.shape[1]:
+        if self.has_full_rank:
             return values.astype(type(fill), order="C")
         full = np.full((self.factor.shape[1], *values.shape[1:]), fill)
         full[self.kept] = values
@@ -65,12 +69,13 @@ class LeastSquares:
 
     def variances(self) -> np.ndarray:
         """The diagonal of the covariance."""
-        return np.einsum("ij,ij->i", self.inverse, self.inverse)
+        return np.asarray(np.vecdot(self.inverse, self.inverse))
 
     def inflation(self, skip: int) -> float:
         """An estimate of the condition number of the columns scaled to unit length; centred, if ``skip`` is 1."""
-        lengths = np.einsum("ij,ij->j", self.factor[skip:], self.factor[skip:])[self.kept]
-        return float((lengths * self.variances()).max(initial=1.0) ** 0.5)
+        columns = self.factor[skip:].T
+        lengths = np.vecdot(columns, columns)[self.kept]
+        return float(np.maximum.reduce(lengths * self.variances(), initial=1.0)) ** 0.5
 
     def dependence(self) -> np.ndarray:
         """Each aliased column as a combination of the kept ones: (rank, aliased)."""
@@ -108,7 +113,7 @@ class LeastSquares:
 
     def inestimable(self, x: np.ndarray, tolerance: float = TOLERANCE) -> np.ndarray:
         """A mask of the rows that break a dependence among the columns, so that the fit says nothing about them."""
-        if self.rank == self.factor.shape[1]:
+        if self.has_full_rank:
             return np.zeros(len(x), bool)
         aliased, first, dependence = self.aliased, int(self.intercept), self.dependence()
         sizes, fitted_gap = np.abs(dependence), self.alias_gaps(tolerance)
@@ -130,7 +135,7 @@ def least_squares(triangle: Triangle, intercept: bool, tolerance: float = TOLERA
     effects, rest = factor[:rank, -1], factor[rank:, -1]
     estimates, inverse = np.zeros(0), np.zeros((0, 0))
     if rank:
-        square = factor[:rank, kept]
+        square = factor[:rank].take(kept, axis=1)
         estimates, inverse = dtrtrs(square, effects)[0], dtrtri(square)[0]
     rss, source = float(rest @ rest), None if is_exact else triangle
     return LeastSquares(intercept, triangle.rows, kept, estimates, factor[:rank, :-1], inverse, effects, rss, source)
@@ -155,7 +160,7 @@ def set_aside(factor: np.ndarray, tolerance: float, responses: int = 1) -> tuple
     least, is_exact = tolerance * lengths, True
     diagonal = np.abs(factor.diagonal()[:width])
     sound = diagonal > least[: len(diagonal)]
-    if sound.all():
+    if np.count_nonzero(sound) == len(sound):
         return np.arange(len(diagonal)), True
     kept = list(range(int(sound.argmin())))
     for column in range(len(kept), width):

@@ -13,13 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rstyle.numerics.least_squares import LeastSquares
-from rstyle.numerics.triangle import MOST_CONDITION
+from rstyle.numerics.triangle import MOST_CONDITION, is_decomposed
 
 # Heads are multiples of 2^-25 of their vector's length, so by Cauchy-Schwarz an inner product of two fits in 53 bits.
 _HEAD_BITS = 25
 _BLOCK_CELLS = 1 << 15
-# Large problems skip refinement while it could add under two digits; on small ones it costs next to nothing.
 _SMALL_CELLS = 100_000
+# A few rows, or a close fit, often have round numbers for an answer, and then the last digit shows.
+_FEW_ROWS, _LEAST_RESIDUAL_SHARE = 100, 1e-4
 _HARMLESS_INFLATION = 8.0
 # A step shrinks the error by about the condition number times the machine epsilon, so one is nearly always enough.
 _ONE_STEP_INFLATION = 1e5
@@ -33,7 +34,7 @@ def refine(solution: LeastSquares, x: np.ndarray, y: np.ndarray, weights: np.nda
         return solution
     with np.errstate(all="ignore"):
         inflation = solution.inflation(0)
-        if not inflation < _HOPELESS_INFLATION or (x.size > _SMALL_CELLS and inflation < _HARMLESS_INFLATION):
+        if not inflation < _HOPELESS_INFLATION or _is_accurate(solution, x, inflation):
             return solution
         # Columns this far from zero use up the extra bits, and the centred factor has already done better.
         if solution.intercept and inflation > 2**_HEAD_BITS and inflation > 2**_HEAD_BITS * solution.inflation(1):
@@ -51,6 +52,16 @@ def refine(solution: LeastSquares, x: np.ndarray, y: np.ndarray, weights: np.nda
         # The squares of the data overflow, which the QR decomposition itself avoids.
         return solution
     return replace(solution, estimates=estimates, rss=rss if solution.df_residual else 0.0)
+
+
+def _is_accurate(solution: LeastSquares, x: np.ndarray, inflation: float) -> bool:
+    """Whether refinement could add no more than about two digits."""
+    if x.size > _SMALL_CELLS:
+        return inflation < _HARMLESS_INFLATION
+    if len(x) < _FEW_ROWS or not solution.rss > _LEAST_RESIDUAL_SHARE * float(solution.effects @ solution.effects):
+        return False
+    # The moments square the condition number, and a QR decomposition does not.
+    return inflation < (_HARMLESS_INFLATION**2 if is_decomposed(len(x), x.shape[1] + 1) else _HARMLESS_INFLATION)
 
 
 class _Block(NamedTuple):

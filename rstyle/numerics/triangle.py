@@ -86,11 +86,16 @@ def fold_triangles(x: RowSource, y: np.ndarray | None, weights: np.ndarray | Non
     return [row_triangle(rows) for rows in rows_by_fold(x, y, weights, folds)]
 
 
+def is_decomposed(count: int, width: int) -> bool:
+    """Whether the triangle of so many rows and columns always comes from a QR decomposition."""
+    return count <= 2 * width or count * width <= SMALL_CELLS
+
+
 def row_triangle(rows: Rows) -> Triangle:
     """The triangle of the given rows, by the quickest route that is accurate for them."""
     if rows.count == 0:
         return Triangle(0, 0.0, np.zeros(rows.width), np.zeros((0, rows.width)))
-    if rows.count <= 2 * rows.width or rows.count * rows.width <= SMALL_CELLS:
+    if is_decomposed(rows.count, rows.width):
         return _by_householder(rows)
     moments = row_moments(rows)
     sizes = np.abs(moments.mean) * min(moments.weight / moments.rows, 1.0) ** 0.5

@@ -2,7 +2,6 @@
 
 import pickle
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,8 +14,7 @@ from rstyle.rtext.reports import Part, Reportable
 from rstyle.runtime.arguments import FromZero, positions
 from rstyle.values import Names, Position, Positions, Vector, as_value, as_vector, label_of, objects
 from rstyle.values.from_python import frame_value
-
-_MOST_REMEMBERED = 10_000
+from rstyle.values.labels import number_names
 
 
 class _Labelled(Reportable):
@@ -205,7 +203,9 @@ class RMatrix(RFrame):
 
 def r_cells(values: Any) -> Vector:
     """A copy of the cells, column by column, as a bare R vector."""
-    return as_vector(as_value(np.asarray(values).ravel("F")))
+    # numpy would first ask a Series for several attributes, each of which pandas looks for among the labels.
+    cells = values.__array__() if isinstance(values, pd.Series) else np.asarray(values)
+    return as_vector(as_value(cells.ravel("F")))
 
 
 def r_names(axis: pd.Index, counts_rows: bool = False) -> Names:
@@ -213,15 +213,9 @@ def r_names(axis: pd.Index, counts_rows: bool = False) -> Names:
     shown = _shown(axis, counts_rows)
     if shown is None:
         return None
-    if shown.dtype == np.int64 and len(shown) <= _MOST_REMEMBERED:
-        return _number_names(shown.to_numpy().tobytes()).copy()
+    if shown.dtype == np.int64:
+        return number_names(shown.to_numpy())
     return objects(map(str if shown.dtype.kind in "iu" else label_of, shown.tolist()))
-
-
-@lru_cache(maxsize=8)
-def _number_names(numbers: bytes) -> np.ndarray:
-    """A loop of predictions names the same rows again and again."""
-    return objects(map(str, np.frombuffer(numbers, np.int64).tolist()))
 
 
 def _shown(axis: pd.Index, counts_rows: bool = False) -> pd.Index | None:

@@ -14,6 +14,8 @@ from rstyle.errors import ArgumentError, InputError, listing, suggestion
 
 P = ParamSpec("P")
 T = TypeVar("T")
+# The plain types come first, since asking an abstract class takes several times as long.
+_REAL = float | int | numbers.Real
 
 
 class FromZero(int):
@@ -107,6 +109,8 @@ def match_option(value: object, options: Sequence[str], name: str) -> str:
 
 def flag(value: object, name: str) -> bool:
     """A yes-or-no argument; 0 and 1 count, as in R."""
+    if isinstance(value, bool):
+        return value
     if hasattr(value, "__array__") and np.size(value) == 1:  # type: ignore[call-overload]
         value = np.asarray(value).item()
     if isinstance(value, numbers.Real) and value in (0, 1):
@@ -116,9 +120,9 @@ def flag(value: object, name: str) -> bool:
 
 def real_number(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> float:
     """A single number within the closed range."""
-    if not isinstance(value, numbers.Real) and np.size(value) == 1 and (np.ndim(value) or hasattr(value, "__float__")):
+    if not isinstance(value, _REAL) and np.size(value) == 1 and (np.ndim(value) or hasattr(value, "__float__")):
         value = np.ravel(value)[0]
-    if not isinstance(value, numbers.Real):
+    if not isinstance(value, _REAL):
         raise ArgumentError(f"{name} must be a single number, not {value!r}")
     if not low <= float(value) <= high:
         bounds = [f"at {side} {bound:g}" for side, bound in (("least", low), ("most", high)) if math.isfinite(bound)]
@@ -150,7 +154,7 @@ def positions(value: Any, size: int, name: str, labels: Iterable[object] | None 
 
     A missing value in a mask selects nothing.
     """
-    values = np.atleast_1d(np.asarray(value + 1 if isinstance(value, FromZero) else value))
+    values = np.array(value + 1 if isinstance(value, FromZero) else value, copy=None, ndmin=1)
     if values.ndim != 1:
         raise InputError(f"{name} must be a vector, not an array of shape {values.shape}")
     if values.size == 0:
@@ -184,16 +188,16 @@ def _numbered_positions(values: np.ndarray, size: int, name: str) -> np.ndarray:
     kind = values.dtype.kind
     if kind not in "iuf" or (kind == "f" and not (values == np.trunc(values)).all()):
         raise InputError(f"{name} must hold whole-number positions, names or a logical mask, with none missing")
-    lowest, highest = values.min(), values.max()
-    if not values.all():
+    lowest, highest = values.item(values.argmin()), values.item(values.argmax())
+    if lowest <= 0 <= highest and not values.all():
         raise InputError(f"{name} holds a 0, but positions count from 1, as in R (for a mask, use True and False)")
     if lowest < 0 < highest:
         raise InputError(f"{name} mixes positive and negative positions")
     farthest = highest if highest > 0 else lowest
-    if abs(float(farthest)) > size:
+    if abs(farthest) > size:
         raise InputError(f"{name} holds position {farthest:.0f}, but the last is {size}")
     if lowest > 0:
-        return values.astype(np.intp) - 1
-    kept = np.ones(size, bool)
-    kept[-values.astype(np.intp) - 1] = False
-    return np.flatnonzero(kept)
+        return values.astype(np.intp, copy=False) - 1
+    is_dropped = np.zeros(size, bool)
+    is_dropped[-1 - values.astype(np.intp, copy=False)] = True
+    return (~is_dropped).nonzero()[0]

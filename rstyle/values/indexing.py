@@ -11,6 +11,7 @@ from rstyle.errors import InputError, listing, suggestion
 from rstyle.rtext.identifiers import make_unique
 from rstyle.values.coercion import as_vector, concatenate, describe, formatted_column, promote
 from rstyle.values.dates import Timed
+from rstyle.values.labels import resampled_names
 from rstyle.values.making import character
 from rstyle.values.strictness import IN_FORMULA, refuse_in_formula
 from rstyle.values.subscripts import (
@@ -207,8 +208,9 @@ def _picked_row_names(frame: DataFrame, places: np.ndarray) -> range | np.ndarra
     """As in R, a row that is picked again is named 5.1, and one that is not there is named NA."""
     names = frame.row_names
     is_complete = places.min(initial=0) >= 0
-    if is_complete and _are_distinct(places):
-        return places + 1 if isinstance(names, range) else names.take(places)
+    if is_complete:
+        picked = places + 1 if isinstance(names, range) else names.take(places)
+        return picked if _are_distinct(places) else resampled_names(picked)
     known = places >= 0
     labels = np.full(len(places), "NA", object)
     picked = places[known] + 1 if isinstance(names, range) else names.take(places[known])

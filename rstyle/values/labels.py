@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.errors import InputError
-from rstyle.values.vectors import Array, DataFrame, Vector
+from rstyle.rtext.identifiers import make_unique
+from rstyle.values.vectors import Array, DataFrame, Vector, objects
 
 _POSITIONAL = "(by position)"
 _MOST_REMEMBERED = 10_000
+_MOST_SPARE_NUMERALS = 16
 
 
 def positional_labels(names: int | Iterable[object]) -> pd.Index:
@@ -33,6 +35,34 @@ def positional_labels(names: int | Iterable[object]) -> pd.Index:
 def _numbered_labels(numbers: bytes, dtype: np.dtype) -> pd.Index:
     """A loop of small fits asks for the same labels again and again, and pandas is slow to make them."""
     return pd.Index(np.frombuffer(numbers, dtype), name=_POSITIONAL)
+
+
+def number_names(numbers: np.ndarray) -> np.ndarray:
+    """Whole numbers as text, in an object array."""
+    if len(numbers) and numbers[numbers.argmin()] >= 0:
+        largest = numbers.item(numbers.argmax())
+        if largest < min(_MOST_REMEMBERED, _MOST_SPARE_NUMERALS * len(numbers)):
+            return _numerals(largest.bit_length()).take(numbers)
+    return objects(map(str, numbers.tolist()))
+
+
+@cache
+def _numerals(bits: int) -> np.ndarray:
+    """The text of each number of so many bits, since a loop names the same rows again and again."""
+    return objects(map(str, range(1 << bits)))
+
+
+def resampled_names(names: np.ndarray) -> np.ndarray:
+    """Unique text for the names of picked rows: as in R, row 5 is 5.1 when picked again, then 5.2."""
+    if names.dtype.kind not in "iu":
+        return objects(make_unique(map(str, names.tolist())))
+    order = names.argsort(kind="stable")
+    ordered = names[order]
+    repeats = np.arange(len(names)) - ordered.searchsorted(ordered)
+    again = repeats.nonzero()[0]
+    texts = number_names(names)
+    texts[order[again]] += ("." + number_names(np.arange(repeats.max(initial=0) + 1)))[repeats[again]]
+    return texts
 
 
 def are_identities(labels: pd.Index) -> bool:

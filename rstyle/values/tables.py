@@ -23,6 +23,8 @@ from rstyle.values.variables import Variables, outside, spans
 from rstyle.values.vectors import DataFrame, List, Matrix, Vector
 
 _REPEATED = -1
+_LEAST_TOGETHER = 4
+"""Asking pandas for the columns' types costs about as much as asking for two columns."""
 _LEAST_BLOCK = 16
 _LEAST_MIXED = 32
 """Among fewer columns of several types, looking for blocks costs more than it saves."""
@@ -133,7 +135,7 @@ class _PandasTable(Table):
     def _column(self, place: int) -> object:
         if place not in self._columns:
             series = self._data[self._keys[place]] if self._has_plain_keys else self._data.iloc[:, place]
-            self._columns[place] = series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array
+            self._columns[place] = np.asarray(series.values) if isinstance(series.dtype, np.dtype) else series.array
         return self._columns[place]
 
     def snapshot(self) -> Table:
@@ -142,19 +144,23 @@ class _PandasTable(Table):
     def _numeric_blocks(self, names: Sequence[str | None]) -> dict[int, np.ndarray]:
         """pandas builds a Series for each column that is asked for, which wide data cannot afford."""
         width = min(len(names), len(self.names))
-        if width < _LEAST_BLOCK:
+        is_short = len(self._data) < _SHORT_COLUMN
+        if width < (_LEAST_TOGETHER if is_short else _LEAST_BLOCK):
             return {}
-        places = np.fromiter(map(self.places.get, names, repeat(_REPEATED)), np.intp, len(names))  # type: ignore[arg-type]
         dtypes = self._data.dtypes.tolist()
         is_uniform = dtypes.count(dtypes[0]) == len(dtypes)
-        if width < _LEAST_MIXED and not is_uniform and len(self._data) < _SHORT_COLUMN:
+        if is_short and is_uniform and len(dtypes) < min(_LEAST_MIXED, 2 * width) and isinstance(dtypes[0], np.dtype):
+            self._columns.update(enumerate(self._data.to_numpy().T))
             return {}
+        if is_short and width < (_LEAST_BLOCK if is_uniform else _LEAST_MIXED):
+            return {}
+        places = np.fromiter(map(self.places.get, names, repeat(_REPEATED)), np.intp, len(names))  # type: ignore[arg-type]
         kinds = np.zeros_like(places) if is_uniform else np.fromiter(map(id, dtypes), np.int64, len(dtypes))[places]
         follows = (np.diff(places) == 1) & (np.diff(kinds) == 0) & (places[:-1] >= 0)
         starts = np.flatnonzero(np.append(True, ~follows))
         counts = np.diff(starts, append=len(names))
         blocks = {}
-        if len(self._data) < _SHORT_COLUMN:
+        if is_short:
             is_loose = np.repeat(counts < _LEAST_BLOCK, counts) & (places >= 0)
             self._fetch_together(places[is_loose], kinds[is_loose], dtypes)
         for start, count in np.column_stack([starts, counts])[counts >= _LEAST_BLOCK].tolist():
@@ -162,7 +168,7 @@ class _PandasTable(Table):
             if isinstance(dtypes[first], np.dtype) and dtypes[first].kind in "fiu":
                 stretch = self._data.iloc[:, first : first + count]
                 # Long columns are taken together only if pandas holds them as one array, so that nothing is copied.
-                if len(stretch) < _SHORT_COLUMN or np.may_share_memory(stretch.iloc[:1].to_numpy(), self.fetch(first)):
+                if is_short or np.may_share_memory(stretch.iloc[:1].to_numpy(), self.fetch(first)):
                     blocks[start] = stretch.to_numpy().T
         return blocks
 

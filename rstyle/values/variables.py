@@ -28,7 +28,7 @@ class Variables:
         return self.blocks[start][position - start]
 
     def changed(self, values: Mapping[int, Column]) -> Variables:
-        return Variables({**self.singles, **values}, self.blocks)
+        return Variables({**self.singles, **values}, self.blocks) if values else self
 
     def stretch(self, rows: slice) -> Variables:
         """Views of the values on some neighbouring rows."""

@@ -13,6 +13,8 @@ from rstyle.datasets.saved.vectors import Values, flat_values, labels_of, shape_
 from rstyle.errors import InputError, listing
 from rstyle.values import DataFrame
 
+_MOST_JOINED_ROWS = 20_000
+
 
 def refuse_repeats(names: Iterable[object]) -> None:
     """Items are kept by name, so only the last of those that share one would remain."""
@@ -57,7 +59,8 @@ def data_frame(frame: Container, convert: Convert) -> pd.DataFrame:
     for name, values in columns:
         if len(values) != len(index):
             raise InputError(f"column {name!r} of a data frame has {len(values)} values for {len(index)} rows")
-    return pd.DataFrame(dict(columns), index=index, copy=False)
+    # With the columns of each type in one array, pandas copies and indexes the frame several times as fast.
+    return pd.DataFrame(dict(columns), index=index, copy=len(index) <= _MOST_JOINED_ROWS)
 
 
 def _row_labels(labels: RObject | None, rows: int) -> pd.Index:
