@@ -24,7 +24,7 @@ def attached_column(name: str, otherwise: object) -> object:
 
 @r_function("attach", invisible=True)
 def attach(what: RObject, *, name: str = "") -> None:
-    """Make a table's columns, as they are now, known to ``r.attached`` and ``r.attached_columns``."""
+    """Make a table's columns, as they are now, known to formulas and to ``r.attached``."""
     ATTACHED.insert(0, (name, columns_of(what)))
 
 

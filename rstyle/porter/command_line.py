@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -24,6 +25,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         translation = translate(read_source(given.script, given.encoding), given.script)
         return _run(translation) if given.command == "run" else _port(translation, given)
+    except BrokenPipeError:
+        # The reader has gone, as ``head`` does. Python would complain again when it flushes the output at its exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         _say([f"rstyle: {error.filename or given.script}: {error.strerror or error}"], sys.stderr)
     except InputError as error:
@@ -78,9 +82,11 @@ def _run(translation: Translation) -> int:
         _say(report(translation.findings), sys.stderr)
     _say(noted(translation.notes), sys.stderr)
     stop = run(translation)
+    sys.stdout.flush()
     if stop is None:
         return 0
-    sys.stdout.flush()
+    if isinstance(stop.error, BrokenPipeError):
+        raise stop.error
     place = f"rstyle: {translation.path}: line {stop.origin.r_line}: {_shortened(stop.origin.statement)}"
     _say([place, *stop.message.split("\n")], sys.stderr)
     return 1

@@ -5,15 +5,14 @@ from __future__ import annotations
 from types import ModuleType
 
 from rstyle.base.registry import CONSTANTS, r_function
-from rstyle.base.search_path import ATTACHED, attached_column
+from rstyle.base.search_path import attached_column
 from rstyle.errors import InputError
-from rstyle.formulas.caller_names import ABSENT, caller_variable
 from rstyle.r.catalogue import find, helper, member
 from rstyle.r.helpers import value
 from rstyle.r.language import MISSING
 from rstyle.runtime.arguments import python_name
 from rstyle.runtime.callers import caller_frame
-from rstyle.values import List, RObject, as_value
+from rstyle.values import List, as_value
 
 
 @helper
@@ -27,13 +26,6 @@ def attached(name: str, otherwise: object = MISSING) -> object:
     if function := find(name):
         return member(function.python_name)
     raise InputError(f"object {name!r} not found; no attached table has such a column")
-
-
-@helper
-def attached_columns() -> dict[str, RObject]:
-    """The attached columns that no variable of the caller's masks: ``r.formula("y ~ x", **r.attached_columns())``."""
-    columns = {name: column for _, table in reversed(ATTACHED) for name, column in table.items()}
-    return {name: column for name, column in columns.items() if caller_variable(name) is ABSENT}
 
 
 @helper

@@ -117,3 +117,11 @@ def test_python_runs_the_package_as_the_command():
     assert done.returncode == 1
     assert "line 1, column 4" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_reader_that_leaves_early_causes_no_complaint():
+    command = [sys.executable, "-m", "rstyle", "run", script("for (i in 1:100000) print(i)")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline() == "[1] 1\n"
+        process.stdout.close()
+        assert process.stderr.read() == ""

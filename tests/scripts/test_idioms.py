@@ -31,6 +31,15 @@ FORWARD = "search <- regsubsets(mpg ~ ., mtcars[1:6], method = 'forward', nvmax 
         ("show(1:2)", "[1] 1 2"),
         ("plot(1:2, col = ifelse(c(FALSE, FALSE), 'red', 'blue')); identify(1:2, 1:2)", "integer(0)"),
         ("plot(1:2, ylab = expression({R^2}[adj])); 1", "[1] 1"),
+        ("attach(cars); speed <- 2 * speed; round(coef(lm(reformulate('speed', 'dist')))[[2]], 2)", "[1] 1.97"),
+        ("add <- function(x, y = 2) x + y; add", "function (x, y = 2) x + y"),
+        ("1 / -0", "[1] -Inf"),
+        ("barplot(1:2, plot = FALSE); palette()[1]", '[,1] [1,] 0.7 [2,] 1.9 [1] "black"'),
+        ("plot(mpg ~ wt, mtcars, subset = cyl == 4); curve(sqrt); 1", "[1] 1"),
+        ("plot(cars); lines(smooth.spline(cars$speed, cars$dist)); 1", "[1] 1"),
+        ("scatter.smooth(cars$speed, cars$dist); abline(h = 0); 1", "[1] 1"),
+        ("x <- 1:2; x[1] <- { x <- 5:7; 3 }; x", "[1] 3 6 7"),
+        ("pacman::p_load(MASS); dim(Boston)", "[1] 506 14"),
     ],
 )
 def test_a_line_prints_as_in_r(source, in_r):
@@ -44,7 +53,16 @@ def test_the_options_reach_the_tables_of_other_packages():
     assert "wt 3.26 0.0029" in lines
 
 
-@pytest.mark.parametrize("source", [FORWARD + "search$rbar", "lm(cbind(mpg, hp) ~ wt, mtcars)", "predict.lm(odds)"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        FORWARD + "search$rbar",
+        "lm(cbind(mpg, hp) ~ wt, mtcars)",
+        "predict.lm(odds)",
+        "terms(line)",
+        "options(contrasts = c('contr.sum', 'contr.poly'))",
+    ],
+)
 def test_what_rstyle_lacks_stops_the_port(source):
     with pytest.raises(r.NotPorted):
         printed_by_port(FITS + source)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
 import io
 import itertools
 import sys
@@ -13,7 +14,7 @@ import numpy as np
 
 from rstyle.base.arguments import Dots
 from rstyle.base.registry import r_function
-from rstyle.errors import ArgumentError, InputError
+from rstyle.errors import ArgumentError, InputError, NotPorted
 from rstyle.rtext.layout import display_width
 from rstyle.rtext.numbers import format_number
 from rstyle.rtext.options import OPTIONS, changed_options
@@ -76,6 +77,8 @@ def _print(x: object, dots: Dots) -> object:
 
 
 def _printout(x: object, given: dict[str, RObject]) -> list[str]:
+    if inspect.isfunction(x) or "terms" in getattr(x, "classes", ()):
+        raise NotPorted("R prints the code or the inner parts of this object, which rstyle does not keep")
     if not given and _prints_itself(x):
         return [repr(x)]
     if own := getattr(type(x), "print_text", None):

@@ -9,11 +9,13 @@ from rstyle.porter.analysis.flow import bind
 from rstyle.porter.analysis.functions import Functions
 from rstyle.porter.analysis.inference import Inference
 from rstyle.porter.analysis.naming import Namer
+from rstyle.porter.analysis.packages import ADD_TO_A_PLOT
 from rstyle.porter.analysis.parts import PartNames
 from rstyle.porter.analysis.scopes import Variable
 from rstyle.porter.analysis.trees import (
     is_assignment,
     is_call,
+    is_false,
     made_call,
     named_argument,
     parameters_of,
@@ -26,6 +28,17 @@ from rstyle.syntax.scripts import Script
 
 _NEVER_PRINT = frozenset({"invisible", "library", "require", "rm", "data", "attach", "detach", "source", "load"})
 _PRINT_OR_NOT = frozenset({"do.call", "try", "tryCatch", "UseMethod"}) | SILENT_WHEN_NULL
+_DRAWS_UNLESS = {"hist": "plot", "boxplot": "plot", "barplot": "plot", "boxcox": "plotit"}
+
+
+def _only_asks(call: Node) -> bool:
+    """Whether a function that usually sets or draws something is called just for its value, which then prints."""
+    name = unqualified(call.value)
+    if name in ("par", "options"):
+        return not any(call.names) and all(part.kind == "text" for part in call.children)
+    if name in _DRAWS_UNLESS:
+        return is_false(named_argument(call, _DRAWS_UNLESS[name]))
+    return name in ("palette", "RNGkind") and not call.children
 
 
 class Facts:
@@ -47,6 +60,8 @@ class Facts:
         """What follows each ``else``."""
         self.detaches = any(is_call(node, "detach") for node in self.nodes)
         self.attaches = any(is_call(node, "attach") for node in self.nodes)
+        self.closes_devices = any(is_call(node, "dev.off") for node in self.nodes)
+        self.adds_to_plots = any(is_call(node, *ADD_TO_A_PLOT) for node in self.nodes)
         self.delayed: set[Variable] = set()
         """Parameters whose argument may not have run yet."""
         self._visibility: dict[Node, bool | None] = {}
@@ -111,8 +126,7 @@ class Facts:
         name = unqualified(node.value)
         if name in ("with", "suppressWarnings", "suppressMessages") and node.children:
             return self.prints(node.children[-1 if name == "with" else 0])
-        if name in ("par", "options") and not any(node.names) and all(part.kind == "text" for part in node.children):
-            # It only asks for settings.
+        if _only_asks(node):
             return True
         if name == "do.call" and node.children and self._is_r_function(node.children[0]):
             return self.prints(made_call(node, node.children[0].value, []))

@@ -17,8 +17,15 @@ _DRAWING = frozenset(
     | {"fviz_eig", "fviz_pca_var", "fviz_pca_ind", "fviz_pca_biplot", "plot_model", "plot_glmnet", "plotmo", "corPlot"}
     | {"prp", "plotcp", "fancyRpartPlot", "plot.gam", "plot.Gam", "vis.gam", "binnedplot", "prplot", "plot3d"}
     | {"leveragePlots", "infIndexPlot", "influenceIndexPlot", "dotplot", "corrgram", "missmap", "plot_num"}
-    | {"predplot", "coefplot", "scoreplot", "loadingplot"}
+    | {"predplot", "coefplot", "scoreplot", "loadingplot", "scatter.smooth", "cpgram", "lag.plot", "plot.ts", "ts.plot"}
+    | {"leveragePlot", "ceresPlots", "densityPlot", "truehist", "parcoord", "eqscplot", "plotmeans", "vioplot"}
 )
+ADD_TO_A_PLOT = frozenset(
+    {"lines", "points", "abline", "text", "mtext", "legend", "title", "axis", "segments", "arrows", "rug", "grid"}
+    | {"polygon", "matlines", "curve"}
+)
+CURVES = frozenset({"loess.smooth", "smooth.spline", "supsmu", "ksmooth", "spline", "ellipse"})
+"""Functions that rstyle lacks, and that neither print nor draw random numbers. Drawing one's result can be skipped."""
 
 # Each Python library, with the R packages and functions whose work it does.
 _NEAREST = {
@@ -38,10 +45,9 @@ _NEAREST = {
     "xgboost": "xgboost xgb.train xgb.DMatrix",
     "pygam": "mgcv gam",
     "statsmodels": (
-        "lme4 nlme forecast sandwich quantreg loess lmer glmer lme gls rlm rq polr glm.nb arima acf ts vcovHC "
-        "coeftest dwtest TukeyHSD p.adjust"
+        "lme4 nlme forecast sandwich quantreg loess lmer glmer lme gls rlm rq polr glm.nb arima acf ts vcovHC p.adjust"
     ),
-    "scipy": "optim optimize uniroot nls integrate hclust dist smooth.spline chisq.test wilcox.test ks.test",
+    "scipy": "optim optimize uniroot nls integrate hclust dist smooth.spline loess.smooth wilcox.test ks.test",
     "lifelines": "survival coxph survfit",
     "joblib": "parallel foreach doParallel %dopar% mclapply",
 }

@@ -128,6 +128,8 @@ def _delayed(call: Node, fresh_name: FreshName) -> Node:
     name = unqualified(call.value)
     if name == "local" and call.names == (None,):
         return _in_own_scope(call, call.children[0])
+    if name == "p_load" and call.children and not any(call.names):
+        return made(call, "block", "{", *(made(package, "call", "library", package) for package in call.children))
     if name in ("plot", "points", "lines", "text") and any(map(is_formula, call.children[:1])):
         return _with_looks_from_columns(call)
     if name not in ("replicate", "curve", "with", "within"):

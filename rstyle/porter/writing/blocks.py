@@ -8,7 +8,7 @@ from copy import copy
 
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.functions import DRAWS
-from rstyle.porter.analysis.packages import nearest_library
+from rstyle.porter.analysis.packages import ADD_TO_A_PLOT, CURVES, nearest_library
 from rstyle.porter.analysis.results import is_never_single
 from rstyle.porter.analysis.scopes import Variable
 from rstyle.porter.analysis.trees import assigned_name, bare, is_assignment, is_call, statements_of, written
@@ -53,6 +53,8 @@ def not_ported(context: Context, node: Node, problem: Unsupported) -> list[ast.s
 
 
 def _only_draws(context: Context, node: Node) -> bool:
+    if _adds_unknown_curve(context, node):
+        return True
     value = node.children[1] if is_assignment(node) and node.children[0].kind == "name" else node
     value = bare(value.children[0] if is_call(value, "print", "plot") and value.children else value)
     if (
@@ -66,13 +68,29 @@ def _only_draws(context: Context, node: Node) -> bool:
     return is_plot and not is_call(value, "with", "switch") and not context.facts.functions.effects(value) & DRAWS
 
 
+def _adds_unknown_curve(context: Context, node: Node) -> bool:
+    """Whether the statement is like ``lines(smooth.spline(x, y))``."""
+    if not (context.is_r_call(node, "lines", "points") and node.children):
+        return False
+    is_harmless = not any(map(is_assignment, walk(node))) and not context.facts.functions.effects(node) & DRAWS
+    return is_harmless and context.is_r_call(node.children[0], *CURVES)
+
+
 def _skipped(context: Context, node: Node) -> list[ast.stmt]:
-    libraries = (
-        nearest_library(part.value) for part in walk(node) if part.kind == "call" and context.kinds(part) & k.DRAWING
-    )
+    calls = (part for part in walk(node) if part.kind == "call")
+    unknown = (call for call in calls if context.kinds(call) & k.DRAWING or is_call(call, *CURVES))
+    library = next((nearest_library(call.value) for call in unknown), "plotnine")
     reason = "it only draws, in a way that rstyle does not"
-    context.findings.append(Finding(context.line_of(node), written(node), reason, next(libraries, "plotnine"), True))
-    return _in_place_of(context, node, py.r_call("skip_drawing", py.constant(written(node))))
+    context.findings.append(Finding(context.line_of(node), written(node), reason, library, True))
+    lines = _in_place_of(context, node, py.r_call("skip_drawing", py.constant(written(node))))
+    return [*lines, ast.Expr(py.r_call("plot_new"))] if _needs_empty_plot(context, node, library) else lines
+
+
+def _needs_empty_plot(context: Context, skipped: Node, library: str | None) -> bool:
+    """Whether later lines may add to the skipped plot, or close the device that it would have opened."""
+    if is_assignment(skipped) or is_call(skipped, "ggsave", "theme_set", *ADD_TO_A_PLOT):
+        return False
+    return context.facts.closes_devices or (library != "plotnine" and context.facts.adds_to_plots)
 
 
 def _in_place_of(context: Context, node: Node, mark: ast.expr) -> list[ast.stmt]:

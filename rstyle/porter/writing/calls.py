@@ -17,12 +17,13 @@ from rstyle.porter.writing import functions, labels, notes, quoting, variables
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.context import Context, Unsupported
 from rstyle.runtime.arguments import python_name
-from rstyle.syntax.nodes import Node
+from rstyle.syntax.nodes import Node, walk
 
 _FITS = frozenset(
     {"lm", "glm", "aov", "regsubsets", "pcr", "plsr", "lm.ridge", "update", "model.matrix", "model.frame"}
 )
 _KEEP_FORMULAS = frozenset({"list", "c", "as.formula", "formula", "invisible", "identity", "structure"})
+_PLOT_FORMULAS = frozenset({"plot", "points", "lines", "text", "boxplot", "pairs"})
 _OVER_COLUMNS = frozenset({"subset", "weights", "offset"})
 _TAKE_A_TABLE = frozenset({"dim", "nrow", "ncol", "names", "colnames", "na.omit", "subset", "transform", "attach"})
 _PASS_NAMES_ON = frozenset(
@@ -60,6 +61,8 @@ def r_call(context: Context, node: Node) -> ast.expr:
     node = notes.without_ignored(context, node)
     if function.name == "lm" and any(map(_has_several_responses, node.children)):
         raise Unsupported("rstyle's lm() takes one response; fit each in turn")
+    if function.name == "options" and _changes_contrasts(node):
+        raise Unsupported("rstyle has no option for contrasts; give each fit contrasts=")
     given, has_gap = [], False
     for (label, child), parameter in zip(arguments(node), _parameters(context, function, node), strict=True):
         if child.kind == "empty":
@@ -86,6 +89,12 @@ def r_call(context: Context, node: Node) -> ast.expr:
 def _has_several_responses(formula: Node) -> bool:
     response = formula.children[0] if is_formula(formula) and formula.kind == "binary" else None
     return response is not None and is_call(response, "cbind") and len(response.children) > 1
+
+
+def _changes_contrasts(call: Node) -> bool:
+    codings = named_argument(call, "contrasts")
+    names = [] if codings is None else [part.value for part in walk(codings) if part.kind == "text"]
+    return bool(names) and names != ["contr.treatment", "contr.poly"]
 
 
 def _parameters(context: Context, function: Function, node: Node) -> tuple[str, ...]:
@@ -115,7 +124,7 @@ def _argument(context: Context, call: Node, function: Function, parameter: str, 
             raise Unsupported("a formula inside with() that also has data= is not ported")
         may_be_text = function.name in _FITS or parameter in ("formula", "scope")
         is_used_now = function.name not in _KEEP_FORMULAS
-        return quoting.formula(context, bare(node), may_be_text, is_used_now, has_table=_has_table(call, function))
+        return quoting.formula(context, bare(node), may_be_text, is_used_now)
     if _is_over_columns(call, function, parameter, node):
         return quoting.over_columns(context, node)
     if node.kind in ("name", "text") and _takes_function(context, function, parameter, node):
@@ -145,6 +154,9 @@ def _is_over_columns(call: Node, function: Function, parameter: str, node: Node)
         return quoting.may_name_columns(node)
     if parameter not in _OVER_COLUMNS:
         return False
+    if function.name in _PLOT_FORMULAS and parameter == "subset":
+        # Only the method for a formula takes a subset, so the first argument is one even if it is a variable.
+        return ("data" in call.names or call.names.count(None) > 1) and quoting.may_name_columns(node)
     has_formula = function.name in _FITS - {"regsubsets"} or any(map(is_formula, call.children))
     has_table = function.name == "update" or _has_table(call, function)
     return has_formula and has_table and quoting.may_name_columns(node)

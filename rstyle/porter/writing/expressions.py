@@ -9,6 +9,7 @@ from rstyle.porter.analysis.kinds import maker
 from rstyle.porter.analysis.trees import (
     LOOPS,
     assigned_name,
+    bare,
     is_assignment,
     is_formula,
     own_nodes,
@@ -87,11 +88,15 @@ def _on_lines_before(context: Context, node: Node) -> ast.expr:
 
 def _refuse_if_too_early(context: Context, node: Node) -> None:
     """The lines would run before the rest of their statement, so nothing to their left may be affected by them."""
+    root = context.root
+    if root is not None and is_assignment(root) and bare(root.children[1]) is node:
+        # R too runs the right side of an assignment before anything on its left.
+        return
     targets = [assigned_name(part.children[0]) for part in own_nodes(node) if is_assignment(part)]
     assigned = {target.value for target in targets if target}
     functions = context.facts.functions
     effects = functions.effects(node)
-    for part in walk(context.root or node):
+    for part in walk(root or node):
         if part is node:
             return
         if part.end <= node.start or part.start >= node.end:

@@ -145,15 +145,6 @@ def _stopifnot(context: Context, node: Node) -> ast.expr:
     return py.r_call("stopifnot", *tests)
 
 
-def _formula_from_text(context: Context, node: Node) -> ast.expr:
-    """The names in the text are not known here, so while a table is attached the formula takes all its columns."""
-    formula = calls.r_call(context, node)
-    is_read_off_a_fit = bool(node.children) and node.children[0].kind == "index"
-    if not context.may_be_attached or is_read_off_a_fit:
-        return formula
-    return py.r_call("formula", formula, keywords=[("**", py.r_call("attached_columns"))])
-
-
 def _expression(context: Context, node: Node) -> ast.expr:
     """Mathematics in a plot's label stays text."""
     parts = [py.r_call("expression", py.constant(deparse(_without_braces(child)))) for child in node.children]
@@ -180,7 +171,5 @@ FORMS: dict[str, Callable[[Context, Node], ast.expr]] = {
     "match.arg": _match_arg,
     "stopifnot": _stopifnot,
     "expression": _expression,
-    "as.formula": _formula_from_text,
-    "reformulate": _formula_from_text,
     **dict.fromkeys(("try", "tryCatch", "suppressWarnings", "suppressMessages"), _delaying),
 }

@@ -16,12 +16,12 @@ _USE_ONLY = {
     "add1": ("x", "trace"),
     "drop1": ("trace",),
     "model.matrix": ("drop.unused.levels", "na.action", "subset"),
+    "glmnet": (),
+    "cv.glmnet": (),
+    "lm": ("method", "qr"),
 }
 # These are accepted in R and never used. Most belong to a neighbouring function.
-_NEVER_USE = {
-    "glmnet": ("type.measure", "nfolds", "foldid"),
-    "predict": ("data",),
-}
+_NEVER_USE = {"predict": ("data",), "print": ("concise",)}
 
 
 def without_ignored(context: Context, call: Node) -> Node:
@@ -50,6 +50,8 @@ def notes_on(context: Context, statement: Node) -> Iterator[tuple[Node, str]]:
             continue
         for label in _ignored_names(context, call):
             yield call, f"R ignores the argument {label!r} of {call.value}(), so the port leaves it out"
+        if is_call(call, "geom_jitter", "position_jitter"):
+            yield call, "R draws random numbers for this plot, so later draws differ from R's until the next set.seed()"
         if difference := _difference(call):
             yield call, f"the result can differ from R's on purpose: {difference}"
 

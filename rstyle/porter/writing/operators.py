@@ -62,6 +62,9 @@ def unary(context: Context, node: Node) -> ast.expr:
         return ast.UnaryOp(ast.Invert(), as_r_value(context, operand))
     if node.value == "?":
         raise Unsupported("R's help is not a value")
+    if node.value == "-" and operand.kind == "number" and operand.value == 0 and not is_integer_literal(operand):
+        # Python's integers have no negative zero.
+        return ast.UnaryOp(ast.USub(), py.constant(0.0))
     is_number = not k.is_only(kinds, k.BOOL | k.STR)
     value = context.expression(operand) if is_number else as_r_value(context, operand)
     return ast.UnaryOp(ast.USub() if node.value == "-" else ast.UAdd(), value)

@@ -18,21 +18,10 @@ from rstyle.syntax.parsing import parse_expression
 _FORMULA_WORDS = frozenset({"I", "offset", "strata", "Surv", "C"})
 
 
-def formula(
-    context: Context, node: Node, may_be_text: bool = False, is_used_now: bool = False, has_table: bool = False
-) -> ast.expr:
+def formula(context: Context, node: Node, may_be_text: bool = False, is_used_now: bool = False) -> ast.expr:
     """A formula, with the variables that it reads. It is a plain string if it `may_be_text` and has none."""
     text, bound = py.constant(_checked_text(context, node)), _bound_variables(context, node, is_used_now)
-    if not has_table and _may_read_attached(context, node):
-        bound.append(("**", py.r_call("attached_columns")))
     return text if may_be_text and not bound else py.r_call("formula", text, keywords=bound)
-
-
-def _may_read_attached(context: Context, node: Node) -> bool:
-    names = [part for part in walk(node) if part.kind == "name" and not part.is_dot]
-    return (
-        context.may_be_attached and not context.tables and not all(variables.is_bound(context, part) for part in names)
-    )
 
 
 def over_columns(context: Context, node: Node) -> ast.expr:

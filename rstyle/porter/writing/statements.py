@@ -7,12 +7,24 @@ from dataclasses import replace
 
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.rewriting import DEPTH_LIMIT, TOO_DEEP
-from rstyle.porter.analysis.trees import LOOPS, arguments, bare, is_assignment, is_list_of_words, is_literal, made
+from rstyle.porter.analysis.trees import (
+    LOOPS,
+    arguments,
+    bare,
+    is_assignment,
+    is_list_of_words,
+    is_literal,
+    made,
+    statements_of,
+)
 from rstyle.porter.writing import assignments, blocks, operators, workspace
 from rstyle.porter.writing import python as py
 from rstyle.porter.writing.comments import Comments
 from rstyle.porter.writing.context import DROP, RETURN, Context, Destination, Unsupported
-from rstyle.syntax.nodes import Node
+from rstyle.syntax.deparsing import deparse
+from rstyle.syntax.nodes import Node, walk
+
+_LONGEST_UNBROKEN = 60
 
 
 def statement(context: Context, node: Node, destination: Destination) -> list[ast.stmt]:
@@ -38,12 +50,31 @@ def statement(context: Context, node: Node, destination: Destination) -> list[as
         return _switch(context, node, destination)
     if context.is_r_call(node, "invisible") and len(node.children) == 1 and destination.use in ("drop", "print"):
         return statement(context, node.children[0], DROP)
+    if destination.use == "print" and node.kind == "name" and k.is_only(context.kinds(node), k.FUNCTION):
+        return [ast.Expr(py.r_call("writeLines", py.constant(_code_of_function(context, node))))]
     with context.collecting(node) as lines:
         context.returned = node if destination.use == "return" else None
         value = context.expression(node)
     is_null = context.is_r_call(node, "cat", "message") and not context.place.marks_invisible
     has_no_value = context.is_r_call(node, "stop") or (is_null and destination.use == "return")
     return [*lines, *blocks.deliver(context, value, node, DROP if has_no_value else destination)]
+
+
+def _code_of_function(context: Context, name: Node) -> str:
+    """What R prints for a function of the script's, if it is made of short statements that hold no others."""
+    values = context.facts.bindings.variable_of[name].values
+    if len(values) != 1 or values[0].kind != "function":
+        raise Unsupported("R prints a function's code here, and it is not known which function that is")
+    function, body = values[0], values[0].children[-1]
+    head = deparse(replace(function, children=(*function.children[:-1], made(body, "empty", ""))))
+    steps = statements_of(body)
+    lines = [head.replace("function(", "function (", 1), *(deparse(step, keep_integers=True) for step in steps)]
+    is_nested = any(part.kind in ("block", "if", "function", *LOOPS) for step in steps for part in walk(step))
+    if is_nested or max(map(len, lines)) > _LONGEST_UNBROKEN:
+        raise Unsupported("R prints a function's code here, in a layout that is not ported")
+    if body.kind == "block":
+        lines = [lines[0], "{", *(f"    {line}" for line in lines[1:]), "}"]
+    return "\n".join(lines)
 
 
 def _group(context: Context, node: Node, destination: Destination) -> list[ast.stmt]:
