@@ -208,4 +208,4 @@ def _in_common_unit(arguments: list[RObject]) -> list[RObject]:
     """Where days meet seconds, all count seconds."""
     timed = [part.timed if isinstance(part, Vector) else None for part in arguments]
     pairs = zip(arguments, timed, in_common_unit(timed), strict=True)
-    return [part if new is old else double(new) for part, old, new in pairs]
+    return [part if new is None or new is old else double(new) for part, old, new in pairs]

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -38,7 +37,7 @@ class Terms:
     response_dropped: bool
     """Whether the response was also written as a term, which is left out."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return terms_of, (self.source, self.columns)
 
     def to_r_value(self) -> TermsFormula:

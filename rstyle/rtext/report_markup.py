@@ -15,7 +15,8 @@ _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]|~#$]")
 _NOT_IN_A_LABEL = re.compile(r"[^\w:./+-]")
 _BREAK_FOR_THE_CONSOLE = re.compile(r"(?<=[,+]) \n {4}")  # as R breaks a long call or formula
 _TABLE_TAG = '<table style="margin-bottom: 1em">'
-_CELL_STYLE = "padding: 0.15em 0.6em; text-align: "
+# A browser would otherwise break a number such as 9.7e-05 at its hyphen.
+_CELL_STYLE = "padding: 0.15em 0.6em; white-space: nowrap; text-align: "
 
 # LaTeX reads accented letters by itself, but stops at a Greek letter or a mathematical sign.
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"

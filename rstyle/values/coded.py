@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rstyle.rtext.collation import sort_levels
 from rstyle.rtext.numbers import as_character
@@ -55,9 +56,9 @@ class Coded:
         """R's ``levels``, with None for the one that stands for missing values."""
         return [None if type(level) is MissingLevel else level for level in self.levels]
 
-    def spread(self, per_level: Any, missing: Any) -> np.ndarray:
+    def spread(self, per_level: ArrayLike, missing: float | str | None) -> np.ndarray:
         """For each element, its level's entry in `per_level`, or `missing`."""
-        return np.append(per_level, missing).take(self.codes)
+        return np.append(per_level, np.asarray(missing)).take(self.codes)
 
     def used(self) -> np.ndarray:
         """Which levels occur."""
@@ -107,7 +108,7 @@ def _spelt_out(label: str) -> str:
     return f"{float(label):.0f}" if _SCIENTIFIC_WHOLE.fullmatch(label) else label
 
 
-def label_of(item: Any) -> str:
+def label_of(item: object) -> str:
     """R's ``as.character`` of one Python value."""
     if isinstance(item, bool | np.bool_):
         return "TRUE" if item else "FALSE"

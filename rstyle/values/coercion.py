@@ -9,7 +9,7 @@ import numpy as np
 from rstyle.errors import InputError, listing
 from rstyle.rtext.numbers import format_numbers
 from rstyle.values.coded import Coded
-from rstyle.values.dates import Dates, in_common_unit
+from rstyle.values.dates import Dates, Timed, in_common_unit
 from rstyle.values.making import character, matrix_of
 from rstyle.values.missing import is_na_real
 from rstyle.values.protocols import Language
@@ -101,7 +101,7 @@ def concatenate(parts: Sequence[Vector]) -> Vector:
         return character(_joined_codes([part.coded() for part in promoted]))
     arrays = in_common_unit([part.data for part in promoted])
     cells = np.concatenate(arrays)
-    if type == "double" and parts[0].timed is not None:
+    if type == "double" and isinstance(arrays[0], Timed):
         cells = arrays[0].like(cells)
     return Vector(cells, type)
 

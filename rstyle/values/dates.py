@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from datetime import tzinfo
-from typing import Any, Self
+from typing import Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from rstyle.values.coded import Coded
 
 SECOND, DAY = 1, 86_400
 _MOST_DAYS = 700_000
+Value = TypeVar("Value")
 
 
 def zone_name(zone: tzinfo | None) -> str | int | None:
@@ -31,11 +32,11 @@ def zone_name(zone: tzinfo | None) -> str | int | None:
 class Timed(np.ndarray):
     """A count of days or of seconds. Picking and copying keep the class; `coercion.numbers` removes it."""
 
-    zone: Any = None
+    zone: tzinfo | None = None
     unit: int = DAY
 
     @classmethod
-    def of(cls, counts: np.ndarray, zone: Any = None, unit: int = DAY) -> Self:
+    def of(cls, counts: np.ndarray, zone: tzinfo | None = None, unit: int = DAY) -> Self:
         timed = np.asarray(counts).view(cls)
         timed.zone, timed.unit = zone, unit
         return timed
@@ -46,13 +47,13 @@ class Timed(np.ndarray):
     def in_unit(self, unit: int) -> Self:
         return self if unit == self.unit else self.of(np.asarray(self) * self.unit / unit, self.zone, unit)
 
-    def __array_finalize__(self, source: Any) -> None:
+    def __array_finalize__(self, source: object) -> None:
         self.zone, self.unit = getattr(source, "zone", None), getattr(source, "unit", DAY)
 
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+    def __array_wrap__(self, array: np.ndarray, context: object = None, return_scalar: bool = False) -> np.ndarray:  # type: ignore[override]
         return array[()] if return_scalar else np.asarray(array)
 
-    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+    def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
         return self.of, (np.asarray(self), self.zone, self.unit)
 
 
@@ -64,7 +65,7 @@ class Dates(Timed):
     """Since 1970 began in UTC: days as R's Date counts them, or seconds as its POSIXct does."""
 
     @classmethod
-    def read(cls, times: np.ndarray, zone: Any = None) -> Dates:
+    def read(cls, times: np.ndarray, zone: tzinfo | None = None) -> Dates:
         """Seconds if there is a zone or any time of day; otherwise days."""
         dates = cls.of((times - np.datetime64("1970-01-01")) / np.timedelta64(1, "s"), zone, SECOND)
         return dates if zone is not None or dates.past_midnight().any() else dates.in_unit(DAY)
@@ -87,13 +88,13 @@ class Dates(Timed):
         return [text.rstrip("0").removesuffix(".").removesuffix(" 00:00:00") for text in texts]
 
 
-def in_common_unit(values: list[Any]) -> list[Any]:
+def in_common_unit(values: list[Value]) -> list[Value]:
     """Where days meet seconds, all count seconds."""
     unit = min((value.unit for value in values if isinstance(value, Timed)), default=DAY)
     return [value.in_unit(unit) if isinstance(value, Timed) else value for value in values]
 
 
-def read_dates(dates: Coded, format: str, zone: Any = None) -> Dates:
+def read_dates(dates: Coded, format: str, zone: tzinfo | None = None) -> Dates:
     """Dates written as text, in the given time zone unless they state one."""
     # Text may hold labels that none of its elements has, and those need not be dates.
     dates = dates.with_levels(dates.used_levels())

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -70,7 +69,7 @@ def are_identities(labels: pd.Index) -> bool:
     return labels.name != _POSITIONAL
 
 
-def labels_of(value: Any) -> pd.Index | None:
+def labels_of(value: object) -> pd.Index | None:
     return value.index if isinstance(value, pd.Series | pd.DataFrame) else None
 
 
@@ -116,7 +115,7 @@ def require_same_labels(labels: pd.Index, others: pd.Index, name: str, other_nam
             )
 
 
-def refuse_labels_as_positions(chosen: Any, labels: pd.Index, name: str) -> None:
+def refuse_labels_as_positions(chosen: object, labels: pd.Index, name: str) -> None:
     """Refuse an Index of whole numbers, such as ``train.index``, if it means other rows as labels than as positions."""
     if not (isinstance(chosen, pd.Index) and chosen.dtype.kind in "iu" and labels.dtype.kind in "iu"):
         return

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Set, ValuesView
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from rstyle.errors import InputError
 from rstyle.values.coded import Coded, label_of, relabelled
@@ -24,7 +24,7 @@ _DURATIONS = frozenset({"timedelta64", "timedelta"})
 _DAY = np.timedelta64(1, "D")
 
 
-def read_cells(raw: Any, name: str) -> np.ndarray | Coded:
+def read_cells(raw: object, name: str) -> np.ndarray | Coded:
     """A vector, or a matrix as a 2-D array of float64, without a copy where the dtype allows. Durations count days."""
     if type(raw) is np.ndarray and raw.ndim == 1 and raw.dtype.kind in "fiu":
         return raw
@@ -39,7 +39,7 @@ def read_cells(raw: Any, name: str) -> np.ndarray | Coded:
         raw = raw.to_numpy() if isinstance(raw.dtype, np.dtype) else raw.array
     if isinstance(raw, pd.Categorical):
         return _factor(raw)
-    if isinstance(raw, pd.api.extensions.ExtensionArray):
+    if isinstance(raw, ExtensionArray):
         return _extension(raw, name)
     if hasattr(raw, "tocsc"):
         raise InputError(f"{name!r} is a sparse matrix; give it as x in the (x, y) form, or make it dense")
@@ -56,7 +56,7 @@ def read_cells(raw: Any, name: str) -> np.ndarray | Coded:
     return np.asarray(cells, dtype=np.float64).reshape(array.shape)
 
 
-def _as_array(raw: Any, name: str) -> np.ndarray:
+def _as_array(raw: object, name: str) -> np.ndarray:
     if isinstance(raw, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(raw), None, raw.data.astype(object))  # type: ignore[call-overload]
     try:
@@ -99,9 +99,9 @@ def _objects(array: np.ndarray, name: str) -> np.ndarray | Coded:
     raise InputError(f"{name!r} holds {held} values; a model needs numbers, logicals, text, categories or dates")
 
 
-def _text(array: Any, name: str) -> np.ndarray | Coded:
+def _text(array: np.ndarray | ExtensionArray, name: str) -> Coded:
     try:
-        codes, distinct = pd.factorize(array)
+        codes, distinct = pd.factorize(array)  # type: ignore[arg-type]  # The stubs leave out extension arrays.
     except TypeError:
         raise InputError(f"{name!r} holds lists or other containers, not single values") from None
     labels = np.asarray(distinct, dtype=object).tolist()
@@ -113,16 +113,16 @@ def _factor(raw: pd.Categorical) -> Coded:
     labels = np.asarray(categories, dtype=object).tolist()
     if isinstance(categories.dtype, pd.StringDtype):
         return Coded(raw.codes, tuple(labels), "ordered" if raw.ordered else "factor")
-    dates: Any = read_cells(categories, "the levels") if isinstance(categories, pd.DatetimeIndex) else None
-    value = relabelled(raw.codes, list(map(label_of, labels)) if dates is None else dates.labels())
+    dates = read_cells(categories, "the levels") if isinstance(categories, pd.DatetimeIndex) else None
+    value = relabelled(raw.codes, dates.labels() if isinstance(dates, Dates) else list(map(label_of, labels)))
     return Coded(value.codes, value.levels, "ordered" if raw.ordered else "factor")
 
 
-def _extension(raw: Any, name: str) -> np.ndarray | Coded:
+def _extension(raw: ExtensionArray, name: str) -> np.ndarray | Coded:
     dtype = raw.dtype
     if isinstance(dtype, pd.StringDtype):
         return _text(raw, name)
-    if isinstance(dtype, pd.ArrowDtype):
+    if isinstance(raw, pd.arrays.ArrowExtensionArray):
         return read_cells(raw.__arrow_array__(), name)
     if dtype.kind in "fiu":
         whole = dtype.kind != "f" and not raw.isna().any()
@@ -132,13 +132,13 @@ def _extension(raw: Any, name: str) -> np.ndarray | Coded:
             else raw.to_numpy(dtype=np.float64, na_value=np.nan)
         )
     if isinstance(dtype, pd.PeriodDtype):
-        raw = raw.to_timestamp()
-    elif isinstance(dtype, pd.DatetimeTZDtype):
-        return Dates.read(np.asarray(raw.tz_convert(None)), dtype.tz)
+        return Dates.read(pd.PeriodIndex(raw).to_timestamp().to_numpy())
+    if isinstance(dtype, pd.DatetimeTZDtype):
+        return Dates.read(pd.DatetimeIndex(raw).tz_convert(None).to_numpy(), dtype.tz)
     return _vector(np.asarray(raw), name)
 
 
-def _foreign(raw: Any, name: str) -> Any:
+def _foreign(raw: object, name: str) -> np.ndarray | pd.Index | pd.Series | ExtensionArray:
     """A polars or pyarrow column in a form that numpy or pandas holds."""
     import narwhals as nw
 
@@ -161,5 +161,4 @@ def _foreign(raw: Any, name: str) -> Any:
     if series.dtype == nw.Enum:
         return pd.Categorical(cells, series.dtype.categories)  # type: ignore[attr-defined]
     # The categories of a polars Categorical are shared between columns, in no order.
-    value: Any = _text(cells, name)
-    return pd.Categorical(cells, value.used_levels())
+    return pd.Categorical(cells, _text(cells, name).used_levels())

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import Any
+from typing import TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -212,7 +212,7 @@ def is_table(raw: object) -> bool:
     return hasattr(type(raw), "columns") or isinstance(raw, Mapping | Table) or _is_records(raw)
 
 
-def _is_records(raw: object) -> bool:
+def _is_records(raw: object) -> TypeGuard[list[object] | dict[str, object]]:
     """Whether it is as ``DataFrame.to_dict`` gives it: a list of dicts, or a dict of dicts, of single values."""
     if not isinstance(raw, Mapping | list) or not raw:
         return False
@@ -220,7 +220,7 @@ def _is_records(raw: object) -> bool:
     return all(isinstance(part, Mapping) and all(map(pd.api.types.is_scalar, part.values())) for part in parts)
 
 
-def read_table(data: Any, name: str) -> Table:
+def read_table(data: object, name: str) -> Table:
     """An R, pandas, polars or pyarrow frame, a dict of columns, a list of rows as dicts, or a structured array."""
     if isinstance(data, pd.DataFrame):
         return _PandasTable(data)

@@ -26,7 +26,7 @@ from rstyle.values import (
     take_rows,
     unary,
 )
-from rstyle.values.dates import in_common_unit
+from rstyle.values.dates import Timed, in_common_unit
 from rstyle.values.operators import LARGEST_INTEGER
 from rstyle.values.strictness import IN_FORMULA
 
@@ -162,7 +162,7 @@ def _enter_parallel(name: str, extreme: np.ufunc, of_known: np.ufunc) -> None:
         length = result_length(values)
         parts = in_common_unit([as_numbers(value) if value.timed is None else value.timed for value in values])
         cells = reduce(of_known if na_rm else extreme, (stretched(np.asarray(part), length) for part in parts))
-        if values[0].timed is not None:
+        if isinstance(parts[0], Timed):
             cells = parts[0].like(cells)
         result = integer(cells) if is_whole(*values) else double(cells)
         # R keeps only the first argument's shape, but a formula needs the columns of pmax(0, X) too.
