@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Container, Iterator
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -123,8 +123,8 @@ def is_large(frame: pd.DataFrame) -> bool:
     return height * width > CHEAP_CELLS
 
 
-def needs_watching(data: object) -> bool:
-    """Whether it is a frame that a fit keeps without a copy."""
+def needs_watching(data: object) -> TypeGuard[pd.DataFrame]:
+    """Whether it is a frame that a fit keeps without a copy. `EditWatch` treats polars' and pyarrow's as pandas'."""
     if isinstance(data, pd.DataFrame):
         return is_large(data)
     return type(data).__module__.startswith(("polars.", "pyarrow.")) and hasattr(data, "shape") and len(data.shape) == 2

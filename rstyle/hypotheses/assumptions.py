@@ -13,6 +13,7 @@ from rstyle.hypotheses.result import HypothesisTest, named
 from rstyle.hypotheses.samples import DataName, observed
 from rstyle.linear import LinearModel, lm
 from rstyle.linear.estimates import solved_for
+from rstyle.runtime.argument_types import TableLike
 from rstyle.runtime.arguments import flag, public, unwrapped
 
 _FEWEST, _MOST = 3, 5000
@@ -59,7 +60,7 @@ def bptest(
     formula: str | LinearModel,
     varformula: str | None = None,
     studentize: bool = True,
-    data: object = None,
+    data: TableLike | None = None,
     weights: ArrayLike | None = None,
 ) -> HypothesisTest:
     """The Breusch-Pagan test of whether the error variance depends on the predictors.

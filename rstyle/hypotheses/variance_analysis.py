@@ -9,11 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rstyle.design import formula as written_formula
+from rstyle.design.frames import CapturedVariables
 from rstyle.linear import AnovaTable, LinearModel, fit_lm, model_from, snapshot
+from rstyle.linear.signatures import FitArguments
 from rstyle.results import Call, Part, RFrame, RMatrix, RVector
 from rstyle.rtext.layout import justify, matrix_text, widest
 from rstyle.rtext.numbers import format_number, format_numbers, zapsmall
 from rstyle.rtext.options import OPTIONS, fewer_digits
+from rstyle.runtime.argument_types import SelectionLike
 from rstyle.runtime.arguments import positions, public
 from rstyle.values import List, Vector, as_int, as_vector, character, integer
 from rstyle.values.printing import Style, printer
@@ -68,7 +71,7 @@ class VarianceAnalysis(LinearModel):
 
     r_classes = ("aov", "lm")  # type: ignore[assignment]
 
-    def _refit(self, call: Call, arguments: Mapping[str, object], variables: Mapping[str, object]) -> VarianceAnalysis:
+    def _refit(self, call: Call, arguments: FitArguments, variables: CapturedVariables) -> VarianceAnalysis:
         return _analysed(call, arguments, variables)
 
     def coef(self, complete: bool = False) -> RVector:
@@ -77,7 +80,7 @@ class VarianceAnalysis(LinearModel):
     def vcov(self, complete: bool = False, *, dispersion: float | None = None) -> RMatrix:
         return super().vcov(complete, dispersion=dispersion)
 
-    def confint(self, parm: ArrayLike | None = None, level: float = 0.95) -> RMatrix:
+    def confint(self, parm: SelectionLike | None = None, level: float = 0.95) -> RMatrix:
         names = self.coef().index
         chosen = names if parm is None else names[positions(parm, len(names), "parm", names)]
         return super().confint(list(chosen), level)
@@ -164,8 +167,6 @@ def aov(
     return _analysed(Call.capture(aov, arguments | {"formula": spaced}), snapshot(arguments))
 
 
-def _analysed(
-    call: Call, arguments: Mapping[str, object], variables: Mapping[str, object] | None = None
-) -> VarianceAnalysis:
+def _analysed(call: Call, arguments: FitArguments, variables: CapturedVariables | None = None) -> VarianceAnalysis:
     fit = fit_lm(model_from(arguments, variables), call, arguments)
     return VarianceAnalysis(fit.model_data, call, arguments, fit.solution)

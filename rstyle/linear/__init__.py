@@ -6,9 +6,11 @@ from rstyle.linear.cross_validation import cv_glm
 from rstyle.linear.fit import fit_glm, fit_lm, glm, lm
 from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.linear.result import LinearModel
+from rstyle.linear.signatures import FitArguments
 
 __all__ = [
     "AnovaTable",
+    "FitArguments",
     "GeneralizedLinearModel",
     "KeepsArguments",
     "LinearModel",

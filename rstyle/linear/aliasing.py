@@ -25,7 +25,10 @@ _FRACTION_TERMS, _LARGEST_TERM = 10, 2000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Aliasing(Result):
-    """``Complete`` has a row for each aliased column, with its multiplier of each kept one; None if there is none."""
+    """``Complete`` has a row for each aliased column, which holds the multiples of the other columns that add up to it.
+
+    It is None if no column is aliased.
+    """
 
     r_classes = ("listof",)
 

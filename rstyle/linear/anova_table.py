@@ -1,10 +1,10 @@
 """The table that ``anova``, ``add1`` and ``drop1`` return."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from rstyle.results import Part, RFrame
 from rstyle.rtext.coefficient_table import LEGEND, anova_text, stars
@@ -40,7 +40,9 @@ class AnovaTable(RFrame):
     models: tuple[str, ...] = ()  # the formulas, where each row is a model
 
     @classmethod
-    def of(cls, columns: Mapping[str, Any], rows: Any, heading: str, models: Sequence[str] = ()) -> "AnovaTable":
+    def of(
+        cls, columns: Mapping[str, ArrayLike], rows: list[str] | pd.Index, heading: str, models: Sequence[str] = ()
+    ) -> "AnovaTable":
         """The table of those columns of numbers. ``heading`` is the text above it, without its last newline."""
         table = cls(np.array(list(columns.values()), dtype=float).T, index=rows, columns=list(columns))
         table.heading, table.models = heading, tuple(models)
@@ -70,7 +72,8 @@ class AnovaTable(RFrame):
         return table
 
     def _tables(self) -> list[Part]:
-        return [*([self.heading] if self.heading else []), *starred_parts(self)]
+        parts = starred_parts(self)
+        return [self.heading, *parts] if self.heading else parts
 
     def tidy(self) -> RFrame:
         """The table with broom's column names, and its row labels in the column ``term``.
@@ -79,10 +82,9 @@ class AnovaTable(RFrame):
         -------
         DataFrame
         """
-        columns: dict[str, Any] = {"term": [self.models[row - 1] if self.models else row for row in self.index]}
+        columns: dict[str, ArrayLike] = {"term": [self.models[row - 1] if self.models else row for row in self.index]}
         for head, column in self.items():
-            name = "p.value" if _is_p_value(head) else _BROOM_NAMES.get(str(head)) or make_names([str(head)])[0]
-            columns[name] = column.to_numpy()
+            columns[_broom_name(head)] = column.to_numpy()
         return RFrame(columns)
 
 
@@ -95,13 +97,19 @@ def _anova_lines(x: Vector, style: Style) -> list[str]:
 
 
 def starred_parts(table: RFrame) -> list[Part]:
-    """A table for a report: p-values in its last column get their stars."""
+    """The parts of a report on the table. If its last column has p-values, they get their stars and a legend."""
     shown = RFrame(table).copy()
     if shown.empty or not _is_p_value(shown.columns[-1]):
         return [shown]
     p_values = shown.iloc[:, -1].to_numpy(dtype=float)
     codes = stars(p_values)
     return [shown.assign(**{"": codes}), LEGEND] if "".join(codes).strip() else [shown]
+
+
+def _broom_name(head: object) -> str:
+    if _is_p_value(head):
+        return "p.value"
+    return _BROOM_NAMES.get(str(head)) or make_names([str(head)])[0]
 
 
 def _is_p_value(head: object) -> bool:

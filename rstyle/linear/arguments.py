@@ -2,74 +2,85 @@
 
 import copy
 from collections.abc import Mapping
-from dataclasses import fields, replace
-from typing import Any
+from dataclasses import Field, fields, replace
+from typing import ClassVar, Self, cast
 
 import numpy as np
 import pandas as pd
 
 from rstyle.design import ModelData, build_model
 from rstyle.design.edits import EditWatch, is_large, needs_watching
+from rstyle.design.frames import CapturedVariables
 from rstyle.errors import FormulaError, InputError
 from rstyle.formulas.caller_names import ABSENT, caller_variable
 from rstyle.formulas.code import carried_variables
 from rstyle.linear.pickled_arguments import (
     COLUMN_NAMES,
     EXPRESSIONS,
-    LOSSES,
-    KeptRows,
-    narrowed,
+    for_pickling,
+    on_held_rows,
     on_old_rows,
     refuse,
-    restored,
+    require_columns,
 )
+from rstyle.linear.signatures import FitArguments, KeptRows
+from rstyle.runtime.argument_types import TableLike
 from rstyle.syntax.nodes import names_in
 from rstyle.syntax.parsing import parse_expression, parse_formula
 from rstyle.values import Vector
 from rstyle.values.tables import Table
 
-_MODEL_ARGUMENTS = ("subset", "weights", "offset", "na_action", "contrasts")
-_UNCHANGING = frozenset({type(None), bool, float, str})
-_WATCH = "watch on the data"
+_IMMUTABLE = frozenset({type(None), bool, float, str})
 
 
 class KeepsArguments:
-    """For a result dataclass with these two fields. Its pickle has only the columns and rows that the model used."""
+    """A base for results that can be refitted. Their pickles have only the columns and rows that the model used."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[object]]]
 
     model_data: ModelData
-    arguments: Mapping[str, Any]
+    arguments: FitArguments
 
-    def __getstate__(self: Any) -> dict[str, Any]:
-        state = {field.name: getattr(self, field.name) for field in fields(self)}
+    def __getstate__(self) -> dict[str, object]:
+        state = self._fields()
         if self.arguments:
-            arguments = {name: value for name, value in self.arguments.items() if name != _WATCH}
-            state["arguments"] = narrowed(arguments, self.model_data, not _is_edited(self.arguments))
+            arguments = self.arguments.copy()
+            arguments.pop("edit_watch", None)
+            state["arguments"] = for_pickling(arguments, self.model_data, not _is_edited(self.arguments))
         return state
 
     # Python would make copies through `__getstate__`, and so lose the other columns.
-    def __copy__(self: Any) -> Any:
+    def __copy__(self) -> Self:
         return replace(self)
 
-    def __deepcopy__(self: Any, memo: dict[int, Any]) -> Any:
-        return replace(self, **{f.name: copy.deepcopy(getattr(self, f.name), memo) for f in fields(self)})
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return replace(self, **copy.deepcopy(self._fields(), memo))
+
+    def _fields(self) -> dict[str, object]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
-def snapshot(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments as they are now, so that refitting does not see the caller's later edits."""
-    kept = {name: value if type(value) in _UNCHANGING else frozen(value) for name, value in arguments.items()}
-    if needs_watching(kept.get("data")):
-        kept[_WATCH] = EditWatch(kept["data"])
+def snapshot(arguments: Mapping[str, object]) -> FitArguments:
+    """Copies of some arguments of `lm` or `glm`, so that refitting does not see the caller's later edits."""
+    copies = {name: value if type(value) in _IMMUTABLE else frozen(value) for name, value in arguments.items()}
+    kept = cast(FitArguments, copies)
+    data = kept.get("data")
+    if needs_watching(data):
+        kept["edit_watch"] = EditWatch(data)
     return kept
 
 
-def _is_edited(arguments: Mapping[str, Any]) -> bool:
-    return _WATCH in arguments and arguments[_WATCH].sees_edit(arguments["data"])
+def _is_edited(arguments: FitArguments) -> bool:
+    watch, data = arguments.get("edit_watch"), arguments.get("data")
+    return watch is not None and needs_watching(data) and watch.sees_edit(data)
 
 
-def frozen(value: Any) -> Any:
+def frozen(value: object) -> object:
+    """A copy of the value, or the value itself if it cannot be changed."""
     if isinstance(value, pd.DataFrame):
-        # From version 3, pandas copies the columns by itself, and only once either side writes to them.
-        # That misses a write to an array that the frame was made from, so a frame is copied if small, and else watched.
+        # From version 3, a shallow copy is enough against writes to the frame, because pandas then copies the column.
+        # A write to the numpy array from which the frame was made would still reach us. So a small frame is copied
+        # in full, and a large one gets an `EditWatch`.
         return value.copy(deep=not is_large(value) or pd.__version__.startswith("2."))
     if isinstance(value, pd.Series | Vector):
         return value.copy()
@@ -80,18 +91,26 @@ def frozen(value: Any) -> Any:
     return copy.copy(value) if isinstance(value, np.ndarray | pd.Categorical | list) else value
 
 
-def changed_arguments(arguments: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def changed_arguments(arguments: FitArguments, changes: Mapping[str, object]) -> FitArguments:
+    """A fit's arguments with some of them replaced."""
+    changed = arguments.copy()
     if "data" in changes:
-        arguments = {name: value for name, value in arguments.items() if name not in (LOSSES, _WATCH)}
-    elif LOSSES in arguments and arguments[LOSSES].selection is not None:
-        by_row = [name for name in ("weights", "offset") if not isinstance(changes.get(name), str | None)]
-        if by_row or "subset" in changes:
+        changed.pop("losses", None)
+        changed.pop("edit_watch", None)
+    elif "losses" in arguments and arguments["losses"].selection is not None:
+        has_row_values = any(not isinstance(changes.get(name), str | None) for name in ("weights", "offset"))
+        if has_row_values or "subset" in changes:
             refuse("the other rows")
-    return {**arguments, **snapshot(changes)}
+    changed.update(snapshot(changes))
+    return changed
 
 
-def inherited_variables(variables: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A fit's copies of the caller's variables, less those that the changes mention, which mean the present values."""
+def inherited_variables(variables: CapturedVariables, changes: Mapping[str, object]) -> CapturedVariables:
+    """The copies of the caller's variables that a refit takes over from the fit.
+
+    A variable that the changes mention is read again. So after ``update(fit, "~ . + z")``, ``z`` has the value that
+    it has at that call, while the formula's other variables keep the values that they had at the first fit.
+    """
     renewed = _names_read(changes) if variables else set()
     carried = carried_variables(*changes.values())
     return {
@@ -102,38 +121,56 @@ def inherited_variables(variables: Mapping[str, Any], changes: Mapping[str, Any]
 
 
 def model_from(
-    arguments: Mapping[str, Any],
-    variables: Mapping[str, Any] | None = None,
+    arguments: FitArguments,
+    variables: CapturedVariables | None = None,
     same_rows: bool = False,
     table: Table | None = None,
 ) -> ModelData:
     """The model data that the arguments of `lm` or `glm` describe, with an earlier fit's ``variables``.
 
-    With ``same_rows``, an unpickled fit's rows will do even if the new formula would have had more. ``table`` is the
-    `ModelData.source` of an earlier model of the same data, whose columns need not be read again.
+    An unpickled fit lacks the rows that were incomplete, so it refuses a formula that would have used some of them,
+    unless ``same_rows`` says that the fit's own rows are wanted. ``table`` is the `ModelData.source` of an earlier
+    model of the same data, whose columns then need not be read again.
     """
     if variables is not None and _is_edited(arguments):
         raise InputError(
             "the data has been edited since the fit, through an array whose memory it shares; fit the model again, "
             "or use update(fit, data=...)"
         )
-    if LOSSES in arguments:
-        model = _built(*restored(arguments, variables))
-        return (
-            model if arguments[LOSSES].selection is None else on_old_rows(model, arguments, variables or {}, same_rows)
-        )
+    data = arguments.get("data")
+    if "losses" in arguments:
+        return _unpickled_model(arguments, variables, same_rows)
     if lost := [name for name in EXPRESSIONS if isinstance(arguments.get(name), KeptRows)]:
         raise InputError(f"a pickled fit keeps its {lost[0]} only for the rows that it used; give {lost[0]}= again")
-    model = _built(arguments if table is None else {**arguments, "data": table}, variables)
-    if _WATCH in arguments:
-        arguments[_WATCH].add(model, arguments["data"])
+    model = _build(arguments, data if table is None else table, variables)
+    if "edit_watch" in arguments and needs_watching(data):
+        arguments["edit_watch"].add(model, data)
     return model
 
 
-def _built(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None) -> ModelData:
-    options = {name: arguments[name] for name in _MODEL_ARGUMENTS if name in arguments}
+def _unpickled_model(arguments: FitArguments, variables: CapturedVariables | None, same_rows: bool) -> ModelData:
+    require_columns(arguments)
+    data, selection = arguments.get("data"), arguments["losses"].selection
+    if selection is None:
+        return _build(arguments, data, variables)
+    # The pickle holds only the rows that were used, so the subset has been applied already.
+    model = _build({**arguments, "subset": None}, data, on_held_rows(variables or {}))
+    return on_old_rows(model, selection, arguments, variables or {}, same_rows)
+
+
+def _build(arguments: FitArguments, data: TableLike | Table | None, variables: CapturedVariables | None) -> ModelData:
+    weights, offset = arguments.get("weights"), arguments.get("offset")
     try:
-        return build_model(arguments["formula"], arguments.get("data"), variables=variables, **options)
+        return build_model(
+            arguments["formula"],
+            data,
+            subset=arguments.get("subset"),
+            weights=weights.values if isinstance(weights, KeptRows) else weights,
+            offset=offset.values if isinstance(offset, KeptRows) else offset,
+            na_action=arguments.get("na_action", "na.omit"),
+            contrasts=arguments.get("contrasts"),
+            variables=variables,
+        )
     except FormulaError as error:
         if variables is None or not str(error).startswith("no column"):
             raise
@@ -141,7 +178,7 @@ def _built(arguments: Mapping[str, Any], variables: Mapping[str, Any] | None) ->
         raise FormulaError(f"{error}\n{hint}") from None
 
 
-def _names_read(arguments: Mapping[str, Any]) -> set[str]:
+def _names_read(arguments: Mapping[str, object]) -> set[str]:
     """The names in the formula and in the arguments that are given as text."""
     texts = {name: value for name, value in arguments.items() if isinstance(value, str)}
     trees = [parse_expression(texts[name]) for name in EXPRESSIONS if name in texts]

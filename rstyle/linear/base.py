@@ -5,65 +5,63 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from enum import Enum
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-import pandas as pd
 
 from rstyle.design import Design, ModelData, Terms, updated_formula
+from rstyle.design.frames import CapturedVariables
 from rstyle.design.from_formula import labelled_matrix
 from rstyle.errors import ArgumentError
 from rstyle.formulas.code import Formula, handed_on
 from rstyle.formulas.scopes import remembered_locals
 from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited_variables
-from rstyle.linear.signatures import GlmArguments, LmArguments
+from rstyle.linear.coefficients import Coefficients
+from rstyle.linear.signatures import GLM_ONLY, LM_ONLY, FitArguments
+from rstyle.numerics.families import FamilyLike
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares
-from rstyle.results import Call, PlainVector, Result, RFrame, RMatrix, RVector
+from rstyle.results import Call, PlainVector, Result, RFrame
 from rstyle.results.by_row import ByRow, ByRows, by_row, frame_by_row
-from rstyle.runtime.arguments import flag, positions, public, real_number
+from rstyle.runtime.argument_types import (
+    ContrastsLike,
+    NaActionLike,
+    NumbersLike,
+    OffsetLike,
+    PerRowLike,
+    RowsLike,
+    TableLike,
+)
+from rstyle.runtime.arguments import public
 from rstyle.values import Positions, Vector, matrix_of
 
 if TYPE_CHECKING:
+    from statsmodels.base.wrapper import ResultsWrapper
+
     from rstyle.linear.aliasing import Aliasing
     from rstyle.linear.saved import SavedRegression
     from rstyle.linear.summaries import RegressionSummary
 
 
-class _Unchanged:
+class Unchanged(Enum):
+    """The default of the arguments of ``update``. None cannot be that default, because it removes an argument."""
+
+    UNCHANGED = "<unchanged>"
+
     def __repr__(self) -> str:
-        return "<unchanged>"
+        return self.value
 
 
-UNCHANGED: Any = _Unchanged()
-
-
-def labels(names: tuple[str, ...]) -> pd.Index:
-    """An index of the names. Building one costs as much as a small fit, so a loop of fits shares its values."""
-    return _index(names).view()
-
-
-@lru_cache(maxsize=64)
-def _index(names: tuple[str, ...]) -> pd.Index:
-    return pd.Index(names)
-
-
-def covariance_table(fit: Regression | SavedRegression, complete: bool, dispersion: float | None) -> RMatrix:
-    solution = fit.solution
-    scale = fit.dispersion if dispersion is None else real_number(dispersion, "dispersion", 0)
-    matrix, names = scale * solution.covariance(), labels(fit.design.coefficient_names)
-    if flag(complete, "complete"):
-        return RMatrix(solution.spread(solution.spread(matrix).T), index=names, columns=names)
-    return RMatrix(matrix, index=names[solution.kept], columns=names[solution.kept])
+UNCHANGED = Unchanged.UNCHANGED
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Regression(KeepsArguments, Result, ABC):
+class Regression(KeepsArguments, Coefficients, Result, ABC):
     """A fitted ``lm`` or ``glm``. Whatever has a value for each row is computed when it is first asked for."""
 
     model_data: ModelData
     call: Call
-    arguments: Mapping[str, Any]  # those of lm or glm, for refitting
+    arguments: FitArguments  # those of lm or glm, for refitting
     solution: LeastSquares  # for a glm, that of the last iteration
 
     @property
@@ -74,7 +72,7 @@ class Regression(KeepsArguments, Result, ABC):
     @property
     @abstractmethod
     def dispersion_df(self) -> float:
-        """The degrees of freedom of the dispersion's estimate; infinite where the family fixes it."""
+        """The degrees of freedom of the dispersion's estimate. They are infinite if the family fixes the dispersion."""
 
     @property
     @abstractmethod
@@ -83,11 +81,13 @@ class Regression(KeepsArguments, Result, ABC):
 
     @property
     @abstractmethod
-    def mu(self) -> np.ndarray: ...
+    def mu(self) -> np.ndarray:
+        """The fitted means."""
 
     @property
     @abstractmethod
-    def working_weights(self) -> np.ndarray: ...
+    def working_weights(self) -> np.ndarray:
+        """The weights of the last least-squares step. For an ``lm`` these are the user's weights, or ones."""
 
     @abstractmethod
     def residual_values(self, kind: str) -> np.ndarray:
@@ -98,7 +98,7 @@ class Regression(KeepsArguments, Result, ABC):
         """The response on the rows of positive weight."""
 
     @abstractmethod
-    def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> Self: ...
+    def _refit(self, call: Call, arguments: FitArguments, variables: CapturedVariables) -> Self: ...
 
     @abstractmethod
     def summary(self) -> RegressionSummary: ...
@@ -142,19 +142,12 @@ class Regression(KeepsArguments, Result, ABC):
         }
         return [name for name in self._components if present.get(name, True)]
 
-    @property
-    def coefficient_labels(self) -> pd.Index:
-        return labels(self.model_data.design.coefficient_names)
-
     def label_rows(self, values: np.ndarray, named: bool = True) -> ByRow:
         return by_row(values, self.model_data.row_labels, named)
 
     def padded(self, values: np.ndarray) -> ByRow:
+        """The values under the rows' labels, with NaN for the incomplete rows if the fit has ``na.exclude``."""
         return by_row(self.model_data.pad(values), self.model_data.padded_labels)
-
-    @property
-    def coefficients(self) -> RVector:
-        return RVector(self.solution.spread(self.solution.estimates), index=self.coefficient_labels)
 
     @property
     def residuals(self) -> ByRow:
@@ -163,10 +156,6 @@ class Regression(KeepsArguments, Result, ABC):
     @property
     def fitted_values(self) -> ByRow:
         return self.label_rows(self.mu)
-
-    @property
-    def rank(self) -> int:
-        return self.solution.rank
 
     @property
     def qr(self) -> Vector:
@@ -179,10 +168,6 @@ class Regression(KeepsArguments, Result, ABC):
         return decompose(columns, self.alias_tolerance).as_list(self.alias_tolerance)
 
     @property
-    def df_residual(self) -> int:
-        return self.solution.df_residual
-
-    @property
     def assign(self) -> PlainVector:
         model = self.model_data
         return PlainVector.of(np.concatenate([np.zeros(int(model.intercept), int), model.design.assign]))
@@ -192,11 +177,7 @@ class Regression(KeepsArguments, Result, ABC):
         return self.model_data.design.terms
 
     @property
-    def xlevels(self) -> dict[str, list[str]]:
-        return {name: list(levels) for name, levels in self.model_data.design.levels.items()}
-
-    @property
-    def contrasts(self) -> dict[str, Any] | None:
+    def contrasts(self) -> dict[str, str | np.ndarray] | None:
         return dict(self.model_data.design.contrasts) or None
 
     @property
@@ -220,13 +201,13 @@ class Regression(KeepsArguments, Result, ABC):
         return self.model_matrix()
 
     @public
-    def model_matrix(self, data: Any = None) -> ByRows:
+    def model_matrix(self, data: TableLike | None = None) -> ByRows:
         """The model matrix, with the intercept's column.
 
         Parameters
         ----------
         data : DataFrame or dict, optional
-            Rows to encode as the fitted ones were; by default those themselves.
+            New rows, which are encoded with the levels, contrasts and knots of the fit. By default, the fitted rows.
         """
         rows = self.model_data if data is None else self.model_data.design.encode(data, name="data")
         return labelled_matrix(self.model_data.design, rows, self.model_data.intercept)
@@ -239,42 +220,9 @@ class Regression(KeepsArguments, Result, ABC):
         design = self.model_data.design
         return Formula(design.formula, remembered_locals(design.variables) | handed_on(self.arguments.get("formula")))
 
-    def coef(self, complete: bool = True) -> RVector:
-        """The coefficients.
-
-        Parameters
-        ----------
-        complete : bool
-            Whether the aliased ones are included, as NaN.
-        """
-        if flag(complete, "complete"):
-            return self.coefficients
-        return RVector(self.solution.estimates, index=self.coefficient_labels[self.solution.kept], copy=True)
-
     def fitted(self) -> ByRow:
         """The fitted means, with NaN for incomplete rows under ``na.exclude``."""
         return self.padded(self.mu)
-
-    def nobs(self) -> int:
-        """The number of observations: the rows that were fitted, less those of weight zero."""
-        return self.solution.rows
-
-    def sigma(self) -> float:
-        """The residual standard deviation: the root of the dispersion."""
-        return float(np.sqrt(self.dispersion))
-
-    @public
-    def vcov(self, complete: bool = True, *, dispersion: float | None = None) -> RMatrix:
-        """The covariance matrix of the coefficients.
-
-        Parameters
-        ----------
-        complete : bool
-            Whether the aliased ones are included, as rows and columns of NaN.
-        dispersion : float, optional
-            The dispersion to use in place of the fit's.
-        """
-        return covariance_table(self, complete, dispersion)
 
     @public
     def tidy(self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> RFrame:
@@ -291,17 +239,13 @@ class Regression(KeepsArguments, Result, ABC):
         """
         return self.summary().tidy(conf_int, conf_level, exponentiate)
 
-    def chosen_places(self, parm: Any) -> np.ndarray:
-        names = self.coefficient_labels
-        return np.arange(len(names)) if parm is None else positions(parm, len(names), "parm", names)
-
     def alias(self) -> Aliasing:
         """How each aliased column is made from the others, in the component ``Complete``."""
         from rstyle.linear.aliasing import Aliasing
 
         return Aliasing.of(self)
 
-    def to_statsmodels(self) -> Any:
+    def to_statsmodels(self) -> ResultsWrapper:
         """The same model fitted in statsmodels, for its robust errors and further tests.
 
         Aliased columns and rows of weight zero are left out. The offset of an ``lm`` is taken off the response.
@@ -321,35 +265,35 @@ class Regression(KeepsArguments, Result, ABC):
         formula_: str | None = None,
         *,
         formula: str | None = None,
-        data: Any = UNCHANGED,
-        subset: Any = UNCHANGED,
-        weights: Any = UNCHANGED,
-        na_action: str = UNCHANGED,
-        offset: Any = UNCHANGED,
-        contrasts: Mapping[str, Any] | None = UNCHANGED,
-        singular_ok: bool = UNCHANGED,
-        model: bool = UNCHANGED,
-        x: bool = UNCHANGED,
-        y: bool = UNCHANGED,
-        tol: float = UNCHANGED,
-        family: Any = UNCHANGED,
-        start: Any = UNCHANGED,
-        etastart: Any = UNCHANGED,
-        mustart: Any = UNCHANGED,
-        control: Mapping[str, Any] | None = UNCHANGED,
-        epsilon: float | None = UNCHANGED,
-        maxit: int | None = UNCHANGED,
-        trace: bool | None = UNCHANGED,
+        data: TableLike | Unchanged | None = UNCHANGED,
+        subset: RowsLike | Unchanged | None = UNCHANGED,
+        weights: PerRowLike | Unchanged | None = UNCHANGED,
+        na_action: NaActionLike | Unchanged = UNCHANGED,
+        offset: OffsetLike | Unchanged | None = UNCHANGED,
+        contrasts: ContrastsLike | Unchanged | None = UNCHANGED,
+        singular_ok: bool | Unchanged = UNCHANGED,
+        model: bool | Unchanged = UNCHANGED,
+        x: bool | Unchanged = UNCHANGED,
+        y: bool | Unchanged = UNCHANGED,
+        tol: float | Unchanged = UNCHANGED,
+        family: FamilyLike | Unchanged = UNCHANGED,
+        start: NumbersLike | Unchanged | None = UNCHANGED,
+        etastart: PerRowLike | Unchanged | None = UNCHANGED,
+        mustart: PerRowLike | Unchanged | None = UNCHANGED,
+        control: Mapping[str, float] | Unchanged | None = UNCHANGED,
+        epsilon: float | Unchanged | None = UNCHANGED,
+        maxit: int | Unchanged | None = UNCHANGED,
+        trace: bool | Unchanged | None = UNCHANGED,
     ) -> Self:
         """Fit the model again with some changes.
 
-        The data is as it was at the first fit, unless it is given anew. So are the caller's variables, other than
-        those that the changes mention.
+        The refit uses the data as it was at the first fit, unless you give ``data`` again. The same holds for any of
+        your own variables that the formula uses, except that those which the changes mention are read again.
 
         Parameters
         ----------
         formula_, formula : str, optional
-            The new formula, in which a ``.`` stands for the old one's side: ``"~ . - age"``.
+            The new formula, in which a ``.`` stands for that side of the old one, as in ``"~ . - age"``.
         data, subset, weights, na_action, offset, contrasts, singular_ok, model, x, y : optional
             As in ``lm`` and ``glm``. None removes a subset, weights or an offset.
         tol : optional
@@ -357,7 +301,7 @@ class Regression(KeepsArguments, Result, ABC):
         family, start, etastart, mustart, control, epsilon, maxit, trace : optional
             As in ``glm``.
         """
-        given = {
+        given: dict[str, object] = {
             "data": data,
             "subset": subset,
             "weights": weights,
@@ -379,9 +323,9 @@ class Regression(KeepsArguments, Result, ABC):
             "trace": trace,
         }
         changes = {name: value for name, value in given.items() if value is not UNCHANGED}
-        accepted = GlmArguments if self.call.name == "glm" else LmArguments
+        of_other_function = LM_ONLY if self.call.name == "glm" else GLM_ONLY
         for name in changes:
-            if name not in accepted.__required_keys__:
+            if name in of_other_function:
                 raise ArgumentError(f"{self.call.name}() has no argument {name!r}")
         written = {}
         if changes:
@@ -389,7 +333,6 @@ class Regression(KeepsArguments, Result, ABC):
         texts = {name: None if value is None else written[name] for name, value in changes.items()}
         new = formula if formula_ is None else formula_
         text: str
-        # The fit's own variables are handed on below, less those that the changes mention.
         old = Formula(self.model_data.design.formula, handed_on(self.arguments.get("formula")))
         if new is not None:
             texts["formula"] = text = updated_formula(old, new)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -27,12 +27,13 @@ Fit = TypeVar("Fit", bound=Regression)
 Columns = dict[str, np.ndarray]
 
 _TESTS = ("Rao", "LRT", "Chisq", "F", "Cp")
-# R doubts the F tests once the residuals are below this share of the fitted values' sum of squares.
+# R warns about the F tests once the residual sum of squares is below this share of the fitted values' sum of squares.
 _NEARLY_PERFECT = 1e-10
+# A change in the deviance that is below this share of the deviance is rounding error.
 _ROUNDING = 1e-13
 
 
-def test_name(test: Any) -> str | None:
+def test_name(test: object) -> str | None:
     return None if test is None or test is False else match_option(test, _TESTS, "test")
 
 
@@ -42,7 +43,7 @@ def lm_anova(fits: Sequence[LinearModel], scale: float, test: str | None) -> Ano
         return _lm_terms(fits[0])
     df, rss = np.array([[fit.df_residual, fit.deviance] for fit in fits]).T
     largest = fits[int(df.argmin())]
-    columns = {"Res.Df": df, "RSS": rss, "Df": _fall(df), "Sum of Sq": _gain(rss)}
+    columns = {"Res.Df": df, "RSS": rss, "Df": _decreases(df), "Sum of Sq": _improvements(rss)}
     tests = _test_columns(test, df, rss, columns["Sum of Sq"], largest, scale or largest.dispersion, df.min())
     return _side_by_side(columns | tests, fits, "Variance")
 
@@ -90,13 +91,21 @@ def _lm_terms(fit: LinearModel) -> AnovaTable:
 
 
 def _glm_terms(fit: GeneralizedLinearModel, with_scores: bool) -> Columns:
+    """The deviance of the null model, and then after each term is added in turn."""
     model = fit.model_data
+    # The number of columns that the first 0, 1, 2, ... terms have.
     ends = np.searchsorted(model.design.assign, np.arange(len(fit.terms.labels) + 1), side="right")
     masks = [np.arange(ends[-1]) < end for end in ends[1:-1]]
     nested = [(int(model.intercept), fit.null_deviance), *fit_subsets(model.x, model.intercept, fit.problem, masks)]
+    # A fit without terms is its own null model, and has only one row.
     ranks, deviance = np.array([*nested, (fit.rank, fit.deviance)][: len(ends)]).T
     df = fit.nobs() - ranks
-    columns = {"Df": _fall(df), "Deviance": np.maximum(_gain(deviance), 0), "Resid. Df": df, "Resid. Dev": deviance}
+    columns = {
+        "Df": _decreases(df),
+        "Deviance": np.maximum(_improvements(deviance), 0),
+        "Resid. Df": df,
+        "Resid. Dev": deviance,
+    }
     if with_scores:
         columns["Rao"] = np.array([np.nan, *(_term_score(fit, *pair) for pair in pairwise(ends))])
     return columns
@@ -111,13 +120,14 @@ def _term_score(fit: GeneralizedLinearModel, start: int, end: int) -> float:
 
 def _glm_models(fits: Sequence[GeneralizedLinearModel], with_scores: bool) -> Columns:
     df, deviance = np.array([[fit.df_residual, fit.deviance] for fit in fits]).T
-    columns = {"Resid. Df": df, "Resid. Dev": deviance, "Df": _fall(df), "Deviance": _gain(deviance)}
+    columns = {"Resid. Df": df, "Resid. Dev": deviance, "Df": _decreases(df), "Deviance": _improvements(deviance)}
     if with_scores:
         columns["Rao"] = np.array([np.nan, *(_signed_score(before, after) for before, after in pairwise(fits))])
     return columns
 
 
 def _signed_score(before: GeneralizedLinearModel, after: GeneralizedLinearModel) -> float:
+    """Rao's score for the step between two models. It is negative if the second is the smaller one."""
     smaller, larger = (before, after) if before.df_residual > after.df_residual else (after, before)
     score = rao_score(larger.model_data.x, larger.model_data.intercept, smaller.problem, smaller.iteration)
     return -score if before.df_residual < after.df_residual else score
@@ -137,7 +147,7 @@ def _test_columns(
         return {}
     if test == "Cp":
         return {"Cp": deviance + 2 * scale * (largest.nobs() - df)}
-    added = _fall(df)
+    added = _decreases(df)
     with np.errstate(divide="ignore", invalid="ignore"):
         ratios = gain / added / scale
     # Models of one size, or a larger one that fits worse, are not nested and have no test.
@@ -155,14 +165,15 @@ def _side_by_side(columns: Columns, fits: Sequence[Regression], subject: str) ->
     return AnovaTable.of(columns, pd.RangeIndex(1, len(fits) + 1), heading, formulas)
 
 
-def _fall(values: np.ndarray) -> np.ndarray:
+def _decreases(values: np.ndarray) -> np.ndarray:
+    """How much lower each value is than the one before it. The first has none, and gets NaN."""
     return np.append(np.nan, values[:-1] - values[1:])
 
 
-def _gain(deviances: np.ndarray) -> np.ndarray:
-    """The fall from each row to the next; exactly zero between equivalent models, which differ by rounding alone."""
-    fall = _fall(deviances)
-    return np.where(np.abs(fall) < _ROUNDING * deviances, 0.0, fall)
+def _improvements(deviances: np.ndarray) -> np.ndarray:
+    """The decreases in deviance, made exactly zero between equivalent models, which differ only by rounding."""
+    decreases = _decreases(deviances)
+    return np.where(np.abs(decreases) < _ROUNDING * deviances, 0.0, decreases)
 
 
 def _comparable(fits: Sequence[Fit]) -> list[Fit]:

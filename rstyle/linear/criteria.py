@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any
 
 from rstyle.errors import ArgumentError, warn
 from rstyle.linear.base import Regression
@@ -14,14 +13,14 @@ from rstyle.results.calls import variable_names
 from rstyle.rtext.numbers import format_number
 from rstyle.runtime.arguments import public, real_number
 from rstyle.runtime.callers import caller_frame
-from rstyle.values import Vector, character, double, integer
+from rstyle.values import Vector, as_vector, character, double, integer
 from rstyle.values.printing import Style, printer
 
 
 @printer("logLik")
 def _log_likelihood_lines(x: Vector, style: Style) -> list[str]:
     value = format_number(float(x), style.digits or 7)
-    return [f"'log Lik.' {value} (df={format_number(float(x.attributes['df']))})"]  # type: ignore[arg-type]
+    return [f"'log Lik.' {value} (df={format_number(float(as_vector(x.attributes['df'])))})"]
 
 
 class LogLikelihood(float):
@@ -44,7 +43,7 @@ class LogLikelihood(float):
         return double([float(self)]).with_attributes(attributes)
 
     def penalised(self, k: float | None) -> float:
-        """Minus twice the value, plus ``k`` for each parameter; None stands for BIC's log(nobs)."""
+        """Minus twice the value, plus ``k`` for each parameter. If ``k`` is None, it is log(nobs), as in BIC."""
         return -2 * self + (math.log(self.nobs) if k is None else k) * self.df
 
 
@@ -56,17 +55,19 @@ class Comparison(RMatrix):
 
 
 class CriteriaMethods(Regression):
+    """``AIC`` and ``BIC``, for any fit that has a log-likelihood."""
+
     @abstractmethod
     def logLik(self) -> LogLikelihood: ...
 
     @public
-    def AIC(self, *others: Any, k: float = 2) -> Any:
+    def AIC(self, *others: CriteriaMethods, k: float = 2) -> float | Comparison:
         """Akaike's information criterion.
 
         Parameters
         ----------
         *others : lm or glm fits
-            Models to set beside this one.
+            Further models to compare with this one.
         k : float
             The penalty for each parameter.
 
@@ -78,13 +79,13 @@ class CriteriaMethods(Regression):
         return _criterion([self, *others], "AIC", real_number(k, "k"))
 
     @public
-    def BIC(self, *others: Any) -> Any:
+    def BIC(self, *others: CriteriaMethods) -> float | Comparison:
         """The Bayesian information criterion.
 
         Parameters
         ----------
         *others : lm or glm fits
-            Models to set beside this one.
+            Further models to compare with this one.
 
         Returns
         -------
@@ -94,7 +95,7 @@ class CriteriaMethods(Regression):
         return _criterion([self, *others], "BIC", None)
 
 
-def _criterion(fits: Sequence[Any], name: str, k: float | None) -> Any:
+def _criterion(fits: Sequence[CriteriaMethods], name: str, k: float | None) -> float | Comparison:
     for fit in fits:
         if not isinstance(fit, CriteriaMethods):
             raise ArgumentError(f"{name}() compares lm and glm fits, not a {type(fit).__name__}")

@@ -6,7 +6,6 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,9 +14,11 @@ from rstyle.design import Design, ModelData, as_frame
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.formulas.scopes import Captured
 from rstyle.linear.arguments import changed_arguments, model_from
+from rstyle.linear.estimates import LinearFit
 from rstyle.linear.glm_inputs import glm_problem
 from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.linear.result import LinearModel
+from rstyle.linear.signatures import FitArguments
 from rstyle.numerics.families import gaussian
 from rstyle.numerics.irls import Control, GlmProblem, irls
 from rstyle.numerics.least_squares import LeastSquares
@@ -25,18 +26,19 @@ from rstyle.resampling.folds import choose_folds
 from rstyle.results import Call, Part, PlainVector, Result, RVector
 from rstyle.rng import sample_places
 from rstyle.rtext.layout import vector_text
+from rstyle.runtime.argument_types import PerRowLike, TableLike
 from rstyle.runtime.arguments import public, real_number
 from rstyle.runtime.progress import progress
 from rstyle.syntax.nodes import names_in
 from rstyle.values.coded import Coded
 from rstyle.values.tables import read_table
 
-Cost = Callable[[np.ndarray, np.ndarray], Any]
-Fit = LinearModel | GeneralizedLinearModel
+Cost = Callable[[np.ndarray, np.ndarray], float]
 
-# Learnt from other rows, these give other columns with the same span, so long as their margins are in the model.
+# When poly() or scale() is learnt from other rows, its columns change, but the space that they span does not. That
+# holds as long as the model also has the terms below them, such as the intercept.
 _SAME_SPAN = re.compile(r"(poly|scale)\([^()]*\)")
-# Nearer to 1 than this, a leverage is too inexact to divide by one minus it.
+# The shortcut for leave-one-out divides by one minus the leverage, which is too inexact above this value.
 _MOST_LEVERAGE = 1 - 1e-6
 
 
@@ -60,7 +62,12 @@ class CrossValidatedError(Result):
 
 @public
 def cv_glm(
-    data: Any, glmfit: Fit, cost: Cost | None = None, K: int | None = None, *, foldid: object = None
+    data: TableLike,
+    glmfit: LinearFit,
+    cost: Cost | None = None,
+    K: int | None = None,
+    *,
+    foldid: PerRowLike | None = None,
 ) -> CrossValidatedError:
     """Estimate a model's prediction error by cross-validation.
 
@@ -79,8 +86,8 @@ def cv_glm(
     cost : function, optional
         Takes arrays of the responses and of their predictions, and gives a number. By default the mean squared error.
     K : int, optional
-        The number of folds; by default one for each row. As in R, it moves to the nearest that gives folds of about
-        equal size.
+        The number of folds; by default one for each row. As in R, it is changed to the nearest number that gives
+        folds of about equal size.
     foldid : array_like or str, optional
         Each row's fold, from 1, or the name of a column that holds them, so that methods can share their folds.
 
@@ -102,8 +109,10 @@ def cv_glm(
     if cost is not None and not callable(cost):
         raise ArgumentError(f"cost must be a function of the responses and predictions, not {cost!r}; did you mean K=?")
     model = glmfit.model_data
-    is_glm = isinstance(glmfit, GeneralizedLinearModel)
-    problem = glmfit.problem if is_glm else glm_problem(model, gaussian(), Control())  # type: ignore[union-attr]
+    if isinstance(glmfit, GeneralizedLinearModel):
+        problem = glmfit.problem
+    else:
+        problem = glm_problem(model, gaussian(), Control())
     _require_same_data(glmfit, data, problem)
     count, folds = _drawn_folds(model.n_rows, K) if foldid is None else _given_folds(model, data, foldid, K)
     same_columns = _keeps_span(model.design)
@@ -125,7 +134,7 @@ def _cost_of(cost: Cost, y: np.ndarray, predicted: np.ndarray) -> float:
     return real_number(cost(y.copy(), predicted.copy()), "the value of cost")
 
 
-def _require_same_data(fit: Fit, data: Any, problem: GlmProblem) -> None:
+def _require_same_data(fit: LinearFit, data: TableLike, problem: GlmProblem) -> None:
     model = fit.model_data
     arguments = changed_arguments(fit.arguments, {"data": data, "formula": model.design.formula})
     again = model_from(arguments, model.design.variables)
@@ -139,7 +148,7 @@ def _drawn_folds(rows: int, wanted: int | None) -> tuple[int, np.ndarray]:
     return count, sample_places(count * math.ceil(rows / count), rows) % count
 
 
-def _given_folds(model: ModelData, data: object, foldid: object, wanted: int | None) -> tuple[int, np.ndarray]:
+def _given_folds(model: ModelData, data: TableLike, foldid: object, wanted: int | None) -> tuple[int, np.ndarray]:
     if isinstance(foldid, str):
         foldid = read_table(data, "data").require(foldid)
     folds, sizes = choose_folds(model, None, foldid, fewest=2)
@@ -148,8 +157,8 @@ def _given_folds(model: ModelData, data: object, foldid: object, wanted: int | N
     return len(sizes), np.asarray(folds)
 
 
-def _fold_count(rows: int, wanted: Any) -> int:
-    """Of the counts that give nearly equal folds, the nearest to the one wanted; the larger on a tie."""
+def _fold_count(rows: int, wanted: int | None) -> int:
+    """The number of folds nearest to the one wanted that gives them nearly equal sizes. A tie goes to the larger."""
     if rows < 2:
         raise InputError("cross-validation needs at least two rows")
     asked = rows if wanted is None else real_number(wanted, "K", 2, rows)
@@ -169,8 +178,8 @@ def _keeps_span(design: Design) -> bool:
     )
 
 
-def _without_refitting(fit: Fit, y: np.ndarray, cost: Cost | None) -> tuple[float, float]:
-    """The two mean costs of leave-one-out for least squares.
+def _without_refitting(fit: LinearFit, y: np.ndarray, cost: Cost | None) -> tuple[float, float]:
+    """What `_average_costs` gives for leaving one row out of a least-squares fit, computed without any refit.
 
     Without row i the fitted values move by -Z z_i w_i e_i / (1 - h_i), where Z = X R⁻¹ and z_i is its row.
     """
@@ -198,7 +207,7 @@ def _average_costs(
     return held_out, overall
 
 
-def _fitted_rows(model: ModelData, data: Any) -> pd.DataFrame:
+def _fitted_rows(model: ModelData, data: TableLike) -> pd.DataFrame:
     """The rows from which each fold learns its bases. Variables outside the data cannot be split with them."""
     design, count = model.design, len(model.selection.labels)
     used = {name for expression in design.terms.expressions for name in names_in(expression)}
@@ -212,12 +221,12 @@ def _fitted_rows(model: ModelData, data: Any) -> pd.DataFrame:
 
 
 def _refitted(
-    fit: Fit, problem: GlmProblem, folds: np.ndarray, data: pd.DataFrame | None
+    fit: LinearFit, problem: GlmProblem, folds: np.ndarray, data: pd.DataFrame | None
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Each fold's rows, and the means of all rows from a fit without them. With ``data``, bases are learnt anew."""
     model = fit.model_data
-    start = fit.arguments.get("start")
-    start = None if start is None else np.asarray(start, dtype=float)
+    given = fit.arguments.get("start")
+    start = None if given is None else np.asarray(given, dtype=float)
     for number in np.unique(folds):
         fold, others = np.flatnonzero(folds == number), np.flatnonzero(folds != number)
         x = model.x if data is None else _relearnt(fit, data, others)
@@ -234,7 +243,8 @@ def _check_unseen_rows(
 ) -> None:
     """Refuse held-out rows that the fit to the others cannot estimate, unless only constant columns are to blame.
 
-    Such a column has no effect, whereas among several dependent ones it would matter which was set aside.
+    A column that is constant in the other rows simply has no effect. But if several columns depend on each other
+    there, the prediction would depend on which of them was set aside as aliased.
     """
     constant = step.aliased[int(model.intercept) :] & (x[others] == x[others[0]]).all(axis=0)
     refused = step.inestimable(np.where(constant, x[others[0]], x[rows]))
@@ -252,10 +262,14 @@ def _check_unseen_rows(
     )
 
 
-def _relearnt(fit: Fit, data: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
+def _relearnt(fit: LinearFit, data: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
     """The columns of all the data, under bases that are learnt from some of its rows."""
     design = fit.model_data.design
-    arguments = {"formula": design.formula, "data": data.iloc[rows], "contrasts": fit.arguments.get("contrasts")}
+    arguments: FitArguments = {
+        "formula": design.formula,
+        "data": data.iloc[rows],
+        "contrasts": fit.arguments.get("contrasts"),
+    }
     x: np.ndarray = model_from(arguments, design.variables).design.encode(data, name="data").x
     if (beyond := np.isnan(x).any(axis=1)).any():
         raise InputError(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import special
 
 from rstyle.design import matrix_model
@@ -15,7 +14,8 @@ from rstyle.linear.intervals import confidence_level, limits_table
 from rstyle.linear.result import LinearModel
 from rstyle.numerics.least_squares import LeastSquares, least_squares
 from rstyle.results import RMatrix
-from rstyle.runtime.arguments import positions, public, unwrapped
+from rstyle.runtime.argument_types import SelectionLike
+from rstyle.runtime.arguments import public, unwrapped
 
 LinearFit: TypeAlias = LinearModel | GeneralizedLinearModel
 
@@ -58,7 +58,7 @@ def df_residual(object: LinearFit) -> int:
 
 
 @public
-def confint_default(object: LinearFit, parm: ArrayLike | None = None, level: float = 0.95) -> RMatrix:
+def confint_default(object: LinearFit, parm: SelectionLike | None = None, level: float = 0.95) -> RMatrix:
     """Wald intervals for the coefficients: each estimate, plus and minus a normal quantile times its standard error.
 
     Mirrors R's ``stats::confint.default``.
@@ -86,6 +86,6 @@ def confint_default(object: LinearFit, parm: ArrayLike | None = None, level: flo
     fit, level = linear_fit(object, "confint_default"), confidence_level(level)
     estimates = fit.coef()
     names, centres = estimates.index, estimates.to_numpy()
-    reach = special.ndtri((1 + level) / 2) * np.sqrt(np.diagonal(fit.vcov()))
-    chosen = np.arange(len(names)) if parm is None else positions(parm, len(names), "parm", names)
-    return limits_table(np.column_stack([centres - reach, centres + reach])[chosen], names[chosen], level)
+    margin = special.ndtri((1 + level) / 2) * np.sqrt(np.diagonal(fit.vcov()))
+    chosen = fit.chosen_positions(parm)
+    return limits_table(np.column_stack([centres - margin, centres + margin])[chosen], names[chosen], level)

@@ -1,35 +1,44 @@
 """``lm`` and ``glm``: from a formula and data to a fitted model."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from rstyle.design import ModelData
 from rstyle.design import formula as written_formula
 from rstyle.linear.arguments import model_from, snapshot
 from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.linear.result import LinearModel
-from rstyle.linear.signatures import GlmArguments, LmArguments
+from rstyle.linear.signatures import FitArguments
 from rstyle.linear.solving import solve_lm, with_family
 from rstyle.numerics.families import FamilyLike, gaussian
 from rstyle.numerics.least_squares import TOLERANCE
 from rstyle.results import Call
+from rstyle.runtime.argument_types import (
+    ContrastsLike,
+    FormulaLike,
+    NaActionLike,
+    NumbersLike,
+    OffsetLike,
+    PerRowLike,
+    RowsLike,
+    TableLike,
+)
 from rstyle.runtime.arguments import public
 
 
 @public
 def lm(
-    formula: str,
-    data: Any = None,
-    subset: Any = None,
-    weights: Any = None,
-    na_action: str = "na.omit",
+    formula: FormulaLike,
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
+    weights: PerRowLike | None = None,
+    na_action: NaActionLike = "na.omit",
     *,
     model: bool = True,
     x: bool = False,
     y: bool = False,
     singular_ok: bool = True,
-    contrasts: Mapping[str, Any] | None = None,
-    offset: Any = None,
+    contrasts: ContrastsLike | None = None,
+    offset: OffsetLike | None = None,
     tol: float = TOLERANCE,
 ) -> LinearModel:
     """Fit a linear model by least squares.
@@ -45,7 +54,7 @@ def lm(
     subset : array or str, optional
         The rows to use: positions from 1, negative positions, a mask, or an R expression.
     weights : array or str, optional
-        The rows' weights, or an R expression for them. A row of weight zero is no observation.
+        The rows' weights, or an R expression for them. A row of weight zero does not count as an observation.
     na_action : {"na.omit", "na.exclude", "na.fail"}
         What to do with incomplete rows. ``"na.exclude"`` gives them NaN in residuals and fitted values.
     model, x, y : bool
@@ -53,7 +62,7 @@ def lm(
     singular_ok : bool
         Whether a column that depends on earlier ones gets a NaN coefficient, or is an error.
     contrasts : dict, optional
-        For a factor, a name such as ``"contr.sum"`` or a matrix.
+        How to code each factor, as in ``{"cyl": "contr.sum"}``. A matrix may take the place of the name.
     offset : array or str, optional
         A known part of the mean, added to any ``offset()`` in the formula.
     tol : float
@@ -70,7 +79,7 @@ def lm(
     (Intercept)          wt          hp
     37.22727012 -3.87783074 -0.03177295
     """
-    arguments = LmArguments(
+    arguments = FitArguments(
         formula=formula,
         data=data,
         subset=subset,
@@ -90,23 +99,23 @@ def lm(
 
 @public
 def glm(
-    formula: str,
+    formula: FormulaLike,
     family: FamilyLike = gaussian,
-    data: Any = None,
-    weights: Any = None,
-    subset: Any = None,
-    na_action: str = "na.omit",
-    start: Any = None,
-    etastart: Any = None,
-    mustart: Any = None,
-    offset: Any = None,
-    control: Mapping[str, Any] | None = None,
+    data: TableLike | None = None,
+    weights: PerRowLike | None = None,
+    subset: RowsLike | None = None,
+    na_action: NaActionLike = "na.omit",
+    start: NumbersLike | None = None,
+    etastart: PerRowLike | None = None,
+    mustart: PerRowLike | None = None,
+    offset: OffsetLike | None = None,
+    control: Mapping[str, float] | None = None,
     *,
     model: bool = True,
     x: bool = False,
     y: bool = True,
     singular_ok: bool = True,
-    contrasts: Mapping[str, Any] | None = None,
+    contrasts: ContrastsLike | None = None,
     epsilon: float | None = None,
     maxit: int | None = None,
     trace: bool | None = None,
@@ -141,11 +150,11 @@ def glm(
     singular_ok : bool
         Whether a column that depends on earlier ones gets a NaN coefficient, or is an error.
     contrasts : dict, optional
-        For a factor, a name such as ``"contr.sum"`` or a matrix.
+        How to code each factor, as in ``{"cyl": "contr.sum"}``. A matrix may take the place of the name.
     epsilon : float, default 1e-8
         The iteration stops once the deviance changes by less than this share of itself.
     maxit : int, default 25
-        The most iterations.
+        The largest number of iterations.
     trace : bool, default False
         Whether to print the deviance at each iteration.
 
@@ -160,7 +169,7 @@ def glm(
     (Intercept)          wt
        12.04037    -4.02397
     """
-    arguments = GlmArguments(
+    arguments = FitArguments(
         formula=formula,
         family=family,
         data=data,
@@ -185,17 +194,17 @@ def glm(
     return fit_glm(model_from(kept), call, kept)
 
 
-def fit_lm(model: ModelData, call: Call, arguments: Mapping[str, Any]) -> LinearModel:
-    """The least-squares fit of the model. ``arguments`` are those of `lm` (any may be absent), for ``update``."""
+def fit_lm(model: ModelData, call: Call, arguments: FitArguments) -> LinearModel:
+    """The least-squares fit of model data that has been built already. The fit keeps ``arguments`` for ``update``."""
     return LinearModel(model, call, arguments, solve_lm(model, arguments))
 
 
-def fit_glm(model: ModelData, call: Call, arguments: Mapping[str, Any]) -> GeneralizedLinearModel:
-    """The fit of the model under ``arguments``, which are those of `glm`; any but ``family`` may be absent."""
+def fit_glm(model: ModelData, call: Call, arguments: FitArguments) -> GeneralizedLinearModel:
+    """The ``glm`` fit of model data that has been built already. ``arguments`` must hold the family."""
     return GeneralizedLinearModel.of(model, call, arguments)
 
 
-def _call(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Call:
-    """The running call, with its formula spaced as R spaces it."""
+def _call(function: Callable[..., object], arguments: FitArguments) -> Call:
+    """The user's call of the function, with its formula spaced as R prints it."""
     text = arguments["formula"]
     return Call.capture(function, {**arguments, "formula": written_formula(text) if isinstance(text, str) else text})

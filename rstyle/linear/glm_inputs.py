@@ -1,28 +1,32 @@
 """The arguments of ``glm``, checked and turned into what the iteration takes."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.design import ModelData
 from rstyle.errors import ArgumentError, InputError, listing, warn
+from rstyle.linear.signatures import FitArguments
 from rstyle.numerics.distributions import Binomial, Family
 from rstyle.numerics.irls import Control, GlmProblem
 from rstyle.runtime.arguments import flag, real_number, refuse_unknown, whole_number
 
 _CONTROLS = ("epsilon", "maxit", "trace")
+# A count this close to a whole number is taken to be one, and draws no warning.
 _COUNT_SLACK = 1e-3
 
 
-def glm_control(arguments: Mapping[str, Any]) -> Control:
+def glm_control(arguments: FitArguments) -> Control:
     """The settings given in ``control=`` or directly."""
-    control = {} if arguments.get("control") is None else arguments["control"]
+    control = arguments.get("control")
+    if control is None:
+        control = {}
     if not isinstance(control, Mapping):
         raise ArgumentError(f"control must be a dict such as dict(maxit=50), not {control!r}")
     refuse_unknown("control", control, _CONTROLS)
-    direct = {name: arguments[name] for name in _CONTROLS if arguments.get(name) is not None}
+    beside = {"epsilon": arguments.get("epsilon"), "maxit": arguments.get("maxit"), "trace": arguments.get("trace")}
+    direct = {name: value for name, value in beside.items() if value is not None}
     for name, value in direct.items():
         if name in control and not np.array_equal(control[name], value):
             raise ArgumentError(f"{name} is {control[name]!r} in control= but {value!r} beside it; give it once")
@@ -36,7 +40,8 @@ def glm_control(arguments: Mapping[str, Any]) -> Control:
 
 def glm_problem(model: ModelData, family: Family, control: Control) -> GlmProblem:
     """The model's response, weights and offset as the family takes them; a response out of its range is refused."""
-    weights, trials = np.ones(len(model.x)) if model.weights is None else model.weights, None
+    weights = np.ones(len(model.x)) if model.weights is None else model.weights
+    trials = None
     if not isinstance(family, Binomial):
         y = model.y
     elif isinstance(model.response, pd.DataFrame):
@@ -52,12 +57,12 @@ def glm_problem(model: ModelData, family: Family, control: Control) -> GlmProble
 
 
 def starting_point(
-    model: ModelData, family: Family, arguments: Mapping[str, Any]
+    model: ModelData, family: Family, arguments: FitArguments
 ) -> tuple[np.ndarray | None, np.ndarray | None]:
     """The starting coefficients and linear predictor, either or both of which may be None."""
-    start, eta = arguments.get("start"), None
-    if start is not None:
-        start, names = _finite(start, "start"), model.design.coefficient_names
+    start, eta = None, None
+    if arguments.get("start") is not None:
+        start, names = _finite(arguments["start"], "start"), model.design.coefficient_names
         if start.shape != (len(names),):
             raise InputError(f"start has {start.size} values, but must have {len(names)}: for {listing(names)}")
     if arguments.get("etastart") is not None:
@@ -69,6 +74,7 @@ def starting_point(
 
 
 def _proportions(response: pd.DataFrame, name: str, family: Family) -> tuple[np.ndarray, np.ndarray]:
+    """The share of successes and the number of trials in each row of ``cbind(successes, failures)``."""
     counts = response.to_numpy(dtype=float)
     if counts.shape[1] != 2:
         raise InputError(f"the response {name!r} has {counts.shape[1]} columns; give two: successes and failures")
@@ -84,7 +90,7 @@ def _is_fractional(counts: np.ndarray) -> bool:
     return bool((np.abs(counts - np.rint(counts)) > _COUNT_SLACK).any())
 
 
-def _finite(values: Any, name: str) -> np.ndarray:
+def _finite(values: object, name: str) -> np.ndarray:
     array = np.atleast_1d(np.asarray(values))
     if array.dtype.kind not in "biuf" or array.ndim > 1 or not np.isfinite(array).all():
         raise InputError(f"{name} must be a vector of finite numbers")

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from rstyle.design import ModelData
+from rstyle.design.frames import CapturedVariables
 from rstyle.linear import comparison, prediction, text, tidiers
 from rstyle.linear.anova_table import AnovaTable
 from rstyle.linear.arguments import frozen, model_from
@@ -17,6 +17,7 @@ from rstyle.linear.criteria import CriteriaMethods, LogLikelihood
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.linear.intervals import confidence_level, limits_table
 from rstyle.linear.saved import SavedGlm
+from rstyle.linear.signatures import FitArguments
 from rstyle.linear.solving import solve_glm, with_family
 from rstyle.linear.summaries import GlmSummary
 from rstyle.linear.targets import targets_for
@@ -25,6 +26,7 @@ from rstyle.numerics.irls import GlmProblem, GlmSolution, irls
 from rstyle.numerics.profiles import Profiler
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix, RVector
 from rstyle.results.by_row import ByRow, ByRows
+from rstyle.runtime.argument_types import NumbersLike, SelectionLike, TableLike
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.runtime.progress import progress
 from rstyle.values import Vector
@@ -73,7 +75,9 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
             return irls(model.x[:, :0], True, problem, etastart=self.family.linkfun(self.mu)).deviance
         mean = np.average(problem.y, weights=problem.weights)
         # A constant response is fitted exactly, though its mean may be on the edge of the family's range.
-        return 0.0 if np.ptp(problem.y[problem.weights > 0]) == 0 else problem.deviance(np.full(model.n_rows, mean))
+        if np.ptp(self.observed_responses()) == 0:
+            return 0.0
+        return problem.deviance(np.full(model.n_rows, mean))
 
     @property
     def df_null(self) -> int:
@@ -116,11 +120,12 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         return self.model_formula()
 
     @property
-    def data(self) -> Any:
+    def data(self) -> object:
+        """A copy of whatever was given as ``data``."""
         return frozen(self.arguments.get("data"))
 
     @property
-    def control(self) -> dict[str, Any]:
+    def control(self) -> dict[str, float]:
         return asdict(self.problem.control)
 
     @cached_property
@@ -155,18 +160,18 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
             return errors
         if kind == "pearson":
             return errors * np.sqrt(problem.weights / self.family.variance(mu))
-        shares = self.family.dev_resids(problem.y, mu, problem.weights) if self.df_residual else 0.0
-        return np.copysign(np.sqrt(np.maximum(shares, 0.0)), errors)
+        unit_deviances = self.family.dev_resids(problem.y, mu, problem.weights) if self.df_residual else 0.0
+        return np.copysign(np.sqrt(np.maximum(unit_deviances, 0.0)), errors)
 
     def observed_responses(self) -> np.ndarray:
         return self.problem.y[self.problem.weights > 0]
 
-    def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> GeneralizedLinearModel:
+    def _refit(self, call: Call, arguments: FitArguments, variables: CapturedVariables) -> GeneralizedLinearModel:
         arguments = with_family(arguments)
         return self.of(model_from(arguments, variables), call, arguments)
 
     @classmethod
-    def of(cls, model: ModelData, call: Call, arguments: Mapping[str, Any]) -> GeneralizedLinearModel:
+    def of(cls, model: ModelData, call: Call, arguments: FitArguments) -> GeneralizedLinearModel:
         problem, iteration = solve_glm(model, arguments)
         return cls(model, call, arguments, iteration.step, problem, iteration, iteration.aic(problem))
 
@@ -194,7 +199,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         correlation : bool
             Whether to add the correlations of the coefficients.
         """
-        return GlmSummary.of(self, _dispersion(dispersion), flag(correlation, "correlation"))
+        return GlmSummary.of(self, prediction.known_dispersion(dispersion), flag(correlation, "correlation"))
 
     @public
     def anova(
@@ -212,10 +217,10 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
             By default ``"Chisq"`` where the dispersion is known, and ``"F"`` where it is estimated.
         """
         name = "default" if test is None else comparison.test_name(test)
-        return comparison.glm_anova([self, *others], _dispersion(dispersion), name)
+        return comparison.glm_anova([self, *others], prediction.known_dispersion(dispersion), name)
 
     @public
-    def confint(self, parm: Any = None, level: float = 0.95) -> RMatrix | RVector:
+    def confint(self, parm: SelectionLike | None = None, level: float = 0.95) -> RMatrix | RVector:
         """Confidence intervals for the coefficients, from the profile likelihood.
 
         Parameters
@@ -230,23 +235,24 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         DataFrame or Series
             A Series for a single coefficient, as in R. A limit that the profile does not reach is NaN.
         """
-        chosen, level = self.chosen_places(parm), confidence_level(level)
+        chosen, level = self.chosen_positions(parm), confidence_level(level)
         table = limits_table(self.profile_limits(chosen, level), self.coefficient_labels[chosen], level)
         return RVector(table.iloc[0].rename(None)) if len(table) == 1 else table
 
     def profile_limits(self, chosen: np.ndarray, level: float) -> np.ndarray:
+        """The lower and upper limit of each chosen coefficient. Those of an aliased one are NaN."""
         limits = np.full((len(chosen), 2), np.nan)
         profiler = Profiler(self.model_data.x, self.problem, self.iteration, self.dispersion)
-        places = self.solution.spread(np.arange(self.rank), -1)[chosen]
-        rows = np.flatnonzero((places >= 0) & (self.dispersion > 0))
+        among_kept = self.solution.spread(np.arange(self.rank), -1)[chosen]
+        rows = np.flatnonzero((among_kept >= 0) & (self.dispersion > 0))
         with progress(len(rows), "Profiling") as bar:
-            for row, pair in zip(rows, profiler.limits(places[rows].tolist(), level), strict=True):
+            for row, pair in zip(rows, profiler.limits(among_kept[rows].tolist(), level), strict=True):
                 limits[row] = pair
                 bar.advance()
         return limits
 
     def logLik(self) -> LogLikelihood:
-        """The log-likelihood; NaN for a quasi family. Its degrees of freedom count an estimated dispersion."""
+        """The log-likelihood, which is NaN for a quasi family. Its degrees of freedom count an estimated dispersion."""
         df = self.rank + int(np.isnan(self.family.dispersion))
         return LogLikelihood.of(df - self.aic / 2, df, self.nobs())
 
@@ -266,16 +272,16 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
     @public
     def predict(
         self,
-        newdata: Any = None,
+        newdata: TableLike | None = None,
         type: str = "link",
         se_fit: bool = False,
         dispersion: float | None = None,
-        terms: Any = None,
+        terms: SelectionLike | None = None,
         na_action: str = "na.pass",
         *,
         rankdeficient: str = "error",
-        offset: Any = None,
-    ) -> Any:
+        offset: NumbersLike | None = None,
+    ) -> prediction.Prediction:
         """Predict the linear predictor or the mean, with standard errors if wanted.
 
         Parameters
@@ -293,8 +299,9 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         na_action : {"na.pass", "na.omit", "na.exclude", "na.fail"}
             What to do with incomplete new rows; by default their predictions are NaN.
         rankdeficient : {"error", "NA", "NAwarn", "warnif", "simple"}
-            What to do with a new row about which a fit with aliased columns says nothing: refuse it, give NaN
-            (silently or with a warning), or take the aliased coefficients as zero, as R does.
+            A fit with aliased columns cannot estimate a new row that breaks the relation among those columns. The
+            choices are to refuse such a row, to give NaN (silently or with a warning), or to take the aliased
+            coefficients as zero, as R does.
         offset : array, optional
             The new rows' offset, if the fit was given one as numbers.
 
@@ -305,7 +312,9 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         """
         kind = match_option(type, ("link", "response", "terms"), "type")
         targets = targets_for(self, newdata, offset, na_action, rankdeficient)
-        variance = (_dispersion(dispersion) or self.dispersion) if flag(se_fit, "se_fit") else None
+        variance = None
+        if flag(se_fit, "se_fit"):
+            variance = prediction.known_dispersion(dispersion) or self.dispersion
         return prediction.glm_prediction(self, targets, kind, terms, variance)
 
     def without_rows(self) -> SavedGlm:
@@ -318,8 +327,8 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
     @public
     def augment(
         self,
-        data: Any = None,
-        newdata: Any = None,
+        data: TableLike | None = None,
+        newdata: TableLike | None = None,
         type_predict: str = "link",
         type_residuals: str = "deviance",
         se_fit: bool = False,
@@ -342,7 +351,3 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
         scale = match_option(type_predict, ("link", "response"), "type_predict")
         kind = match_option(type_residuals, ("deviance", "pearson"), "type_residuals")
         return tidiers.augment_glm(self, data, newdata, scale, kind, flag(se_fit, "se_fit"))
-
-
-def _dispersion(value: float | None) -> float | None:
-    return None if value is None else real_number(value, "dispersion", 0)

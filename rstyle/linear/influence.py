@@ -1,20 +1,29 @@
 """Leverage, standardised residuals and the other measures of each row's influence."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rstyle.graphics import graphical
 from rstyle.linear.base import Regression
 from rstyle.results.by_row import ByRow, by_row
+from rstyle.runtime.argument_types import NumbersLike, PerRowLike
 from rstyle.runtime.arguments import match_option, public
 
-# A leverage this near 1 is 1 but for rounding: the row is fitted exactly, and has no standardised residual.
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# A leverage above this differs from 1 only by rounding. Its row is fitted exactly, and has no standardised residual.
 _FULL_LEVERAGE = 1 - 1e-12
 
 
 class InfluenceMethods(Regression):
+    """The influence measures and the diagnostic plot, which ``lm`` and ``glm`` fits share."""
+
     @cached_property
     def leverages(self) -> np.ndarray:
         hat = self.working_weights * self.solution.leverage(self.model_data.x)
@@ -67,7 +76,7 @@ class InfluenceMethods(Regression):
         return self._observed(self.standardised_values("pearson" if kind == "pearson" else "deviance"))
 
     def rstudent(self) -> ByRow:
-        """The residuals, each scaled by a fit without its row; for a ``glm``, Williams's approximation of them."""
+        """The residuals, each scaled by a fit without its row. For a ``glm`` this is Williams's approximation."""
         deviance, pearson = self.residual_values("deviance"), self.residual_values("pearson")
         values = np.sign(deviance) * np.sqrt(deviance**2 + self.leverages * pearson**2 / self.one_minus_leverages)
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -80,19 +89,19 @@ class InfluenceMethods(Regression):
     @graphical
     def plot(
         self,
-        which: Any = (1, 2, 3, 5),
+        which: int | Sequence[int] | np.ndarray = (1, 2, 3, 5),
         *,
-        caption: Any = None,
+        caption: str | Sequence[str] | None = None,
         sub_caption: str | None = None,
         main: str = "",
         id_n: int | None = 3,
-        labels_id: Any = None,
+        labels_id: PerRowLike | None = None,
         qqline: bool = True,
-        cook_levels: Any = (0.5, 1.0),
+        cook_levels: NumbersLike | None = (0.5, 1.0),
         add_smooth: bool = True,
         iter_smooth: int | None = None,
-        ax: Any = None,
-    ) -> Any:
+        ax: Axes | Sequence[Axes] | np.ndarray | None = None,
+    ) -> Axes | np.ndarray:
         """Draw R's diagnostic panels.
 
         Parameters
@@ -117,7 +126,7 @@ class InfluenceMethods(Regression):
         add_smooth : bool
             Whether to add lowess curves.
         iter_smooth : int, optional
-            Their robustness iterations: by default 3 for ``lm`` and none for ``glm``.
+            The number of robustness iterations for those curves. By default it is 3 for ``lm`` and none for ``glm``.
         ax : Axes or array of Axes, optional
             Where to draw, one for each panel.
 

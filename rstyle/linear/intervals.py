@@ -1,18 +1,17 @@
 """Confidence intervals for coefficients."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from rstyle.errors import InputError
-from rstyle.linear.base import Regression, labels
+from rstyle.linear.base import Regression
+from rstyle.linear.coefficients import labels
 from rstyle.numerics.tails import t_quantile
 from rstyle.results import RMatrix
 from rstyle.runtime.arguments import real_number
 
 
-def confidence_level(level: Any, name: str = "level") -> float:
+def confidence_level(level: object, name: str = "level") -> float:
     value = real_number(level, name)
     if not 0 < value < 1:
         raise InputError(f"{name} must lie between 0 and 1, as 0.95 does, not {level}")
@@ -20,15 +19,15 @@ def confidence_level(level: Any, name: str = "level") -> float:
 
 
 def wald_limits(fit: Regression, level: float) -> np.ndarray:
-    """Each estimate plus and minus a multiple of its standard error: (p, 2), with NaN where it is aliased."""
+    """Each estimate minus and plus a multiple of its standard error. The row of an aliased coefficient is NaN."""
     solution = fit.solution
-    reach = t_quantile((1 + level) / 2, fit.dispersion_df) * np.sqrt(fit.dispersion * solution.variances())
-    return solution.spread(np.column_stack([solution.estimates - reach, solution.estimates + reach]))
+    margin = t_quantile((1 + level) / 2, fit.dispersion_df) * np.sqrt(fit.dispersion * solution.variances())
+    return solution.spread(np.column_stack([solution.estimates - margin, solution.estimates + margin]))
 
 
 def limits_table(limits: np.ndarray, names: pd.Index, level: float) -> RMatrix:
-    """The limits under R's heads, such as ``2.5 %``."""
+    """The limits under R's column names, such as ``2.5 %``."""
     percents = [50 * (1 - level), 50 * (1 + level)]
-    # The heads are in fixed notation, with the places that give each three figures.
+    # Both names have the same number of decimal places, which is enough to give each three significant digits.
     places = max(len(np.format_float_positional(float(f"{value:.3g}")).partition(".")[2]) for value in percents)
     return RMatrix(limits, index=names, columns=labels(tuple(f"{value:.{places}f} %" for value in percents)))

@@ -1,7 +1,6 @@
 """What the diagnostic panels are drawn with: points, smoothers, labels that keep apart, and contours."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,7 +11,7 @@ from rstyle.graphics.fitting import Fitter, size_in_points
 from rstyle.graphics.smoothing import lowess
 from rstyle.results.plotting import literal
 
-_CONTOUR: dict[str, Any] = {"color": "0.45", "linewidth": 0.8, "linestyle": "--"}
+_GREY, _THIN = "0.45", 0.8
 _FONT_POINTS = 8
 _LONGEST_LABEL = 28
 _MANY_POINTS = 5_000
@@ -24,6 +23,19 @@ def points(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
     many = len(x) > _MANY_POINTS
     size, width = (2.5, 0.4) if many else (4.5, 0.8)
     ax.plot(x, y, "o", markersize=size, markeredgewidth=width, color="black", markerfacecolor="none", rasterized=many)
+
+
+def horizontal_guide(ax: Axes, y: float) -> None:
+    ax.axhline(y, color=_GREY, linewidth=_THIN, linestyle=":")
+
+
+def vertical_guide(ax: Axes, x: float, linestyle: str = ":") -> None:
+    ax.axvline(x, color=_GREY, linewidth=_THIN, linestyle=linestyle)
+
+
+def sloping_guide(ax: Axes, first: np.ndarray, second: np.ndarray) -> None:
+    """The line through two points."""
+    ax.axline(tuple(first), tuple(second), color=_GREY, linewidth=_THIN, linestyle=":")
 
 
 def spikes(ax: Axes, x: np.ndarray, heights: np.ndarray) -> None:
@@ -64,6 +76,8 @@ def label_points(ax: Axes, x: np.ndarray, y: np.ndarray, labels: Iterable[object
 
 
 class _PointLabels(Fitter):
+    """Moves each label up or down by whole lines until it covers no point or earlier label. Lengths are in points."""
+
     def __init__(self, ax: Axes, labels: list[Annotation]) -> None:
         super().__init__(ax)
         self.labels = labels
@@ -80,6 +94,7 @@ class _PointLabels(Fitter):
         self.places = places
         line, gap = 1.3 * font, 0.625 * font
         shifts = [step * sign * line for step in range(len(places) + 1) for sign in (1, -1)]
+        # Each entry is the left end, the right end and the height of something that must not be covered.
         taken = [(across - 2, across + 2, up) for across, up in places]
         for label, (across, up) in zip(self.labels, places, strict=True):
             side = 1 if across < width / 2 else -1
@@ -113,7 +128,7 @@ def cook_contours(ax: Axes, levels: Sequence[float], rank: int) -> None:
     for level in levels:
         curve = np.sqrt(level * rank * (1 - hat) / hat)
         for sign in (1, -1):
-            (contour,) = ax.plot(hat, sign * curve, **_CONTOUR)
+            (contour,) = ax.plot(hat, sign * curve, color=_GREY, linewidth=_THIN, linestyle="--")
             if edge < 1 and ax.get_ylim()[0] < sign * curve[-1] < ax.get_ylim()[1]:
                 _mark(ax, level, (edge, sign * curve[-1]), (3, 0), "left", "center")
     backing = {"framealpha": 0.7, "edgecolor": "none", "borderpad": 0.1, "borderaxespad": 0.2}
@@ -129,13 +144,26 @@ def residual_rays(ax: Axes, sizes: np.ndarray, rank: int) -> None:
         slope = size**2 / rank
         leaves_by_side = slope * right <= top
         end = (right, slope * right) if leaves_by_side else (top / slope, top)
-        ax.plot([0, end[0]], [0, end[1]], **_CONTOUR)
+        ax.plot([0, end[0]], [0, end[1]], color=_GREY, linewidth=_THIN, linestyle="--")
         place = np.divide(end, (right, top))
+        # A line gets no label if that would be too close to the last one.
         if np.abs(place - last).max() > 0.12:
-            _mark(ax, size, end, *(((3, 0), "left", "center") if leaves_by_side else ((3, -2), "left", "top")))
+            if leaves_by_side:
+                _mark(ax, size, end, (3, 0), "left", "center")
+            else:
+                _mark(ax, size, end, (3, -2), "left", "top")
             last = place
 
 
 def _mark(ax: Axes, value: float, point: tuple[float, float], offset: tuple[int, int], ha: str, va: str) -> None:
-    style: dict[str, Any] = {"ha": ha, "va": va, "fontsize": _FONT_POINTS, "color": "0.3", "annotation_clip": False}
-    ax.annotate(f"{value:g}", point, xytext=offset, textcoords="offset points", **style)
+    ax.annotate(
+        f"{value:g}",
+        point,
+        xytext=offset,
+        textcoords="offset points",
+        ha=ha,
+        va=va,
+        fontsize=_FONT_POINTS,
+        color="0.3",
+        annotation_clip=False,
+    )

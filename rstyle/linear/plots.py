@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from rstyle.errors import InputError, listing, warn
 from rstyle.graphics import panels
 from rstyle.linear import markings
 from rstyle.results.plotting import literal
+from rstyle.runtime.argument_types import NumbersLike, PerRowLike
 from rstyle.runtime.arguments import flag, real_number, whole_number
 
 if TYPE_CHECKING:
@@ -31,27 +32,35 @@ CAPTIONS = (
     "Residuals vs Leverage",
     "Cook's dist vs Leverage* $h_{ii}/(1-h_{ii})$",
 )
-_GUIDE: dict[str, Any] = {"color": "0.45", "linewidth": 0.8}
 _LONGEST_CALL = 60
 
 
 @dataclass(frozen=True)
 class Style:
-    labelled: int
+    """The options of ``plot`` that all panels share."""
+
+    labelled: int  # how many of the most extreme rows get a label
     qqline: bool
     cook_levels: tuple[float, ...]
     smoothing: int | None  # lowess' robustness iterations; None for no curve
 
     @classmethod
-    def checked(cls, fit: Any, id_n: Any, qqline: Any, cook_levels: Any, add_smooth: Any, iter_smooth: Any) -> Style:
+    def checked(
+        cls,
+        fit: InfluenceMethods,
+        id_n: int | None,
+        qqline: bool,
+        cook_levels: NumbersLike | None,
+        add_smooth: bool,
+        iter_smooth: int | None,
+    ) -> Style:
         default = 0 if fit.call.name == "glm" else 3
         iterations = default if iter_smooth is None else whole_number(iter_smooth, "iter_smooth", 0)
+        levels = [] if cook_levels is None else np.ravel(cook_levels).tolist()
         return cls(
             whole_number(id_n or 0, "id_n", 0),
             flag(qqline, "qqline"),
-            ()
-            if cook_levels is None
-            else tuple(real_number(each, "cook_levels", 0) for each in np.ravel(cook_levels).tolist()),
+            tuple(real_number(level, "cook_levels", 0) for level in levels),
             iterations if flag(add_smooth, "add_smooth") else None,
         )
 
@@ -91,15 +100,16 @@ class Panels:
 
     def residuals_vs_fitted(self, ax: Axes) -> None:
         residuals = self.fit.residual_values("pearson" if self.is_glm else "response")
-        ax.axhline(0, linestyle=":", **_GUIDE)
+        markings.horizontal_guide(ax, 0)
         self.scatter(ax, self.fit.eta, residuals, np.abs(residuals))
         ax.set(xlabel=self.fitted_label, ylabel="Pearson Residuals" if self.is_glm else "Residuals")
 
     def quantiles(self, ax: Axes) -> None:
-        """Against the normal distribution; for a ``glm``, the residuals' sizes against the half-normal."""
+        """The normal Q-Q plot. For a ``glm``, the absolute residuals are set against the half-normal distribution."""
         values = np.where(self.used, self.fit.standardised_values("deviance"), np.nan)
         values = np.abs(values) if self.is_glm else values
         count = int(np.isfinite(values).sum())
+        # These are the probabilities that R's ppoints() gives.
         edge = 3 / 8 if count <= 10 else 1 / 2
         shares = np.empty(len(values))
         shares[np.argsort(values)] = (np.arange(1, len(values) + 1) - edge) / (count + 1 - 2 * edge)
@@ -110,7 +120,7 @@ class Panels:
         if self.style.qqline and count > 1:
             quartiles = np.array([0.25, 0.75])
             ends = np.column_stack([theory(quartiles), np.nanquantile(values, quartiles)])
-            ax.axline(*map(tuple, ends), linestyle=":", **_GUIDE)
+            markings.sloping_guide(ax, ends[0], ends[1])
         self.scatter(ax, theory(shares), values, np.abs(values), smooth=False)
         ylabel = "|Std. Deviance resid.|" if self.is_glm else self.standardised_label
         ax.set(xlabel="Theoretical Quantiles", ylabel=ylabel)
@@ -131,12 +141,12 @@ class Panels:
 
     def residuals_vs_leverage(self, ax: Axes) -> None:
         hat, values = self.fit.leverages, self.fit.standardised_values("pearson")
-        ax.axhline(0, linestyle=":", **_GUIDE)
+        markings.horizontal_guide(ax, 0)
         ax.set_ylabel(self.standardised_label)
         if self.fit.xlevels and np.ptp(hat[self.used]) < 1e-10 * hat.max():
             self._residuals_vs_levels(ax, values)
             return
-        ax.axvline(0, linestyle=":", **_GUIDE)
+        markings.vertical_guide(ax, 0)
         self.scatter(ax, hat, values, self.fit.cooks_values())
         ax.set_xlabel("Leverage")
         if self.style.cook_levels and self.fit.rank:
@@ -153,7 +163,7 @@ class Panels:
         width = cells / len(names)
         self.scatter(ax, places, values, np.abs(values))
         for edge in width * np.arange(len(names) + 1) - 0.5:
-            ax.axvline(edge, linestyle="--", **_GUIDE)
+            markings.vertical_guide(ax, edge, "--")
         crowded = len(names) * max(map(len, names)) > 45
         ticks = width * np.arange(len(names)) + (width - 1) / 2
         ax.set_xticks(ticks, [literal(level) for level in names], rotation=90 if crowded else 0)
@@ -184,15 +194,20 @@ _DRAWERS: tuple[Callable[[Panels, Axes], None], ...] = (
 
 
 def diagnostic_panels(
-    fit: InfluenceMethods, which: Any, style: Style, labels: Any, titles: tuple[Any, str | None, str], ax: Any
-) -> Any:
+    fit: InfluenceMethods,
+    which: int | Sequence[int] | np.ndarray,
+    style: Style,
+    labels_id: PerRowLike | None,
+    titles: tuple[str | Sequence[str] | None, str | None, str],
+    ax: Axes | Sequence[Axes] | np.ndarray | None,
+) -> Axes | np.ndarray:
     numbers = sorted({whole_number(number, "which", 1, len(_DRAWERS)) for number in np.atleast_1d(which)})
     if not numbers:
         raise InputError("which must name at least one of the panels 1 to 6")
     caption, sub_caption, main = titles
     captions = CAPTIONS if caption is None else [literal(text) for text in np.atleast_1d(caption)] + [""] * 6
     model = fit.model_data
-    labels = model.row_labels if labels is None else model.align(labels, "labels_id")
+    labels = model.row_labels if labels_id is None else model.align(labels_id, "labels_id")
     drawer = Panels(fit, style, labels, fit.working_weights > 0)
     if numbers != [1] and (exact := fit.leverages == 1).any():
         warn(f"not plotting observations with leverage one: {listing(labels[exact])}")
@@ -203,13 +218,18 @@ def diagnostic_panels(
         _DRAWERS[number - 1](drawer, each)
         if main:
             each.set_title(f"{literal(main)}\n{each.get_title()}")
-    name = literal(_model_name(fit) if sub_caption is None else sub_caption)
-    if name and (len(axes) == 1 or (ax is None and axes[0].figure is not axes[1].figure)):
+    if name := literal(_model_name(fit) if sub_caption is None else sub_caption):
+        _name_the_model(axes, name, are_given=ax is not None)
+    return axes[0] if len(axes) == 1 else axes
+
+
+def _name_the_model(axes: np.ndarray, name: str, are_given: bool) -> None:
+    """The name goes under a panel that stands alone, or above a grid of ours. A grid of the caller's gets none."""
+    if len(axes) == 1 or (not are_given and axes[0].figure is not axes[1].figure):
         for each in axes:
             each.set_xlabel(f"{each.get_xlabel()}\n{name}", wrap=True)
-    elif name and ax is None and axes[0].get_gridspec() is not None:
+    elif not are_given and axes[0].get_gridspec() is not None:
         axes[0].figure.suptitle(name, wrap=True)
-    return axes[0] if len(axes) == 1 else axes
 
 
 def _model_name(fit: InfluenceMethods) -> str:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from rstyle.errors import warn
-from rstyle.linear.base import Regression, labels
+from rstyle.linear.base import Regression
+from rstyle.linear.coefficients import labels
 from rstyle.linear.intervals import confidence_level
 from rstyle.linear.targets import Targets, fitted_targets, per_row
 from rstyle.numerics.tails import t_quantile
 from rstyle.numerics.triangle import triangularise
 from rstyle.results.by_row import ByRow, ByRows, RowMatrix
 from rstyle.rtext.layout import vector_text
+from rstyle.runtime.argument_types import PerRowLike, SelectionLike
 from rstyle.runtime.arguments import match_option, positions, real_number
 from rstyle.values import Vector, as_value, double
 
@@ -23,106 +25,134 @@ if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
     from rstyle.linear.saved import SavedGlm, SavedRegression
 
+Prediction: TypeAlias = ByRow | ByRows | dict[str, ByRow | ByRows | float]
+"""Predictions alone, a matrix of them with their limits, or a dict that also holds their standard errors."""
+
 _INTERVALS = ("none", "confidence", "prediction")
 _INTERVAL_HEADS = ("fit", "lwr", "upr")
 
 
 class TermsMatrix(RowMatrix):
-    """Each term's contribution to each row. ``attrs["constant"]`` is what is left to make up the prediction."""
+    """Each term's contribution to each row. ``attrs["constant"]`` plus a row's sum is that row's prediction."""
 
     @property
-    def _constructor(self) -> Any:
+    def _constructor(self) -> type[RowMatrix]:
         return RowMatrix  # As in R, a part of the matrix is printed without the constant.
 
     def __repr__(self) -> str:
-        constant = [f'attr(,"constant")\n{vector_text([self.attrs["constant"]])}'] if "constant" in self.attrs else []
-        return "\n".join([super().__repr__(), *constant])
+        if "constant" not in self.attrs:
+            return super().__repr__()
+        return f'{super().__repr__()}\nattr(,"constant")\n{vector_text([self.attrs["constant"]])}'
 
     def to_r_value(self) -> Vector:
         return super().to_r_value().with_attributes({"constant": as_value(self.attrs.get("constant"))})
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
-    """What sets the width of a linear model's standard errors and intervals."""
+class Uncertainty:
+    """The settings that decide the size of a linear model's standard errors and intervals."""
 
     variance: float
     df: float
     interval: str
     level: float
-    noise: Any = 0.0  # the variance of the new responses, for a prediction interval
+    response_variance: float | np.ndarray = 0.0  # the variance of the new responses, for a prediction interval
 
     @classmethod
     def checked(
         cls, fit: Regression | SavedRegression, scale: float | None, df: float, interval: str, level: float
-    ) -> Spread:
+    ) -> Uncertainty:
         variance = fit.dispersion if scale is None else real_number(scale, "scale", 0) ** 2
         df = fit.df_residual if scale is None else real_number(df, "df", 0)
         return cls(variance, df, match_option(interval, _INTERVALS, "interval"), confidence_level(level))
 
-    def with_noise(self, fit: Regression | SavedRegression, targets: Targets, pred_var: Any, weights: Any) -> Spread:
+    def with_new_responses(
+        self,
+        fit: Regression | SavedRegression,
+        targets: Targets,
+        pred_var: PerRowLike | None,
+        weights: PerRowLike | None,
+    ) -> Uncertainty:
+        """The same settings with the variance of the new responses, if a prediction interval needs it."""
         if self.interval != "prediction":
             return self
         if targets.newdata is None:
             warn("predictions on current data refer to _future_ responses")
         if pred_var is not None:
-            return replace(self, noise=per_row(fit, targets, pred_var, "pred_var"))
+            return replace(self, response_variance=per_row(fit, targets, pred_var, "pred_var"))
+        divisors = None
         if weights is not None:
-            weights = per_row(fit, targets, weights, "weights")
+            divisors = per_row(fit, targets, weights, "weights")
         elif fit.is_weighted:
             if targets.newdata is None and isinstance(fit, Regression):
-                weights = fit.model_data.weights
+                divisors = fit.model_data.weights
                 warn("assuming prediction variance inversely proportional to weights used for fitting")
             else:
                 warn("assuming constant prediction variance even though model fit is weighted; see weights=")
         with np.errstate(divide="ignore"):
-            return replace(self, noise=self.variance if weights is None else self.variance / weights)
+            return replace(self, response_variance=self.variance if divisors is None else self.variance / divisors)
 
     def half_width(self, variances: np.ndarray) -> np.ndarray:
-        """For estimates of the given variances, with the rows along the first axis."""
-        return np.asarray(t_quantile((1 + self.level) / 2, self.df) * np.sqrt(variances.T + self.noise).T)
+        """Half the width of the interval around estimates that have these variances, which have a row for each row."""
+        return np.asarray(t_quantile((1 + self.level) / 2, self.df) * np.sqrt(variances.T + self.response_variance).T)
 
 
-def lm_response(fit: Regression | SavedRegression, targets: Targets, se_fit: bool, spread: Spread) -> Any:
-    if not se_fit and spread.interval == "none":
+def lm_response(
+    fit: Regression | SavedRegression, targets: Targets, se_fit: bool, uncertainty: Uncertainty
+) -> Prediction:
+    if not se_fit and uncertainty.interval == "none":
         return targets.vector(targets.eta)
-    variances = spread.variance * fit.solution.leverage(targets.x)
+    variances = uncertainty.variance * fit.solution.leverage(targets.x)
     values: ByRow | ByRows
-    if spread.interval == "none":
+    if uncertainty.interval == "none":
         values = targets.vector(targets.eta)
     else:
-        reach = spread.half_width(variances)
+        margin = uncertainty.half_width(variances)
         values = targets.matrix(
-            np.array([targets.eta, targets.eta - reach, targets.eta + reach]).T, labels(_INTERVAL_HEADS)
+            np.array([targets.eta, targets.eta - margin, targets.eta + margin]).T, labels(_INTERVAL_HEADS)
         )
     if not se_fit:
         return values
     errors = targets.vector(np.sqrt(variances))
-    return {"fit": values, "se.fit": errors, "df": spread.df, "residual.scale": spread.variance**0.5}
+    return {"fit": values, "se.fit": errors, "df": uncertainty.df, "residual.scale": uncertainty.variance**0.5}
 
 
-def lm_terms(fit: Regression, targets: Targets, terms: Any, se_fit: bool, spread: Spread) -> Any:
+def lm_terms(
+    fit: Regression, targets: Targets, terms: SelectionLike | None, se_fit: bool, uncertainty: Uncertainty
+) -> Prediction:
     parts = _Contributions.of(fit, targets, terms)
     values = parts.values()
-    if not se_fit and spread.interval == "none":
+    if not se_fit and uncertainty.interval == "none":
         return parts.table(values)
-    variances = spread.variance * parts.variances()
+    variances = uncertainty.variance * parts.variances()
+    result: dict[str, ByRow | ByRows | float]
     result = {"fit": parts.table(values), "se.fit": targets.matrix(np.sqrt(variances), parts.labels)}
-    if spread.interval != "none":
-        reach = spread.half_width(variances)
-        result |= {"lwr": parts.table(values - reach), "upr": parts.table(values + reach)}
-    return result | {"df": spread.df, "residual.scale": spread.variance**0.5}
+    if uncertainty.interval != "none":
+        margin = uncertainty.half_width(variances)
+        result |= {"lwr": parts.table(values - margin), "upr": parts.table(values + margin)}
+    return result | {"df": uncertainty.df, "residual.scale": uncertainty.variance**0.5}
 
 
-def glm_prediction(fit: GeneralizedLinearModel, targets: Targets, kind: str, terms: Any, variance: float | None) -> Any:
+def known_dispersion(value: float | None) -> float | None:
+    """The ``dispersion`` argument of a ``glm``'s method, checked."""
+    return None if value is None else real_number(value, "dispersion", 0)
+
+
+def glm_prediction(
+    fit: GeneralizedLinearModel, targets: Targets, kind: str, terms: SelectionLike | None, variance: float | None
+) -> Prediction:
     """The predictions, with standard errors if the dispersion is given as ``variance``."""
     if kind == "terms":
-        result = lm_terms(fit, targets, terms, variance is not None, Spread(variance or 0.0, np.inf, "none", 0.0))
-        return result if variance is None else {key: value for key, value in result.items() if key != "df"}
+        result = lm_terms(fit, targets, terms, variance is not None, Uncertainty(variance or 0.0, np.inf, "none", 0.0))
+        if isinstance(result, dict):
+            del result["df"]
+        return result
     return glm_response(fit, targets, kind, variance)
 
 
-def glm_response(fit: GeneralizedLinearModel | SavedGlm, targets: Targets, kind: str, variance: float | None) -> object:
+def glm_response(
+    fit: GeneralizedLinearModel | SavedGlm, targets: Targets, kind: str, variance: float | None
+) -> Prediction:
     """The linear predictors or the means."""
     with np.errstate(all="ignore"):
         values = targets.vector(targets.eta if kind == "link" else fit.family.linkinv(targets.eta))
@@ -144,16 +174,16 @@ def residuals_of(fit: Regression, kind: str) -> ByRow | ByRows:
 
 @dataclass(frozen=True, eq=False)
 class _Contributions:
-    """The linear predictor split by term, with each column taken from its mean if there is an intercept."""
+    """The linear predictor split by term, with each column centred on its mean if there is an intercept."""
 
     fit: Regression
     targets: Targets
     labels: pd.Index
-    columns: list[np.ndarray]  # of x, for each term, less the aliased ones
+    columns: list[np.ndarray]  # for each term, its columns of x that are not aliased
     centre: np.ndarray
 
     @classmethod
-    def of(cls, fit: Regression, targets: Targets, terms: Any) -> _Contributions:
+    def of(cls, fit: Regression, targets: Targets, terms: SelectionLike | None) -> _Contributions:
         model = fit.model_data
         names, columns = labels(fit.terms.labels), model.design.term_columns()
         chosen = np.arange(len(names)) if terms is None else positions(terms, len(names), "terms", names)
@@ -162,11 +192,11 @@ class _Contributions:
         return cls(fit, targets, names[chosen], [columns[term][kept[columns[term]]] for term in chosen], centre)
 
     def values(self) -> np.ndarray:
-        slopes = self._for_x(self.fit.solution.estimates)
+        slopes = self._by_column(self.fit.solution.estimates)
         return self._stack([self._centred(columns) @ slopes[columns] for columns in self.columns])
 
     def variances(self) -> np.ndarray:
-        inverse = self._for_x(self.fit.solution.inverse)
+        inverse = self._by_column(self.fit.solution.inverse)
         # The triangle of a term's rows of the inverse gives the same sums of squares with far fewer columns.
         roots = [triangularise(inverse[columns].T).T for columns in self.columns]
         pairs = zip(self.columns, roots, strict=True)
@@ -181,7 +211,8 @@ class _Contributions:
         table.attrs["constant"] = constant
         return table
 
-    def _for_x(self, values: np.ndarray) -> np.ndarray:
+    def _by_column(self, values: np.ndarray) -> np.ndarray:
+        """Values for the estimated coefficients, as a row for each column of x. An aliased column gets zeros."""
         return self.fit.solution.spread(values, 0.0)[int(self.fit.solution.intercept) :]
 
     def _centred(self, columns: np.ndarray) -> np.ndarray:

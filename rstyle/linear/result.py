@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
+from rstyle.design.frames import CapturedVariables
 from rstyle.linear import comparison, prediction, text, tidiers
 from rstyle.linear.anova_table import AnovaTable
 from rstyle.linear.arguments import model_from
@@ -17,6 +17,7 @@ from rstyle.linear.criteria import CriteriaMethods, LogLikelihood
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.linear.intervals import confidence_level, limits_table, wald_limits
 from rstyle.linear.saved import SavedLinearModel
+from rstyle.linear.signatures import FitArguments
 from rstyle.linear.solving import solve_lm
 from rstyle.linear.summaries import LinearSummary
 from rstyle.linear.targets import targets_for
@@ -24,6 +25,7 @@ from rstyle.numerics.distributions import normal_log_likelihood
 from rstyle.numerics.lapack import dgeqrf, dormqr
 from rstyle.results import Call, Part, PlainVector, RFrame, RMatrix
 from rstyle.results.by_row import ByRow, ByRows
+from rstyle.runtime.argument_types import NumbersLike, PerRowLike, SelectionLike, TableLike
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.values import Vector, double
 
@@ -70,7 +72,7 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
 
     @property
     def effects(self) -> Vector:
-        """Q'y in full. Its signs and its last n - rank values are those of a Householder QR of the whole matrix."""
+        """The response rotated by the whole Q of a Householder QR, whose signs and last n - rank values R shows."""
         kept, used = self.solution.kept, self.working_weights > 0
         roots = np.sqrt(self.working_weights[used])
         rotated = roots * self.model_data.y_less_offset[used]
@@ -98,13 +100,15 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         if self.df_residual == 0:
             residuals[self.working_weights > 0] = 0.0
         weights = self.model_data.weights
-        return residuals if weights is None or kind in ("working", "response") else np.sqrt(weights) * residuals
+        if weights is None or kind in ("working", "response"):
+            return residuals
+        return np.sqrt(weights) * residuals
 
     def observed_responses(self) -> np.ndarray:
         model = self.model_data
         return model.y if model.weights is None else model.y[model.weights > 0]
 
-    def _refit(self, call: Call, arguments: Mapping[str, Any], variables: Mapping[str, Any]) -> LinearModel:
+    def _refit(self, call: Call, arguments: FitArguments, variables: CapturedVariables) -> LinearModel:
         model = model_from(arguments, variables)
         return LinearModel(model, call, arguments, solve_lm(model, arguments))
 
@@ -145,14 +149,14 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         *others : LinearModel
             Models of the same response on the same rows, each compared with the one before.
         scale : float
-            The error variance for a comparison; 0 takes the largest model's.
+            The error variance for a comparison. If it is 0, the estimate from the largest model is used.
         test : {"F", "Chisq", "LRT", "Rao", "Cp", None}
             The test for a comparison.
         """
         return comparison.lm_anova([self, *others], real_number(scale, "scale", 0), comparison.test_name(test))
 
     @public
-    def confint(self, parm: Any = None, level: float = 0.95) -> RMatrix:
+    def confint(self, parm: SelectionLike | None = None, level: float = 0.95) -> RMatrix:
         """Confidence intervals for the coefficients, from the t distribution.
 
         Parameters
@@ -162,7 +166,7 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         level : float
             The confidence level.
         """
-        chosen, level = self.chosen_places(parm), confidence_level(level)
+        chosen, level = self.chosen_positions(parm), confidence_level(level)
         return limits_table(wald_limits(self, level)[chosen], self.coefficient_labels[chosen], level)
 
     @public
@@ -188,32 +192,37 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         Parameters
         ----------
         scale : float
-            A known error variance, which gives Cp; 0 if there is none.
+            A known error variance, with which the criterion is Cp. The default, 0, means that it is unknown.
         k : float
             The penalty for each coefficient.
         """
         scale, rows, rss = real_number(scale, "scale", 0), self.nobs(), self.deviance
-        misfit = rss / scale - rows if scale else rows * math.log(rss / rows) if rss else -np.inf
+        if scale:
+            misfit = rss / scale - rows
+        elif rss:
+            misfit = rows * math.log(rss / rows)
+        else:
+            misfit = -np.inf
         return PlainVector.of([float(self.rank), misfit + real_number(k, "k") * self.rank])
 
     @public
     def predict(
         self,
-        newdata: Any = None,
+        newdata: TableLike | None = None,
         se_fit: bool = False,
         scale: float | None = None,
         df: float = np.inf,
         interval: str = "none",
         level: float = 0.95,
         type: str = "response",
-        terms: Any = None,
+        terms: SelectionLike | None = None,
         na_action: str = "na.pass",
-        pred_var: Any = None,
-        weights: Any = None,
+        pred_var: PerRowLike | None = None,
+        weights: PerRowLike | None = None,
         rankdeficient: str = "error",
         *,
-        offset: Any = None,
-    ) -> Any:
+        offset: NumbersLike | None = None,
+    ) -> prediction.Prediction:
         """Predict the response, with standard errors or intervals if wanted.
 
         Parameters
@@ -237,10 +246,11 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
         pred_var : float or array, optional
             The variance of the new responses, for a prediction interval.
         weights : float, array or str, optional
-            Their weights, or an R expression for them, which divide the error variance.
+            The weights of the new responses, or an R expression for them. The error variance is divided by them.
         rankdeficient : {"error", "NA", "NAwarn", "warnif", "simple"}
-            What to do with a new row about which a fit with aliased columns says nothing: refuse it, give NaN
-            (silently or with a warning), or take the aliased coefficients as zero, as R does.
+            A fit with aliased columns cannot estimate a new row that breaks the relation among those columns. The
+            choices are to refuse such a row, to give NaN (silently or with a warning), or to take the aliased
+            coefficients as zero, as R does.
         offset : array, optional
             The new rows' offset, if the fit was given one as numbers.
 
@@ -251,11 +261,11 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
             ``se.fit``, ``df`` and ``residual.scale``.
         """
         targets = targets_for(self, newdata, offset, na_action, rankdeficient)
-        spread = prediction.Spread.checked(self, scale, df, interval, level)
-        spread = spread.with_noise(self, targets, pred_var, weights)
+        uncertainty = prediction.Uncertainty.checked(self, scale, df, interval, level)
+        uncertainty = uncertainty.with_new_responses(self, targets, pred_var, weights)
         if match_option(type, ("response", "terms"), "type") == "terms":
-            return prediction.lm_terms(self, targets, terms, flag(se_fit, "se_fit"), spread)
-        return prediction.lm_response(self, targets, flag(se_fit, "se_fit"), spread)
+            return prediction.lm_terms(self, targets, terms, flag(se_fit, "se_fit"), uncertainty)
+        return prediction.lm_response(self, targets, flag(se_fit, "se_fit"), uncertainty)
 
     def without_rows(self) -> SavedLinearModel:
         return SavedLinearModel(self.design, self.solution, self.dispersion, self.alias_tolerance, self.is_weighted)
@@ -267,8 +277,8 @@ class LinearModel(InfluenceMethods, CriteriaMethods):
     @public
     def augment(
         self,
-        data: Any = None,
-        newdata: Any = None,
+        data: TableLike | None = None,
+        newdata: TableLike | None = None,
         se_fit: bool = False,
         interval: str = "none",
         conf_level: float = 0.95,

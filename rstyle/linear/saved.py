@@ -10,19 +10,20 @@ import numpy as np
 from rstyle.design import Design
 from rstyle.design.from_formula import FromFormula
 from rstyle.linear import prediction
-from rstyle.linear.base import covariance_table, labels
+from rstyle.linear.coefficients import Coefficients
 from rstyle.linear.targets import Targets, targets_for
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.least_squares import LeastSquares
-from rstyle.results import Part, RMatrix, RVector
+from rstyle.results import Part
 from rstyle.results.saved import SavedModel, refuse_without_rows
-from rstyle.runtime.arguments import flag, match_option, public, real_number
+from rstyle.runtime.argument_types import NumbersLike, PerRowLike, TableLike
+from rstyle.runtime.arguments import flag, match_option, public
 
 _COMPONENTS = ("coefficients", "rank", "df.residual", "xlevels")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SavedRegression(FromFormula, SavedModel):
+class SavedRegression(FromFormula, Coefficients, SavedModel):
     """What a saved ``lm`` and a saved ``glm`` share."""
 
     design: Design
@@ -32,39 +33,6 @@ class SavedRegression(FromFormula, SavedModel):
     is_weighted: bool
 
     _components: ClassVar[tuple[str, ...]] = _COMPONENTS
-
-    @property
-    def coefficients(self) -> RVector:
-        return RVector(self.solution.spread(self.solution.estimates), index=labels(self.design.coefficient_names))
-
-    @property
-    def rank(self) -> int:
-        return self.solution.rank
-
-    @property
-    def df_residual(self) -> int:
-        return self.solution.df_residual
-
-    @property
-    def xlevels(self) -> dict[str, list[str]]:
-        return {name: list(levels) for name, levels in self.design.levels.items()}
-
-    def coef(self, complete: bool = True) -> RVector:
-        """The coefficients; if `complete`, with NaN for the aliased ones."""
-        return self.coefficients if flag(complete, "complete") else RVector(self.coefficients.iloc[self.solution.kept])
-
-    @public
-    def vcov(self, complete: bool = True, *, dispersion: float | None = None) -> RMatrix:
-        """The covariance matrix of the coefficients, as the fit gave it."""
-        return covariance_table(self, complete, dispersion)
-
-    def nobs(self) -> int:
-        """The number of observations that were fitted."""
-        return self.solution.rows
-
-    def sigma(self) -> float:
-        """The residual standard deviation: the root of the dispersion."""
-        return float(np.sqrt(self.dispersion))
 
     @property
     def link(self) -> str:
@@ -86,7 +54,9 @@ class SavedRegression(FromFormula, SavedModel):
         )
         return function_source(self.design, Score(estimates[:, None], self.link, dependence=dependence))
 
-    def _targets(self, newdata: object, kind: str, offset: object, na_action: str, rankdeficient: str) -> Targets:
+    def _targets(
+        self, newdata: TableLike | None, kind: str, offset: NumbersLike | None, na_action: str, rankdeficient: str
+    ) -> Targets:
         if kind == "terms":
             refuse_without_rows('predict(type="terms")')
         return targets_for(self, newdata, offset, na_action, rankdeficient)
@@ -101,7 +71,7 @@ class SavedLinearModel(SavedRegression):
     @public
     def predict(
         self,
-        newdata: object = None,
+        newdata: TableLike | None = None,
         se_fit: bool = False,
         scale: float | None = None,
         df: float = np.inf,
@@ -110,17 +80,17 @@ class SavedLinearModel(SavedRegression):
         type: str = "response",
         *,
         na_action: str = "na.pass",
-        pred_var: object = None,
-        weights: object = None,
+        pred_var: PerRowLike | None = None,
+        weights: PerRowLike | None = None,
         rankdeficient: str = "error",
-        offset: object = None,
-    ) -> object:
+        offset: NumbersLike | None = None,
+    ) -> prediction.Prediction:
         """Predict new rows, with the arguments and the results of the fit's own ``predict``."""
         kind = match_option(type, ("response", "terms"), "type")
         targets = self._targets(newdata, kind, offset, na_action, rankdeficient)
-        spread = prediction.Spread.checked(self, scale, df, interval, level)
-        spread = spread.with_noise(self, targets, pred_var, weights)
-        return prediction.lm_response(self, targets, flag(se_fit, "se_fit"), spread)
+        uncertainty = prediction.Uncertainty.checked(self, scale, df, interval, level)
+        uncertainty = uncertainty.with_new_responses(self, targets, pred_var, weights)
+        return prediction.lm_response(self, targets, flag(se_fit, "se_fit"), uncertainty)
 
     def _heading(self) -> str:
         return f"Saved lm: {self.formula()}"
@@ -141,21 +111,21 @@ class SavedGlm(SavedRegression):
     @public
     def predict(
         self,
-        newdata: object = None,
+        newdata: TableLike | None = None,
         type: str = "link",
         se_fit: bool = False,
         dispersion: float | None = None,
         *,
         na_action: str = "na.pass",
         rankdeficient: str = "error",
-        offset: object = None,
-    ) -> object:
+        offset: NumbersLike | None = None,
+    ) -> prediction.Prediction:
         """Predict new rows, with the arguments and the results of the fit's own ``predict``."""
         kind = match_option(type, ("link", "response", "terms"), "type")
         targets = self._targets(newdata, kind, offset, na_action, rankdeficient)
         variance = None
         if flag(se_fit, "se_fit"):
-            variance = (dispersion is not None and real_number(dispersion, "dispersion", 0)) or self.dispersion
+            variance = prediction.known_dispersion(dispersion) or self.dispersion
         return prediction.glm_response(self, targets, kind, variance)
 
     def _heading(self) -> str:

@@ -102,7 +102,7 @@ def compare_fits(
     *fits : lm or glm fits, or statsmodels' PHReg fits
         The fits, or one list of them, or one dict of them by name.
     names : list of str, optional
-        A head for each fit's column. By default they are "Model 1", "Model 2" and so on.
+        A heading for each fit's column. By default they are "Model 1", "Model 2" and so on.
     exponentiate : bool
         Whether to exponentiate the estimates and limits, which gives odds, rate or hazard ratios.
     level : float
@@ -202,7 +202,10 @@ def _with_limits(numbers: np.ndarray, digits: int) -> str:
 
 
 def _figures(number: float, digits: int) -> str:
-    """Each number has its own places, since limits may lie far apart, and keeps its closing zeros, as in 1.00."""
+    """The number to that many significant digits, with its trailing zeros, as in 1.00.
+
+    An estimate and its limits are formatted one by one, because they may differ greatly in size.
+    """
     if number == 0 or not np.isfinite(number):
         return format_numbers([number])[0]
     scientific = f"{number:.{digits - 1}e}"

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import pandas as pd
+from statsmodels.base.wrapper import ResultsWrapper
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS, WLS
@@ -40,7 +41,7 @@ _LINKS = {
 }
 
 
-def export(fit: Regression) -> Any:
+def export(fit: Regression) -> ResultsWrapper:
     model, used = fit.model_data, fit.working_weights > 0
     rows = fit.model_data.row_labels
     rows = rows if are_identities(rows) else pd.RangeIndex(len(rows))
@@ -53,10 +54,10 @@ def export(fit: Regression) -> Any:
     return WLS(response, columns, model.weights[used], hasconst=model.intercept).fit(method="qr")
 
 
-def _export_glm(fit: GeneralizedLinearModel, columns: pd.DataFrame, used: np.ndarray) -> Any:
+def _export_glm(fit: GeneralizedLinearModel, columns: pd.DataFrame, used: np.ndarray) -> ResultsWrapper:
     problem = fit.problem.take(used)
     name, weights = fit.model_data.response_name, problem.weights
-    response: Any = pd.Series(problem.y, columns.index, name=name)
+    response: pd.Series | pd.DataFrame = pd.Series(problem.y, columns.index, name=name)
     counts = fit.model_data.response
     if problem.trials is not None and isinstance(counts, pd.DataFrame):
         response, weights = counts[used].set_axis(columns.index), weights / problem.trials
@@ -66,6 +67,9 @@ def _export_glm(fit: GeneralizedLinearModel, columns: pd.DataFrame, used: np.nda
         warnings.simplefilter("ignore", DomainWarning)
         family = _FAMILIES[fit.family.family](_LINKS[fit.family.link](), check_link=False)
         exported = GLM(response, columns, family, offset=offset, var_weights=weights)
-    # For two columns of counts, statsmodels' own estimate of the dispersion leaves out the numbers of trials.
-    scale = fit.dispersion if fit.family.family == "quasibinomial" else "X2" if fit.dispersion_df < np.inf else None
-    return exported.fit(start_params=fit.solution.estimates, scale=scale, use_t=fit.dispersion_df < np.inf)
+    is_estimated = fit.dispersion_df < np.inf
+    scale: float | str | None = "X2" if is_estimated else None
+    if fit.family.family == "quasibinomial":
+        # For two columns of counts, statsmodels' own estimate of the dispersion leaves out the numbers of trials.
+        scale = fit.dispersion
+    return exported.fit(start_params=fit.solution.estimates, scale=scale, use_t=is_estimated)

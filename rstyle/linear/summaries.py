@@ -1,19 +1,21 @@
-"""The summaries of ``lm`` and ``glm`` fits: numbers, which `text` turns into R's printout."""
+"""The summaries of ``lm`` and ``glm`` fits. They hold only numbers, which `text` turns into R's printout."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from rstyle.design import Terms
 from rstyle.errors import warn
 from rstyle.linear import text, tidiers
 from rstyle.linear.anova_table import starred_parts
-from rstyle.linear.base import Regression, labels
+from rstyle.linear.base import Regression
+from rstyle.linear.coefficients import labels
 from rstyle.linear.intervals import confidence_level, wald_limits
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.tails import two_sided_t, upper_f
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
     from rstyle.linear.result import LinearModel
 
-# Below this share of the fitted values' mean square, the error variance is rounding.
+# Below this share of the fitted values' mean square, the error variance is only rounding error.
 _PERFECT_FIT = 1e-30
 
 
@@ -44,10 +46,14 @@ class RegressionSummary(Result, ABC):
     def _limits(self, level: float) -> np.ndarray: ...
 
     def keys(self) -> list[str]:
-        optional = ("correlation", "fstatistic", "weights", "na.action")
         in_fit = self.fit.keys()
-        present = {"correlation": self.has_correlation, "fstatistic": self.fit.rank > self.fit.model_data.intercept}
-        return [name for name in self._components if name not in optional or present.get(name, name in in_fit)]
+        present = {
+            "correlation": self.has_correlation,
+            "fstatistic": self.fit.rank > self.fit.model_data.intercept,
+            "weights": "weights" in in_fit,
+            "na.action": "na.action" in in_fit,
+        }
+        return [name for name in self._components if present.get(name, True)]
 
     @property
     def heads(self) -> tuple[str, ...]:
@@ -90,7 +96,7 @@ class RegressionSummary(Result, ABC):
         return self.cov_unscaled / np.outer(deviations, deviations)
 
     @property
-    def _kept_names(self) -> Any:
+    def _kept_names(self) -> pd.Index:
         names = self.fit.coefficient_labels
         return names if len(names) == self.fit.rank else names[self.fit.solution.kept]
 
@@ -173,7 +179,7 @@ class LinearSummary(RegressionSummary):
 
     @property
     def residuals(self) -> ByRow:
-        """The residuals times the roots of the weights."""
+        """The residuals times the square roots of the weights."""
         return self.fit.label_rows(self.fit.residual_values("deviance"))
 
     @property
@@ -234,7 +240,7 @@ class GlmSummary(RegressionSummary):
         return cls(fit, dispersion, df, _tests(fit, dispersion, df), correlation, fit.family, *measures)
 
     @property
-    def contrasts(self) -> dict[str, Any] | None:
+    def contrasts(self) -> dict[str, str | np.ndarray] | None:
         return self.fit.contrasts
 
     @property
@@ -246,7 +252,7 @@ class GlmSummary(RegressionSummary):
         return self.cov_unscaled * self.dispersion
 
     def _limits(self, level: float) -> np.ndarray:
-        return self.fit.profile_limits(self.fit.chosen_places(None), level)
+        return self.fit.profile_limits(self.fit.chosen_positions(None), level)
 
     def _text(self) -> str:
         return text.glm_summary_text(self)
@@ -265,6 +271,7 @@ def is_perfect(fit: LinearModel) -> bool:
 
 
 def _tests(fit: Regression, dispersion: float, df: float) -> np.ndarray:
+    """A row for each estimated coefficient, with its estimate, standard error, statistic and p-value."""
     estimates = fit.solution.estimates
     errors = np.sqrt(dispersion * fit.solution.variances())
     with np.errstate(divide="ignore", invalid="ignore"):

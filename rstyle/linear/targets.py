@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from rstyle.errors import InputError, listing, warn
 from rstyle.linear.base import Regression
 from rstyle.results.by_row import ByRow, ByRows, by_row, matrix_by_row
 from rstyle.results.saved import refuse_without_rows
+from rstyle.runtime.argument_types import NumbersLike, PerRowLike, TableLike
 from rstyle.runtime.arguments import match_option
 from rstyle.values.labels import require_same_labels
 
@@ -26,12 +27,14 @@ _RANK_RULES = ("error", "NA", "NAwarn", "warnif", "simple")
 
 @dataclass(frozen=True, eq=False)
 class Targets:
+    """The rows to predict. The result may have more rows (``na.exclude``) or fewer (``na.omit``) than ``x`` has."""
+
     x: np.ndarray
     x_labels: pd.Index
     eta: np.ndarray  # the linear predictor, with the offset
     labels: pd.Index  # of the result's rows
     arrange: Callable[[np.ndarray], np.ndarray]  # from a value for each row of x to one for each label
-    newdata: Any = None
+    newdata: TableLike | None = None
 
     def vector(self, values: np.ndarray) -> ByRow:
         return by_row(self.arrange(values), self.labels)
@@ -46,7 +49,11 @@ def fitted_targets(fit: Regression) -> Targets:
 
 
 def targets_for(
-    fit: Regression | SavedRegression, newdata: Any, offset: Any, na_action: str, rankdeficient: str
+    fit: Regression | SavedRegression,
+    newdata: TableLike | None,
+    offset: NumbersLike | None,
+    na_action: str,
+    rankdeficient: str,
 ) -> Targets:
     """The new rows, or the fitted ones if there are none. The other arguments are those of ``predict``."""
     action = match_option(na_action, _NA_ACTIONS, "na_action")
@@ -55,7 +62,9 @@ def targets_for(
     if offset is not None and (newdata is None or not design.needs_offset):
         raise InputError("offset= is only for the newdata of a fit that was given its offset as numbers")
     if newdata is None:
-        return fitted_targets(fit) if isinstance(fit, Regression) else refuse_without_rows("predict() without newdata")
+        if not isinstance(fit, Regression):
+            refuse_without_rows("predict() without newdata")
+        return fitted_targets(fit)
     new = design.encode(newdata)
     targets = Targets(new.x, new.row_labels, fit.solution.predict(new.x), new.row_labels, np.asarray, newdata)
     if new.offset is not None:
@@ -75,20 +84,25 @@ def targets_for(
     return replace(targets, labels=new.row_labels[~incomplete], arrange=lambda values: values[~incomplete])
 
 
-def per_row(fit: Regression | SavedRegression, targets: Targets, values: Any, name: str) -> np.ndarray:
+def per_row(fit: Regression | SavedRegression, targets: Targets, values: PerRowLike, name: str) -> np.ndarray:
     """Weights or variances for the rows: one number, one for each row, or an R expression in the data."""
-    if isinstance(values, str):
-        own = fit if targets.newdata is None and isinstance(fit, Regression) else None
-        data = targets.newdata if own is None else own.arguments.get("data")
-        values = build_model("~ 1", data, weights=values.strip().removeprefix("~")).weights
-        values = values if own is None else own.model_data.align(values, name)
-    numbers = _numbers(values, targets.x_labels, name)
+    given = _evaluated(fit, targets, values, name) if isinstance(values, str) else values
+    numbers = _numbers(given, targets.x_labels, name)
     if (numbers < 0).any():
         raise InputError(f"{name} cannot be negative, but has the value {np.nanmin(numbers):g}")
     return numbers
 
 
-def _numbers(values: Any, labels: pd.Index, name: str) -> np.ndarray:
+def _evaluated(fit: Regression | SavedRegression, targets: Targets, code: str, name: str) -> np.ndarray | None:
+    """An R expression or a one-sided formula, evaluated on the new rows, or else on those that were fitted."""
+    expression = code.strip().removeprefix("~")
+    if targets.newdata is None and isinstance(fit, Regression):
+        values = build_model("~ 1", fit.arguments.get("data"), weights=expression).weights
+        return fit.model_data.align(values, name)
+    return build_model("~ 1", targets.newdata, weights=expression).weights
+
+
+def _numbers(values: object, labels: pd.Index, name: str) -> np.ndarray:
     array, count = np.atleast_1d(np.asarray(values)), len(labels)
     if array.dtype.kind not in "biuf" or array.shape not in ((1,), (count,)):
         raise InputError(f"{name} must be one number, or one for each of the {count} rows")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,15 +13,18 @@ from rstyle.errors import FormulaError, InputError
 from rstyle.linear.influence import InfluenceMethods
 from rstyle.results import RFrame
 from rstyle.results.by_row import frame_by_row
+from rstyle.runtime.argument_types import TableLike
 from rstyle.values import Vector
 from rstyle.values.labels import require_same_labels
 
 if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
+    from rstyle.linear.prediction import Prediction
     from rstyle.linear.result import LinearModel
     from rstyle.linear.summaries import LinearSummary
 
-Columns = dict[str, Any]
+Columns: TypeAlias = dict[str, np.ndarray]
+Measures: TypeAlias = dict[str, float]
 
 
 def tidy_coefficients(names: pd.Index, table: np.ndarray, limits: np.ndarray | None, exponentiate: bool) -> RFrame:
@@ -49,38 +52,48 @@ def glance_glm(fit: GeneralizedLinearModel) -> RFrame:
     return _one_row(null | _likelihood_measures(fit) | _sizes(fit))
 
 
-def augment_lm(fit: LinearModel, data: Any, newdata: Any, se_fit: bool, interval: str, level: float) -> RFrame | Vector:
-    predicted = fit.predict(newdata, se_fit=se_fit, interval=interval, level=level)
-    values = np.asarray(predicted["fit"] if se_fit else predicted)
-    columns = dict(zip((".fitted", ".lower", ".upper"), np.atleast_2d(values.T), strict=False))
-    if se_fit:
-        columns[".se.fit"] = predicted["se.fit"].to_numpy()
+def augment_lm(
+    fit: LinearModel, data: TableLike | None, newdata: TableLike | None, se_fit: bool, interval: str, level: float
+) -> RFrame | Vector:
+    columns = _prediction_columns(fit.predict(newdata, se_fit=se_fit, interval=interval, level=level))
     if newdata is None:
         columns[".resid"] = fit.model_data.pad(fit.residual_values("response"))
         return _beside_fitted(fit, data, columns | _influence(fit, "deviance"))
     # New rows without the response get no residuals.
     with suppress(FormulaError):
-        columns[".resid"] = fit.model_data.design.encode(newdata, response=True).response - columns[".fitted"]
+        response = fit.model_data.design.encode(newdata, response=True).response
+        columns[".resid"] = np.asarray(response) - columns[".fitted"]
     return _beside(as_frame(newdata, "newdata"), columns)
 
 
 def augment_glm(
-    fit: GeneralizedLinearModel, data: Any, newdata: Any, scale: str, kind: str, se_fit: bool
+    fit: GeneralizedLinearModel, data: TableLike | None, newdata: TableLike | None, scale: str, kind: str, se_fit: bool
 ) -> RFrame | Vector:
-    predicted = fit.predict(newdata, type=scale, se_fit=se_fit)
-    vectors = {".fitted": predicted["fit"], ".se.fit": predicted["se.fit"]} if se_fit else {".fitted": predicted}
-    columns = {name: vector.to_numpy() for name, vector in vectors.items()}
+    columns = _prediction_columns(fit.predict(newdata, type=scale, se_fit=se_fit))
     if newdata is not None:
         return _beside(as_frame(newdata, "newdata"), columns)
     columns[".resid"] = fit.model_data.pad(fit.residual_values(kind))
     return _beside_fitted(fit, data, columns | _influence(fit, kind))
 
 
-def _one_row(measures: Columns) -> RFrame:
+def _prediction_columns(predicted: Prediction) -> Columns:
+    """The predictions under broom's names, with their limits and standard errors if they have any."""
+    if isinstance(predicted, dict):
+        return _value_columns(np.asarray(predicted["fit"])) | {".se.fit": np.asarray(predicted["se.fit"])}
+    return _value_columns(np.asarray(predicted))
+
+
+def _value_columns(values: np.ndarray) -> Columns:
+    if values.ndim == 1:
+        return {".fitted": values}
+    return dict(zip((".fitted", ".lower", ".upper"), values.T, strict=True))
+
+
+def _one_row(measures: Measures) -> RFrame:
     return RFrame({name: np.array([value]) for name, value in measures.items()})
 
 
-def _summary_measures(summary: LinearSummary) -> Columns:
+def _summary_measures(summary: LinearSummary) -> Measures:
     return {
         "r.squared": summary.r_squared,
         "adj.r.squared": summary.adj_r_squared,
@@ -91,20 +104,21 @@ def _summary_measures(summary: LinearSummary) -> Columns:
     }
 
 
-def _likelihood_measures(fit: LinearModel | GeneralizedLinearModel) -> Columns:
-    return {"logLik": float(fit.logLik()), "AIC": fit.AIC(), "BIC": fit.BIC(), "deviance": fit.deviance}
+def _likelihood_measures(fit: LinearModel | GeneralizedLinearModel) -> Measures:
+    likelihood = fit.logLik()
+    criteria = {"AIC": likelihood.penalised(2.0), "BIC": likelihood.penalised(None)}
+    return {"logLik": float(likelihood), **criteria, "deviance": fit.deviance}
 
 
-def _sizes(fit: InfluenceMethods) -> Columns:
+def _sizes(fit: InfluenceMethods) -> Measures:
     return {"df.residual": fit.df_residual, "nobs": fit.nobs()}
 
 
 def _influence(fit: InfluenceMethods, kind: str) -> Columns:
     """The influence measures, with broom's placeholders for rows of weight zero and R's for incomplete ones."""
     pad, used = fit.model_data.pad, fit.working_weights > 0
-    whole_sigma = np.sqrt(
-        fit.residual_values("deviance") @ fit.residual_values("deviance") / (fit.df_residual or np.nan)
-    )
+    residuals = fit.residual_values("deviance")
+    whole_sigma = np.sqrt(residuals @ residuals / (fit.df_residual or np.nan))
     return {
         ".hat": pad(fit.leverages, 0.0),
         ".sigma": pad(np.where(used, fit.deleted_sigma(), 0.0), whole_sigma),
@@ -113,7 +127,7 @@ def _influence(fit: InfluenceMethods, kind: str) -> Columns:
     }
 
 
-def _beside_fitted(fit: InfluenceMethods, data: Any, columns: Columns) -> RFrame | Vector:
+def _beside_fitted(fit: InfluenceMethods, data: TableLike | None, columns: Columns) -> RFrame | Vector:
     """The columns, which have the rows of ``residuals(fit)``, beside those rows of the data or the model frame."""
     model, count = fit.model_data, len(columns[".fitted"])
     kept = np.flatnonzero(model.pad(np.ones(model.n_rows), 0.0))
@@ -131,9 +145,16 @@ def _beside_fitted(fit: InfluenceMethods, data: Any, columns: Columns) -> RFrame
 
 
 def _beside(frame: pd.DataFrame, columns: Columns) -> RFrame | Vector:
-    """The columns after the frame's. As in broom, row labels that are no mere count also become the first column."""
-    is_count = any(frame.index.equals(pd.RangeIndex(first, first + len(frame))) for first in (0, 1))
-    labels = [] if is_count else [pd.DataFrame({".rownames": frame.index.to_flat_index().astype(str)}, frame.index)]
-    stale = [name for name in (".rownames", *columns) if name in frame.columns and (name in columns or labels)]
-    parts = [*labels, frame.drop(columns=stale) if stale else frame, pd.DataFrame(columns, frame.index)]
-    return frame_by_row(pd.concat(parts, axis=1))
+    """The frame followed by the new columns, which replace any of the same names.
+
+    As in broom, the row labels also become the first column, ``.rownames``, unless they only number the rows.
+    """
+    added = pd.DataFrame(columns, frame.index)
+    if replaced := [name for name in columns if name in frame.columns]:
+        frame = frame.drop(columns=replaced)
+    if any(frame.index.equals(pd.RangeIndex(first, first + len(frame))) for first in (0, 1)):
+        return frame_by_row(pd.concat([frame, added], axis=1))
+    row_names = pd.DataFrame({".rownames": frame.index.to_flat_index().astype(str)}, frame.index)
+    if ".rownames" in frame.columns:
+        frame = frame.drop(columns=".rownames")
+    return frame_by_row(pd.concat([row_names, frame, added], axis=1))

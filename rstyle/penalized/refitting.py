@@ -30,7 +30,7 @@ from rstyle.runtime.arguments import public
 if TYPE_CHECKING:
     from statsmodels.duration.hazard_regression import PHRegResults
 
-    from rstyle.linear.chosen_columns import Fit
+    from rstyle.linear.estimates import LinearFit
     from rstyle.penalized.result import GlmnetFit
 
 
@@ -48,7 +48,7 @@ class Refittable(Predictor):
         subset: RowsLike | None = None,
         weights: PerRowLike | None = None,
         offset: OffsetLike | None = None,
-    ) -> Fit | PHRegResults | NamedList:
+    ) -> LinearFit | PHRegResults | NamedList:
         """The model of the columns chosen at one lambda, fitted without a penalty and without limits.
 
         R has no such function. On the rows that made the choice, its tests and intervals are too optimistic, since
@@ -83,7 +83,7 @@ class Refittable(Predictor):
         return refit_columns(self.path_fit, sorted(path.columns[in_use(path)[0]].tolist()), given, call)
 
 
-def refit_columns(fit: GlmnetFit, columns: list[int], given: Rows, call: Call) -> Fit | PHRegResults | NamedList:
+def refit_columns(fit: GlmnetFit, columns: list[int], given: Rows, call: Call) -> LinearFit | PHRegResults | NamedList:
     # A path that is never refitted should not pay for importing lm and glm.
     from rstyle.linear import snapshot
     from rstyle.linear.chosen_columns import Refitting

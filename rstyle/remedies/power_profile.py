@@ -14,6 +14,7 @@ from rstyle.graphics import graphical
 from rstyle.linear import LinearModel, lm
 from rstyle.results import Part, PlainVector, Result, RFrame
 from rstyle.results.lists import NamedList
+from rstyle.runtime.argument_types import TableLike
 from rstyle.runtime.arguments import flag, public, unwrapped
 from rstyle.values import Vector
 from rstyle.values.numeric_input import numeric_vector
@@ -75,7 +76,7 @@ def boxcox(
     plotit: bool = True,
     interp: bool | None = None,
     *,
-    data: object = None,
+    data: TableLike | None = None,
     subset: ArrayLike | None = None,
     weights: ArrayLike | None = None,
     ax: Axes | None = None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from rstyle.design import ModelData, Terms, terms_of
 from rstyle.errors import InputError, listing
@@ -10,6 +10,7 @@ from rstyle.formulas.code import Formula, carried_variables
 from rstyle.linear import LinearModel, fit_glm, fit_lm
 from rstyle.linear.arguments import model_from
 from rstyle.linear.base import Regression
+from rstyle.linear.signatures import FitArguments
 
 Fit = TypeVar("Fit", bound=Regression)
 
@@ -33,7 +34,7 @@ def model_on_same_rows(fit: Regression, terms: Terms) -> ModelData:
 def refit(fit: Fit, terms: Terms) -> Fit:
     """The fit of other terms to the same rows, with a call that shows their formula."""
     if terms is fit.terms:
-        arguments = {**fit.arguments, "formula": _formula_of(fit, terms)}
+        arguments: FitArguments = {**fit.arguments, "formula": _formula_of(fit, terms)}
         return replace(fit, call=fit.call.replace(formula=terms.formula), arguments=arguments)
     return _fitted(fit, model_on_same_rows(fit, terms))
 
@@ -52,9 +53,13 @@ def _fitted(fit: Fit, model: ModelData) -> Fit:
     return cast(Fit, fitter(model, fit.call.replace(formula=terms.formula, start=None), _arguments(fit, terms)))
 
 
-def _arguments(fit: Regression, terms: Terms) -> dict[str, Any]:
-    """Starting coefficients belong to the old columns, and so are left out, as are the contrasts of absent factors."""
-    arguments = {name: value for name, value in fit.arguments.items() if name != "start"}
+def _arguments(fit: Regression, terms: Terms) -> FitArguments:
+    """The fit's arguments for other terms.
+
+    The starting coefficients belong to the old columns, so they are left out. So are the contrasts of absent factors.
+    """
+    arguments = fit.arguments.copy()
+    arguments.pop("start", None)
     if contrasts := arguments.get("contrasts"):
         arguments["contrasts"] = {name: value for name, value in contrasts.items() if name in terms.frame_names}
     return arguments | {"formula": _formula_of(fit, terms)}

@@ -5,6 +5,7 @@ from typing import Any
 from rstyle.design import ModelData
 from rstyle.errors import InputError, listing, warn
 from rstyle.linear import snapshot
+from rstyle.linear.signatures import FitArguments
 from rstyle.numerics.triangle import Triangle
 from rstyle.results import Call
 from rstyle.runtime.arguments import public
@@ -116,7 +117,7 @@ def select(model: ModelData, plan: Plan, triangle: Triangle, call: Call, argumen
     subsets = plan.run(regressions)
     if not subsets:
         raise InputError("there is nothing to choose: each free column is constant or depends on those forced in")
-    source = {}
+    source: FitArguments = {}
     if model.design.from_formula:
         given = {"weights": arguments["weights"], "subset": arguments["subset"], "na_action": arguments["na_action"]}
         source = snapshot({"data": formula_data(arguments), **given})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, cast
@@ -17,6 +17,7 @@ from rstyle.errors import NotPorted
 from rstyle.graphics import graphical
 from rstyle.linear import KeepsArguments, LinearModel
 from rstyle.linear.chosen_columns import Refitting
+from rstyle.linear.signatures import FitArguments
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RMatrix, RVector
 from rstyle.results.lists import PlainList
 from rstyle.runtime.arguments import flag, public, real_number
@@ -44,7 +45,7 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
 
     model_data: ModelData
     call: Call
-    arguments: Mapping[str, Any]  # the formula form's data, weights, subset and na_action, for refitting
+    arguments: FitArguments  # the formula form's data, weights, subset and na_action, for refitting
     plan: Plan
     regressions: Regressions
     subsets: list[Subset]

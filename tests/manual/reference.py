@@ -40,7 +40,7 @@ RESULTS = [
 ]
 # What a result offers to rstyle's other modules, and not to users.
 INTERNAL_METHODS = {
-    *("by_response", "chosen_places", "cooks_values", "deleted_sigma", "label_rows", "mixed_path", "model_formula"),
+    *("by_response", "chosen_positions", "cooks_values", "deleted_sigma", "label_rows", "mixed_path", "model_formula"),
     *("observed_responses", "padded", "points_for", "points_of", "profile_limits", "residual_values"),
     *("notebook_html", "print_text", "report_parts", "standardised_values", "without_rows"),
 }
