@@ -52,17 +52,18 @@ def formula(x: object, /, **variables: object) -> Formula:
     is_new = isinstance(x, str) and not isinstance(x, Formula)
     carried = local_variables(code) if is_new else handed_on(code)
     if not variables and isinstance(code, str):
-        return Formula(_respaced(str(code)), carried)
+        return Formula(respaced(str(code)), carried)
     tree = parse_formula(code).tree
     spellings = {python_name(node.value): node.value for node in walk(tree) if node.kind in ("name", "call")}
     given = {
         name if name in spellings.values() else spellings.get(name, name): value for name, value in variables.items()
     }
-    return Formula(_respaced(str(code)), carried | given)
+    return Formula(respaced(str(code)), carried | given)
 
 
 @lru_cache(maxsize=128)
-def _respaced(code: str) -> str:
+def respaced(code: str) -> str:
+    """The formula as R writes it."""
     return deparse(parse_formula(code).tree, keep_integers=True)
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rstyle.design import formula as written_formula
 from rstyle.design.frames import CapturedVariables
+from rstyle.formulas.editing import respaced
 from rstyle.linear import AnovaTable, LinearModel, fit_lm, model_from, snapshot
 from rstyle.linear.signatures import FitArguments
 from rstyle.results import Call, Part, RFrame, RMatrix, RVector
@@ -163,7 +163,7 @@ def aov(
     """
     arguments = {"formula": formula, "data": data, "contrasts": contrasts, "subset": subset}
     arguments |= {"weights": weights, "na_action": na_action, "offset": offset}
-    spaced = written_formula(formula) if isinstance(formula, str) else formula
+    spaced = respaced(str(formula)) if isinstance(formula, str) else formula
     return _analysed(Call.capture(aov, arguments | {"formula": spaced}), snapshot(arguments))
 
 

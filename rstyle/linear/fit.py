@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from rstyle.design import ModelData
-from rstyle.design import formula as written_formula
+from rstyle.formulas.editing import respaced
 from rstyle.linear.arguments import model_from, snapshot
 from rstyle.linear.glm_result import GeneralizedLinearModel
 from rstyle.linear.result import LinearModel
@@ -207,4 +207,4 @@ def fit_glm(model: ModelData, call: Call, arguments: FitArguments) -> Generalize
 def _call(function: Callable[..., object], arguments: FitArguments) -> Call:
     """The user's call of the function, with its formula spaced as R prints it."""
     text = arguments["formula"]
-    return Call.capture(function, {**arguments, "formula": written_formula(text) if isinstance(text, str) else text})
+    return Call.capture(function, {**arguments, "formula": respaced(str(text)) if isinstance(text, str) else text})

@@ -66,13 +66,16 @@ def fit_batch(
 
 def fit_neighbours(
     x: np.ndarray, intercept: bool, problem: GlmProblem, fitted: GlmSolution, masks: Sequence[np.ndarray]
-) -> Iterator[tuple[int, float]]:
-    """The same as `fit_subsets`, but faster, because it starts from a model that is ``fitted`` already."""
-    ranks, deviances = nearby_fits(x, intercept, problem, fitted, masks)
+) -> Iterator[tuple[int, float, np.ndarray | None]]:
+    """The same as `fit_subsets`, but faster, because it starts from a model that is ``fitted`` already.
+
+    A model that reaches its optimum from there comes with its linear predictor too.
+    """
+    ranks, deviances, etas = nearby_fits(x, intercept, problem, fitted, masks)
     unsolved = np.isnan(deviances).tolist()
     others = fit_subsets(x, intercept, problem, list(compress(masks, unsolved)))
-    for rank, deviance, is_unsolved in zip(ranks.tolist(), deviances.tolist(), unsolved, strict=True):
-        yield next(others) if is_unsolved else (rank, deviance)
+    for i, is_unsolved in enumerate(unsolved):
+        yield (*next(others), None) if is_unsolved else (ranks.item(i), deviances.item(i), etas[i])
 
 
 def fit_subsets(

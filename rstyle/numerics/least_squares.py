@@ -79,7 +79,8 @@ class LeastSquares:
 
     def dependence(self) -> np.ndarray:
         """Each aliased column as a combination of the kept ones: (rank, aliased)."""
-        return self.inverse @ self.factor[:, self.aliased]
+        # The product's last digits depend on the order in memory, and a loaded model must give the same ones.
+        return np.asfortranarray(self.inverse) @ self.factor[:, self.aliased]
 
     def alias_gaps(self, tolerance: float) -> np.ndarray:
         """By how much a fitted row may miss each of those combinations."""

@@ -27,28 +27,33 @@ _BATCH_CELLS = 1 << 17
 
 def nearby_fits(
     x: np.ndarray, intercept: bool, problem: GlmProblem, fitted: GlmSolution, masks: Sequence[np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The rank and deviance of the model on each subset of x's columns. Those that need R's own steps get NaN."""
+) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    """The rank, deviance and linear predictor of the model on each subset of x's columns.
+
+    A model that needs R's own steps has a deviance of NaN, and nothing else about it counts.
+    """
     ranks, deviances = np.zeros(len(masks), int), np.full(len(masks), np.nan)
+    etas: list[np.ndarray] = []
     chosen = np.ones((len(masks), intercept + x.shape[1]), bool)
     chosen[:, int(intercept) :] = masks
     # Every model pays for all the columns, which is wasteful early in a forward search among many.
     if not _has_plain_optimum(problem, fitted) or chosen.shape[1] > 3 * chosen.sum(axis=1).max() + 16:
-        return ranks, deviances
+        return ranks, deviances, etas
     with np.errstate(all="ignore"):
         whole = fitted.step
         if whole.factor.shape[1] != chosen.shape[1]:
             triangle = triangle_of(x, *working_problem(problem, fitted.eta, fitted.mu))
             whole = least_squares(triangle, intercept, problem.control.tolerance)
         if not has_accurate_basis(whole):
-            return ranks, deviances
+            return ranks, deviances, etas
         newton = _Newton(orthonormal_rows(whole, x), problem)
         size = max(_BATCH_CELLS // (len(x) + whole.factor.size), 1)
         for start in range(0, len(masks), size):
             batch = slice(start, start + size)
             ranks[batch], projections = _projections(whole, chosen[batch])
-            deviances[batch] = newton.deviances(projections, whole.effects)
-    return ranks, deviances
+            deviances[batch], eta = newton.optima(projections, whole.effects)
+            etas.extend(eta)
+    return ranks, deviances, etas
 
 
 def _has_plain_optimum(problem: GlmProblem, fitted: GlmSolution) -> bool:
@@ -88,8 +93,8 @@ class _Newton:
             later, earlier = np.maximum.outer(rows, rows), np.minimum.outer(rows, rows)
             self._pair_places = later * (later + 1) // 2 + earlier
 
-    def deviances(self, projections: np.ndarray, start: np.ndarray) -> np.ndarray:
-        """The least deviance of each model, from its projection of ``start``; NaN unless it is soon reached."""
+    def optima(self, projections: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each model's least deviance, NaN unless soon reached from its projection of ``start``; and its eta."""
         basis, problem, family = self._basis, self._problem, self._problem.family
         eta = projections @ start @ basis + problem.offset
         outside = np.eye(len(basis)) - projections
@@ -114,7 +119,7 @@ class _Newton:
             mu = family.linkinv(eta[settled])
             warn_of_trouble(family, mu, True, False)
             deviances[settled] = problem.deviances(mu)
-        return deviances
+        return deviances, eta
 
     def _curvatures(self, weights: np.ndarray) -> np.ndarray:
         """The basis's cross-products under each row of weights."""

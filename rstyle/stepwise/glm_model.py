@@ -1,10 +1,13 @@
 """The neighbours of a ``glm``. Where the start matters to their digits, it is the family's own, as in R."""
 
-from collections.abc import Sequence
+import math
+from collections import deque
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from rstyle.design import ModelData, Terms
+from rstyle.design import Terms
 from rstyle.linear import GeneralizedLinearModel
 from rstyle.numerics.batches import fit_neighbours
 from rstyle.numerics.irls import GlmSolution, irls, rao_score
@@ -12,65 +15,112 @@ from rstyle.runtime.progress import progress
 from rstyle.stepwise.current_model import CurrentModel, Neighbours
 from rstyle.stepwise.refitting import model_on_same_rows, refit
 from rstyle.stepwise.scopes import Term, with_terms
+from rstyle.stepwise.term_columns import Columns, TermColumns
+
+
+class _Matrix(NamedTuple):
+    """The model matrix of some terms, cut from that of a design which has them all."""
+
+    x: np.ndarray
+    columns: Columns
+    source: TermColumns
+
+    def mask(self, terms: Iterable[frozenset[str]]) -> np.ndarray:
+        """Which columns belong to those terms."""
+        mask = np.zeros(self.x.shape[1], bool)
+        for variables in terms:
+            mask[self.columns[variables]] = True
+        return mask
 
 
 class GlmModel(CurrentModel):
-    def __init__(self, fit: GeneralizedLinearModel) -> None:
-        self._origin = fit
-        self._become(fit)
+    """``fit`` is the last model that was fitted in R's own steps. It gives the family and the dispersion."""
 
-    def _become(self, fit: GeneralizedLinearModel) -> None:
-        self.fit, self.terms, self.rows, self.rank, self.deviance = fit, fit.terms, fit.nobs(), fit.rank, fit.deviance
+    def __init__(self, fit: GeneralizedLinearModel) -> None:
+        self._origin = self.fit = fit
+        self.rows = fit.nobs()
+        # Two are kept, since the model's own coding may differ from the one it has beside its candidates.
+        self._designs = deque([(fit.model_data.x, TermColumns(fit.model_data.design))], maxlen=2)
+        self._become(self._matrix_of(fit.terms), fit.terms, fit.iteration, fit.aic)
+
+    def _become(self, matrix: _Matrix, terms: Terms, solution: GlmSolution, aic: float) -> None:
+        self._matrix, self.terms, self._solution, self._aic = matrix, terms, solution, aic
+        self.rank, self.deviance = solution.step.rank, solution.deviance
+        # For each neighbour whose optimum is known, the columns that it had and its linear predictor.
+        self._optima: dict[frozenset[frozenset[str]], tuple[TermColumns, np.ndarray]] = {}
 
     def criterion(self, scale: float, k: float) -> float:
-        return self.fit.aic + (k - 2) * self.rank
+        return self._aic + (k - 2) * self.rank
 
     def smaller(self, terms: Sequence[Term], with_scores: bool = False) -> Neighbours:
-        model = self.fit.model_data
-        masks = [~_columns_of(model, [term.variables]) for term in terms]
-        return self._neighbours(terms, False, model, self.fit.iteration, masks, with_scores)
+        masks = [~self._matrix.mask([term.variables]) for term in terms]
+        return self._neighbours(terms, False, self._matrix, self._solution, masks, with_scores)
 
     def larger(self, terms: Sequence[Term], with_scores: bool = False) -> Neighbours:
-        model = model_on_same_rows(self._origin, with_terms(self.terms, terms))
-        own = _columns_of(model, self.terms.variable_sets)
-        is_recoded = tuple(np.array(model.column_names)[own]) != self.fit.model_data.column_names
-        base = irls(model.x[:, own], model.intercept, self.fit.problem) if is_recoded else self.fit.iteration
-        masks = [own | _columns_of(model, [term.variables]) for term in terms]
-        return self._neighbours(terms, True, model, base, masks, with_scores)
+        matrix, base = self._matrix_of(with_terms(self.terms, terms)), self._solution
+        own = matrix.mask(self.terms.variable_sets)
+        if matrix.source.of(self.terms) is None:
+            base = irls(matrix.x[:, own], self.terms.intercept, self.fit.problem)
+        masks = [own | matrix.mask([term.variables]) for term in terms]
+        return self._neighbours(terms, True, matrix, base, masks, with_scores)
 
     def move_to(self, terms: Terms) -> None:
-        self._become(refit(self._origin, terms))
+        matrix, problem = self._matrix_of(terms), self.fit.problem
+        source, eta = self._optima.get(frozenset(terms.variable_sets), (None, None))
+        if source is matrix.source:
+            solution = irls(matrix.x, terms.intercept, problem, etastart=eta)
+            self._become(matrix, terms, solution, solution.aic(problem))
+        else:
+            self.fit = refit(self._origin, terms)
+            self._become(matrix, terms, self.fit.iteration, self.fit.aic)
 
     def fitted(self) -> GeneralizedLinearModel:
         return refit(self.fit, self.terms)
+
+    def _matrix_of(self, terms: Terms) -> _Matrix:
+        for x, source in self._designs:
+            if (columns := source.of(terms)) is not None:
+                return _cut(x, columns, source)
+        model = model_on_same_rows(self._origin, terms)
+        source = TermColumns(model.design)
+        self._designs.appendleft((model.x, source))
+        return _Matrix(model.x, cast(Columns, source.of(terms)), source)
 
     def _neighbours(
         self,
         terms: Sequence[Term],
         are_larger: bool,
-        model: ModelData,
+        matrix: _Matrix,
         base: GlmSolution,
         masks: Sequence[np.ndarray],
         with_scores: bool,
     ) -> Neighbours:
         problem, measures = self.fit.problem, [(base.step.rank, base.deviance, np.nan)]
-        x, intercept = model.x, model.intercept
+        x, intercept, own = matrix.x, self.terms.intercept, frozenset(self.terms.variable_sets)
+        # Scores and an estimated dispersion use the weights of R's last step, which depend on where it started.
+        is_start_free = not with_scores and self.fit.dispersion_df == math.inf
         fits = fit_neighbours(x, intercept, problem, base, masks)
         with progress(len(masks), "Fitting candidates") as bar:
-            for mask in masks:
+            for term, mask in zip(terms, masks, strict=True):
                 if with_scores and not are_larger:
                     smaller = irls(x[:, mask], intercept, problem)
                     rank, deviance = smaller.step.rank, smaller.deviance
                     score = rao_score(x, intercept, problem, smaller)
                 else:
-                    rank, deviance = next(fits)
+                    rank, deviance, eta = next(fits)
                     score = rao_score(x[:, mask], intercept, problem, base) if with_scores else np.nan
+                    if eta is not None and is_start_free:
+                        self._optima[own ^ {term.variables}] = matrix.source, eta
                 measures.append((rank, base.deviance, 0.0) if rank == base.step.rank else (rank, deviance, score))
                 bar.advance()
         return Neighbours(terms, are_larger, *np.array(measures).T)
 
 
-def _columns_of(model: ModelData, terms: Sequence[frozenset[str]]) -> np.ndarray:
-    """A mask of the columns of those terms."""
-    wanted, design = set(terms), model.design
-    return np.array([variables in wanted for variables in design.terms.variable_sets], bool)[design.assign - 1]
+def _cut(x: np.ndarray, columns: Columns, source: TermColumns) -> _Matrix:
+    """Those columns of x, in the terms' order."""
+    places: list[int] = []
+    renumbered = {}
+    for variables, own in columns.items():
+        renumbered[variables] = np.arange(len(places), len(places) + len(own))
+        places += own.tolist()
+    return _Matrix(x if places == list(range(x.shape[1])) else x.T[places].T, renumbered, source)

@@ -7,52 +7,25 @@ from typing import cast
 import numpy as np
 
 from rstyle.design import Design, Terms
-from rstyle.design.coding import Run, lay_out
-from rstyle.design.formula_design import FormulaDesign
 from rstyle.errors import warn
 from rstyle.linear import LinearModel
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares, model_factor
 from rstyle.stepwise.current_model import CurrentModel, Neighbours, normal_misfit
 from rstyle.stepwise.refitting import model_on_same_rows, refit
 from rstyle.stepwise.scopes import Term, with_terms
+from rstyle.stepwise.term_columns import Columns, TermColumns
 from rstyle.stepwise.working_factor import WorkingFactor
-
-# A term's variables, each factor with the number of columns that codes it: contrasts or dummies.
-Coding = frozenset[tuple[str, int | None]]
-Columns = dict[frozenset[str], np.ndarray]
 
 # R warns once the residuals are below this share of the fitted values' sum of squares.
 _NEARLY_PERFECT = 1e-10
 
 
 class _Span:
-    """The factor of one formula's columns. It serves any other formula whose terms it holds in the same coding."""
+    """The factor of one formula's columns, and where each term is in it."""
 
     def __init__(self, design: Design, factor: np.ndarray, tolerance: float) -> None:
         self.factor = WorkingFactor(factor, tolerance)
-        self._shapes = {design.terms.variables[i]: shape for i, shape in cast(FormulaDesign, design).shapes.items()}
-        pairs = zip(self._codings(design.terms), design.term_columns(), strict=True)
-        self._columns = {coding: columns + design.intercept for coding, columns in pairs}
-
-    def columns_of(self, terms: Terms) -> Columns | None:
-        """Each term's columns in the factor; None if some term is not there."""
-        codings = self._codings(terms)
-        if not all(coding in self._columns for coding in codings):
-            return None
-        return {
-            variables: self._columns[coding] for variables, coding in zip(terms.variable_sets, codings, strict=True)
-        }
-
-    def _codings(self, terms: Terms) -> list[Coding]:
-        names = terms.variables
-        shapes = {i: self._shapes[names[i]] for i in terms.predictors if names[i] in self._shapes}
-        codings: list[Coding] = []
-        for step in lay_out(terms, shapes, 0).steps:
-            if isinstance(step, Run):
-                codings += [frozenset([(names[i], None)]) for i in step.variables]
-            else:
-                codings.append(frozenset((names[i], len(part.labels) if part else None) for i, part in step.parts))
-        return codings
+        self.columns = TermColumns(design, first=design.intercept)
 
 
 def _factor_of(solution: LeastSquares, with_aliased: bool) -> np.ndarray:
@@ -109,12 +82,12 @@ class LeastSquaresModel(CurrentModel):
 
     def _span_for(self, terms: Terms) -> tuple[_Span, Columns]:
         for span in self._spans:
-            if (columns := span.columns_of(terms)) is not None:
+            if (columns := span.columns.of(terms)) is not None:
                 return span, columns
         model = model_on_same_rows(self._origin, terms)
         span = _Span(model.design, model_factor(model.triangle(), model.intercept), self._tolerance)
         self._spans.appendleft(span)
-        return span, cast(Columns, span.columns_of(terms))
+        return span, cast(Columns, span.columns.of(terms))
 
     def _neighbours(
         self, terms: Sequence[Term], are_larger: bool, factor: WorkingFactor, ranks: np.ndarray, rss: np.ndarray

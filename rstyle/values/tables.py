@@ -143,13 +143,15 @@ class _PandasTable(Table):
 
     def _numeric_blocks(self, names: Sequence[str | None]) -> dict[int, np.ndarray]:
         """pandas builds a Series for each column that is asked for, which wide data cannot afford."""
-        width = min(len(names), len(self.names))
+        width = min(len(names) - names.count(None), len(self.names))
         is_short = len(self._data) < _SHORT_COLUMN
-        if width < (_LEAST_TOGETHER if is_short else _LEAST_BLOCK):
+        is_most = is_short and len(self.names) < min(_LEAST_MIXED, 2 * width)
+        if width < (_LEAST_TOGETHER if is_most else _LEAST_BLOCK):
             return {}
         dtypes = self._data.dtypes.tolist()
-        is_uniform = dtypes.count(dtypes[0]) == len(dtypes)
-        if is_short and is_uniform and len(dtypes) < min(_LEAST_MIXED, 2 * width) and isinstance(dtypes[0], np.dtype):
+        # numpy is slow to find that its dtype differs from one of pandas'.
+        is_uniform = len(set(map(type, dtypes))) == 1 and dtypes.count(dtypes[0]) == len(dtypes)
+        if is_most and is_uniform and isinstance(dtypes[0], np.dtype):
             self._columns.update(enumerate(self._data.to_numpy().T))
             return {}
         if is_short and width < (_LEAST_BLOCK if is_uniform else _LEAST_MIXED):

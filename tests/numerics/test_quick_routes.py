@@ -28,7 +28,7 @@ def test_nearby_fits_are_those_from_the_familys_start(seed, family):
     x, problem = drawn(seed, family, rows=50_000 if seed == 4 else 150, aliased=aliased)
     fitted = irls(x if from_all else x[:, :3], intercept, problem)
     masks = list(~np.eye(6, dtype=bool))
-    ranks, deviances = nearby_fits(x, intercept, problem, fitted, masks)
+    ranks, deviances, _ = nearby_fits(x, intercept, problem, fitted, masks)
     expected = [irls(x[:, mask], intercept, problem) for mask in masks]
     assert ranks.tolist() == [each.step.rank for each in expected]
     np.testing.assert_allclose(deviances, [each.deviance for each in expected], rtol=1e-11)
