@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from fractions import Fraction
 
 import numpy as np
 
@@ -51,10 +50,12 @@ def precise_mean(values: np.ndarray) -> float:
         numbers, count = values.tolist(), len(values)
         rough = math.fsum(numbers) / count
         return rough + math.fsum(numbers + [-rough] * count) / count
-    leading, rest = (part.sum() for part in _split(values))
-    if not np.isfinite(rest):
+    leading, rest = (float(part.sum()) for part in _split(values))
+    if not math.isfinite(rest):
         return float((values / len(values)).sum())
-    return float((Fraction(leading) + Fraction(rest)) / len(values))
+    # Python rounds a quotient of whole numbers only once.
+    (top, bottom), (rest_top, rest_bottom) = leading.as_integer_ratio(), rest.as_integer_ratio()
+    return (top * rest_bottom + rest_top * bottom) / (bottom * rest_bottom * len(values))
 
 
 def _run_parts(values: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,6 +4,7 @@ import gc
 import itertools
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -63,3 +64,17 @@ def test_loading_leaves_the_collector_as_it_was(switch):
         "gc.freeze(); before = state(); from rstyle import set_seed; print(state()[:2] == before[:2], state()[2] > 0)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "True True\n"
+
+
+def test_garbage_from_a_pause_is_still_collected():
+    class Ring:
+        pass
+
+    with without_collection():
+        rings = [Ring() for _ in range(5000)]
+        for ring in rings:
+            ring.own = ring
+    watched = weakref.ref(rings[0])
+    del rings, ring
+    gc.collect()
+    assert watched() is None
