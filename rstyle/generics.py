@@ -1,15 +1,49 @@
 """R's generic functions. Each calls the method of its name, whose docstring lists the arguments."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeVar, overload
 
 from rstyle.errors import ArgumentError
 from rstyle.runtime.arguments import public, unwrapped
 
+if TYPE_CHECKING:
+    import numpy as np
+    from matplotlib.axes import Axes
 
-def method_of(name: str, result: Any) -> Any:
-    """The result's method for a generic, or its component of that name."""
+    from rstyle.linear import AnovaTable
+    from rstyle.linear.aliasing import Aliasing
+    from rstyle.linear.criteria import Comparison, LogLikelihood
+    from rstyle.remedies.ridge import RidgeRegression
+    from rstyle.results import PlainVector, RArray, RFrame, RMatrix, RVector
+    from rstyle.results.by_row import ByRow, ByRows
+    from rstyle.results.lists import PlainList
+    from rstyle.values import Vector
+
+P = ParamSpec("P")
+T = TypeVar("T", covariant=True)
+
+
+# These three generics differ for every family of models, so each takes its types from the method that it calls.
+class _HasSummary(Protocol[P, T]):
+    def summary(self, *args: P.args, **kwargs: P.kwargs) -> T: ...
+
+
+class _HasCoef(Protocol[P, T]):
+    def coef(self, *args: P.args, **kwargs: P.kwargs) -> T: ...
+
+
+class _HasPredict(Protocol[P, T]):
+    def predict(self, *args: P.args, **kwargs: P.kwargs) -> T: ...
+
+
+def method_of(name: str, result: object) -> object:
+    """The result's method for a generic, or else its component of that name.
+
+    Sometimes R uses one name for both: ``fit$residuals`` holds a ``glm``'s working residuals, while ``residuals(fit)``
+    gives its deviance residuals. The component then has the plain name, and the method has a leading underscore.
+    """
     if type(result).__module__.startswith("rstyle."):
-        # Where a component has the generic's name, as fit.residuals does, the method has a leading underscore.
         for attribute in (f"_{name}", name):
             if hasattr(result, attribute):
                 return getattr(result, attribute)
@@ -18,7 +52,8 @@ def method_of(name: str, result: Any) -> Any:
     )
 
 
-def _dispatch(name: str, result: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+def _dispatch(name: str, result: object, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
+    """Call the method. It is found by name, so its type is known only to the generic that asks for it."""
     result = unwrapped(result)
     found = method_of(name, result)
     if callable(found):
@@ -28,7 +63,7 @@ def _dispatch(name: str, result: Any, args: tuple[Any, ...], kwargs: dict[str, A
     return found
 
 
-def summary(object: Any, *args: Any, **kwargs: Any) -> Any:
+def summary(object: _HasSummary[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """A fit's summary, which prints as R's does.
 
     Mirrors R's ``base::summary``.
@@ -43,7 +78,11 @@ def summary(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("summary", object, args, kwargs)
 
 
-def coef(object: Any, *args: Any, **kwargs: Any) -> Any:
+@overload
+def coef(object: _HasCoef[P, T], *args: P.args, **kwargs: P.kwargs) -> T: ...
+@overload
+def coef(object: RidgeRegression) -> RVector | RMatrix: ...
+def coef(object: object, *args: object, **kwargs: object) -> object:
     """The coefficients of a fit, or the coefficient table of a summary.
 
     Mirrors R's ``stats::coef``.
@@ -59,7 +98,7 @@ def coef(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("coef", object, args, kwargs)
 
 
-def plot(object: Any, *args: Any, **kwargs: Any) -> Any:
+def plot(object: object, *args: object, **kwargs: object) -> Axes | np.ndarray:
     """Draw a result with matplotlib, and return the Axes.
 
     Mirrors R's ``base::plot``.
@@ -71,7 +110,7 @@ def plot(object: Any, *args: Any, **kwargs: Any) -> Any:
     >>> plot(fit, which=1).get_xlabel().startswith("Fitted values")
     True
     """
-    # For a vector, or a table without a plot of its own, that name is pandas' accessor.
+    # A vector, or a table that has no plot of its own, still has pandas' `plot` accessor.
     is_accessor = type(getattr(object, "plot", None)).__module__.startswith("pandas.")
     if is_accessor and (args or kwargs):
         raise ArgumentError("plot() draws fits and summaries; for vectors use matplotlib, as in plt.plot(x, y)")
@@ -80,7 +119,7 @@ def plot(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("plot", object, args, kwargs)
 
 
-def predict(object: Any, *args: Any, **kwargs: Any) -> Any:
+def predict(object: _HasPredict[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Predictions for new data, or for the fit's own rows.
 
     Mirrors R's ``stats::predict``.
@@ -96,7 +135,7 @@ def predict(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("predict", object, args, kwargs)
 
 
-def fitted(object: Any, *args: Any, **kwargs: Any) -> Any:
+def fitted(object: object, *args: object, **kwargs: object) -> ByRow | RArray:
     """The fitted values.
 
     Mirrors R's ``stats::fitted``.
@@ -112,7 +151,7 @@ def fitted(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("fitted", object, args, kwargs)
 
 
-def residuals(object: Any, *args: Any, **kwargs: Any) -> Any:
+def residuals(object: object, *args: object, **kwargs: object) -> ByRow | ByRows | RArray:
     """The residuals; ``type=`` chooses their kind.
 
     Mirrors R's ``stats::residuals``.
@@ -131,7 +170,7 @@ def residuals(object: Any, *args: Any, **kwargs: Any) -> Any:
 resid, coefficients = residuals, coef
 
 
-def anova(object: Any, *args: Any, **kwargs: Any) -> Any:
+def anova(object: object, *args: object, **kwargs: object) -> AnovaTable:
     """The analysis of variance or deviance of one model, or a comparison of several.
 
     Mirrors R's ``stats::anova``.
@@ -146,7 +185,7 @@ def anova(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("anova", object, args, kwargs)
 
 
-def confint(object: Any, *args: Any, **kwargs: Any) -> Any:
+def confint(object: object, *args: object, **kwargs: object) -> RMatrix | RVector:
     """Confidence intervals for the coefficients.
 
     Mirrors R's ``stats::confint``.
@@ -163,7 +202,7 @@ def confint(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("confint", object, args, kwargs)
 
 
-def vcov(object: Any, *args: Any, **kwargs: Any) -> Any:
+def vcov(object: object, *args: object, **kwargs: object) -> RMatrix | PlainList:
     """The covariance matrix of the coefficients.
 
     Mirrors R's ``stats::vcov``.
@@ -180,7 +219,7 @@ def vcov(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("vcov", object, args, kwargs)
 
 
-def deviance(object: Any, *args: Any, **kwargs: Any) -> Any:
+def deviance(object: object, *args: object, **kwargs: object) -> float | RVector:
     """The deviance, which for least squares is the residual sum of squares.
 
     Mirrors R's ``stats::deviance``.
@@ -195,7 +234,7 @@ def deviance(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("deviance", object, args, kwargs)
 
 
-def logLik(object: Any, *args: Any, **kwargs: Any) -> Any:
+def logLik(object: object, *args: object, **kwargs: object) -> LogLikelihood:
     """The log-likelihood, with its degrees of freedom.
 
     Mirrors R's ``stats::logLik``.
@@ -210,7 +249,7 @@ def logLik(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("logLik", object, args, kwargs)
 
 
-def AIC(object: Any, *args: Any, **kwargs: Any) -> Any:
+def AIC(object: object, *args: object, **kwargs: object) -> float | Comparison:
     """Akaike's information criterion of one model, or a table of it for several.
 
     Mirrors R's ``stats::AIC``.
@@ -225,7 +264,7 @@ def AIC(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("AIC", object, args, kwargs)
 
 
-def BIC(object: Any, *args: Any, **kwargs: Any) -> Any:
+def BIC(object: object, *args: object, **kwargs: object) -> float | Comparison:
     """The Bayesian information criterion of one model, or a table of it for several.
 
     Mirrors R's ``stats::BIC``.
@@ -240,7 +279,7 @@ def BIC(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("BIC", object, args, kwargs)
 
 
-def extractAIC(object: Any, *args: Any, **kwargs: Any) -> Any:
+def extractAIC(object: object, *args: object, **kwargs: object) -> PlainVector:
     """The number of parameters and the criterion that ``step`` compares.
 
     Mirrors R's ``stats::extractAIC``.
@@ -255,7 +294,7 @@ def extractAIC(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("extractAIC", object, args, kwargs)
 
 
-def nobs(object: Any, *args: Any, **kwargs: Any) -> Any:
+def nobs(object: object, *args: object, **kwargs: object) -> int:
     """The number of rows that a fit used.
 
     Mirrors R's ``stats::nobs``.
@@ -270,7 +309,7 @@ def nobs(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("nobs", object, args, kwargs)
 
 
-def sigma(object: Any, *args: Any, **kwargs: Any) -> Any:
+def sigma(object: object, *args: object, **kwargs: object) -> float:
     """The residual standard deviation.
 
     Mirrors R's ``stats::sigma``.
@@ -285,7 +324,7 @@ def sigma(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("sigma", object, args, kwargs)
 
 
-def alias(object: Any, *args: Any, **kwargs: Any) -> Any:
+def alias(object: object, *args: object, **kwargs: object) -> Aliasing:
     """How each aliased column depends on the others.
 
     Mirrors R's ``stats::alias``.
@@ -299,7 +338,7 @@ def alias(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("alias", object, args, kwargs)
 
 
-def hatvalues(object: Any, *args: Any, **kwargs: Any) -> Any:
+def hatvalues(object: object, *args: object, **kwargs: object) -> ByRow:
     """The leverage of each row.
 
     Mirrors R's ``stats::hatvalues``.
@@ -314,7 +353,7 @@ def hatvalues(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("hatvalues", object, args, kwargs)
 
 
-def rstandard(object: Any, *args: Any, **kwargs: Any) -> Any:
+def rstandard(object: object, *args: object, **kwargs: object) -> ByRow:
     """The standardised residuals.
 
     Mirrors R's ``stats::rstandard``.
@@ -329,7 +368,7 @@ def rstandard(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("rstandard", object, args, kwargs)
 
 
-def rstudent(object: Any, *args: Any, **kwargs: Any) -> Any:
+def rstudent(object: object, *args: object, **kwargs: object) -> ByRow:
     """The studentised residuals, each scaled by a fit without its row.
 
     Mirrors R's ``stats::rstudent``.
@@ -344,7 +383,7 @@ def rstudent(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("rstudent", object, args, kwargs)
 
 
-def cooks_distance(object: Any, *args: Any, **kwargs: Any) -> Any:
+def cooks_distance(object: object, *args: object, **kwargs: object) -> ByRow:
     """Cook's distance of each row.
 
     Mirrors R's ``stats::cooks.distance``.
@@ -359,7 +398,7 @@ def cooks_distance(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("cooks_distance", object, args, kwargs)
 
 
-def tidy(object: Any, *args: Any, **kwargs: Any) -> Any:
+def tidy(object: object, *args: object, **kwargs: object) -> RFrame:
     """A result as a data frame, with broom's columns.
 
     Mirrors R's ``broom::tidy``.
@@ -374,7 +413,7 @@ def tidy(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("tidy", object, args, kwargs)
 
 
-def glance(object: Any, *args: Any, **kwargs: Any) -> Any:
+def glance(object: object, *args: object, **kwargs: object) -> RFrame:
     """A fit's overall statistics as a data frame of one row.
 
     Mirrors R's ``broom::glance``.
@@ -389,7 +428,7 @@ def glance(object: Any, *args: Any, **kwargs: Any) -> Any:
     return _dispatch("glance", object, args, kwargs)
 
 
-def augment(object: Any, *args: Any, **kwargs: Any) -> Any:
+def augment(object: object, *args: object, **kwargs: object) -> RFrame | Vector:
     """The data with each row's fitted value, residual and influence.
 
     Mirrors R's ``broom::augment``.
@@ -405,7 +444,7 @@ def augment(object: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 @public
-def names(x: Any) -> list[str]:
+def names(x: object) -> list[str]:
     """The components of a result, the columns of a table, or the labels of a vector or dict.
 
     Mirrors R's ``base::names``.

@@ -38,9 +38,12 @@ class Assessment(Result):
 
     _components = ("val", "type", "comps", "cumulative")
 
+    def _axes(self) -> list[pd.Index]:
+        """The names of the estimates, of the responses and of the models."""
+        return [names for names in self.val.dimnames or () if names is not None]
+
     def by_response(self) -> list[tuple[str, pd.DataFrame]]:
-        assert self.val.dimnames is not None
-        estimates, responses, models = self.val.dimnames
+        estimates, responses, models = self._axes()
         return [(name, pd.DataFrame(self.val[:, place], estimates, models)) for place, name in enumerate(responses)]
 
     def _text(self) -> str:
@@ -54,9 +57,8 @@ class Assessment(Result):
 
     def tidy(self) -> RFrame:
         """The values as a data frame, with the columns ``response``, ``estimate``, ``model`` and the measure's name."""
-        assert self.val.dimnames is not None
         places = np.indices(self.val.shape).reshape(3, -1)
-        estimate, response, model = (names[at] for names, at in zip(self.val.dimnames, places, strict=True))
+        estimate, response, model = (names[at] for names, at in zip(self._axes(), places, strict=True))
         return RFrame({"response": response, "estimate": estimate, "model": model, self.type: np.ravel(self.val[:])})
 
     @graphical

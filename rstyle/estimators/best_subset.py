@@ -85,7 +85,7 @@ class BestSubsetRegressor(RegressorMixin, TunedLinearModel):
             intercept=self.fit_intercept,
             foldid=self._folds(X, y),
         )
-        self.size_ = self.cv_fit_[f"size.{rule}"]
+        self.size_ = self.cv_fit_.size_min if rule == "min" else self.cv_fit_.size_1se
         estimates = self.cv_fit_.coef(self.size_)
         slopes = estimates.iloc[int(self.fit_intercept) :]
         names = self.cv_fit_.fit.plan.names

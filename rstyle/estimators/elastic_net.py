@@ -63,9 +63,10 @@ class _Glmnet(TunedLinearModel):
         self.cv_fit_ = cv_glmnet(
             X, y, family=family, lambda_=self.lambdas, intercept=self.fit_intercept, foldid=folds, **options
         )
-        self.lambda_ = self.cv_fit_[f"lambda.{rule}"]
+        self.lambda_ = self.cv_fit_.lambda_min if rule == "min" else self.cv_fit_.lambda_1se
         chosen = self.cv_fit_.coef(s=self.lambda_)
-        return np.array([np.ravel(column) for column in (chosen.values() if isinstance(chosen, dict) else [chosen])])
+        columns = chosen.values() if isinstance(chosen, dict) else [chosen]
+        return np.array([np.asarray(column).ravel() for column in columns])
 
 
 class GlmnetRegressor(RegressorMixin, _Glmnet):

@@ -17,7 +17,7 @@ from rstyle.errors import ArgumentError
 from rstyle.formulas.code import Formula, handed_on
 from rstyle.formulas.scopes import remembered_locals
 from rstyle.linear.arguments import KeepsArguments, changed_arguments, inherited_variables
-from rstyle.linear.coefficients import Coefficients
+from rstyle.linear.coefficient_methods import Coefficients
 from rstyle.linear.signatures import GLM_ONLY, LM_ONLY, FitArguments
 from rstyle.numerics.families import FamilyLike
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares

@@ -27,8 +27,8 @@ Fit = TypeVar("Fit", bound=Regression)
 Columns = dict[str, np.ndarray]
 
 _TESTS = ("Rao", "LRT", "Chisq", "F", "Cp")
-# R warns about the F tests once the residual sum of squares is below this share of the fitted values' sum of squares.
-_NEARLY_PERFECT = 1e-10
+# R warns of a perfect fit once the residual sum of squares is below this share of the fitted values' sum of squares.
+NEARLY_PERFECT = 1e-10
 # A change in the deviance that is below this share of the deviance is rounding error.
 _ROUNDING = 1e-13
 
@@ -74,7 +74,7 @@ def glm_anova(fits: Sequence[GeneralizedLinearModel], dispersion: float | None, 
 def _lm_terms(fit: LinearModel) -> AnovaTable:
     """Each term's sum of squares after the terms before it. A wholly aliased term has no row."""
     solution, design = fit.solution, fit.model_data.design
-    if solution.rss < _NEARLY_PERFECT * (solution.effects @ solution.effects):
+    if solution.rss < NEARLY_PERFECT * (solution.effects @ solution.effects):
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
     first = int(solution.intercept)
     terms = design.assign[solution.kept[first:] - first] - 1

@@ -5,7 +5,7 @@ import pandas as pd
 
 from rstyle.errors import InputError
 from rstyle.linear.base import Regression
-from rstyle.linear.coefficients import labels
+from rstyle.linear.coefficient_methods import labels
 from rstyle.numerics.tails import t_quantile
 from rstyle.results import RMatrix
 from rstyle.runtime.arguments import real_number

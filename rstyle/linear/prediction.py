@@ -10,7 +10,7 @@ import pandas as pd
 
 from rstyle.errors import warn
 from rstyle.linear.base import Regression
-from rstyle.linear.coefficients import labels
+from rstyle.linear.coefficient_methods import labels
 from rstyle.linear.intervals import confidence_level
 from rstyle.linear.targets import Targets, fitted_targets, per_row
 from rstyle.numerics.tails import t_quantile

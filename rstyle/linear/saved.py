@@ -10,7 +10,7 @@ import numpy as np
 from rstyle.design import Design
 from rstyle.design.from_formula import FromFormula
 from rstyle.linear import prediction
-from rstyle.linear.coefficients import Coefficients
+from rstyle.linear.coefficient_methods import Coefficients
 from rstyle.linear.targets import Targets, targets_for
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.least_squares import LeastSquares

@@ -95,7 +95,7 @@ def compare_fits(
 ) -> FitComparison:
     """Set several fits side by side, with each estimate and its confidence limits.
 
-    R itself has no such function. The limits are those of ``confint``, so a ``glm`` has the profile likelihood's.
+    R has no such function. The limits are those of ``confint``, so a ``glm`` has the profile likelihood's.
 
     Parameters
     ----------

@@ -15,7 +15,7 @@ from rstyle.errors import warn
 from rstyle.linear import text, tidiers
 from rstyle.linear.anova_table import starred_parts
 from rstyle.linear.base import Regression
-from rstyle.linear.coefficients import labels
+from rstyle.linear.coefficient_methods import labels
 from rstyle.linear.intervals import confidence_level, wald_limits
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.tails import two_sided_t, upper_f

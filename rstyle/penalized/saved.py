@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+import pandas as pd
+
 from rstyle.design import Design
 from rstyle.penalized.families import PathFamily
 from rstyle.penalized.points import Points
@@ -117,5 +119,7 @@ class SavedPath(SavedModel, Predictor):
         if not isinstance(coefficients, NamedList):
             return [*parts, coefficients]
         for name in self.predictor_names:
-            parts += [name, coefficients[name]]
+            table = coefficients[name]
+            assert isinstance(table, pd.DataFrame)
+            parts += [name, table]
         return parts

@@ -38,17 +38,19 @@ def sumary(object: object) -> RObject:
     """Print a short summary of an ``lm`` or ``glm`` fit, and give the whole summary."""
     from rstyle.linear import LinearModel
     from rstyle.linear.estimates import linear_fit
+    from rstyle.linear.summaries import LinearSummary
 
     fit = linear_fit(object, "sumary")
     # An aov fit has a summary of another kind.
     summary = LinearModel.summary(fit) if isinstance(fit, LinearModel) else fit.summary()
-    table, aliased = summary["coefficients"], int(fit.solution.aliased.sum())
+    table, aliased = summary.coefficients, int(fit.solution.aliased.sum())
     if aliased:
         print(f"\nCoefficients: ({aliased} not defined because of singularities)")
     with changed_options(show_signif_stars=False):
-        print(coefficient_text(table.to_numpy(), table.index, table.columns, fewer_digits(2)), end="\n\n")
+        print(coefficient_text(table.to_numpy(), list(table.index), list(table.columns), fewer_digits(2)), end="\n\n")
     if isinstance(fit, LinearModel):
-        measures = f"Residual SE = {fit.sigma():.5f}, R-Squared = {format_number(round(summary['r.squared'], 2))}"
+        assert isinstance(summary, LinearSummary)
+        measures = f"Residual SE = {fit.sigma():.5f}, R-Squared = {format_number(round(summary.r_squared, 2))}"
         print(f"n = {fit.nobs()}, p = {fit.rank}, {measures}")
         return Fit(summary)
     if fit.dispersion != 1:

@@ -1,6 +1,8 @@
 """Three-way arrays, such as predictions by row, response and model."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,27 +21,29 @@ from rstyle.values import Vector
 class RArray(Reportable, np.ndarray):
     """A three-way numpy array with R's ``dimnames``, which prints as R's does.
 
-    An index may be a name, as in ``val["CV", 0]``; a slice has no names. In arithmetic a vector runs down the first
-    axis, as in R, so that ``predictions - y`` pairs each row with its own response. So it does in a slice or a copy
-    whose last axis has length 1, which R would have dropped; numpy would set each row against every response.
+    An index may be a name, as in ``val["CV", 0]``. A slice has no names.
+
+    In arithmetic a vector runs down the first axis, as in R, so that ``predictions - y`` pairs each row with its own
+    response. The same holds for a slice or a copy whose last axis has length 1. R would have dropped that axis, whereas
+    numpy would pair each row with every response.
     """
 
-    dimnames: tuple[Any, ...] | None = None  # for each axis an Index, or None
+    dimnames: tuple[pd.Index | None, ...] | None = None
     holds_means: bool | None = None  # whether predictions are on the scale of the response, if that is known
-    # Above those of pandas' objects, which then leave arithmetic to this class.
+    # These priorities are above those of pandas' objects, so that pandas leaves arithmetic to this class.
     __pandas_priority__ = __array_priority__ = 5000
 
     @classmethod
-    def of(cls, values: np.ndarray, *dimnames: Any) -> "RArray":
+    def of(cls, values: np.ndarray, *dimnames: Sequence[object] | pd.Index | None) -> RArray:
         array = values.view(cls)
         array.dimnames = tuple(None if names is None else _names(names) for names in dimnames)
         return array
 
-    def __reduce__(self) -> Any:
+    def __reduce__(self) -> str | tuple[object, ...]:
         plain = np.asarray(self)
         return plain.__reduce__() if self.dimnames is None else (RArray.of, (plain, *self.dimnames))
 
-    def __deepcopy__(self, memo: Any) -> Any:
+    def __deepcopy__(self, memo: object) -> Any:
         return self.__copy__()
 
     def __copy__(self) -> Any:
@@ -57,8 +61,8 @@ class RArray(Reportable, np.ndarray):
         values = np.asarray(self)[key]
         return values.view(RArray) if _is_column(values) and values.ndim <= self.ndim else values
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
-        # Of a slice and a whole array, the whole decides the shape and the names.
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: object, **options: object) -> object:
+        # When a slice meets a whole array, the whole array decides the shape and the names.
         for value in inputs:
             if isinstance(value, RArray) and value.dimnames is not None and self.dimnames is None:
                 return value.__array_ufunc__(ufunc, method, *inputs, **options)
@@ -70,18 +74,29 @@ class RArray(Reportable, np.ndarray):
         is_elementwise = method == "__call__" and ufunc.signature is None
         as_in_r = is_elementwise and (self.dimnames is not None or _is_column(self))
         if as_in_r:
-            operands = [
-                value[(..., *[None] * (self.ndim - value.ndim))] if value.shape[:1] == self.shape[:1] else value
-                for value in operands
-            ]
-        if "out" in options:
-            options["out"] = tuple(np.asarray(target) for target in options["out"])
+            operands = [self._down_the_rows(value) for value in operands]
+        if isinstance(targets := options.get("out"), tuple):
+            options["out"] = tuple(np.asarray(target) for target in targets)
         result = getattr(ufunc, method)(*operands, **options)
         if not (as_in_r and isinstance(result, np.ndarray) and result.shape == self.shape):
             return result
         return result.view(RArray) if self.dimnames is None else RArray.of(result, *self.dimnames)
 
-    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+    def _down_the_rows(self, value: np.ndarray) -> np.ndarray:
+        """An operand that has a value for each row gets further axes of length 1, so that numpy pairs the rows."""
+        if value.shape[:1] != self.shape[:1]:
+            return value
+        return value.reshape(value.shape + (1,) * (self.ndim - value.ndim))
+
+    def __array_function__(
+        self,
+        function: Callable[..., object],
+        types: Iterable[type],
+        args: Iterable[object],
+        kwargs: Mapping[str, object],
+    ) -> object:
+        """``np.where`` is not a ufunc, but it must pair the rows as arithmetic does."""
+        args = tuple(args)
         if function is not np.where or len(args) != 3 or not _is_column(self):
             return super().__array_function__(function, types, args, kwargs)
         operands = [np.asarray(value) for value in args]
@@ -95,18 +110,18 @@ class RArray(Reportable, np.ndarray):
         return r_cells(self).with_dim(self.shape, names or None)
 
     @property
-    def keys(self) -> Callable[[], Sequence[Any]]:
-        """The layers' names. With these, pandas checks the shape of a new column, and refuses the whole array."""
+    def keys(self) -> Callable[[], Sequence[Hashable] | pd.Index]:
+        """The layers' names. With this attribute, pandas refuses the whole array as a new column of a frame."""
         if self.ndim != 3:
             raise AttributeError("keys")
         return self._layers
 
-    def _layers(self) -> Sequence[Any]:
+    def _layers(self) -> Sequence[Hashable] | pd.Index:
         layers = None if self.dimnames is None else self.dimnames[2]
         return range(1, self.shape[2] + 1) if layers is None else layers
 
     def to_frame(self) -> RMatrix:
-        """The array as a matrix: the layers side by side, each a single column or one for each of its own."""
+        """The array as a matrix, with the columns of its layers side by side."""
         rows, columns, _ = self.dimnames or (None, None, None)
         own = range(1, self.shape[1] + 1) if columns is None else columns
         heads = self._layers() if len(own) == 1 else [f"{name}.{layer}" for layer in self._layers() for name in own]
@@ -115,7 +130,7 @@ class RArray(Reportable, np.ndarray):
     def _tables(self) -> list[Part]:
         return [self.to_frame() if self.ndim == 3 else RMatrix(np.asarray(self))]
 
-    def _repr_html_(self) -> Any:
+    def _repr_html_(self) -> str | None:
         """None, so that a notebook shows R's text."""
 
     def __repr__(self) -> str:
@@ -127,7 +142,9 @@ class RArray(Reportable, np.ndarray):
             f", , {layer}\n\n{matrix_text(list(self[:, :, place].T), rows, columns)}\n"
             for place, layer in enumerate(self._layers()[:shown])
         ]
-        return "\n".join(pages + [f" [ omitted {self.shape[2] - shown} slices ]"] * (shown < self.shape[2]))
+        if shown < self.shape[2]:
+            pages.append(f" [ omitted {self.shape[2] - shown} slices ]")
+        return "\n".join(pages)
 
     def __str__(self) -> str:
         return str(np.asarray(self)) if self.dimnames is None else repr(self)
@@ -141,5 +158,5 @@ def _are_reordered(labels: pd.Index, others: pd.Index) -> bool:
     return len(labels) == len(others) and not labels.equals(others) and bool(labels.isin(others).all())
 
 
-def _is_column(values: Any) -> bool:
+def _is_column(values: object) -> bool:
     return isinstance(values, np.ndarray) and values.ndim > 1 and values.shape[-1] == 1

@@ -1,6 +1,6 @@
 """The base class of fits and summaries."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rstyle.errors import ArgumentError, listing, suggestion
 from rstyle.rtext.reports import Reportable
@@ -19,7 +19,10 @@ class Result(Reportable):
     r_classes: ClassVar[tuple[str, ...]] = ("list",)
     """What R's ``class`` gives."""
     r_internals: ClassVar[dict[str, tuple[str, ...]]] = {}
-    """R's further components, which only ``r`` lists: for a component, those that come just before it in R."""
+    """Components that R has and we do not. ``r`` lists them, so that ``fit[[4]]`` means the same as it does in R.
+
+    Each key is one of our components, and its value names those that come just before it in R.
+    """
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -44,7 +47,7 @@ class Result(Reportable):
     def __contains__(self, name: object) -> bool:
         return name in self.keys()
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> object:
         """The component of that name in R: ``fit["lambda.min"]``."""
         known = self.keys()
         if not isinstance(name, str) or python_name(name) not in map(python_name, known):
@@ -52,5 +55,5 @@ class Result(Reportable):
             raise KeyError(f"this {type(self).__name__} has no component {name!r}{hint}")
         return getattr(self, python_name(name))
 
-    # A result is no sequence; without this Python would iterate by asking for components 0, 1, ...
+    # A result is not a sequence. Without this line, Python would iterate by asking for components 0, 1, ...
     __iter__ = None

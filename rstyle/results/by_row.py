@@ -1,7 +1,9 @@
 """Results that have a value for each row.
 
-They are pandas objects under the labels of a pandas input's own rows. Any other input's rows have no identities, so
-its results are R values, which pair by position with anything and keep R's names only to print them.
+If the data was a pandas object, its row labels identify its rows. The results are then pandas objects under those
+labels, so that ``frame["y"] - fitted(fit)`` pairs each row with its own value. The rows of any other data, such as an
+array or a dict, have only positions. Their results are R values, which pair by position, and which keep R's names
+only to print them.
 """
 
 from __future__ import annotations
@@ -24,7 +26,10 @@ _STORED_NAMES, _STORED_DIMNAMES = vars(Vector)["names"], vars(Vector)["dimnames"
 
 
 class RowValues(Vector):
-    """A vector named after rows. Writing out a million names takes longer than a fit, so that waits for their use."""
+    """A vector with the rows' names.
+
+    Writing out a million names takes longer than a fit, so that is put off until needed.
+    """
 
     __slots__ = ()
 
@@ -79,13 +84,13 @@ class RowGrid(Matrix):
 
 
 class RowMatrix(RMatrix):
-    """A matrix under the labels of the data's rows. Those that merely count from 0 print from 1, as R's do."""
+    """A matrix under the labels of the data's rows. pandas' default labels 0, 1, ... print as 1, 2, ..., as in R."""
 
     counts_rows = True
 
 
 def cells_of(values: np.ndarray, complete: bool = False) -> Vector:
-    """The cells, column by column, without a copy if possible. NaN is R's NA; `complete` says there is none."""
+    """The cells, column by column, without a copy if possible. NaN becomes NA, unless `complete` rules it out."""
     flat = values.ravel("F")
     return from_storage(nan_as_na(flat) if flat.dtype.kind == "f" and not complete else flat)
 
@@ -108,7 +113,7 @@ def by_row(values: np.ndarray, labels: pd.Index | None, named: bool = True) -> B
 def matrix_by_row(
     values: np.ndarray, labels: pd.Index | None, heads: Iterable[object], complete: bool = False
 ) -> ByRows:
-    """A matrix with a row for each of the data's. It takes over the array."""
+    """A matrix with a row for each of the data's. The array is not copied."""
     if has_identities(labels):
         return RowMatrix(values, index=labels, columns=_index(heads), copy=False)
     return RowGrid.of(values, labels, _index(heads), complete)

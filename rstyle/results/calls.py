@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from types import CodeType, FrameType
-from typing import Any, TypeGuard
+from typing import SupportsIndex, TypeGuard
 
 import numpy as np
 
@@ -33,34 +33,36 @@ _LEAST_SCIENTIFIC = 100_000
 
 
 class Call:
-    """A call, as text only: it refers to none of the arguments. ``str(call)`` is R's echo of it.
+    """A call as text, which keeps none of the arguments alive. ``str(call)`` is the call as R would print it.
 
-    The caller's source is read when the call is first printed or pickled, so a fit that is neither pays nothing.
+    The caller's source is read only when the call is first printed or pickled, since most fits in a loop never are.
     """
 
-    def __init__(self, name: str, arguments: Mapping[str, str], site: "_Site | None" = None) -> None:
+    def __init__(self, name: str, arguments: Mapping[str, str], origin: "_Origin | None" = None) -> None:
         self.name = name
-        self._arguments, self._site = dict(arguments), site
+        self._arguments, self._origin = dict(arguments), origin
 
     @classmethod
-    def capture(cls, function: Callable[..., Any], values: Mapping[str, Any], name: str | None = None) -> "Call":
-        """The running call of ``function``, from the value of each of its parameters; ``name`` is R's for it."""
+    def capture(cls, function: Callable[..., object], values: Mapping[str, object], name: str | None = None) -> "Call":
+        """The user's call of ``function``, given the value of each parameter. ``name`` is R's name for it."""
         frame, defaults = caller_frame(), _defaults(function)
         changed = [(key, values[key]) for key, default in defaults.items() if values[key] is not default]
         given = {key: value for key, value in changed if not _equals_default(value, defaults[key])}
         texts = {key: _constant(key, value) for key, value in given.items()}
-        opaque = {key: given[key] for key, text in texts.items() if text is None}
+        data_arguments = {key: given[key] for key, text in texts.items() if text is None}
         # Code typed at a plain prompt or run by exec has no source to read later.
-        variables = variable_names(frame, opaque) if opaque and frame.f_code.co_filename.startswith("<") else {}
+        variables = (
+            variable_names(frame, data_arguments) if data_arguments and frame.f_code.co_filename.startswith("<") else {}
+        )
         arguments = {key: text or variables.get(key) or f"<{type(given[key]).__name__}>" for key, text in texts.items()}
-        site = _Site(frame.f_code, frame.f_lasti, function.__name__, tuple(defaults), frozenset(opaque))
-        return cls(name or function.__name__.replace("_", "."), arguments, site)
+        origin = _Origin(frame.f_code, frame.f_lasti, function.__name__, tuple(defaults), frozenset(data_arguments))
+        return cls(name or function.__name__.replace("_", "."), arguments, origin)
 
     @property
     def arguments(self) -> dict[str, str]:
         """The text of each argument that was given, by its Python name, in R's order."""
-        if self._site is not None:
-            self._arguments, self._site = self._site.mend(self._arguments), None
+        if self._origin is not None:
+            self._arguments, self._origin = self._origin.with_source_text(self._arguments), None
         return self._arguments
 
     def replace(self, **texts: str | None) -> "Call":
@@ -70,7 +72,7 @@ class Call:
 
     @property
     def text(self) -> str:
-        """The echo, whatever the terminal can show."""
+        """The call as R prints it, even with characters that the terminal cannot show."""
         pieces = [f"{_r_name(key)} = {_as_written(text)}" for key, text in self.arguments.items()]
         return _wrapped(f"{self.name}({', '.join(pieces)})")
 
@@ -82,7 +84,7 @@ class Call:
         code.parts = {"": self.name} | {_r_name(key): text for key, text in self.arguments.items()}
         return code
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Call, (self.name, self.arguments)
 
 
@@ -114,7 +116,7 @@ class CallCode(Code):
     def rr(self) -> Indexer:
         return self.as_list().rr
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: str | SupportsIndex | slice) -> str:
         return Code(self.parts[key]) if isinstance(key, str) else super().__getitem__(key)
 
 
@@ -123,24 +125,25 @@ def _r_name(key: str) -> str:
 
 
 @dataclass(frozen=True)
-class _Site:
+class _Origin:
     """Where in the user's code a call was made."""
 
     code: CodeType
     instruction: int
     function: str
     parameters: tuple[str, ...]
-    opaque: frozenset[str]
+    data_arguments: frozenset[str]  # those that are shown by the caller's name for them, and not by their value
 
-    def mend(self, arguments: dict[str, str]) -> dict[str, str]:
-        """The arguments, with the source's own words for data, and with the defaults that it spells out."""
+    def with_source_text(self, arguments: dict[str, str]) -> dict[str, str]:
+        """The arguments with data shown as the source wrote it, and with any defaults that the source spells out."""
         written = self._written()
-        from_source = {key for key in written if key in self.opaque or key not in arguments}
-        as_r_spaces = {key: _respaced(text) for key, text in arguments.items() if key not in self.opaque}
+        from_source = {key for key in written if key in self.data_arguments or key not in arguments}
+        as_r_spaces = {key: _respaced(text) for key, text in arguments.items() if key not in self.data_arguments}
         texts = arguments | as_r_spaces | {key: _deparse(written[key]) for key in from_source}
         return {key: texts[key] for key in self.parameters if key in texts}
 
     def _written(self) -> dict[str, ast.expr]:
+        """The source of each argument, by its parameter. It is empty if the call's source cannot be found."""
         first, last, start, end = next(islice(self.code.co_positions(), self.instruction // 2, None))
         if first is None or last is None or start is None:
             return {}
@@ -160,17 +163,17 @@ class _Site:
 
 
 @functools.cache
-def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+def _defaults(function: Callable[..., object]) -> dict[str, object]:
     parameters = inspect.signature(function).parameters.values()
     return {p.name: p.default for p in parameters if p.name != "self" and p.kind is not p.VAR_KEYWORD}
 
 
-def _equals_default(value: Any, default: Any) -> bool:
+def _equals_default(value: object, default: object) -> bool:
     return type(value) is type(default) and isinstance(value, str | float) and value == default
 
 
-def _constant(key: str, value: Any) -> str | None:
-    """A plain value as R code; None for data, which is better shown by its name."""
+def _constant(key: str, value: object) -> str | None:
+    """A plain value as R code. It is None for data, which is better shown by its name."""
     if isinstance(value, str):
         is_code = "~" in value or key in ("subset", "weights", "offset", "na_action")
         return " ".join(value.split()) if is_code else quoted(value)
@@ -195,7 +198,7 @@ def _respaced(code: str) -> str:
         return code
 
 
-def variable_names(frame: FrameType, values: Mapping[str, Any]) -> dict[str, str]:
+def variable_names(frame: FrameType, values: Mapping[str, object]) -> dict[str, str]:
     """For each value that the frame's code holds in a variable, that variable's name."""
     scope, code = frame.f_locals, frame.f_code
     known = {name: scope.get(name, frame.f_globals.get(name)) for name in code.co_names + code.co_varnames}

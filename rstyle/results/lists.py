@@ -1,6 +1,6 @@
 """Dicts and lists that print, and are read, as R's lists."""
 
-from typing import Any
+from typing import SupportsIndex, TypeVar, overload
 
 from rstyle.base.fits import r_result
 from rstyle.errors import listing
@@ -11,11 +11,13 @@ from rstyle.rtext.terminal import printable
 from rstyle.runtime.arguments import FromZero, positions, python_name
 from rstyle.values import List, Position, Vector
 
+T = TypeVar("T")
 
-class NamedList(Reportable, dict[str, Any]):
+
+class NamedList(Reportable, dict[str, object]):
     """A dict that prints as R's list. Its items are also attributes: ``x["lambda.min"]`` is ``x.lambda_min``."""
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         for key, value in self.items():
             if python_name(str(key)) == name:
                 return value
@@ -35,7 +37,7 @@ class NamedList(Reportable, dict[str, Any]):
         return None
 
     def text_under(self, prefix: str) -> str:
-        """The printout, with each tag after that of the list that holds this one."""
+        """The printout. In a list inside another, each tag starts with the outer one's, as in ``$outer$inner``."""
         blocks = []
         for key, value in self.items():
             tag = f"{prefix}${backticked(str(key))}"
@@ -44,16 +46,23 @@ class NamedList(Reportable, dict[str, Any]):
         return "\n".join(blocks)
 
 
-class PlainList(list[Any]):
+class PlainList(list[T]):
     """A list that prints as R's list without names."""
 
-    def __getitem__(self, key: Any) -> Any:
-        is_marked = isinstance(key, Position | FromZero)
-        return super().__getitem__(positions(key, len(self), "the index")[0] if is_marked else key)
+    @overload
+    def __getitem__(self, key: SupportsIndex) -> T: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[T]: ...
+    def __getitem__(self, key: SupportsIndex | slice) -> T | list[T]:
+        if isinstance(key, Position | FromZero):
+            key = positions(key, len(self), "the index")[0]
+        return super().__getitem__(key)
 
     def __repr__(self) -> str:
         return "\n".join(f"[[{place}]]\n{value_text(value)}\n" for place, value in enumerate(self, 1))
 
 
-def value_text(value: Any) -> str:
-    return "NULL" if value is None else vector_text([value]) if isinstance(value, int | float | str) else repr(value)
+def value_text(value: object) -> str:
+    if value is None:
+        return "NULL"
+    return vector_text([value]) if isinstance(value, int | float | str) else repr(value)

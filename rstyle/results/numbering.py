@@ -1,4 +1,7 @@
-"""The one index, from 1, that all parts of a path or of a subsets summary share, and positions in it."""
+"""The index that all parts of a glmnet path, or of a summary of subsets, share.
+
+It counts from 1, so that ``fit.lambda_[3]`` and ``fit.df[3]`` belong to the same step, whatever R calls that step.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,7 @@ from rstyle.values import Position, Positions
 
 
 class Numbering(str):
-    """The name of such an index. It holds R's names for the numbers, and so they follow every slice and transpose."""
+    """The name of such an index. It carries R's names for the numbers, since pandas keeps it in every slice."""
 
     r_names: tuple[str, ...] = ()
 
@@ -40,7 +43,7 @@ def r_labels(axis: pd.Index) -> pd.Index:
 
 
 def as_label(key: object, axis: pd.Index) -> object:
-    """The labels that a marked position, or one of R's names for a number, stands for. Any other key is a label."""
+    """The key as labels. It may be a position such as ``which_min`` gives, or one of R's names such as ``"s0"``."""
     if isinstance(key, Position | FromZero):
         return axis[positions(key, len(axis), "the index")[0]]
     if isinstance(key, Positions):

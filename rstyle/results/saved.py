@@ -1,4 +1,4 @@
-"""The base class of models that have been parted from their rows, as ``load_model`` gives them."""
+"""The base class of models without their rows, which is what ``load_model`` returns."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _NEEDS_ROWS = frozenset(
 
 
 class AbsentComponent(InputError, AttributeError):
-    """As an AttributeError, it lets ``hasattr`` say no."""
+    """It is an AttributeError too, so that ``hasattr`` gives False and does not raise."""
 
 
 def refuse_without_rows(what: str, error: type[InputError] = InputError) -> NoReturn:
@@ -28,7 +28,7 @@ def refuse_without_rows(what: str, error: type[InputError] = InputError) -> NoRe
 
 
 class SavedModel(Result):
-    """A model that predicts new rows and gives its coefficients. Whatever needs the fitted rows is refused by name."""
+    """A model that predicts new rows and gives its coefficients. Anything that needs the fitted rows is refused."""
 
     def without_rows(self) -> Self:
         return self
@@ -57,7 +57,7 @@ class SavedModel(Result):
         def __getattr__(self, name: str) -> object:
             if name in _NEEDS_ROWS:
                 refuse_without_rows(name, AbsentComponent)
-            # A generic function looks first for its name after an underscore.
+            # A generic function first looks for its own name with a leading underscore; see `generics.method_of`.
             if name.removeprefix("_") in _NEEDS_ROWS:
                 return lambda *arguments, **options: refuse_without_rows(f"{name[1:]}()")
             raise AttributeError(f"a saved model has no attribute {name!r}")

@@ -1,11 +1,14 @@
 """pandas objects that print as R's vectors and matrices do. Slices and arithmetic keep the type."""
 
+from __future__ import annotations
+
 import pickle
-from collections.abc import Callable
-from typing import Any, ClassVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from rstyle.errors import InputError
 from rstyle.results.numbering import ByLabel, as_label, is_numbered, r_labels
@@ -16,38 +19,52 @@ from rstyle.values import Names, Position, Positions, Vector, as_value, as_vecto
 from rstyle.values.from_python import frame_value
 from rstyle.values.labels import number_names
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 
 class _Labelled(Reportable):
-    """Reports for a pandas object, in place of pandas' own, which would write a small p-value as zero.
+    """Gives a pandas object our reports, because pandas' own would write a small p-value as zero.
 
-    Their arguments are not pandas', so the type checker is told to allow that in each class that has both bases.
+    Our ``to_markdown``, ``to_html`` and ``to_latex`` take other arguments than pandas' do. That is why each class that
+    has both bases carries a ``type: ignore``.
     """
 
-    def _tables(self: Any) -> list[Part]:
-        shown = self.set_axis(r_labels(self.index))
-        return [shown if self.ndim == 1 else shown.set_axis(r_labels(self.columns), axis=1)]
+    def _as_pandas(self) -> pd.Series | pd.DataFrame:
+        assert isinstance(self, pd.Series | pd.DataFrame)
+        return self
 
-    def _plot_values(self: Any) -> Any:
+    def _tables(self) -> list[Part]:
+        values = self._as_pandas()
+        shown = values.set_axis(r_labels(values.index))
+        if isinstance(shown, pd.Series):
+            return [shown]
+        return [shown.set_axis(r_labels(shown.columns), axis=1)]
+
+    def _plot_values(self) -> Axes:
         from rstyle.results.plotting import plot_values
 
-        return plot_values(self)
+        return plot_values(self._as_pandas())
 
-    def __deepcopy__(self, memo: Any = None) -> Any:
-        # pandas copies through the constructor of slices, which loses the printout of a table that only a whole has.
+    def __deepcopy__(self, memo: object = None) -> Self:
+        # pandas would make the copy as it makes a slice, and the slices of some tables have a plainer class.
         return pickle.loads(pickle.dumps(self))
 
     __copy__ = __deepcopy__
 
 
 class RVector(_Labelled, pd.Series):  # type: ignore[misc]
-    """A named vector, whose labels are identities. ``pd.Series(vector)`` gives the plain pandas object."""
+    """A named vector. As in pandas, arithmetic pairs its values by their labels.
+
+    ``pd.Series(vector)`` gives the plain pandas object.
+    """
 
     @property
-    def _constructor(self) -> Any:
+    def _constructor(self) -> type[RVector]:
         return type(self)
 
     @property
-    def _constructor_expanddim(self) -> Any:
+    def _constructor_expanddim(self) -> type[RFrame]:
         return RFrame
 
     @property
@@ -58,7 +75,7 @@ class RVector(_Labelled, pd.Series):  # type: ignore[misc]
         if isinstance(key, Position | FromZero | Positions):
             places = positions(key, len(self), "the index")
             return self.iloc[places if isinstance(key, Positions) else places[0]]
-        if isinstance(key, np.ndarray | pd.Series) and key.dtype.kind in "iu" and self._counts_from_one():
+        if _may_count_from_zero(key) and self._counts_from_one():
             # np.where and np.argsort give positions from 0, which would pass for these labels from 1.
             raise InputError("write .iloc[i] for numpy's positions, which count from 0, or .loc[i] for numbers from 1")
         if isinstance(key, int | np.integer) and key not in self.index:
@@ -87,15 +104,26 @@ class RVector(_Labelled, pd.Series):  # type: ignore[misc]
     def to_r_value(self) -> Vector:
         return r_cells(self).with_names(r_names(self.index, counts_rows=True))
 
-    def _repr_html_(self) -> Any:
+    def _repr_html_(self) -> str | None:
         """None, so that a notebook shows R's text, which is more compact than a table."""
 
 
+def _may_count_from_zero(key: object) -> bool:
+    """Whether the key is an array of integers. Those in a named vector of ours, such as ``cv.index``, count from 1."""
+    if isinstance(key, RVector) and key.index.dtype.kind not in "iu":
+        return False
+    return isinstance(key, np.ndarray | pd.Series) and key.dtype.kind in "iu"
+
+
 class PlainVector(RVector):
-    """A vector without names in R. Unless it is by row, it counts from 1, so ``idxmin()`` is ``which.min``."""
+    """A vector that has no names in R.
+
+    Its labels count from 1, so that ``idxmin()`` is R's ``which.min``. If it has a value for each row of the data, it
+    has those rows' labels instead.
+    """
 
     @classmethod
-    def of(cls, values: Any) -> "PlainVector":
+    def of(cls, values: np.ndarray | pd.Categorical | Sequence[object]) -> PlainVector:
         return cls(values, index=pd.RangeIndex(1, len(values) + 1))
 
     def __repr__(self) -> str:
@@ -112,11 +140,11 @@ class FrameColumn(_Labelled, pd.Series):  # type: ignore[misc]
     """A column or a row of an `RFrame`. It is pandas' Series in all but its reports."""
 
     @property
-    def _constructor(self) -> type["FrameColumn"]:
+    def _constructor(self) -> type[FrameColumn]:
         return FrameColumn
 
     @property
-    def _constructor_expanddim(self) -> type["RFrame"]:
+    def _constructor_expanddim(self) -> type[RFrame]:
         return RFrame
 
     def _repr_html_(self) -> None:  # type: ignore[override]
@@ -127,7 +155,7 @@ class RFrame(_Labelled, pd.DataFrame):  # type: ignore[misc]
     """A data frame that rstyle made, such as ``tidy``'s. It prints as pandas does, and its reports escape text."""
 
     @property
-    def _constructor(self) -> Any:
+    def _constructor(self) -> type[RFrame]:
         return type(self)
 
     @property
@@ -138,7 +166,8 @@ class RFrame(_Labelled, pd.DataFrame):  # type: ignore[misc]
         return frame_value(pd.DataFrame(self))
 
 
-def _by_rows(name: str) -> Callable[["RMatrix", object], "RMatrix"]:
+def _by_rows(name: str) -> Callable[[RMatrix, ArrayLike | pd.DataFrame], RMatrix]:
+    """pandas' operator of that name, changed so that a vector runs down the rows."""
     operator = getattr(pd.DataFrame, f"__{name}__")
     return lambda self, other: operator(self, self._down_the_rows(other))
 
@@ -151,7 +180,7 @@ class RMatrix(RFrame):
     """
 
     counts_rows: ClassVar[bool] = False
-    """Whether pandas' default labels stand for R's row names 1, 2, ..., and not for none."""
+    """Whether pandas' default labels print as R's row names 1, 2, ... If not, the matrix has no row names."""
     prefers_rows: ClassVar[bool] = False
     """Whether an array runs down the rows even of a square matrix."""
 
@@ -169,8 +198,12 @@ class RMatrix(RFrame):
     def __getitem__(self, key: Any) -> Any:
         return super().__getitem__(as_label(key, self.columns) if is_numbered(self.columns) else key)
 
-    def _down_the_rows(self, other: Any) -> Any:
-        """A vector for the rows, spread over the columns; any other operand as it is."""
+    def _down_the_rows(self, other: ArrayLike | pd.DataFrame) -> ArrayLike | pd.DataFrame:
+        """A vector with a value for each row, repeated for every column. Any other operand is left as it is.
+
+        For a square matrix a vector could be meant either way. A Series then goes by its labels, an R vector runs down
+        the rows, and an array follows `prefers_rows`.
+        """
         if isinstance(other, pd.DataFrame) or np.shape(other) != (len(self),):
             return other
         if isinstance(other, pd.Series):
@@ -201,7 +234,7 @@ class RMatrix(RFrame):
         return r_cells(self).with_dim(self.shape, names, self._titles())
 
 
-def r_cells(values: Any) -> Vector:
+def r_cells(values: ArrayLike) -> Vector:
     """A copy of the cells, column by column, as a bare R vector."""
     # numpy would first ask a Series for several attributes, each of which pandas looks for among the labels.
     cells = values.__array__() if isinstance(values, pd.Series) else np.asarray(values)
@@ -219,7 +252,10 @@ def r_names(axis: pd.Index, counts_rows: bool = False) -> Names:
 
 
 def _shown(axis: pd.Index, counts_rows: bool = False) -> pd.Index | None:
-    """The labels as R prints them. pandas' default ones are no names, unless they count rows, which R does from 1."""
+    """The labels as R prints them, or None if there are no names.
+
+    pandas' default labels 0, 1, ... are not names. With `counts_rows` they print as R's row names 1, 2, ...
+    """
     if isinstance(axis, pd.RangeIndex) and axis.start == 0 and axis.step == 1:
         return pd.RangeIndex(1, len(axis) + 1) if counts_rows else None
     return r_labels(axis)

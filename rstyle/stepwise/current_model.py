@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rstyle.design import Terms
-from rstyle.linear import GeneralizedLinearModel, LinearModel
+from rstyle.linear.estimates import LinearFit
 from rstyle.stepwise.scopes import Term
 
 
@@ -19,7 +19,7 @@ class Neighbours:
     are_larger: bool
     ranks: np.ndarray
     deviances: np.ndarray
-    scores: np.ndarray | None = None  # Rao's, times the dispersion
+    scores: np.ndarray | None = None  # Rao's score statistics, times the dispersion
 
     def gain(self, misfits: np.ndarray) -> np.ndarray:
         """How much lower a measure of misfit is in the larger model of each pair; NaN for the model itself."""
@@ -34,8 +34,9 @@ class Neighbours:
 class CurrentModel(ABC):
     """A model that can measure its neighbours and become one of them.
 
-    The neighbours are R's. A smaller one is the model's matrix less a term's columns. A larger one takes its columns
-    from the matrix of the model with all the candidates together. Neither is coded afresh until it is moved to.
+    A neighbour is a model with one term more or less, and its columns are chosen as R chooses them. A smaller one has
+    the model's matrix without that term's columns. A larger one takes its columns from the matrix of the model with all
+    the candidates together. A neighbour's factors are coded afresh only when the search moves to it.
     """
 
     terms: Terms
@@ -57,7 +58,7 @@ class CurrentModel(ABC):
     def move_to(self, terms: Terms) -> None: ...
 
     @abstractmethod
-    def fitted(self) -> LinearModel | GeneralizedLinearModel:
+    def fitted(self) -> LinearFit:
         """The model as a fit, whose call shows its formula."""
 
 

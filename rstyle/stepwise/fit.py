@@ -1,35 +1,34 @@
 """``step`` and ``stepAIC``: checking their arguments and running the search."""
 
 import math
-from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Any
 
 from rstyle.errors import ArgumentError, InputError
-from rstyle.linear import GeneralizedLinearModel, LinearModel
+from rstyle.linear import GeneralizedLinearModel
+from rstyle.linear.estimates import LinearFit
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.runtime.threads import one_blas_thread
 from rstyle.stepwise.refitting import with_variables_of
 from rstyle.stepwise.result import Path, SelectedGlm, SelectedLinearModel, selected
 from rstyle.stepwise.rules import ByCriterion, ByTest
-from rstyle.stepwise.scopes import Scope
-from rstyle.stepwise.search import Search
+from rstyle.stepwise.scopes import Scope, ScopeLike
+from rstyle.stepwise.search import Keep, Search
 from rstyle.stepwise.single_terms import current_model
 from rstyle.stepwise.tables import Measure
 from rstyle.stepwise.text import Trace, path_heading
 
-# Up to here, the products in a search are over before BLAS has woken its other threads.
+# With up to this many rows, each matrix product is over before BLAS has woken its other threads.
 _MOST_ROWS_ON_ONE_THREAD = 5000
 
 
 @public
 def step(
-    object: LinearModel | GeneralizedLinearModel,
-    scope: Any = None,
+    object: LinearFit,
+    scope: ScopeLike | None = None,
     scale: float = 0,
     direction: str | None = None,
     trace: int = 1,
-    keep: Callable[[Any, float], Any] | None = None,
+    keep: Keep | None = None,
     steps: int = 1000,
     k: float = 2,
     *,
@@ -39,8 +38,8 @@ def step(
 ) -> SelectedLinearModel | SelectedGlm:
     """Choose a model by adding and dropping one term at a time, by AIC or by tests.
 
-    Mirrors R's ``stats::step``; selection by tests is not in R. An interaction comes in only after its margins, and
-    goes out before them. A search in which missing values would change the rows in use is refused.
+    Mirrors R's ``stats::step``; selection by tests is not in R. An interaction such as ``a:b`` is added only after
+    ``a`` and ``b``, and is dropped before them. The search is refused if missing values would change the rows in use.
 
     Parameters
     ----------
@@ -51,7 +50,7 @@ def step(
         must stay. In a formula, ``.`` stands for the starting model's terms, not for the data's columns. By default the
         starting model is the largest.
     scale : float
-        A known error variance, which for an ``lm`` gives Cp in place of AIC; 0 if there is none.
+        A known error variance, with which an ``lm`` is judged by Cp and not AIC. The default, 0, means it is unknown.
     direction : {"both", "backward", "forward"}, optional
         By default ``"both"``, or ``"backward"`` if there is neither ``scope`` nor ``p_enter``.
     trace : int or bool
@@ -59,16 +58,16 @@ def step(
     keep : function, optional
         Called with each fit on the path and its AIC. The results are the columns of the component ``keep``.
     steps : int
-        The most moves.
+        The largest number of steps to take.
     k : float
         The penalty for each coefficient: 2 gives AIC, and ``log(n)`` gives BIC.
     test : {"none", "F", "Chisq", "LRT", "Rao"}, optional
-        A test to show in the trace, and to select by if there is a threshold. For that the default is ``"F"``, or
-        ``"LRT"`` for a binomial or Poisson model.
+        A test to show in the trace. If ``p_enter`` or ``p_remove`` is given, this test also selects the terms, and its
+        default is ``"F"``, or ``"LRT"`` for a binomial or Poisson model.
     p_enter, p_remove : float, optional
         Select by tests: drop the least significant term if its p-value is above ``p_remove``, and otherwise add the
-        most significant if its p-value is below ``p_enter``. A threshold that is not given is never met. No model is
-        visited twice.
+        most significant if its p-value is below ``p_enter``. Without ``p_enter`` nothing is added, and without
+        ``p_remove`` nothing is dropped. No model is visited twice.
 
     Returns
     -------
@@ -92,12 +91,12 @@ def step(
 
 @public
 def stepAIC(
-    object: LinearModel | GeneralizedLinearModel,
-    scope: Any = None,
+    object: LinearFit,
+    scope: ScopeLike | None = None,
     scale: float = 0,
     direction: str | None = None,
     trace: int = 1,
-    keep: Callable[[Any, float], Any] | None = None,
+    keep: Keep | None = None,
     steps: int = 1000,
     use_start: bool = False,
     k: float = 2,
@@ -115,7 +114,7 @@ def stepAIC(
     scope : str, fit or dict, optional
         The largest model, or ``dict(lower=..., upper=...)``, as in `step`.
     scale : float
-        A known error variance, which for an ``lm`` gives Cp in place of AIC; 0 if there is none.
+        A known error variance, with which an ``lm`` is judged by Cp and not AIC. The default, 0, means it is unknown.
     direction : {"both", "backward", "forward"}, optional
         By default ``"both"``, or ``"backward"`` if there is no ``scope``.
     trace : int or bool
@@ -123,7 +122,7 @@ def stepAIC(
     keep : function, optional
         Called with each fit on the path and its AIC. The results are the columns of the component ``keep``.
     steps : int
-        The most moves.
+        The largest number of steps to take.
     use_start : bool
         Has no effect, as in R.
     k : float
@@ -148,12 +147,12 @@ def stepAIC(
 
 def _select(
     function: str,
-    fit: LinearModel | GeneralizedLinearModel,
-    scope: Any,
+    fit: LinearFit,
+    scope: ScopeLike | None,
     scale: float,
     direction: str | None,
     trace: int,
-    keep: Callable[[Any, float], Any] | None,
+    keep: Keep | None,
     steps: int,
     k: float,
     test: str | None,
@@ -178,10 +177,10 @@ def _select(
     search = Search(Scope.read(scope, fit.terms), direction, measure, rule, printer, keep)
     is_small_glm = isinstance(fit, GeneralizedLinearModel) and fit.model_data.n_rows <= _MOST_ROWS_ON_ONE_THREAD
     with one_blas_thread() if is_small_glm else nullcontext():
-        stops = search.run(model, real_number(steps, "steps", 0))
+        visited = search.run(model, real_number(steps, "steps", 0))
     heading = path_heading(fit.terms.formula, model.terms.formula) if measure.like_mass else ""
-    path = Path.of(stops, measure.criterion_name(model), heading)
-    return selected(model.fitted(), path, None if keep is None else [stop.kept for stop in stops])
+    path = Path.of(visited, measure.criterion_name(model), heading)
+    return selected(model.fitted(), path, None if keep is None else [entry.kept for entry in visited])
 
 
 def _require_criterion(criterion: float, function: str) -> None:

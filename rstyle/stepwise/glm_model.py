@@ -1,4 +1,7 @@
-"""The neighbours of a ``glm``. Where the start matters to their digits, it is the family's own, as in R."""
+"""The neighbours of a ``glm``.
+
+Where the starting values could change a neighbour's digits, its fit starts from the family's own values, as in R.
+"""
 
 import math
 from collections import deque
@@ -111,7 +114,10 @@ class GlmModel(CurrentModel):
                     score = rao_score(x[:, mask], intercept, problem, base) if with_scores else np.nan
                     if eta is not None and is_start_free:
                         self._optima[own ^ {term.variables}] = matrix.source, eta
-                measures.append((rank, base.deviance, 0.0) if rank == base.step.rank else (rank, deviance, score))
+                if rank == base.step.rank:
+                    # The term changes nothing, so any difference from the model is rounding.
+                    deviance, score = base.deviance, 0.0
+                measures.append((rank, deviance, score))
                 bar.advance()
         return Neighbours(terms, are_larger, *np.array(measures).T)
 

@@ -1,4 +1,4 @@
-"""The neighbours of an ``lm``, all from triangular factors: no candidate is fitted from the rows."""
+"""The neighbours of an ``lm``. They all come from triangular factors, so no candidate is fitted from the rows."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -9,15 +9,13 @@ import numpy as np
 from rstyle.design import Design, Terms
 from rstyle.errors import warn
 from rstyle.linear import LinearModel
+from rstyle.linear.comparison import NEARLY_PERFECT
 from rstyle.numerics.least_squares import TOLERANCE, LeastSquares, model_factor
 from rstyle.stepwise.current_model import CurrentModel, Neighbours, normal_misfit
 from rstyle.stepwise.refitting import model_on_same_rows, refit
 from rstyle.stepwise.scopes import Term, with_terms
 from rstyle.stepwise.term_columns import Columns, TermColumns
 from rstyle.stepwise.working_factor import WorkingFactor
-
-# R warns once the residuals are below this share of the fitted values' sum of squares.
-_NEARLY_PERFECT = 1e-10
 
 
 class _Span:
@@ -41,9 +39,10 @@ def _factor_of(solution: LeastSquares, with_aliased: bool) -> np.ndarray:
 
 
 class LeastSquaresModel(CurrentModel):
-    """The fit's own factor serves a backward search, and one pass over the rows a scope of main effects.
+    """An ``lm`` in a search, which reads the rows as seldom as it can.
 
-    A further pass is taken only when new interactions come within reach, or a move changes a factor's coding.
+    A backward search needs only the fit's own factor, and a scope of main effects needs one pass over the rows. A
+    further pass is taken only when new interactions become candidates, or when a move changes a factor's coding.
     """
 
     def __init__(self, fit: LinearModel, with_aliased: bool = True) -> None:
@@ -77,7 +76,7 @@ class LeastSquaresModel(CurrentModel):
         """A factor that holds the terms ``coded_as``, with the model's own selected, and each term's columns in it."""
         span, columns = self._span_for(coded_as)
         chosen = [column for variables in self.terms.variable_sets for column in columns[variables].tolist()]
-        span.factor.select([0] * self.terms.intercept + chosen)
+        span.factor.select([0, *chosen] if self.terms.intercept else chosen)
         return span.factor, columns
 
     def _span_for(self, terms: Terms) -> tuple[_Span, Columns]:
@@ -92,7 +91,7 @@ class LeastSquaresModel(CurrentModel):
     def _neighbours(
         self, terms: Sequence[Term], are_larger: bool, factor: WorkingFactor, ranks: np.ndarray, rss: np.ndarray
     ) -> Neighbours:
-        if factor.rss < _NEARLY_PERFECT * factor.explained and not self._warned:
+        if factor.rss < NEARLY_PERFECT * factor.explained and not self._warned:
             self._warned = True
             warn("attempting model selection on an essentially perfect fit is nonsense")
         return Neighbours(terms, are_larger, np.append(factor.rank, ranks), np.append(factor.rss, rss))

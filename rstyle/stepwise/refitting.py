@@ -1,4 +1,4 @@
-"""A fit's data under another formula, and the refusal of one that changes the rows."""
+"""Fitting other terms to a fit's data. Terms whose missing values would change the rows are refused."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -70,7 +70,10 @@ def _formula_of(fit: Regression, terms: Terms) -> Formula:
 
 
 def with_variables_of(scope: object, fit: Fit) -> Fit:
-    """The fit, with its formula carrying the variables that the scope's formulas carry, for the terms to be added."""
+    """The fit, with its formula also carrying the caller's variables that the scope's formulas carry.
+
+    The terms that are added from the scope will need them.
+    """
     bounds = scope.values() if isinstance(scope, Mapping) else [scope]
     carried = carried_variables(
         *(bound.arguments.get("formula") if isinstance(bound, Regression) else bound for bound in bounds)
@@ -90,5 +93,8 @@ def _incomplete_variables(fit: Regression, terms: Terms) -> list[str]:
 
 
 def _mentioning(terms: Terms, variables: Iterable[str]) -> Terms:
-    """The same terms, on rows where the variables are complete: one that a formula takes away still drops rows."""
+    """The same terms, on the rows where the variables are complete.
+
+    This uses a rule of R's formulas: ``y ~ x - z`` has no term ``z``, but still drops the rows where ``z`` is missing.
+    """
     return terms_of(terms.formula + "".join(f" - ({name})" for name in variables if name not in terms.variables))

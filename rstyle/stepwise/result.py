@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.linear import AnovaTable, GeneralizedLinearModel, LinearModel
+from rstyle.linear.estimates import LinearFit
 from rstyle.results import Part, RFrame, RMatrix
 from rstyle.rtext.terminal import printable
-from rstyle.stepwise.search import Stop
+from rstyle.stepwise.search import PathEntry
 from rstyle.stepwise.text import path_text
 from rstyle.values import DataFrame, Vector, as_vector, character
 from rstyle.values.printing import Style, printer
@@ -23,9 +23,9 @@ class Path(RFrame):
     heading: str = ""
 
     @classmethod
-    def of(cls, stops: Sequence[Stop], criterion_name: str, heading: str) -> "Path":
-        """With a heading it is ``stepAIC``'s, whose ``Df`` has no sign."""
-        changes, df, deviances, criteria, _ = zip(*stops, strict=True)
+    def of(cls, entries: Sequence[PathEntry], criterion_name: str, heading: str) -> "Path":
+        """Only the path of ``stepAIC`` has a heading. In that path, as in R, ``Df`` has no sign."""
+        changes, df, deviances, criteria, _ = zip(*entries, strict=True)
         df_change = np.diff(df, prepend=np.nan)
         columns = {
             "Step": changes,
@@ -35,7 +35,7 @@ class Path(RFrame):
             "Resid. Dev": deviances,
             criterion_name: criteria,
         }
-        path = cls(columns, index=pd.RangeIndex(1, len(stops) + 1))
+        path = cls(columns, index=pd.RangeIndex(1, len(entries) + 1))
         path.heading = heading
         return path
 
@@ -70,11 +70,12 @@ class _Selected:
     def anova(self) -> Path:
         return self.path
 
-    def _anova(self, *others: Any, **options: Any) -> AnovaTable:
+    def _anova(self, *others: LinearFit, **options: object) -> AnovaTable:
         return super().anova(*others, **options)  # type: ignore[misc, no-any-return]
 
     def keys(self) -> list[str]:
-        return [*super().keys(), "anova", *([] if self.keep is None else ["keep"])]  # type: ignore[misc]
+        added = ["anova"] if self.keep is None else ["anova", "keep"]
+        return [*super().keys(), *added]  # type: ignore[misc]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,24 +88,24 @@ class SelectedGlm(_Selected, GeneralizedLinearModel):  # type: ignore[misc]
     """A ``glm`` that a search chose, with the further components ``anova`` (the path) and ``keep``."""
 
 
-def selected(
-    fit: LinearModel | GeneralizedLinearModel, path: Path, kept: Sequence[Any] | None
-) -> SelectedLinearModel | SelectedGlm:
+def selected(fit: LinearFit, path: Path, kept: Sequence[object] | None) -> SelectedLinearModel | SelectedGlm:
     kind = SelectedLinearModel if isinstance(fit, LinearModel) else SelectedGlm
-    extras: dict[str, Any] = {"path": path, "keep": None if kept is None else _kept_table(kept)}
-    return kind(**{f.name: extras[f.name] if f.name in extras else getattr(fit, f.name) for f in fields(kind)})
+    parts = {field.name: getattr(fit, field.name) for field in fields(fit)}
+    parts.update(path=path, keep=None if kept is None else _kept_table(kept))
+    return kind(**parts)
 
 
-def _kept_table(kept: Sequence[Any]) -> RFrame:
+def _kept_table(kept: Sequence[object]) -> RFrame:
     """A column for each model and a row for each item that was kept of it."""
     table = pd.concat([_items(value) for value in kept], axis=1, ignore_index=True)
     return RMatrix(table) if all(dtype.kind in "biuf" for dtype in table.dtypes) else RFrame(table)
 
 
-def _items(value: Any) -> pd.Series:
+def _items(value: object) -> pd.Series:
+    labels, items = None, [value]
     if isinstance(value, Mapping | pd.Series):
         labels, items = list(value.keys()), [item for _, item in value.items()]
-    else:
-        labels, items = None, list(value) if isinstance(value, list | tuple) or np.ndim(value) == 1 else [value]
+    elif isinstance(value, list | tuple) or (np.iterable(value) and np.asarray(value).ndim == 1):
+        items = list(value)
     # Filled one by one, so that an item which is itself a vector or a table stays whole.
     return pd.Series(np.fromiter(items, object, len(items)), index=labels).infer_objects()

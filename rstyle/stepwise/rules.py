@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,7 +42,7 @@ class Options:
 
     @cached_property
     def order(self) -> np.ndarray:
-        """The rows from the best criterion to the worst; by deviance for a quasi family, which has none."""
+        """The rows from the best criterion to the worst. A quasi family has no criterion, and goes by deviance."""
         criteria = self.columns.get("AIC", self.columns.get("Cp", np.zeros(len(self.moves))))
         changes = np.round(criteria - np.nan_to_num(criteria[0], neginf=0.0), _TIE_DIGITS)
         # Under separation all deviances are next to zero, and R's order follows their small differences.
@@ -59,9 +59,18 @@ class ByCriterion:
         return after < before + _WORSE
 
 
+class _Test(NamedTuple):
+    move: Move
+    p_value: float
+    deviance: float
+
+
 @dataclass(frozen=True, eq=False)
 class ByTest:
-    """Drop the least significant term if its p-value is above ``remove``; else add the most, if below ``enter``.
+    """The rule that chooses by p-values.
+
+    It drops the least significant term if its p-value is above ``remove``. Otherwise it adds the most significant
+    candidate, if its p-value is below ``enter``.
 
     Terms of several columns can send that rule round in a circle, so no move leads back to an earlier model.
     """
@@ -71,8 +80,8 @@ class ByTest:
     visited: set[frozenset[frozenset[str]]] = field(default_factory=set)
 
     @classmethod
-    def checked(cls, p_enter: Any, p_remove: Any, direction: str) -> "ByTest":
-        """A threshold that is not given is never met."""
+    def checked(cls, p_enter: float | None, p_remove: float | None, direction: str) -> "ByTest":
+        """Without `p_enter` no term is added, and without `p_remove` none is dropped."""
         enter = 0.0 if p_enter is None else real_number(p_enter, "p_enter", 0, 1)
         remove = 1.0 if p_remove is None else real_number(p_remove, "p_remove", 0, 1)
         if direction == "forward" and p_enter is None:
@@ -90,16 +99,16 @@ class ByTest:
         present = frozenset(model.variable_sets)
         self.visited.add(present)
         *_, p_values = options.columns.values()
-        rows = [
-            (move, p_value, deviance)
+        tests = [
+            _Test(move, p_value, deviance)
             for move, p_value, deviance in zip(options.moves, p_values, options.deviances, strict=True)
             if move is not None and present ^ {move.term.variables} not in self.visited
         ]
-        if weak := [row for row in rows if not row[0].adds and row[1] > self.remove]:
-            return max(weak, key=lambda row: row[1])[0]
-        if strong := [row for row in rows if row[0].adds and row[1] < self.enter]:
-            # On large data several p-values underflow to zero; the deviance decides among those.
-            return min(strong, key=lambda row: row[1:])[0]
+        if weak := [test for test in tests if not test.move.adds and test.p_value > self.remove]:
+            return max(weak, key=lambda test: test.p_value).move
+        if strong := [test for test in tests if test.move.adds and test.p_value < self.enter]:
+            # On large data several p-values underflow to zero, and the deviance decides among those.
+            return min(strong, key=lambda test: (test.p_value, test.deviance)).move
         return None
 
     def accepts(self, before: float, after: float) -> bool:

@@ -1,13 +1,26 @@
-"""Reading ``scope=``, and finding the terms that marginality lets a model gain or lose."""
+"""Reading ``scope=``, and finding the terms that a model may gain or lose.
 
-from collections.abc import Mapping, Sequence
+The rule is marginality: a model may have the interaction ``a:b`` only while it has ``a`` and ``b``.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 from rstyle.design import Terms, terms_of, updated_formula
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
 from rstyle.linear.base import Regression
+from rstyle.runtime.argument_types import FormulaLike
 from rstyle.runtime.arguments import refuse_unknown
+
+ModelLike: TypeAlias = FormulaLike | Regression
+"""A model's terms, given by a formula or by a fit."""
+
+ScopeLike: TypeAlias = ModelLike | Mapping[str, ModelLike | None]
+"""The largest model of a search, or a dict of the smallest and the largest under ``lower`` and ``upper``."""
+
+TermsLike: TypeAlias = ModelLike | Iterable[str]
+"""The terms to try: those of a model, or a list of their labels."""
 
 
 class Term(NamedTuple):
@@ -42,8 +55,8 @@ class Scope:
     upper: Terms | None = None
 
     @classmethod
-    def read(cls, scope: Any, model: Terms) -> "Scope":
-        """From a formula, a fit, or a dict of ``lower`` and ``upper``. Without one, dropped terms may come back."""
+    def read(cls, scope: ScopeLike | None, model: Terms) -> "Scope":
+        """The scope that the argument gives. Without one, the starting model is the largest."""
         if scope is None:
             return cls(None, model)
         given = scope if isinstance(scope, Mapping) else {"upper": scope}
@@ -55,7 +68,7 @@ class Scope:
             raise InputError(
                 f"the lower scope has {listing(absent)}, not included in the model; start from one with it"
             )
-        # As in R, an interaction that the lower scope fixes does not hold its margins in.
+        # As in R, an interaction that the lower scope fixes does not stop its main effects from being dropped.
         fixed = set(self.lower.variable_sets if self.lower else ())
         free = {number for number, variables in enumerate(model.variable_sets) if variables not in fixed}
         terms = enumerate(each_term(model))
@@ -73,8 +86,11 @@ class Scope:
         return [term for term in each_term(self.upper) if term.label in labels]
 
 
-def terms_to_add(scope: Any, model: Terms) -> list[Term]:
-    """``add1``'s scope: a formula or a fit, under marginality, or labels that are taken as they are."""
+def terms_to_add(scope: TermsLike | None, model: Terms) -> list[Term]:
+    """The terms that ``add1`` tries.
+
+    From a formula or a fit, an interaction is tried only if the model has its lower terms. Labels are all tried.
+    """
     if scope is None:
         raise InputError("no terms in scope: give add1() the candidates, as in scope='~ . + age + sex'")
     terms = Scope(None, _bound(scope, model)).addable(model) if _is_model(scope) else _labelled(scope)
@@ -83,8 +99,8 @@ def terms_to_add(scope: Any, model: Terms) -> list[Term]:
     return terms
 
 
-def terms_to_drop(scope: Any, model: Terms) -> list[Term]:
-    """``drop1``'s scope: any of the model's terms, or by default those that no other contains."""
+def terms_to_drop(scope: TermsLike | None, model: Terms) -> list[Term]:
+    """The terms that ``drop1`` tries. By default they are those that no interaction in the model contains."""
     if scope is None:
         return Scope().droppable(model)
     terms = each_term(_bound(scope, model)) if _is_model(scope) else _labelled(scope)
@@ -96,11 +112,11 @@ def terms_to_drop(scope: Any, model: Terms) -> list[Term]:
     return terms
 
 
-def _is_model(scope: Any) -> bool:
+def _is_model(scope: object) -> TypeGuard[ModelLike]:
     return isinstance(scope, Regression) or (isinstance(scope, str) and "~" in scope)
 
 
-def _bound(scope: Any, model: Terms) -> Terms:
+def _bound(scope: object, model: Terms) -> Terms:
     if not _is_model(scope):
         raise ArgumentError(
             "scope must be a formula such as '~ . + age', a fit, or a dict of those under 'lower' and 'upper', "
@@ -109,8 +125,8 @@ def _bound(scope: Any, model: Terms) -> Terms:
     return terms_of(updated_formula(model.formula, scope if isinstance(scope, str) else scope.terms.formula))
 
 
-def _labelled(scope: Any) -> list[Term]:
-    labels = list(scope) if hasattr(scope, "__iter__") and not isinstance(scope, str | Mapping) else [scope]
+def _labelled(scope: object) -> list[Term]:
+    labels = list(scope) if isinstance(scope, Iterable) and not isinstance(scope, str | Mapping) else [scope]
     terms = []
     for label in labels:
         if not isinstance(label, str):
@@ -123,6 +139,7 @@ def _labelled(scope: Any) -> list[Term]:
 
 
 def _absent(terms: Terms, other: Terms) -> list[str]:
+    """The labels of the terms that the other model lacks."""
     present = set(other.variable_sets)
     return [
         label for label, variables in zip(terms.labels, terms.variable_sets, strict=True) if variables not in present

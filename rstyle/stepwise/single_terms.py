@@ -1,26 +1,25 @@
 """``add1`` and ``drop1``."""
 
-from typing import Any, cast
-
 import numpy as np
 
 from rstyle.design import Terms, formula_lines
 from rstyle.errors import ArgumentError, warn
 from rstyle.linear import AnovaTable, GeneralizedLinearModel, LinearModel
+from rstyle.linear.estimates import LinearFit
 from rstyle.rtext.numbers import format_number
 from rstyle.runtime.arguments import flag, public, real_number
 from rstyle.stepwise.current_model import CurrentModel, Neighbours
 from rstyle.stepwise.glm_model import GlmModel
 from rstyle.stepwise.least_squares_model import LeastSquaresModel
 from rstyle.stepwise.refitting import ChangedRows, on_rows_of, with_variables_of
-from rstyle.stepwise.scopes import terms_to_add, terms_to_drop, with_terms
+from rstyle.stepwise.scopes import TermsLike, terms_to_add, terms_to_drop, with_terms
 from rstyle.stepwise.tables import Measure
 
 
 @public
 def add1(
-    object: LinearModel | GeneralizedLinearModel,
-    scope: Any = None,
+    object: LinearFit,
+    scope: TermsLike | None = None,
     scale: float = 0,
     test: str | None = "none",
     x: None = None,
@@ -36,14 +35,15 @@ def add1(
     object : lm or glm fit
         The model.
     scope : str, fit or list of str
-        A formula that includes the model, such as ``"~ . + age"`` or ``"~ .^2"``, or a larger fit; an interaction is
-        tried only if the model has its margins. Or the labels of the terms to try.
+        A formula that includes the model, such as ``"~ . + age"`` or ``"~ .^2"``, or a larger fit. An interaction such
+        as ``a:b`` is then tried only if the model has ``a`` and ``b``. You may also list the terms to try.
     scale : float
-        A known error variance or dispersion, which for an ``lm`` gives Cp in place of AIC; 0 if there is none.
+        A known error variance or dispersion, with which an ``lm`` is judged by Cp and not AIC. The default, 0, means
+        that it is unknown.
     test : {"none", "F", "Chisq", "LRT", "Rao"}
         The test of each term. ``"Chisq"`` and ``"LRT"`` are the likelihood ratio, and ``"Rao"`` is for a ``glm``.
     x : None
-        R's place for a ready-made model matrix. The columns always come from ``scope``.
+        R takes a ready-made model matrix here. Our columns always come from ``scope``.
     k : float
         The criterion's penalty for each coefficient.
 
@@ -81,8 +81,8 @@ def add1(
 
 @public
 def drop1(
-    object: LinearModel | GeneralizedLinearModel,
-    scope: Any = None,
+    object: LinearFit,
+    scope: TermsLike | None = None,
     scale: float = 0,
     all_cols: bool = True,
     test: str | None = "none",
@@ -100,10 +100,11 @@ def drop1(
         The terms to try, as a formula or as labels. By default, those that no interaction of the model contains;
         ``"~ ."`` tries all.
     scale : float
-        A known error variance or dispersion, which for an ``lm`` gives Cp in place of AIC; 0 if there is none.
+        A known error variance or dispersion, with which an ``lm`` is judged by Cp and not AIC. The default, 0, means
+        that it is unknown.
     all_cols : bool
-        For an ``lm``, whether an aliased column may take the place of the dropped ones. As in R, a ``glm`` has no
-        such place, so its ``test`` and ``k`` come fourth and fifth.
+        For an ``lm``, whether an aliased column may take the place of the dropped ones. As in R, a ``glm`` does not
+        take this argument, so its ``test`` and ``k`` come fourth and fifth.
     test : {"none", "F", "Chisq", "LRT", "Rao"}
         The test of each term. ``"Chisq"`` and ``"LRT"`` are the likelihood ratio, and ``"Rao"`` is for a ``glm``.
     k : float
@@ -135,15 +136,15 @@ def drop1(
     return _table("deletions", object.terms, model, model.smaller(terms, measure.test == "Rao"), measure)
 
 
-def _glm_test_and_penalty(fourth: object, test: object, k: float) -> tuple[str | None, float]:
-    """A glm's ``test`` and ``k``, when those given by position have each landed one place early."""
+def _glm_test_and_penalty(fourth: object, test: str | None, k: float) -> tuple[str | None, float]:
+    """A glm's ``test`` and ``k``. In ``drop1(fit, scope, 0, "F")``, the test is in the place of ``all_cols``."""
     if fourth is None or isinstance(fourth, str):
         return fourth, k if test == "none" else real_number(test, "k")
     # The test was given by name, so the first free place is the penalty's.
-    return cast(str | None, test), real_number(fourth, "k")
+    return test, real_number(fourth, "k")
 
 
-def current_model(fit: LinearModel | GeneralizedLinearModel, with_aliased: bool = True) -> CurrentModel:
+def current_model(fit: LinearFit, with_aliased: bool = True) -> CurrentModel:
     return LeastSquaresModel(fit, with_aliased) if isinstance(fit, LinearModel) else GlmModel(fit)
 
 

@@ -1,7 +1,6 @@
-"""The criteria and tests of a model's neighbours, under R's column heads."""
+"""The criteria and tests of a model's neighbours, under R's column names."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import special
@@ -23,11 +22,11 @@ class Measure:
     scale: float
     k: float
     test: str | None  # "F", "Chisq" or "Rao"
-    like_mass: bool = False
+    like_mass: bool = False  # whether to follow stepAIC, from R's package MASS
 
     @classmethod
-    def checked(cls, function: str, fit: Any, scale: Any, k: Any, test: Any) -> "Measure":
-        """From the arguments of a public function."""
+    def checked(cls, function: str, fit: object, scale: float, k: float, test: str | None) -> "Measure":
+        """The measure that the arguments of a public function ask for."""
         if not isinstance(fit, LinearModel | GeneralizedLinearModel):
             raise ArgumentError(f"{function}() takes a fit of lm or glm, not a {type(fit).__name__}")
         name = match_option("none" if test is None else test, ("none", "Rao", "LRT", "Chisq", "F"), "test")
@@ -59,12 +58,14 @@ class Measure:
         rss = neighbours.deviances
         misfit = normal_misfit(rss, model.rows, self.scale)
         columns = {"Df": neighbours.df, "Sum of Sq": neighbours.gain(rss), "RSS": rss}
-        # Where the candidates' coding takes columns from the model, stepAIC still counts those.
-        ranks = neighbours.ranks + (model.rank - neighbours.ranks[0]) * self.like_mass
+        ranks = neighbours.ranks
+        if self.like_mass:
+            # Beside the candidates, the model may be coded with fewer columns. stepAIC still counts all of its own.
+            ranks = ranks + (model.rank - ranks[0])
         return columns | {self.criterion_name(model): misfit + self.k * ranks}, neighbours.gain(misfit)
 
     def _glm_columns(self, model: GlmModel, neighbours: Neighbours) -> tuple[Columns, np.ndarray]:
-        """As in R, a neighbour's AIC is the model's, moved by the change in deviance over the model's dispersion."""
+        """As in R, a neighbour's AIC is found from the model's, by the change in deviance over the dispersion."""
         deviances, dispersion = neighbours.deviances, self.scale or model.fit.dispersion
         is_normal = model.fit.family.family == "gaussian"
         misfit = normal_misfit(deviances, model.rows, self.scale) if is_normal else deviances / dispersion
@@ -80,7 +81,7 @@ class Measure:
 
 
 def _f_test(neighbours: Neighbours, df_residual: int) -> Columns:
-    """Each term against the residuals of the larger model of its pair."""
+    """The F test of each term, with the error variance of whichever of the two models is the larger."""
     df, deviances = _tested_df(neighbours), neighbours.deviances
     error, error_df = (deviances, df_residual - df) if neighbours.are_larger else (deviances[0], df_residual)
     ratios = (neighbours.gain(deviances) / df) / (error / error_df)
@@ -88,6 +89,6 @@ def _f_test(neighbours: Neighbours, df_residual: int) -> Columns:
 
 
 def _tested_df(neighbours: Neighbours) -> np.ndarray:
-    """NaN for a term that changes nothing, and so has no test."""
+    """The degrees of freedom of each test. They are NaN for a term that changes nothing, and so has no test."""
     df = neighbours.df
     return np.where(df > 0, df, np.nan)

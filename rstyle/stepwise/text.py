@@ -1,4 +1,4 @@
-"""What a search prints: its trace and its path. ``stepAIC`` has its own heads, and its own layout for the path."""
+"""What a search prints: its trace and its path. ``stepAIC`` names the columns and lays out the path differently."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,9 @@ class Trace:
 
     def options(self, options: Options) -> None:
         order, columns = options.order, options.columns
-        renamed = (_MASS_LM_HEADS if "RSS" in columns else _MASS_HEADS) if self.like_mass else {}
+        renamed = {}
+        if self.like_mass:
+            renamed = _MASS_LM_HEADS if "RSS" in columns else _MASS_HEADS
         labels = ["<none>" if (move := options.moves[row]) is None else move.label for row in order]
         table = np.array(list(columns.values())).T[order]
         print(anova_text(table, labels, [renamed.get(head, head) for head in columns]), flush=True)

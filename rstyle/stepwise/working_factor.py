@@ -10,16 +10,17 @@ from rstyle.numerics.triangle import triangularise
 
 
 class WorkingFactor:
-    """The rows of the matrix are only ever rotated, so its columns keep the lengths and angles of the data's.
+    """A matrix with the same cross-products as the data, in which columns can join and leave the model.
 
-    The first ``rank`` rows span the model. Below them lies what the model leaves of the response and of every other
-    column. A column is aliased, as in ``lm``, if at most ``tolerance`` of its length is left.
+    Its rows are only ever rotated, so its columns keep the lengths and angles of the data's. The first ``rank`` rows
+    span the model. The rows below hold the residuals of the response, and of every other column, on the model. As in
+    ``lm``, a column is aliased if its residual has at most ``tolerance`` of its length.
     """
 
     def __init__(self, factor: np.ndarray, tolerance: float) -> None:
         self._matrix = np.array(factor, dtype=float, order="C")
         self._lengths = np.hypot.reduce(self._matrix, axis=0)
-        self._least = tolerance * self._lengths
+        self._thresholds = tolerance * self._lengths
         self._kept: list[int] = []
         self._aliased: list[int] = []
 
@@ -45,7 +46,7 @@ class WorkingFactor:
         self._kept, self._aliased, settled = staying, [], set(staying)
         for column in columns:
             if column not in settled:
-                is_new = _eliminate(self._matrix[self.rank :], column, self._least[column])
+                is_new = _eliminate(self._matrix[self.rank :], column, self._thresholds[column])
                 (self._kept if is_new else self._aliased).append(column)
 
     def with_each(self, groups: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
@@ -56,13 +57,13 @@ class WorkingFactor:
         singles = [group[0] for group in groups if len(group) == 1]
         parts, response = rest[:, singles], rest[:, -1]
         squares = np.einsum("ij,ij->j", parts, parts)
-        gained[is_single] = is_new = np.sqrt(squares) > self._least[singles]
+        gained[is_single] = is_new = np.sqrt(squares) > self._thresholds[singles]
         # The residuals are formed, since subtracting sums of squares loses digits where a column explains nearly all.
         residuals = response[:, None] - parts * (response @ parts / np.where(is_new, squares, np.inf))
         rss[is_single] = np.einsum("ij,ij->j", residuals, residuals)
         for number in np.flatnonzero(~is_single).tolist():
             group = groups[number]
-            gained[number], rss[number] = _regress(rest[:, [*group, -1]], self._least[group])
+            gained[number], rss[number] = _regress(rest[:, [*group, -1]], self._thresholds[group])
         ranks = self.rank + gained
         return ranks, np.where(gained == 0, self.rss, np.where(ranks == len(self._matrix), 0.0, rss))
 
@@ -90,9 +91,9 @@ class WorkingFactor:
                 directions = np.linalg.qr(inverse[rows].T)[0]
                 block = directions.T @ top[:, [*spare, -1]]
                 if is_exact:
-                    regained, rise[number] = _regress(block, self._least[spare])
+                    regained, rise[number] = _regress(block, self._thresholds[spare])
                 else:
-                    regained, rss = _regress(np.vstack([block, rest[:, [*spare, -1]]]), self._least[spare])
+                    regained, rss = _regress(np.vstack([block, rest[:, [*spare, -1]]]), self._thresholds[spare])
                     rise[number] = rss - self.rss
                 lost[number] = len(rows) - regained
         return self.rank - lost, self.rss + rise
@@ -109,7 +110,7 @@ def _regress(block: np.ndarray, least: np.ndarray) -> tuple[int, float]:
 
 
 def _eliminate(rows: np.ndarray, column: int, least: float) -> bool:
-    """Rotate a column into the first of the rows, unless it is no longer than ``least``. Tells whether it did."""
+    """Rotate a column into the first of the rows, unless it is no longer than ``least``. Return whether it was."""
     entries = rows[:, column]
     if np.hypot.reduce(entries, initial=0.0) <= least:
         return False

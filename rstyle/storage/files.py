@@ -6,7 +6,6 @@ import os
 import secrets
 import shutil
 from pathlib import Path
-from typing import cast
 
 from rstyle.errors import ArgumentError, InputError
 from rstyle.generics import method_of
@@ -112,7 +111,8 @@ def _without_rows(fit: object) -> SavedModel:
         kind = type(fit).__name__
         advice = _COX_ADVICE if kind == "PHRegResults" else ""
         raise ArgumentError(f"save_model() takes a fit that predicts, from rstyle, not a {kind}{advice}") from None
-    return cast(SavedModel, method())
+    assert callable(method)
+    return method()
 
 
 def _path(file: object) -> Path:

@@ -2,7 +2,6 @@
 
 import string
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from rstyle.design.base import INTERCEPT
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results import Part, PlainVector, RMatrix
 from rstyle.results.lists import NamedList
+from rstyle.runtime.argument_types import MatrixLike, VectorLike
 from rstyle.runtime.arguments import flag, match_option, public, real_number
 from rstyle.subsets.fit import regsubsets
 from rstyle.subsets.inputs import labels_of
@@ -25,8 +25,10 @@ class AllSubsets(NamedList):
     """R's list of ``which``, ``label``, ``size`` and the criterion; each is a key and an attribute."""
 
     def _tables(self) -> list[Part]:
-        numbers = pd.DataFrame({name: self[name].to_numpy() for name in list(self)[2:]})
-        return [pd.concat([self["which"].reset_index(drop=True), numbers], axis=1)]
+        numbers = pd.DataFrame({name: np.asarray(self[name]) for name in list(self)[2:]})
+        which = self["which"]
+        assert isinstance(which, RMatrix)
+        return [pd.concat([which.reset_index(drop=True), numbers], axis=1)]
 
     def _repr_html_(self) -> str:
         return self.notebook_html()
@@ -34,9 +36,9 @@ class AllSubsets(NamedList):
 
 @public
 def leaps(
-    x: Any,
-    y: Any,
-    wt: Any = None,
+    x: MatrixLike,
+    y: VectorLike,
+    wt: VectorLike | None = None,
     int: bool = True,
     method: str = "Cp",
     nbest: int = 10,
@@ -96,8 +98,8 @@ def leaps(
     )
 
 
-def _labels(x: Any, names: Sequence[str] | None, compatible: bool) -> list[str] | None:
-    """The columns' labels; None if they keep the names that `regsubsets` gives them."""
+def _labels(x: MatrixLike, names: Sequence[str] | None, compatible: bool) -> list[str] | None:
+    """The columns' labels, or None if they keep the names that `regsubsets` gives them."""
     shape = x.shape if hasattr(x, "shape") else np.array(x, dtype=object).shape
     if len(shape) != 2:
         raise ArgumentError("x must be a matrix or a data frame of predictors; for a formula, use regsubsets()")

@@ -1,7 +1,6 @@
 """``cv_regsubsets``: choosing a subset's size by cross-validation, from the folds' triangular factors alone."""
 
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 
@@ -9,6 +8,16 @@ from rstyle.errors import InputError
 from rstyle.numerics.triangle import Triangle
 from rstyle.resampling import choose_folds, pool_folds
 from rstyle.results import Call
+from rstyle.runtime.argument_types import (
+    FormulaLike,
+    MatrixLike,
+    NaActionLike,
+    PerRowLike,
+    ResponseLike,
+    RowsLike,
+    SelectionLike,
+    TableLike,
+)
 from rstyle.runtime.arguments import public
 from rstyle.runtime.progress import progress
 from rstyle.runtime.threads import map_threads
@@ -18,45 +27,45 @@ from rstyle.subsets.inputs import SearchArguments, model_of, plan_of
 from rstyle.subsets.result import SubsetSelection
 from rstyle.subsets.search import Regressions
 
-# With fewer columns a fold's time goes to the interpreter, which threads only contend for.
+# With fewer columns, most of a fold's time is spent in Python, which runs only one thread at a time.
 _FEWEST_FOR_THREADS = 35
 
 
 @public
 def cv_regsubsets(
-    x: Any,
-    y: Any = None,
-    weights: Any = None,
+    x: MatrixLike | FormulaLike,
+    y: ResponseLike | None = None,
+    weights: PerRowLike | None = None,
     nvmax: int | None = 8,
-    force_in: Any = None,
-    force_out: Any = None,
+    force_in: SelectionLike | None = None,
+    force_out: SelectionLike | None = None,
     intercept: bool = True,
     method: str = "exhaustive",
     really_big: bool = False,
     nfolds: int = 10,
-    foldid: Any = None,
+    foldid: PerRowLike | None = None,
     *,
-    data: Any = None,
-    subset: Any = None,
-    na_action: str = "na.omit",
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
+    na_action: NaActionLike = "na.omit",
 ) -> CrossValidatedSubsets:
     """Choose the size of a best subset by cross-validation, selecting anew within each fold.
 
     R has no such function. It draws its folds and applies the one-standard-error rule as ``glmnet::cv.glmnet`` does.
-    Where a fold's training rows have too low a rank for a size, their largest subset stands in for it.
+    If a fold's training rows do not have enough independent columns for a size, their largest subset is used for it.
 
     Parameters
     ----------
     x : str, array or DataFrame
         A formula in R's syntax, or the (n, p) predictors.
     y : array, DataFrame or dict, optional
-        The response; after a formula, the data.
+        The response. If ``x`` is a formula, this argument is the data.
     weights : array or str, optional
         The rows' weights, in fitting and in the error, or an R expression for them.
     nvmax : int or None
-        The largest size, which counts the columns forced in but not the intercept. None means all.
+        The largest size of subset. It counts the columns that are forced in, but not the intercept. None sets no limit.
     force_in, force_out : names, positions from 1 or a mask, optional
-        The columns to put in every model, and in none. A term's name stands for all its columns.
+        The columns that every model must have, and those that none may have. A term's name stands for all its columns.
     intercept : bool
         Whether the models have an intercept.
     method : {"exhaustive", "backward", "forward", "seqrep"}
@@ -126,7 +135,10 @@ def cv_regsubsets(
 
 
 def _all_and_all_but_each(parts: list[Triangle]) -> tuple[Triangle, list[Triangle]]:
-    """The merged parts, and the same without each in turn; running merges from both ends keep this linear."""
+    """The factor of all the parts together, and for each part the factor of all the others.
+
+    Running merges from both ends give these in about 3k merges for k parts, and not k².
+    """
 
     def join(first: Triangle, second: Triangle) -> Triangle:
         return Triangle.merge([first, second])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from rstyle.graphics import graphical
 from rstyle.linear import LinearModel
 from rstyle.resampling import choose_simplest
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RVector
-from rstyle.results.by_row import ByRow, by_row
+from rstyle.results.by_row import ByRow, ByRows, by_row
+from rstyle.runtime.argument_types import MatrixLike
 from rstyle.runtime.arguments import public
 from rstyle.subsets import text
 from rstyle.subsets.result import SubsetSelection
@@ -27,14 +28,17 @@ _RULES = ("size.min", "size.1se")
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CrossValidatedSubsets(FromFormula, Result):
-    """Each size's cross-validated error, and ``fit``, the search on all the rows. Its vectors are labelled by size."""
+    """The cross-validated error of each size, in vectors that are labelled by size.
+
+    The component ``fit`` is the search on all the rows.
+    """
 
     r_classes = ("cv.regsubsets",)
 
     fit: SubsetSelection
     mean: np.ndarray
     standard_error: np.ndarray
-    folds: np.ndarray | str  # for partitioned data, perhaps the name of their column
+    folds: np.ndarray | str  # on Dask, this may be the name of the column that holds them
 
     name: ClassVar[str] = "Mean-Squared Error"
     _components: ClassVar = ("size", "cvm", "cvsd", "cvup", "cvlo", "call", "name", "fit", *_RULES, "foldid")
@@ -104,10 +108,14 @@ class CrossValidatedSubsets(FromFormula, Result):
         s : {"size.1se", "size.min"} or int
             The size.
         """
-        return self.fit.coef(self._id(s))
+        coefficients = self.fit.coef(self._id(s))
+        assert isinstance(coefficients, RVector)
+        return coefficients
 
     @public
-    def predict(self, newdata: Any = None, s: str | int = "size.1se", *, newx: Any = None) -> Any:
+    def predict(
+        self, newdata: MatrixLike | None = None, s: str | int = "size.1se", *, newx: MatrixLike | None = None
+    ) -> ByRow | ByRows:
         """The predictions of the best subset of a size.
 
         Parameters
@@ -173,7 +181,7 @@ class CrossValidatedSubsets(FromFormula, Result):
         return plot_cross_validation(self, ax)
 
     def _id(self, s: str | int) -> int:
-        return id_of_size(s, self._sizes.tolist(), {rule: self[rule] for rule in _RULES})
+        return id_of_size(s, self._sizes.tolist(), {"size.min": self.size_min, "size.1se": self.size_1se})
 
     def without_rows(self) -> SavedChosenSubsets:
         return SavedChosenSubsets(self.fit.without_rows(), self.size_min, self.size_1se)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from rstyle.results import RMatrix, RVector
 from rstyle.values import Vector
 
@@ -15,7 +13,7 @@ class Estimates(RVector):
     _metadata = [*RVector._metadata, "vcov"]  # type: ignore[attr-defined]  # noqa: RUF012 (pandas' own convention)
 
     @property
-    def _constructor(self) -> Any:
+    def _constructor(self) -> type[RVector]:
         return RVector
 
     @classmethod

@@ -6,18 +6,27 @@ import math
 import string
 import sys
 from dataclasses import replace
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
 from rstyle.design import Design, ModelData, build_model, matrix_model
 from rstyle.design.named_columns import chosen_columns
 from rstyle.errors import ArgumentError, InputError, listing
-from rstyle.runtime.argument_types import FormulaLike, MatrixLike, PerRowLike, ResponseLike, RowsLike
+from rstyle.runtime.argument_types import (
+    FormulaLike,
+    MatrixLike,
+    NaActionLike,
+    PerRowLike,
+    ResponseLike,
+    RowsLike,
+    SelectionLike,
+    TableLike,
+)
 from rstyle.runtime.arguments import flag, match_option, positions, real_number, whole_number
 from rstyle.subsets.search import METHODS, Plan
 
-# leaps' limit on the coefficients of the full model, past which an exhaustive search must be asked for twice.
+# As in leaps, an exhaustive search needs really_big=True if the full model has more coefficients than this.
 _MOST_UNCONFIRMED = 50
 # The most subsets that a search may be asked to keep, over all sizes.
 _MOST_SUBSETS = 1_000_000
@@ -33,18 +42,18 @@ class SearchArguments(TypedDict):
     weights: PerRowLike | None
     nbest: int
     nvmax: int | None
-    force_in: object
-    force_out: object
+    force_in: SelectionLike | None
+    force_out: SelectionLike | None
     intercept: bool
     method: str
     really_big: bool
     nested: bool | None
-    data: object
+    data: TableLike | None
     subset: RowsLike | None
-    na_action: str
+    na_action: NaActionLike
 
 
-def formula_data(arguments: SearchArguments) -> Any:
+def formula_data(arguments: SearchArguments) -> ResponseLike | None:
     """The data of the formula form, which R takes as the second argument or by name."""
     if arguments["y"] is not None and arguments["data"] is not None:
         raise ArgumentError("with a formula, the second argument is the data; give it once, and no y")
@@ -96,8 +105,8 @@ def plan_of(model: ModelData, arguments: SearchArguments) -> Plan:
     return Plan(names, forced_in, forced_out, method, nbest, nvmax, nested)
 
 
-def labels_of(value: Any, name: str, count: int, meaning: str) -> list[str]:
-    """The argument as so many texts; ``meaning`` says what each one labels."""
+def labels_of(value: object, name: str, count: int, meaning: str) -> list[str]:
+    """The argument as ``count`` strings. For the error message, ``meaning`` says what they label."""
     labels = [str(label) for label in value] if np.iterable(value) and not isinstance(value, str) else [str(value)]
     if len(labels) != count:
         raise InputError(f"{name} must have {count} values, one for each of {meaning}, not {len(labels)}")
@@ -110,11 +119,11 @@ def _default_names(count: int) -> tuple[str, ...]:
     return tuple(letters[:count] if count <= len(letters) else map(str, range(1, count + 1)))
 
 
-def _columns(value: Any, name: str, design: Design) -> list[int]:
+def _columns(value: SelectionLike | None, name: str, design: Design) -> list[int]:
     return [] if value is None else chosen_columns(design, value, name).tolist()
 
 
-def _largest_size(nvmax: Any, forced: int) -> int:
+def _largest_size(nvmax: int | None, forced: int) -> int:
     if nvmax is None or real_number(nvmax, "nvmax") == math.inf:
         return sys.maxsize
     size = whole_number(nvmax, "nvmax", 1)

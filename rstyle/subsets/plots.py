@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -24,11 +24,13 @@ from rstyle.subsets.inputs import labels_of
 from rstyle.values import as_value, as_vector
 
 if TYPE_CHECKING:
+    from matplotlib.typing import ColorType
+
     from rstyle.subsets.cv_result import CrossValidatedSubsets
     from rstyle.subsets.summaries import SubsetSummary
 
 
-# Each scale's component of the summary, and the sign that makes less of it better.
+# Each scale's component of the summary, and the sign that makes a lower value the better one.
 _SCALES = {"bic": ("bic", 1), "Cp": ("cp", 1), "adjr2": ("adjr2", -1), "r2": ("rsq", -1)}
 _PANELS = (("rss", 1, "RSS"), ("adjr2", -1, "Adjusted R²"), ("cp", 1, "Cp"), ("bic", 1, "BIC"))
 _SIZE_LABEL = "Number of variables"
@@ -38,12 +40,17 @@ _MOST_ROW_LABELS, _MOST_COLUMNS = 50, 120
 
 
 def plot_subsets(
-    summary: SubsetSummary, labels: Sequence[str] | None, main: str | None, scale: str, col: Any, ax: Axes | None
+    summary: SubsetSummary,
+    labels: Sequence[str] | None,
+    main: str | None,
+    scale: str,
+    col: str | Sequence[ColorType] | None,
+    ax: Axes | None,
 ) -> Axes:
     """The table of the subsets' columns, ordered and shaded by a criterion."""
     scale = match_option(scale, list(_SCALES), "scale")
     component, sign = _SCALES[scale]
-    values = summary[component].to_numpy()
+    values = np.asarray(summary[component])
     known = np.flatnonzero(~np.isnan(values))
     if len(known) == 0:
         raise InputError(f"scale={scale!r} needs an error variance, and these rows leave none; use another scale")
@@ -64,11 +71,11 @@ def plot_subsets(
     return ax
 
 
-def plot_criteria(summary: SubsetSummary, ax: Any) -> np.ndarray:
+def plot_criteria(summary: SubsetSummary, ax: Sequence[Axes] | np.ndarray | None) -> np.ndarray:
     """Four criteria against size: a dot for each subset, a line through the best, and a ring at the optimum."""
     axes, sizes, best = panels(ax, len(_PANELS)), summary.sizes, summary.ranks == 1
     for panel, (component, sign, label) in zip(axes, _PANELS, strict=True):
-        values = summary[component].to_numpy()
+        values = np.asarray(summary[component])
         panel.set(xlabel=_SIZE_LABEL, ylabel=label)
         if not np.isfinite(values).any():
             panel.text(0.5, 0.5, "Not defined for these data", ha="center", transform=panel.transAxes)
@@ -104,8 +111,8 @@ def _shown_columns(summary: SubsetSummary, labels: Sequence[str] | None) -> tupl
     return held[:, shown], [names[column] for column in shown]
 
 
-def _colour_map(col: Any) -> ListedColormap:
-    colours = list(col) if np.iterable(col) and not isinstance(col, str) else [col]
+def _colour_map(col: str | Sequence[ColorType]) -> ListedColormap:
+    colours: list[ColorType] = [col] if isinstance(col, str) or not np.iterable(col) else list(col)
     if not all(map(is_color_like, colours)):
         with suppress(InputError):
             colours = colours_of(as_vector(as_value(col))).tolist()
@@ -128,6 +135,9 @@ def _shades(losses: np.ndarray) -> np.ndarray:
 
 
 def _row_labels(values: np.ndarray) -> list[str]:
-    """The values to R's two figures, or to as many as four if that tells them apart."""
-    digits = next((digits for digits in (2, 3) if len(set(signif(values, digits))) == len(values)), 4)
-    return [as_character(value) for value in signif(values, digits)]
+    """The values to two significant digits, as in R, or to as many as four if that is needed to tell them apart."""
+    for digits in (2, 3, 4):
+        rounded = signif(values, digits)
+        if len(set(rounded)) == len(values):
+            break
+    return [as_character(value) for value in rounded]

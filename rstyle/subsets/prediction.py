@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rstyle.design import Design, ModelData, NewRows
+from rstyle.design.lazy_matrix import DenseOrSparse
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results.by_row import ByRow, ByRows, by_row, matrix_by_row
-from rstyle.runtime.argument_types import MatrixLike
+from rstyle.runtime.argument_types import MatrixLike, SelectionLike
 from rstyle.runtime.arguments import positions
 from rstyle.values import Vector
 from rstyle.values.tables import is_table
 
 
-def chosen_places(id: object, count: int, only_one: str = "") -> np.ndarray:
-    """The places, from 0, of the subsets that ``id`` names. `only_one` is a method that takes no more."""
+def chosen_positions(id: SelectionLike | None, count: int, only_one: str = "") -> np.ndarray:
+    """The positions, from 0, of the subsets that ``id`` names. A method that takes one gives its name as `only_one`."""
     places = positions([] if id is None else id, count, "id")
     if len(places) == 0:
         raise ArgumentError(f"id must say which subset: a row of the summary, from 1 to {count}")
@@ -63,8 +63,12 @@ def subset_source(design: Design, columns: Sequence[int], estimates: np.ndarray,
     return function_source(design, Score(spread, "identity"))
 
 
-def _combination(x: Any, columns: list[int], slopes: np.ndarray) -> np.ndarray:
-    """``x[:, columns] @ slopes``. Gathering columns is slow, so only rows with a gap in another column go that way."""
+def _combination(x: DenseOrSparse, columns: list[int], slopes: np.ndarray) -> np.ndarray:
+    """The value of ``x[:, columns] @ slopes``.
+
+    Gathering columns is slow, so all of x is multiplied, with zeros for the other columns. A missing value in one of
+    those would spoil its row, and so the rows that come out as NaN are done again the slow way.
+    """
     spread = np.zeros(x.shape[1])
     spread[columns] = slopes
     with np.errstate(invalid="ignore"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -19,22 +19,31 @@ from rstyle.linear import KeepsArguments, LinearModel
 from rstyle.linear.chosen_columns import Refitting
 from rstyle.linear.signatures import FitArguments
 from rstyle.results import Call, Part, PlainVector, Result, RFrame, RMatrix, RVector
+from rstyle.results.by_row import ByRow, ByRows
 from rstyle.results.lists import PlainList
+from rstyle.runtime.argument_types import MatrixLike, SelectionLike
 from rstyle.runtime.arguments import flag, public, real_number
 from rstyle.subsets import text
 from rstyle.subsets.estimates import Estimates
-from rstyle.subsets.prediction import chosen_places, given_rows, labelled, predictions, subset_source
+from rstyle.subsets.prediction import chosen_positions, given_rows, labelled, predictions, subset_source
 from rstyle.subsets.saved import SavedSubsets, SubsetModel
 from rstyle.subsets.search import Plan, Regressions, Subset
 from rstyle.subsets.summaries import SubsetSummary
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.typing import ColorType
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SubsetSelection(KeepsArguments, FromFormula, Result):
-    """The best subsets of each size. An ``id`` is a row of the summary, from 1: the size, if ``nbest`` is 1."""
+    """The best subsets of each size.
+
+    The methods pick a subset by its ``id``, which is its row in the summary, counted from 1. If ``nbest`` is 1 and no
+    column is forced in, that is also its size.
+    """
 
     r_classes = ("regsubsets",)
     r_internals: ClassVar = {
@@ -73,7 +82,7 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
 
     @property
     def nvmax(self) -> int:
-        """The limit on the size, no more than the columns' rank; as in R, the intercept counts here."""
+        """The largest size, which is at most the rank of the columns. As in R, it counts the intercept."""
         return min(self.plan.nvmax, self.regressions.problem.solution.rank) + self.intercept
 
     @property
@@ -151,7 +160,7 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         return SubsetSummary(self, subsets, rows, flag(matrix, "matrix"), flag(matrix_logical, "matrix_logical"))
 
     @public
-    def coef(self, id: Any = None, vcov: bool = False) -> Any:
+    def coef(self, id: SelectionLike | None = None, vcov: bool = False) -> RVector | PlainList[RVector]:
         """The least-squares coefficients of a subset, or a list of them for several.
 
         Parameters
@@ -161,10 +170,11 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         vcov : bool
             Whether each vector carries its covariance matrix, as its attribute ``vcov``.
         """
-        return self._for_each(id, self._estimates if flag(vcov, "vcov") else self._coefficients)
+        compute: Callable[[Subset], RVector] = self._estimates if flag(vcov, "vcov") else self._coefficients
+        return self._for_each(id, compute)
 
     @public
-    def vcov(self, id: Any = None) -> Any:
+    def vcov(self, id: SelectionLike | None = None) -> RMatrix | PlainList[RMatrix]:
         """The covariance matrix of a subset's coefficients, which makes no allowance for the selection.
 
         Parameters
@@ -175,7 +185,9 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         return self._for_each(id, self._covariance)
 
     @public
-    def predict(self, newdata: Any = None, id: Any = None, *, newx: Any = None) -> Any:
+    def predict(
+        self, newdata: MatrixLike | None = None, id: SelectionLike | None = None, *, newx: MatrixLike | None = None
+    ) -> ByRow | ByRows:
         """A subset's predictions. R has no such method.
 
         Parameters
@@ -187,7 +199,7 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         newx : array or DataFrame, optional
             Another name for ``newdata``.
         """
-        given, places, model = given_rows(newdata, newx), self._places(id), self.model_data
+        given, places, model = given_rows(newdata, newx), self._positions(id), self.model_data
         subsets = [self.subsets[place].columns for place in places]
         fits = [(columns, self.regressions.estimates(columns)) for columns in subsets]
         if given is None:
@@ -212,7 +224,7 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         >>> regsubsets("mpg ~ .", data("mtcars")).to_r(id=3).splitlines()[0]
         'function(newdata) {'
         """
-        columns = self.subsets[self._places(id, only_one="to_r()")[0]].columns
+        columns = self.subsets[self._positions(id, only_one="to_r()")[0]].columns
         return subset_source(self.model_data.design, columns, self.regressions.estimates(columns), self.intercept)
 
     def without_rows(self) -> SavedSubsets:
@@ -221,7 +233,7 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         return SavedSubsets(self.model_data.design, self.nn, self.intercept, models)
 
     @public
-    def refit(self, id: Any = None) -> LinearModel:
+    def refit(self, id: SelectionLike | None = None) -> LinearModel:
         """The ``lm`` on a subset's columns and the same rows. Its tests make no allowance for the selection.
 
         Parameters
@@ -229,7 +241,7 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         id : int
             A row of the summary, from 1.
         """
-        places = self._places(id, only_one="refit()")
+        places = self._positions(id, only_one="refit()")
         columns = sorted(self.subsets[places[0]].columns)
         refitting = Refitting(self.intercept, independent=True)
         return cast(LinearModel, refitting.fit(self.model_data, columns, self.arguments, self.call))
@@ -244,7 +256,7 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         labels: Sequence[str] | None = None,
         main: str | None = None,
         scale: str = "bic",
-        col: Any = None,
+        col: str | Sequence[ColorType] | None = None,
         *,
         ax: Axes | None = None,
     ) -> Axes:
@@ -267,11 +279,11 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
 
         return plot_subsets(self.summary(), labels, main, scale, col, ax)
 
-    def _places(self, id: object, only_one: str = "") -> np.ndarray:
-        return chosen_places(id, len(self.subsets), only_one)
+    def _positions(self, id: SelectionLike | None, only_one: str = "") -> np.ndarray:
+        return chosen_positions(id, len(self.subsets), only_one)
 
-    def _for_each(self, id: Any, compute: Callable[[Subset], Any]) -> Any:
-        values = PlainList(compute(self.subsets[place]) for place in self._places(id))
+    def _for_each(self, id: SelectionLike | None, compute: Callable[[Subset], T]) -> T | PlainList[T]:
+        values = PlainList(compute(self.subsets[place]) for place in self._positions(id))
         return values[0] if len(values) == 1 else values
 
     @cached_property
@@ -279,9 +291,12 @@ class SubsetSelection(KeepsArguments, FromFormula, Result):
         return pd.Index([INTERCEPT, *self.plan.names], dtype=object)
 
     def _names(self, columns: Sequence[int]) -> pd.Index:
-        return self._all_names[np.array([-1] * self.intercept + [*columns]) + 1]
+        """The names of the columns, after the intercept's if there is one."""
+        with_intercept = [-1, *columns] if self.intercept else columns
+        return self._all_names[np.array(with_intercept) + 1]
 
-    def _flags(self, columns: Any, intercept: bool = False) -> RVector:
+    def _flags(self, columns: list[int] | np.ndarray, intercept: bool = False) -> RVector:
+        """For each of ``xnames``, whether it is one of the columns. The intercept gets the value `intercept`."""
         flags = np.append(np.full(int(self.intercept), intercept), np.isin(self.column_order, columns))
         return RVector(flags, index=self._names(self.column_order))
 

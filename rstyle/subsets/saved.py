@@ -13,12 +13,13 @@ from rstyle.design import Design
 from rstyle.design.base import INTERCEPT
 from rstyle.design.from_formula import FromFormula
 from rstyle.results import Part, RMatrix, RVector
+from rstyle.results.by_row import ByRow, ByRows
 from rstyle.results.lists import PlainList
 from rstyle.results.saved import SavedModel, refuse_without_rows
-from rstyle.runtime.argument_types import MatrixLike
+from rstyle.runtime.argument_types import MatrixLike, SelectionLike
 from rstyle.runtime.arguments import flag, match_option, public, whole_number
 from rstyle.subsets.estimates import Estimates
-from rstyle.subsets.prediction import chosen_places, given_rows, labelled, predictions, subset_source
+from rstyle.subsets.prediction import chosen_positions, given_rows, labelled, predictions, subset_source
 
 T = TypeVar("T")
 
@@ -39,38 +40,38 @@ class SavedSubsets(FromFormula, SavedModel):
     models: Sequence[SubsetModel]
 
     @public
-    def coef(self, id: object = None, vcov: bool = False) -> object:
-        """The coefficients of a subset, or a list of them for several; with `vcov`, their covariance too."""
+    def coef(self, id: SelectionLike | None = None, vcov: bool = False) -> RVector | PlainList[RVector]:
+        """The coefficients of a subset, or a list of them for several. With `vcov`, they carry their covariance."""
         if flag(vcov, "vcov"):
             return self._for_each(id, lambda model: Estimates.of(self._coefficients(model), self._covariance(model)))
         return self._for_each(id, self._coefficients)
 
     @public
-    def vcov(self, id: object = None) -> object:
+    def vcov(self, id: SelectionLike | None = None) -> RMatrix | PlainList[RMatrix]:
         """The covariance matrix of a subset's coefficients, which makes no allowance for the selection."""
         return self._for_each(id, self._covariance)
 
     @public
     def predict(
-        self, newdata: MatrixLike | None = None, id: object = None, *, newx: MatrixLike | None = None
-    ) -> object:
+        self, newdata: MatrixLike | None = None, id: SelectionLike | None = None, *, newx: MatrixLike | None = None
+    ) -> ByRow | ByRows:
         """Predict new rows, with the arguments and the results of the fit's own ``predict``."""
         given = given_rows(newdata, newx)
         if given is None:
             refuse_without_rows("predict() without newdata")
-        places = chosen_places(id, len(self.models))
+        places = chosen_positions(id, len(self.models))
         rows = self.design.encode(given, name="newdata")
         fits = [(self.models[place].columns, self.models[place].estimates) for place in places]
         return labelled(predictions(rows, fits, self.intercept), rows.row_labels, given, places)
 
     @public
-    def to_r(self, id: object = None) -> str:
+    def to_r(self, id: SelectionLike | None = None) -> str:
         """The source of an R function of a data frame, which gives one subset's predictions."""
-        model = self.models[chosen_places(id, len(self.models), only_one="to_r()")[0]]
+        model = self.models[chosen_positions(id, len(self.models), only_one="to_r()")[0]]
         return subset_source(self.design, model.columns, model.estimates, self.intercept)
 
-    def _for_each(self, id: object, compute: Callable[[SubsetModel], T]) -> T | PlainList:
-        values = [compute(self.models[place]) for place in chosen_places(id, len(self.models))]
+    def _for_each(self, id: SelectionLike | None, compute: Callable[[SubsetModel], T]) -> T | PlainList[T]:
+        values = [compute(self.models[place]) for place in chosen_positions(id, len(self.models))]
         return values[0] if len(values) == 1 else PlainList(values)
 
     def _names(self, model: SubsetModel) -> pd.Index:
@@ -102,14 +103,16 @@ class SavedChosenSubsets(FromFormula, SavedModel):
     _components = ("fit", "size.min", "size.1se")
 
     @public
-    def coef(self, s: str | int = "size.1se") -> object:
+    def coef(self, s: str | int = "size.1se") -> RVector:
         """The coefficients of the best subset of a size: "size.1se", "size.min" or a number."""
-        return self.fit.coef(self._id(s))
+        coefficients = self.fit.coef(self._id(s))
+        assert isinstance(coefficients, RVector)
+        return coefficients
 
     @public
     def predict(
         self, newdata: MatrixLike | None = None, s: str | int = "size.1se", *, newx: MatrixLike | None = None
-    ) -> object:
+    ) -> ByRow | ByRows:
         """Predict new rows, with the arguments and the results of the fit's own ``predict``."""
         return self.fit.predict(newdata, self._id(s), newx=newx)
 
@@ -134,9 +137,7 @@ class SavedChosenSubsets(FromFormula, SavedModel):
         return f"Saved cv_regsubsets: {self.formula()}" if self.fit.design.from_formula else "Saved cv_regsubsets"
 
     def _coefficient_tables(self) -> list[Part]:
-        chosen = self.coef()
-        assert isinstance(chosen, RVector)
-        return [f"Coefficients at size.1se = {self.size_1se} (size.min = {self.size_min}):", chosen]
+        return [f"Coefficients at size.1se = {self.size_1se} (size.min = {self.size_min}):", self.coef()]
 
 
 def id_of_size(s: str | int, sizes: Sequence[int], by_rule: Mapping[str, int]) -> int:

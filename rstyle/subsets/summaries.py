@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,8 @@ from rstyle.subsets import text
 from rstyle.subsets.search import Subset
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from rstyle.subsets.result import SubsetSelection
 
 
@@ -114,7 +117,9 @@ class SubsetSummary(Result):
 
     @public
     def gic(self, k: float) -> PlainVector:
-        """The information criterion n log(RSS / TSS) + k q. R has none. It is NaN for as many coefficients as rows.
+        """The information criterion n log(RSS / TSS) + k q. R has no such method.
+
+        It is NaN for a subset that has as many coefficients as there are rows.
 
         Parameters
         ----------
@@ -136,7 +141,7 @@ class SubsetSummary(Result):
         return RFrame(pd.concat([pd.DataFrame(self._membership, columns=self.obj.xnames), self.criteria()], axis=1))
 
     @graphical
-    def plot(self, *, ax: Any = None) -> np.ndarray:
+    def plot(self, *, ax: Sequence[Axes] | np.ndarray | None = None) -> np.ndarray:
         """RSS, adjusted R-squared, Cp and BIC against size, each with its optimum marked. R has no such plot.
 
         Parameters

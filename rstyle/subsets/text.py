@@ -74,11 +74,12 @@ def _missingness(fit: SubsetSelection) -> list[str]:
 def _heading(fit: SubsetSelection) -> list[str]:
     # R names the method in the call, and gives no call for a matrix.
     call = [f"Call: {_call(fit, 'regsubsets.formula')}"] if fit.model_data.design.from_formula else []
-    return [_TITLE, *call, f"{len(fit.plan.names)} Variables {' (and intercept)' * fit.intercept}"]
+    intercept = " (and intercept)" if fit.intercept else ""
+    return [_TITLE, *call, f"{len(fit.plan.names)} Variables {intercept}"]
 
 
 def _call(fit: SubsetSelection, name: str) -> str:
-    """The call, with a formula unnamed and the argument after it named for what it is."""
+    """The call. In the formula form it reads ``regsubsets(y ~ ., data = d)``, and not ``(x = y ~ ., y = d)``."""
     if not fit.model_data.design.from_formula:
         return str(fit.call)
     arguments = {"data" if key == "y" else key: value for key, value in fit.call.arguments.items()}

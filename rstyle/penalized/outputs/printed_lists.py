@@ -1,7 +1,5 @@
 """glmnet's lists: by lambda, and by measure."""
 
-from typing import Any
-
 import numpy as np
 
 from rstyle.base.fits import r_result
@@ -15,7 +13,7 @@ from rstyle.values import List, Vector, as_vector, character
 class StepList(NamedList):
     """An item for each lambda, found by its label or, as with R's ``[[best]]``, by its position from 1."""
 
-    def __getitem__(self, key: str | int | Vector) -> Any:
+    def __getitem__(self, key: str | int | Vector) -> object:
         if isinstance(key, str):
             return super().__getitem__(key)
         places = positions(key, len(self), "the index")
@@ -36,7 +34,7 @@ class Assessment(NamedList):
 
     def _tables(self) -> list[Part]:
         """A column for each measure, and a row for each lambda."""
-        columns = {self.titles.get(key, key): np.atleast_1d(value) for key, value in self.items()}
+        columns = {self.titles.get(key, key): np.atleast_1d(np.asarray(value)) for key, value in self.items()}
         labelled = [value.index for value in self.values() if type(value) is RVector]
         return [RFrame(columns, index=labelled[0] if labelled else None)]
 

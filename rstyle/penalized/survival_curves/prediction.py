@@ -108,7 +108,7 @@ def survfit(
     require_memory(16.0 * len(np.unique(times.stop)) * new_eta.size, "a curve for each new row and lambda")
 
     members = [np.arange(model.n_rows)] if strata is None else strata.members
-    results = PlainList()
+    results: PlainList[SurvivalCurves] = PlainList()
     for risks, new_risks in zip(np.exp(eta - centres), np.exp(new_eta - centres), strict=True):
         parts = [baseline(times[rows], row_weights[rows], risks[rows]) for rows in members]
         if places is not None:

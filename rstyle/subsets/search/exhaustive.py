@@ -1,8 +1,9 @@
-"""The exact search: sharing the work out between the two trees.
+"""The exact search, which shares its work between the two branch-and-bound trees in `kernels`.
 
-A well-conditioned problem goes to the fast Gram tree whole. Any other starts on the Givens tree, which after a short
-while hands back its large open branches as problems of their own. Each is put in a better order, and since fixing
-columns in or out lowers the condition number, most soon suit the Gram tree.
+The Gram tree is fast, but needs well-conditioned columns. The Givens tree is slower, but accurate on any data. A
+well-conditioned problem goes straight to the Gram tree. Any other starts on the Givens tree, which after a short while
+hands back its large open branches as problems of their own. Each of those is put in a better order. Fixing columns in
+or out lowers the condition number, so most of them soon suit the Gram tree.
 """
 
 import itertools
@@ -18,22 +19,22 @@ from rstyle.subsets.search.walks import Walk
 
 # Up to this many columns the Givens tree takes a few milliseconds at most, so the Gram tree is not worth compiling.
 _MOST_FOR_GIVENS = 20
-# Setting up a branch takes about half a millisecond. The Givens tree first takes this many steps, which end an easy
-# search, and it keeps the branches with no more subsets than this.
+# Setting up a branch takes about half a millisecond. So the Givens tree first takes _TRIAL_STEPS, which are enough to
+# end an easy search, and then hands back only the branches that have more than _MOST_KEPT subsets.
 _TRIAL_STEPS, _MOST_KEPT = 4000, 1_000_000
-# A script with a single small search need not wait two seconds for the compiler: the interpreter needs a few
-# hundredths. Any further search may be part of a loop, and is compiled.
+# A script with a single small search need not wait two seconds for the compiler: plain Python needs a few
+# hundredths of a second. Any further search may be part of a loop, and is compiled.
 _MOST_INTERPRETED_COLUMNS, _MOST_INTERPRETED_STEPS = 14, 1000
 _SMALL_SEARCHES = itertools.count()
 
 
 class _Branch(NamedTuple):
-    """The subsets made of all the fixed columns and from one to ``largest`` free ones; and their share of the work."""
+    """The subsets made of all the fixed columns and from one to ``largest`` free ones."""
 
     fixed: list[int]
     free: list[int]
     largest: int
-    share: float
+    share: float  # of the whole search, for the progress bar
 
 
 def exhaustive(problem: Problem, largest: int, nbest: int) -> list[Subset]:
@@ -55,7 +56,10 @@ def exhaustive(problem: Problem, largest: int, nbest: int) -> list[Subset]:
 
 
 class _Search:
-    """The best subsets so far: by size, ``leaders`` has them best first, and ``rivals`` their RSS worst first."""
+    """The best subsets so far.
+
+    For each size, ``leaders`` lists them with the best first, and ``rivals`` holds their RSS with the worst first.
+    """
 
     def __init__(self, problem: Problem, largest: int, nbest: int, bar: Progress) -> None:
         self.problem, self.nbest, self.bar = problem, nbest, bar
@@ -71,12 +75,14 @@ class _Search:
             largest -= 1
         rivals, rest, found = rivals[: largest + 1], [], []
         # With too few rows every large subset fits perfectly, in any order.
-        worth_care = len(problem.matrix) > problem.count and self.problem.count > _MOST_FOR_GIVENS and largest > 2
-        if worth_care and roots.is_well_conditioned(problem):
+        may_gain_from_gram = (
+            len(problem.matrix) > problem.count and self.problem.count > _MOST_FOR_GIVENS and largest > 2
+        )
+        if may_gain_from_gram and roots.is_well_conditioned(problem):
             walk, found = roots.gram_walk(problem, rivals), roots.outermost(problem, largest, self.nbest)
         else:
             walk = roots.givens_walk(problem, rivals)
-            if worth_care and walk.advance(_TRIAL_STEPS):
+            if may_gain_from_gram and walk.advance(_TRIAL_STEPS):
                 rest = _hand_back(walk, branch)
             elif self.problem.count <= _MOST_INTERPRETED_COLUMNS and next(_SMALL_SEARCHES) == 0:
                 walk.interpret(_MOST_INTERPRETED_STEPS)

@@ -47,7 +47,7 @@ class _Residuals:
 
 
 def forward(problem: Problem, largest: int, extensions: int) -> list[Subset]:
-    """The greedy path, and that many of the best ways to extend it at each size."""
+    """The subsets on the greedy path, and at each size the `extensions` best ways to add a column."""
     residuals = _Residuals(problem.matrix)
     held: tuple[int, ...] = ()
     found = []
@@ -67,9 +67,9 @@ def forward(problem: Problem, largest: int, extensions: int) -> list[Subset]:
 
 
 def backward(problem: Problem, largest: int, extras: int) -> list[Subset]:
-    """The greedy path and, as in leaps, that many of the best runs of leading survivors that a removal changed.
+    """The subsets on the greedy path. Dependent columns cost nothing to remove, so they go first.
 
-    Dependent columns cost nothing to remove, so they go first.
+    As in leaps, up to `extras` further subsets of each size come from `_leading_runs`.
     """
     solution = problem.solution
     # The rows of the inverse factor are the dual basis: each is orthogonal to all the columns but one. Removing a
@@ -87,7 +87,10 @@ def backward(problem: Problem, largest: int, extras: int) -> list[Subset]:
 
 
 def _leading_runs(problem: Problem, removed: list[int], largest: int, count: int) -> list[Subset]:
-    """For each size, the best few of the first survivors as they stood after each removal from among them."""
+    """For each size k, the `count` best subsets that were at some time the first k of the remaining columns.
+
+    For example, once column 1 is removed from 0, 1, 2, 3, the subsets (0, 2) and (0, 2, 3) are new candidates.
+    """
     survivors = sorted(removed)
     factor = triangularise(problem.on(survivors).matrix, len(survivors) + 1)
     effects, changed = np.zeros((len(removed), len(factor))), np.zeros((len(removed), largest), bool)

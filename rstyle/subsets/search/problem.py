@@ -19,7 +19,7 @@ DEPENDENCE = 1e-9
 
 
 class Subset(NamedTuple):
-    """Some columns and their residual sum of squares. Subsets sort by it."""
+    """Some columns and their residual sum of squares. Subsets sort by that sum."""
 
     rss: float
     columns: tuple[int, ...]
@@ -27,7 +27,7 @@ class Subset(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """The candidate columns, no longer than 1, and last the response."""
+    """The candidate columns, each of length at most 1, followed by the response."""
 
     matrix: np.ndarray
 

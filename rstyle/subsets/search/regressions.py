@@ -32,7 +32,7 @@ class Regressions:
 
     @cached_property
     def lengths(self) -> np.ndarray:
-        """Of the columns and, last, the response; about their means if there is an intercept."""
+        """The lengths of the columns and then of the response. They are centred first if there is an intercept."""
         return _lengths(self._factor)
 
     @cached_property
@@ -42,7 +42,7 @@ class Regressions:
 
     @cached_property
     def problem(self) -> Problem:
-        """The search among all the columns, scaled with the response to unit length: an RSS is a share of the total."""
+        """The search among all the columns. They and the response have length 1, so an RSS is a share of the total."""
         return Problem(self._factor / np.where(self.lengths > 0, self.lengths, 1.0))
 
     @cached_property
@@ -73,13 +73,13 @@ class Regressions:
         contrast = np.zeros(len(held_out.mean))
         contrast[list(columns)], contrast[-1] = self.estimates(columns)[int(self.intercept) :], -1.0
         spread = held_out.factor @ contrast
-        # The fit passes through its own rows' mean. Measuring from there spares the intercept's cancellation.
+        # The fit passes through its own rows' mean. Measuring from there avoids cancellation in the intercept.
         centre = mean_difference(held_out, self.triangle) if self.intercept else held_out.mean
         return float(spread @ spread + held_out.weight * (centre @ contrast) ** 2)
 
 
 def _lengths(matrix: np.ndarray) -> np.ndarray:
-    """The columns' lengths, also where their squares overflow or vanish."""
+    """The columns' lengths, which are right even where their squares overflow or underflow."""
     lengths = np.sqrt(column_squares(matrix))
     extreme = (lengths < 1e-140) | (lengths == np.inf)
     if extreme.any():

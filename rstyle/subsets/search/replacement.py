@@ -9,7 +9,10 @@ from rstyle.subsets.search.steps import TIE, first_best, gains_of, highest, roun
 
 
 def sequential_replacement(problem: Problem, largest: int, nbest: int) -> list[Subset]:
-    """At each size add the best column, then make the best exchange until none helps; with the nearest runners-up."""
+    """At each size, add the best column and then make the best exchange until none helps.
+
+    If `nbest` is above 1, the best of the additions and exchanges that were not made are returned too.
+    """
     found, current = [], Subset(np.inf, ())
     changes = gains_of(problem.matrix[:, -1] @ problem.matrix[:, :-1], column_squares(problem.matrix)[:-1])[None]
     for _ in rounds(largest, "Sequential replacement"):

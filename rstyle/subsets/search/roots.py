@@ -1,6 +1,7 @@
 """Setting up the root of either search tree.
 
-``rivals`` has a row for each size from 0, with the RSS of the subsets to beat, worst first; infinite for a free place.
+``rivals`` has a row for each size from 0. It holds the RSS of the subsets to beat, with the worst first. While fewer
+than ``nbest`` subsets have been found, the first entries are infinite.
 """
 
 import numpy as np
@@ -9,8 +10,8 @@ from rstyle.subsets.search import kernels
 from rstyle.subsets.search.problem import DEPENDENCE, Problem, column_squares
 from rstyle.subsets.search.walks import Walk
 
-# The sum of the variance inflation factors of [x y], by which the Gram tree magnifies rounding. This is a condition
-# number of 1e5 or a few times that; against brute force, the tree first errs at about 5e6.
+# The Gram tree magnifies rounding by the sum of the variance inflation factors of [x y]. This limit on that sum means a
+# condition number of a few times 1e5. Compared with brute force, the tree first errs at a condition number near 5e6.
 _MOST_INFLATION = 1e10
 
 
@@ -28,7 +29,8 @@ def gram_walk(problem: Problem, rivals: np.ndarray) -> Walk:
     """The fast tree, for all but the `outermost` sizes. It needs four or more well-conditioned columns."""
     count, solution = problem.count, problem.solution
     levels = min(len(rivals), count - 1)
-    # Dividing the columns by these leaves no eigenvalue of B above 1, and so none of A below: the dual bound's premise.
+    # The dual bound needs the Gram matrix A to have no eigenvalue below 1, or its inverse B none above 1. Dividing the
+    # columns by `scale` makes that so.
     inverse = solution.covariance()
     scale = 1 / np.sqrt(inverse.diagonal())
     scale /= np.sqrt(1.001 * np.linalg.eigvalsh(inverse * np.outer(scale, scale))[-1])
@@ -67,7 +69,10 @@ def outermost(problem: Problem, largest: int, nbest: int) -> list[list[int]]:
 
 
 def _by_importance(problem: Problem) -> np.ndarray:
-    """The columns by their cost to leave out, dependent ones last; in this order the largest subtrees die soonest."""
+    """The columns, from the one whose removal raises the RSS most to the dependent ones, whose removal costs nothing.
+
+    In this order the largest subtrees are cut soonest.
+    """
     solution = problem.solution
     costs = np.full(problem.count, -1.0)
     costs[solution.kept] = solution.estimates**2 / solution.variances()

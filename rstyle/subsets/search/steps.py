@@ -22,18 +22,21 @@ def rounds(count: int, label: str) -> Iterator[int]:
 
 
 def gains_of(products: np.ndarray, squares: np.ndarray) -> np.ndarray:
-    """The fall in RSS from adding columns with these residual products with the response; -inf for dependent ones."""
+    """The fall in RSS from adding each column, or -inf for one that depends on the model's.
+
+    For each column's residual on the model, `products` has its product with the response, and `squares` its own square.
+    """
     gains = products * products / np.maximum(squares, DEPENDENCE**2)
     gains[squares <= DEPENDENCE**2] = -np.inf
     return gains
 
 
 def first_best(gains: np.ndarray) -> int:
-    """The first place whose gain ties with the highest."""
+    """The first position whose gain ties with the highest."""
     return int((gains >= gains.item(gains.argmax()) * (1 - TIE)).argmax())
 
 
 def highest(gains: np.ndarray, count: int) -> list[int]:
-    """The places of the highest gains that are possible at all."""
+    """The positions of the `count` highest gains, without those of dependent columns."""
     places = gains.argpartition(-count)[-count:].tolist() if count < len(gains) else range(len(gains))
     return [place for place in places if gains.item(place) > -np.inf]

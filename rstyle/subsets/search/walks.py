@@ -14,7 +14,7 @@ from rstyle.runtime.progress import DELAY_SECONDS, Progress
 from rstyle.runtime.threads import check_interrupt
 from rstyle.subsets.search.kernels import FREE, LARGEST, LEAST_GAIN, LEAST_RELATIVE_GAIN, SLOT, SMALLEST, Board
 
-# Steps times squared columns in one slice: about a tenth of a second.
+# The work in one slice, as the number of steps times the square of the number of columns. It takes about 0.1 seconds.
 _SLICE_WORK = 100_000_000
 # A forecast is renewed when the work has grown by this factor, and given up after this many seconds plus this share of
 # the time spent so far.
@@ -52,14 +52,14 @@ class Walk:
         return cls(kernel, state, order, nodes, (cutoff, rivals.copy(), members, np.zeros(levels, np.int64)))
 
     def advance(self, steps: int) -> bool:
-        """Take up to so many steps, and tell whether more remain."""
+        """Take at most that many steps, and tell whether more remain."""
         if self.depth >= 0:
             self.depth = compiled(self.kernel)(*self.state, self.nodes, self.board, self.depth, steps)
         check_interrupt()
         return self.depth >= 0
 
     def interpret(self, steps: int) -> None:
-        """Take up to so many steps without the compiled kernel."""
+        """Take at most that many steps without the compiled kernel."""
         with np.errstate(all="ignore"):
             self.depth = self.kernel(*self.state, self.nodes, self.board, self.depth, steps)
 
