@@ -9,6 +9,7 @@ import numpy as np
 
 from rstyle.base.fits import r_result
 from rstyle.errors import ArgumentError, InputError
+from rstyle.results.values import as_array
 from rstyle.rng.sampling import sample_places
 from rstyle.values import Positions, Vector, double, integer, require_memory
 from rstyle.values.numeric_input import numeric_vector
@@ -33,7 +34,7 @@ def drawn_rows(strata: list[np.ndarray], count: int, replace: bool) -> np.ndarra
 def numbers_of(value: object, length: int | None = None) -> np.ndarray:
     """What the statistic gave, as floats."""
     is_plain = hasattr(value, "__array__") or isinstance(value, float)
-    cells = np.asarray(value) if is_plain and not isinstance(value, Vector) else None
+    cells = as_array(value) if is_plain and not isinstance(value, Vector) else None
     if cells is not None and cells.dtype.kind in "fiub":
         numbers = cells.astype(float).ravel("F")
     else:

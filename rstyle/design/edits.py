@@ -62,8 +62,14 @@ class EditWatch:
         table = read_table(data, "data")
         if self._checksums is not None and _checksums(table, self._held) != self._checksums:
             return True
+        names = list(self._held)
+        plain = table.numeric_columns(names)
+        converted = {
+            i: table.value(names[i]) for i in outside(spans(plain.blocks), len(names)) if i not in plain.singles
+        }
         return any(
-            not np.array_equal(np.asarray(table.value(name), kept.dtype), kept) for name, kept in self._held.items()
+            not np.array_equal(np.asarray(converted[i] if i in converted else plain[i], kept.dtype), kept)
+            for i, kept in enumerate(self._held.values())
         )
 
 

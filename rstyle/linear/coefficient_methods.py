@@ -1,6 +1,5 @@
 """The coefficients and their covariance, which a fit and a saved model both offer."""
 
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,16 +10,7 @@ from rstyle.numerics.least_squares import LeastSquares
 from rstyle.results import RMatrix, RVector
 from rstyle.runtime.argument_types import SelectionLike
 from rstyle.runtime.arguments import flag, positions, public, real_number
-
-
-def labels(names: tuple[str, ...]) -> pd.Index:
-    """An index of the names. Building one costs as much as a small fit, so the fits in a loop share its values."""
-    return _index(names).view()
-
-
-@lru_cache(maxsize=64)
-def _index(names: tuple[str, ...]) -> pd.Index:
-    return pd.Index(names)
+from rstyle.values.labels import shared_index
 
 
 class Coefficients:
@@ -38,7 +28,7 @@ class Coefficients:
 
     @property
     def coefficient_labels(self) -> pd.Index:
-        return labels(self.design.coefficient_names)
+        return shared_index(self.design.coefficient_names)
 
     @property
     def coefficients(self) -> RVector:

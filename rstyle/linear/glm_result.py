@@ -73,7 +73,7 @@ class GeneralizedLinearModel(InfluenceMethods, CriteriaMethods):
                 return problem.deviance(self.family.linkinv(problem.offset))
         if model.offset is not None:
             return irls(model.x[:, :0], True, problem, etastart=self.family.linkfun(self.mu)).deviance
-        mean = np.average(problem.y, weights=problem.weights)
+        mean = (problem.y * problem.weights).sum() / problem.weights.sum()
         # A constant response is fitted exactly, though its mean may be on the edge of the family's range.
         if np.ptp(self.observed_responses()) == 0:
             return 0.0

@@ -5,10 +5,10 @@ import pandas as pd
 
 from rstyle.errors import InputError
 from rstyle.linear.base import Regression
-from rstyle.linear.coefficient_methods import labels
 from rstyle.numerics.tails import t_quantile
 from rstyle.results import RMatrix
 from rstyle.runtime.arguments import real_number
+from rstyle.values.labels import shared_index
 
 
 def confidence_level(level: object, name: str = "level") -> float:
@@ -30,4 +30,4 @@ def limits_table(limits: np.ndarray, names: pd.Index, level: float) -> RMatrix:
     percents = [50 * (1 - level), 50 * (1 + level)]
     # Both names have the same number of decimal places, which is enough to give each three significant digits.
     places = max(len(np.format_float_positional(float(f"{value:.3g}")).partition(".")[2]) for value in percents)
-    return RMatrix(limits, index=names, columns=labels(tuple(f"{value:.{places}f} %" for value in percents)))
+    return RMatrix(limits, index=names, columns=shared_index(tuple(f"{value:.{places}f} %" for value in percents)))

@@ -10,7 +10,6 @@ import pandas as pd
 
 from rstyle.errors import warn
 from rstyle.linear.base import Regression
-from rstyle.linear.coefficient_methods import labels
 from rstyle.linear.intervals import confidence_level
 from rstyle.linear.targets import Targets, fitted_targets, per_row
 from rstyle.numerics.tails import t_quantile
@@ -20,6 +19,7 @@ from rstyle.rtext.layout import vector_text
 from rstyle.runtime.argument_types import PerRowLike, SelectionLike
 from rstyle.runtime.arguments import match_option, positions, real_number
 from rstyle.values import Vector, as_value, double
+from rstyle.values.labels import shared_index
 
 if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
@@ -109,7 +109,7 @@ def lm_response(
     else:
         margin = uncertainty.half_width(variances)
         values = targets.matrix(
-            np.array([targets.eta, targets.eta - margin, targets.eta + margin]).T, labels(_INTERVAL_HEADS)
+            np.array([targets.eta, targets.eta - margin, targets.eta + margin]).T, shared_index(_INTERVAL_HEADS)
         )
     if not se_fit:
         return values
@@ -185,7 +185,7 @@ class _Contributions:
     @classmethod
     def of(cls, fit: Regression, targets: Targets, terms: SelectionLike | None) -> _Contributions:
         model = fit.model_data
-        names, columns = labels(fit.terms.labels), model.design.term_columns()
+        names, columns = shared_index(fit.terms.labels), model.design.term_columns()
         chosen = np.arange(len(names)) if terms is None else positions(terms, len(names), "terms", names)
         centre = model.x.mean(axis=0) if model.intercept else np.zeros(len(model.column_names))
         kept = ~fit.solution.aliased[int(model.intercept) :]

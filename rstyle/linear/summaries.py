@@ -15,7 +15,6 @@ from rstyle.errors import warn
 from rstyle.linear import text, tidiers
 from rstyle.linear.anova_table import starred_parts
 from rstyle.linear.base import Regression
-from rstyle.linear.coefficient_methods import labels
 from rstyle.linear.intervals import confidence_level, wald_limits
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.tails import two_sided_t, upper_f
@@ -23,6 +22,7 @@ from rstyle.results import Call, Part, PlainVector, Result, RFrame, RMatrix, RVe
 from rstyle.results.by_row import ByRow
 from rstyle.runtime.arguments import flag, public
 from rstyle.values import Positions
+from rstyle.values.labels import shared_index
 
 if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
@@ -74,7 +74,7 @@ class RegressionSummary(Result, ABC):
 
     @property
     def coefficients(self) -> RMatrix:
-        return RMatrix(self.tests, index=self._kept_names, columns=labels(self.heads), copy=True)
+        return RMatrix(self.tests, index=self._kept_names, columns=shared_index(self.heads), copy=True)
 
     @property
     def aliased(self) -> RVector:
@@ -102,7 +102,7 @@ class RegressionSummary(Result, ABC):
 
     def _coefficient_parts(self) -> list[Part]:
         table = RFrame(
-            self.fit.solution.spread(self.tests), index=self.fit.coefficient_labels, columns=labels(self.heads)
+            self.fit.solution.spread(self.tests), index=self.fit.coefficient_labels, columns=shared_index(self.heads)
         )
         return [f"Call: {self.call}", *starred_parts(table)]
 
@@ -189,7 +189,7 @@ class LinearSummary(RegressionSummary):
     @property
     def fstatistic(self) -> RVector | None:
         values = [self.f_value, self.model_df, self.fit.df_residual]
-        return RVector(values, index=labels(("value", "numdf", "dendf"))) if self.model_df else None
+        return RVector(values, index=shared_index(("value", "numdf", "dendf"))) if self.model_df else None
 
     @property
     def f_p_value(self) -> float:

@@ -17,7 +17,7 @@ import pandas as pd
 from rstyle.results.values import PlainVector, RFrame, RMatrix, RVector, r_names
 from rstyle.values import Matrix, Names, Vector, from_storage, nan_as_na
 from rstyle.values.from_python import frame_value
-from rstyle.values.labels import are_identities
+from rstyle.values.labels import are_identities, shared_index
 
 ByRow: TypeAlias = RVector | Vector
 ByRows: TypeAlias = RMatrix | Matrix
@@ -95,8 +95,8 @@ def cells_of(values: np.ndarray, complete: bool = False) -> Vector:
     return from_storage(nan_as_na(flat) if flat.dtype.kind == "f" and not complete else flat)
 
 
-def _index(heads: Iterable[object]) -> pd.Index:
-    return heads if isinstance(heads, pd.Index) else pd.Index(list(heads))
+def _index(heads: pd.Index | Iterable[str]) -> pd.Index:
+    return heads if isinstance(heads, pd.Index) else shared_index(tuple(heads))
 
 
 def has_identities(labels: pd.Index | None) -> bool:
@@ -111,7 +111,7 @@ def by_row(values: np.ndarray, labels: pd.Index | None, named: bool = True) -> B
 
 
 def matrix_by_row(
-    values: np.ndarray, labels: pd.Index | None, heads: Iterable[object], complete: bool = False
+    values: np.ndarray, labels: pd.Index | None, heads: pd.Index | Iterable[str], complete: bool = False
 ) -> ByRows:
     """A matrix with a row for each of the data's. The array is not copied."""
     if has_identities(labels):

@@ -236,9 +236,12 @@ class RMatrix(RFrame):
 
 def r_cells(values: ArrayLike) -> Vector:
     """A copy of the cells, column by column, as a bare R vector."""
-    # numpy would first ask a Series for several attributes, each of which pandas looks for among the labels.
-    cells = values.__array__() if isinstance(values, pd.Series) else np.asarray(values)
-    return as_vector(as_value(cells.ravel("F")))
+    return as_vector(as_value(as_array(values).ravel("F")))
+
+
+def as_array(values: object) -> np.ndarray:
+    """``np.asarray``, which would first ask a Series for attributes that pandas then looks for among its labels."""
+    return values.to_numpy() if isinstance(values, pd.Series) else np.asarray(values)
 
 
 def r_names(axis: pd.Index, counts_rows: bool = False) -> Names:

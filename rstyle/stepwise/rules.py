@@ -44,7 +44,7 @@ class Options:
     def order(self) -> np.ndarray:
         """The rows from the best criterion to the worst. A quasi family has no criterion, and goes by deviance."""
         criteria = self.columns.get("AIC", self.columns.get("Cp", np.zeros(len(self.moves))))
-        changes = np.round(criteria - np.nan_to_num(criteria[0], neginf=0.0), _TIE_DIGITS)
+        changes = np.round(criteria - (criteria[0] if np.isfinite(criteria[0]) else 0.0), _TIE_DIGITS)
         # Under separation all deviances are next to zero, and R's order follows their small differences.
         return np.lexsort((signif(self.deviances, _TIE_DIGITS), changes))
 

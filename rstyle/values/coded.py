@@ -52,13 +52,16 @@ class Coded:
     def has_missing_level(self) -> bool:
         return self.is_factor and MissingLevel in map(type, self.levels)
 
+    def with_codes(self, codes: np.ndarray) -> Coded:
+        return Coded(codes, self.levels, self.kind, self.contrast)
+
     def level_names(self) -> list[str | None]:
         """R's ``levels``, with None for the one that stands for missing values."""
         return [None if type(level) is MissingLevel else level for level in self.levels]
 
     def spread(self, per_level: ArrayLike, missing: float | str | None) -> np.ndarray:
         """For each element, its level's entry in `per_level`, or `missing`."""
-        return np.append(per_level, np.asarray(missing)).take(self.codes)
+        return np.concatenate([per_level, np.array([missing])]).take(self.codes)
 
     def used(self) -> np.ndarray:
         """Which levels occur."""

@@ -190,6 +190,6 @@ def as_bool(value: RObject) -> bool:
 
 def as_str(value: RObject) -> str:
     x = as_vector(value)
-    if x.length != 1 or x.type == "list" or x.is_na()[0]:
+    if x.length != 1 or x.type == "list" or (text := x.strings()[0]) is None:
         raise InputError("a single string is needed")
-    return str(x.strings()[0])
+    return str(text)

@@ -82,7 +82,7 @@ def take(column: C, rows: np.ndarray | slice | None) -> C:
     if rows is None:
         return column
     if isinstance(column, Coded):
-        return replace(column, codes=column.codes[rows])  # type: ignore[return-value]
+        return column.with_codes(column.codes[rows])  # type: ignore[return-value]
     if isinstance(column, Matrix) and column.type == "double" and column.labels(0) is None:
         return matrix_of(column.grid().T[:, rows].T, None, column.labels(1))  # type: ignore[return-value]
     if isinstance(column, Vector):

@@ -131,12 +131,11 @@ def _frame_part(frame: DataFrame, subscripts: Sequence[Subscript], drop: bool | 
     names = frame.names.take(chosen)
     if len(set(chosen.tolist())) < len(chosen):
         names = objects(make_unique(names))
-    part = DataFrame(frame.data.take(chosen), names, frame.row_names)
     places = None if isinstance(rows, Empty) else row_places(frame, rows)
-    if part.ncol == 1 and drop is not False:
-        return part.data[0] if places is None else take_rows(part.data[0], places)  # type: ignore[no-any-return]
-    if places is not None:
-        part = take_rows(part, places)  # type: ignore[assignment]
+    parts: list[Vector] = [part if places is None else take_rows(part, places) for part in frame.data.take(chosen)]
+    if len(parts) == 1 and drop is not False:
+        return parts[0].copy()
+    part = DataFrame(parts, names, frame.row_names if places is None else _picked_row_names(frame, places))
     if drop and part.nrow == 1:
         return List(part.data, part.names)
     # As in R, some of the rows keep every attribute, and some of the columns only the class.

@@ -36,6 +36,16 @@ def _numbered_labels(numbers: bytes, dtype: np.dtype) -> pd.Index:
     return pd.Index(np.frombuffer(numbers, dtype), name=_POSITIONAL)
 
 
+def shared_index(names: tuple[str, ...]) -> pd.Index:
+    """An index of the names. Building one costs much beside a small fit, so the fits in a loop share its values."""
+    return _index_of(names).view()
+
+
+@lru_cache(maxsize=64)
+def _index_of(names: tuple[str, ...]) -> pd.Index:
+    return pd.Index(names)
+
+
 def number_names(numbers: np.ndarray) -> np.ndarray:
     """Whole numbers as text, in an object array."""
     if len(numbers) and numbers[numbers.argmin()] >= 0:

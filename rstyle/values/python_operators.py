@@ -68,7 +68,7 @@ def apply_prefix(symbol: str, operand: object) -> RObject:
 
 def _plain_doubles(x: object) -> np.ndarray | None:
     """The cells of an unadorned double vector of two or more, which is what most arithmetic is on."""
-    if type(x) is Vector and x.type == "double" and not x.attributes:
+    if isinstance(x, Vector) and x.type == "double" and x.dim is None and not x.attributes:
         cells = x.cells
         if type(cells) is np.ndarray and cells.dtype.char == "d" and len(cells) > 1:
             return cells

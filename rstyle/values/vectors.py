@@ -224,11 +224,9 @@ _NOTHING = object()
 
 
 def _picked(cells: np.ndarray, places: np.ndarray, missing: object) -> np.ndarray:
-    if missing is _NOTHING:
+    if missing is _NOTHING or not len(places) or places.item(places.argmin()) >= 0:
         return cells.take(places)
     known = places >= 0
-    if known.all():
-        return cells.take(places)
     result = np.full(len(places), missing, np.float64 if missing is NA_REAL else cells.dtype)
     result[known] = cells.take(places[known])
     return cells.like(result) if isinstance(cells, Timed) else result
@@ -240,7 +238,7 @@ def pick_cells(cells: np.ndarray | Coded, type: Type, places: np.ndarray, any_mi
         if cells.kind == "text" and 8 * len(codes) < len(cells.levels):
             # A few texts out of many leave the other labels behind, or all later work on them would be as slow.
             return objects(cells.levels[code] if code >= 0 else None for code in codes.tolist())
-        return replace(cells, codes=codes)
+        return cells.with_codes(codes)
     missing = None if type in ("character", "list") else NA_REAL
     return _picked(cells, places, missing if any_missing else _NOTHING)
 

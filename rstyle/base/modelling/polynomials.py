@@ -46,16 +46,18 @@ def recurrence_of(x: np.ndarray, degree: int) -> tuple[Recurrence, np.ndarray]:
     """The recurrence of the polynomials that are orthonormal over x, and their values there."""
     if not np.isfinite(x).all():
         raise InputError("missing or infinite values are not allowed in poly(); drop those rows, or use raw = TRUE")
-    if degree >= len(np.unique(x[: 50 * degree])) and degree >= len(np.unique(x)):
+    if degree >= len(set(x[: 50 * degree].tolist())) and degree >= len(np.unique(x)):
         raise InputError(f"'degree' must be less than the number of unique points, which is {len(np.unique(x))}")
     # It runs on values within [-1, 1], so that high powers neither overflow nor lose digits.
-    centre, spread = float(x.mean()), float(np.ptp(x))
+    centre, spread = float(x.sum()) / len(x), float(x.max() - x.min())
     scaled = (x - centre) / spread
     rows, shifts, squares = np.ones((degree + 1, len(x))), np.empty(degree), np.full(degree + 1, float(len(x)))
+    squared = rows[0]
     for power in range(1, degree + 1):
-        shifts[power - 1] = (scaled * rows[power - 1] ** 2).sum() / squares[power - 1]
+        shifts[power - 1] = (scaled * squared).sum() / squares[power - 1]
         _next_polynomial(rows, scaled, power, shifts, squares)
-        squares[power] = (rows[power] ** 2).sum()
+        squared = np.square(rows[power])
+        squares[power] = squared.sum()
     rows[1:] /= np.sqrt(squares[1:, None])
     return Recurrence(centre, spread, shifts, squares), rows[1:].T
 
@@ -74,7 +76,7 @@ def r_coefs(recurrence: Recurrence) -> List:
     """R's attribute "coefs", which is in the units of x."""
     centre, spread, shifts, squares = recurrence
     lengths = squares * spread ** (2.0 * np.arange(len(squares)))
-    return List([double(centre + spread * shifts), double([1, *lengths])], ["alpha", "norm2"])
+    return List([double(centre + spread * shifts), double(np.concatenate([[1.0], lengths]))], ["alpha", "norm2"])
 
 
 @r_function("poly", "polym", reach="row")

@@ -62,6 +62,30 @@ def both_ways(name, data, r, py, answer, goal):
     ]
 
 
+def ported(name, data_set, code, answer, goal):
+    """The row for a script as the porter writes it. The lines that put the data set in `d` are not timed."""
+    opening = f"library(ISLR2)\nd <- {data_set}\n"
+    setup, work = rstyle.port(f"{opening}timed <- 1\n{code}\n").split("timed = 1\n")
+    answers = answer, answer.replace("coef(", "r.coef(")
+    return Workload(f"{name}, ported", dict, f"{code}\nresult", f"{work}result", *answers, opening, setup, goal)
+
+
+def ported_splits(name, n, formula):
+    code = f"""set.seed(1)
+    result <- numeric(20)
+    for (i in 1:20) {{
+      train <- sample({n}, {n // 2})
+      fit <- lm({formula}, data = d, subset = train)
+      result[i] <- mean((d${formula.split()[0]} - predict(fit, d))[-train]^2, na.rm = TRUE)
+    }}"""
+    return ported(f"20 validation splits, {name}, {formula}", name, code, "result", 2)
+
+
+def summaries(name, fit, formula, family=""):
+    r, py = f"summary({fit}({formula}, {family}d))", f"@summary(@{fit}('{formula}', {family and '@' + family}d))"
+    return both_ways(f"summary({fit}()), {name}, {formula}", table(name), r, py, "coef(result)", 2)
+
+
 def small_path(interface, py, py_setup):
     name = f"Gaussian path, Auto, {interface}"
     answers = "result$dev.ratio", "result['dev.ratio']"
@@ -78,30 +102,15 @@ WORKLOADS = [
     Workload(
         "20 validation splits, Auto, r", table("Auto"), VALIDATION, VALIDATION_IN_R_VALUES, py_setup=IN_R_VALUES, goal=2
     ),
-    *both_ways(
-        "summary(lm()), Auto",
-        table("Auto"),
-        "summary(lm(mpg ~ . - name, d))",
-        "@summary(@lm('mpg ~ . - name', d))",
-        "coef(result)",
-        2,
-    ),
-    *both_ways(
-        "summary(lm()), Carseats",
-        table("Carseats"),
-        "summary(lm(Sales ~ ., d))",
-        "@summary(@lm('Sales ~ .', d))",
-        "coef(result)",
-        2,
-    ),
-    *both_ways(
-        "summary(glm()), Carseats",
-        table("Carseats"),
-        "summary(glm(US ~ ., binomial, d))",
-        "@summary(@glm('US ~ .', @binomial, d))",
-        "coef(result)",
-        2,
-    ),
+    ported_splits("Auto", 392, "mpg ~ poly(horsepower, 2)"),
+    ported_splits("Carseats", 400, "Sales ~ Price * ShelveLoc + log(Income)"),
+    ported_splits("Hitters", 322, "Salary ~ Hits + Years + League"),
+    *summaries("Auto", "lm", "mpg ~ . - name"),
+    *summaries("Carseats", "lm", "Sales ~ ."),
+    *summaries("Hitters", "lm", "log(Salary) ~ poly(Years, 3) + Hits * Division"),
+    *summaries("Carseats", "glm", "US ~ .", "binomial, "),
+    *summaries("Hitters", "glm", "League ~ Salary + Hits * Division", "binomial, "),
+    ported("logistic step, Credit", "Credit", "result <- step(glm(Married ~ ., binomial, d))", "coef(result)", 10),
     *both_ways(
         "logistic step, Carseats",
         table("Carseats"),
