@@ -17,7 +17,7 @@ SEARCHES = {
 @pytest.mark.parametrize(("name", "formula", "family", "scope"), SEARCHES.values(), ids=SEARCHES)
 def test_each_model_on_the_path_is_its_own_fit(name, formula, family, scope):
     d, stops = na_omit(data(name)), []
-    chosen = step(glm(formula, family, d), scope, trace=0, keep=lambda fit, aic: stops.append((fit.formula(), aic)))
+    chosen = step(glm(formula, family, d), scope, trace=0, keep=lambda fit, aic: stops.append((fit.formula, aic)))
     fresh = [glm(each, family, d) for each, _ in stops]
     assert len(stops) > 1
     np.testing.assert_allclose([aic for _, aic in stops], [AIC(fit) for fit in fresh], rtol=1e-10)
