@@ -15,6 +15,7 @@ from rstyle.linear.targets import Targets, fitted_targets, per_row
 from rstyle.numerics.tails import t_quantile
 from rstyle.numerics.triangle import triangularise
 from rstyle.results.by_row import ByRow, ByRows, RowMatrix
+from rstyle.results.lists import NamedList
 from rstyle.rtext.layout import vector_text
 from rstyle.runtime.argument_types import PerRowLike, SelectionLike
 from rstyle.runtime.arguments import match_option, positions, real_number
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from rstyle.linear.glm_result import GeneralizedLinearModel
     from rstyle.linear.saved import SavedGlm, SavedRegression
 
-Prediction: TypeAlias = ByRow | ByRows | dict[str, ByRow | ByRows | float]
+Prediction: TypeAlias = ByRow | ByRows | NamedList
 """Predictions alone, a matrix of them with their limits, or a dict that also holds their standard errors."""
 
 _INTERVALS = ("none", "confidence", "prediction")
@@ -114,7 +115,9 @@ def lm_response(
     if not se_fit:
         return values
     errors = targets.vector(np.sqrt(variances))
-    return {"fit": values, "se.fit": errors, "df": uncertainty.df, "residual.scale": uncertainty.variance**0.5}
+    return NamedList(
+        {"fit": values, "se.fit": errors, "df": uncertainty.df, "residual.scale": uncertainty.variance**0.5}
+    )
 
 
 def lm_terms(
@@ -125,12 +128,12 @@ def lm_terms(
     if not se_fit and uncertainty.interval == "none":
         return parts.table(values)
     variances = uncertainty.variance * parts.variances()
-    result: dict[str, ByRow | ByRows | float]
-    result = {"fit": parts.table(values), "se.fit": targets.matrix(np.sqrt(variances), parts.labels)}
+    result = NamedList({"fit": parts.table(values), "se.fit": targets.matrix(np.sqrt(variances), parts.labels)})
     if uncertainty.interval != "none":
         margin = uncertainty.half_width(variances)
         result |= {"lwr": parts.table(values - margin), "upr": parts.table(values + margin)}
-    return result | {"df": uncertainty.df, "residual.scale": uncertainty.variance**0.5}
+    result |= {"df": uncertainty.df, "residual.scale": uncertainty.variance**0.5}
+    return result
 
 
 def known_dispersion(value: float | None) -> float | None:
@@ -161,7 +164,7 @@ def glm_response(
         errors = np.sqrt(variance * fit.solution.leverage(targets.x))
         if kind == "response":
             errors *= np.abs(fit.family.mu_eta(targets.eta))
-    return {"fit": values, "se.fit": targets.vector(errors), "residual.scale": variance**0.5}
+    return NamedList({"fit": values, "se.fit": targets.vector(errors), "residual.scale": variance**0.5})
 
 
 def residuals_of(fit: Regression, kind: str) -> ByRow | ByRows:

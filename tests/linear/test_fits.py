@@ -167,3 +167,10 @@ def test_a_setting_given_both_in_control_and_beside_it_must_agree():
     with pytest.raises(TypeError, match="maxit is 2 in control= but 20 beside it"):
         glm("am ~ wt", "binomial", cars, control={"maxit": 2}, maxit=20)
     assert glm("am ~ wt", "binomial", cars, control={"maxit": 20}, maxit=20).converged
+
+
+def test_predictions_with_standard_errors_print_as_an_r_list():
+    predicted = lm("mpg ~ wt", data("mtcars")).predict({"wt": [2, 3]}, se_fit=True)
+    assert " ".join(repr(predicted).split()) == (
+        "$fit 1 2 26.59618 21.25171 $se.fit 1 2 0.8678067 0.5519713 $df [1] 30 $residual.scale [1] 3.045882"
+    )
