@@ -4,6 +4,7 @@ import _thread
 import io
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -124,6 +125,15 @@ def endless_problem(family):
     return {"x": x, "y": y, "family": family, "lambda_": 0, "thresh": 0, "maxit": 2e9}
 
 
+@pytest.fixture
+def ctrl_c_handled():
+    """A shell starts a background job with Ctrl-C ignored, and nothing would then end the endless problem."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c_handled")
 @pytest.mark.parametrize("family", ["gaussian", "binomial", "multinomial"])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_reaches_the_inside_of_one_lambda(family, threads):
