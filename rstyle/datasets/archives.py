@@ -1,4 +1,4 @@
-"""Taking the data files out of an R source package. No path of the archive's is used, only plain file names."""
+"""Taking the data files out of an R source package. Only plain file names are used, never the archive's paths."""
 
 import gzip
 import re
@@ -17,7 +17,7 @@ MEMBER_LIMIT = 100_000
 PACKAGE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9.]{0,98}[A-Za-z0-9]")
 _DESCRIPTION = re.compile(rf"(?:\./)?({PACKAGE_NAME.pattern})/DESCRIPTION")
 _IN_DATA = re.compile(rf"(?:\./)?({PACKAGE_NAME.pattern})/data/([^/]+)")
-# A name that is an ordinary file on every system. On Windows, "con.txt" and its kin are devices.
+# A name that is an ordinary file on every system. On Windows, "con.txt" and the like are devices.
 _SAFE_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d) *\.)\w[\w .+-]{0,200}", re.ASCII | re.IGNORECASE)
 
 

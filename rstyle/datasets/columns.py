@@ -24,7 +24,7 @@ def is_number(text: str, dec: str) -> bool:
 
 
 def from_text(cells: pd.Series, dec: str, na_strings: Sequence[str], in_r_types: bool) -> pd.Series:
-    """Logical values or numbers if all the cells but the blank ones are such, and else the text as it is.
+    """The cells as logical values or as numbers, if all those that are not blank can be read so. Else they stay text.
 
     With `in_r_types`, integers are told from doubles, and cells that are all blank are logical.
     """
@@ -33,7 +33,7 @@ def from_text(cells: pd.Series, dec: str, na_strings: Sequence[str], in_r_types:
     if first not in _LOGICAL and not is_number(first, dec):
         return cells
     codes, distinct = pd.factorize(cells)
-    # The last place serves the missing cells, whose code is -1.
+    # The None at the end is for the missing cells, whose code is -1.
     texts = [None if text.strip() in blanks else text for text in distinct.tolist()] + [None]
     values: np.ndarray | pd.api.extensions.ExtensionArray
     if first in _LOGICAL or (in_r_types and not any(texts)):
@@ -75,7 +75,10 @@ def as_r_vector(column: pd.Series) -> Vector:
 
 
 def warn_of_totals(table: pd.DataFrame) -> None:
-    """A spreadsheet often ends in a row of totals, which a fit would take for one more observation."""
+    """Warn of a last row of totals.
+
+    A spreadsheet often ends in one, which a fit would take for one more observation.
+    """
     if len(table) < 3:
         return
     cells = (table.index[-1], *(table.iat[-1, place] for place in range(min(2, table.shape[1]))))
@@ -93,7 +96,7 @@ def as_factor(cells: pd.Series) -> pd.Series:
 
 
 def as_class(column: pd.Series, wanted: str, name: str) -> pd.Series:
-    """The column as the class that ``colClasses`` asks for; for a class of text it must have been read as text."""
+    """The column as the class that ``colClasses`` asks for. Except for numbers, it must have been read as text."""
     if wanted in ("character", "factor"):
         return as_factor(column) if wanted == "factor" else column
     if wanted == "Date":

@@ -24,7 +24,7 @@ def is_data_file(name: str) -> bool:
 
 
 def text_request(path: Path) -> Request | None:
-    """How R's ``data`` reads a text file; None for a saved workspace. Its ``.csv`` has semicolons."""
+    """How R's ``data`` reads a text file, or None for a saved workspace. As in R, a ``.csv`` has semicolons here."""
     text = _TEXT.fullmatch(path.name)
     if text is None:
         return None

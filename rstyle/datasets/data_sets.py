@@ -36,7 +36,7 @@ def data(name: str | None = None, package: str | None = None) -> Loaded:
         The data set, such as "Auto", "mtcars" or "Prestige". Without it, the data sets are listed.
     package : str, optional
         The R package that has it. Without it, ISLR2 and R's own datasets come first, then the other bundled packages,
-        then the installed ones. A name that two of equal rank have is refused.
+        then the installed ones. If two packages in one of the last two groups both have the name, you must choose.
 
     Returns
     -------
@@ -109,7 +109,10 @@ def _find_file(name: str, package: str | None) -> Path:
 
 
 def _search(name: str) -> Path | None:
-    """Bundled data comes before installed, so that no installation changes what a working program loads."""
+    """The file of a data set in any package.
+
+    Bundled data comes before installed, so that no installation changes what a working program loads.
+    """
     for package in _PREFERRED:
         if path := _file_in(index.bundled_entries(package), name):
             return path

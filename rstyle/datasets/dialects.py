@@ -23,7 +23,10 @@ _SKIP_HINT = "if lines stand above the table, pass their number as skip="
 
 @dataclass(frozen=True)
 class Dialect:
-    """R's arguments on splitting. An empty ``sep`` stands for runs of white space."""
+    """The arguments of ``read_table`` that say how lines are split.
+
+    An empty ``sep`` stands for runs of white space.
+    """
 
     sep: str
     quote: str
@@ -38,7 +41,7 @@ class Dialect:
         marks = [*self.quote[1:], *self.comment_char, f'{self.sep} "' if self.sep else '\\"']
         if not any(mark in text for mark in marks):
             return text
-        # Inside quotes, R reads a doubled quote where there is a separator, and else a backslash.
+        # R reads a quote inside a quoted field as "" if there is a separator, and as \" if fields are split at spaces.
         inside = "[^{0}]|{0}{0}" if self.sep else r"[^{0}\\]|\\."
         quoted = "|".join(f"{mark}(?:{inside.format(mark)})*+{mark}" for mark in map(re.escape, self.quote))
         start = f"(?<![^{re.escape(self.sep)}\n])( *)" if self.sep else r"(?<!\S)()"
@@ -47,7 +50,7 @@ class Dialect:
         return re.sub("|".join(choices), self._rewritten, text, flags=re.DOTALL) if choices else text
 
     def _rewritten(self, match: re.Match[str]) -> str:
-        """Nothing in place of a comment, and a quoted field in the first of the quote marks."""
+        """The replacement for a match. A comment is removed, and a quoted field gets the first of the quote marks."""
         if match.lastindex is None:
             return ""
         own, usual = match[2][0], self.quote[0]
@@ -122,7 +125,7 @@ def check_header(first: list[list[str]], dialect: Dialect) -> None:
     width = max(map(len, first))
     if width > len(header) + 1:
         raise InputError(f"more columns ({width}) than column names ({len(header)}); {_SKIP_HINT}")
-    if (width > len(header) or not all(header[1:])) and _names_come_later(body, width, dialect.dec):
+    if (width > len(header) or not all(header[1:])) and _header_comes_later(body, width, dialect.dec):
         raise InputError(f"the first line, {header[0]!r}, seems to be a title above the columns' names; {_SKIP_HINT}")
     if width == len(header):
         return
@@ -138,7 +141,7 @@ def check_header(first: list[list[str]], dialect: Dialect) -> None:
         )
 
 
-def _names_come_later(body: list[list[str]], width: int, dec: str) -> bool:
+def _header_comes_later(body: list[list[str]], width: int, dec: str) -> bool:
     """Whether the first full row is all text, and the next has numbers."""
     full = [fields for fields in body if len(fields) == width and all(fields[1:])]
     has_numbers = [any(is_number(field, dec) for field in fields) for fields in full if "NA" not in fields[1:]]

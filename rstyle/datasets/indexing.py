@@ -100,7 +100,7 @@ def na_omit(object: MatrixLike | VectorLike) -> Any:
     >>> len(na_omit(data("Hitters")))
     263
     """
-    _row_count(object, "object")
+    _row_count(object, "object")  # This refuses anything that has no rows.
     if isinstance(object, Vector):
         parts = object.column_values() if isinstance(object, DataFrame) else [object]
         gaps = [part.is_na().reshape(-1, len(object)).any(axis=0) for part in parts if len(object)]

@@ -65,6 +65,7 @@ def _newest(listing: str) -> dict[str, dict[str, str]]:
 
 
 def _download(url: str, label: str) -> bytes:
+    """The file's bytes, with a progress bar under that label."""
     too_large = InputError(f"{url} is larger than the limit of {DOWNLOAD_LIMIT:,} bytes")
     content = bytearray()
     try:

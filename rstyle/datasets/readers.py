@@ -44,7 +44,7 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a table from delimited text, with R's names, types and row labels.
 
-    Mirrors R's ``utils::read.table``. A file that R would misread in silence (another separator, a title above the
+    Mirrors R's ``utils::read.table``. A file that R would silently misread (another separator, a title above the
     header, a line with too many fields) is refused with a message that says what to do.
 
     Parameters
@@ -67,12 +67,12 @@ def read_table(
     as_is : bool, or positions or names of columns, optional
         The text columns that stay text; the others become factors. Overrides ``stringsAsFactors``.
     na_strings : str or list of str, default "NA"
-        What stands for a missing value. A blank field is missing too, except among text.
+        What stands for a missing value. A blank field is missing too, except in a column of text.
     colClasses : str, list or dict, optional
-        "character", "factor", "numeric", "integer", "logical", "Date", "NULL" (leave out) or None (infer): recycled
-        over the columns, or by name.
+        Each column's class: "character", "factor", "numeric", "integer", "logical" or "Date". "NULL" leaves a column
+        out, and None infers its class. A list is repeated over the columns, and a dict goes by their names.
     nrows : int, default -1
-        The most rows to read; all, if not positive.
+        The largest number of rows to read. If it is not positive, all are read.
     skip : int, default 0
         The number of lines above the table.
     check_names : bool, default True

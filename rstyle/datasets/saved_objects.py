@@ -90,7 +90,7 @@ def read_workspace(file: object) -> dict[str, RObject | None]:
 
 
 def read_tree(file: object, is_workspace: bool) -> RObject | None:
-    """The R object in a file. That of a workspace is a pairlist of its variables, or NULL if there are none."""
+    """The R object in a file. For a workspace it is a pairlist of its variables, or NULL if there are none."""
     if not isinstance(file, str | PathLike):
         raise ArgumentError(f"file must be a path, not a {type(file).__name__}")
     try:

@@ -24,7 +24,7 @@ def sample(
 ) -> Draws:
     """Draw a random sample or permutation, the one that R draws.
 
-    Mirrors R's ``base::sample``. Only a bare number stands for ``1:x``; a vector of one number is that number alone.
+    Mirrors R's ``base::sample``. ``sample(5)`` shuffles the numbers 1 to 5, but ``sample([5])`` can only give 5.
 
     Parameters
     ----------

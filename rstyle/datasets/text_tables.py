@@ -113,7 +113,8 @@ def _dialect(request: Request) -> Dialect:
     for name, lengths in (("sep", (0, 1)), ("dec", (1,)), ("comment_char", (0, 1)), ("quote", (0, 1, 2, 3))):
         value = getattr(request, name)
         if not isinstance(value, str) or len(value) not in lengths or not value.isascii():
-            raise InputError(f"{name} must be {'one character' if len(lengths) < 3 else 'quote marks'}, not {value!r}")
+            expected = "quote marks" if name == "quote" else "one character"
+            raise InputError(f"{name} must be {expected}, not {value!r}")
     skip, drops_blanks = whole_number(request.skip, "skip", 0), flag(request.blank_lines_skip, "blank_lines_skip")
     return Dialect(request.sep, request.quote, request.dec, request.comment_char, skip, drops_blanks)
 
@@ -270,7 +271,10 @@ def _is_as_in_r(column: pd.Series, missing_codes: list[float]) -> bool:
 
 
 def _may_be_integers(column: pd.Series) -> bool:
-    """Beside a missing value, pandas reads 1 and 1.0 alike. Only their spelling tells R's integers from its doubles."""
+    """Whether the column must be read again as text, to tell R's integers from its doubles.
+
+    In a column with a missing value, pandas reads 1 and 1.0 alike.
+    """
     if column.dtype.kind != "f" or not column.hasnans:
         return False
     known = column.dropna().to_numpy()

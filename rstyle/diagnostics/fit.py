@@ -1,8 +1,10 @@
 """``vif``: from a fit, or a formula and data, to variance inflation factors."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,23 +14,28 @@ from rstyle.diagnostics.predictors import predictor_groups
 from rstyle.diagnostics.result import InflationTable, InflationVector, inflation_result
 from rstyle.errors import ArgumentError, InputError, listing, warn
 from rstyle.linear import GeneralizedLinearModel, LinearModel
+from rstyle.linear.estimates import LinearFit
 from rstyle.numerics.least_squares import LeastSquares, least_squares
+from rstyle.runtime.argument_types import ContrastsLike, FormulaLike, NaActionLike, PerRowLike, RowsLike, TableLike
 from rstyle.runtime.arguments import match_option, public
 
+if TYPE_CHECKING:
+    from statsmodels.base.wrapper import ResultsWrapper
+
 _INTERACTION_HINT = "this model has interactions, which inflate their own main effects; consider type='predictor'"
-_NOBODY = "--  "
+_NO_NAMES = "--  "
 
 
 @public
 def vif(
-    mod: Any,
-    data: Any = None,
+    mod: LinearFit | FormulaLike | ResultsWrapper,
+    data: TableLike | None = None,
     type: str = "terms",
     *,
-    subset: Any = None,
-    weights: Any = None,
-    na_action: str = "na.omit",
-    contrasts: Mapping[str, Any] | None = None,
+    subset: RowsLike | None = None,
+    weights: PerRowLike | None = None,
+    na_action: NaActionLike = "na.omit",
+    contrasts: ContrastsLike | None = None,
 ) -> InflationVector | InflationTable:
     """Variance inflation factors: how much collinearity widens the variance of each term's coefficients.
 
@@ -68,13 +75,13 @@ def vif(
     by_predictor = match_option(type, ("terms", "predictor"), "type") == "predictor"
     if isinstance(mod, str):
         model = build_model(mod, data, subset=subset, weights=weights, na_action=na_action, contrasts=contrasts)
-        return _of_model(model, _factorised(model), by_predictor, is_plain=weights is None)
+        return _of_model(model, _factorised(model), by_predictor, is_unweighted_lm=weights is None)
     for name, value in {"data": data, "subset": subset, "weights": weights, "contrasts": contrasts}.items():
         if value is not None:
             raise ArgumentError(f"vif() takes {name}= with a formula only; a fitted model has its own")
     if isinstance(mod, LinearModel | GeneralizedLinearModel):
-        is_plain = isinstance(mod, LinearModel) and mod.arguments.get("weights") is None
-        return _of_model(mod.model_data, mod.solution, by_predictor, is_plain)
+        is_unweighted_lm = isinstance(mod, LinearModel) and mod.arguments.get("weights") is None
+        return _of_model(mod.model_data, mod.solution, by_predictor, is_unweighted_lm)
     from rstyle.diagnostics.statsmodels_import import read_results
 
     collinearity, terms = read_results(mod)
@@ -84,7 +91,7 @@ def vif(
 
 
 def _factorised(model: ModelData) -> LeastSquares:
-    """The response plays no part, so it may be absent or a factor."""
+    """The factorisation of the model's columns. The response plays no part, so it may be absent or a factor."""
     triangle = model.predictor_triangle()
     if triangle.rows == 0:
         raise InputError("there is nothing to measure: all weights are zero")
@@ -92,16 +99,16 @@ def _factorised(model: ModelData) -> LeastSquares:
 
 
 def _of_model(
-    model: ModelData, solution: LeastSquares, by_predictor: bool, is_plain: bool
+    model: ModelData, solution: LeastSquares, by_predictor: bool, is_unweighted_lm: bool
 ) -> InflationVector | InflationTable:
     design = model.design
     collinearity = Collinearity.of(solution, design.coefficient_names)
-    if by_predictor and is_plain and design.terms.labels:
+    if by_predictor and is_unweighted_lm and design.terms.labels:
         return _by_predictor(collinearity, model)
     result = _by_term(collinearity, list(zip(design.terms.labels, design.term_columns(), strict=True)))
     if by_predictor:
         warn("type = 'predictor' is available only for unweighted linear models; type = 'terms' will be used")
-    elif is_plain and any(len(term) > 1 for term in design.terms.members):
+    elif is_unweighted_lm and any(len(term) > 1 for term in design.terms.members):
         print(_INTERACTION_HINT, file=sys.stderr)
     return result
 
@@ -117,8 +124,8 @@ def _by_term(collinearity: Collinearity, terms: list[tuple[str, np.ndarray]]) ->
 def _by_predictor(collinearity: Collinearity, model: ModelData) -> InflationVector | InflationTable:
     groups = predictor_groups(model.design)
     notes = {
-        "Interacts With": [", ".join(group.partners) or _NOBODY for group in groups],
-        "Other Predictors": [", ".join(group.others) or _NOBODY for group in groups],
+        "Interacts With": [", ".join(group.partners) or _NO_NAMES for group in groups],
+        "Other Predictors": [", ".join(group.others) or _NO_NAMES for group in groups],
     }
     return _measured(collinearity, [group.name for group in groups], [group.columns for group in groups], notes)
 

@@ -17,7 +17,7 @@ from rstyle.numerics.triangle import triangularise
 
 @dataclass(frozen=True, eq=False)
 class Collinearity:
-    """How a model's columns, other than the intercept's, lie to one another."""
+    """The angles between a model's columns, other than the intercept's, held as a triangular factor and its inverse."""
 
     factor: np.ndarray  # R, with R'R = V⁻¹
     inverse: np.ndarray  # U, with UU' = V
@@ -35,14 +35,14 @@ class Collinearity:
         return cls(solution.factor[first:, first:], solution.inverse[first:, first:], solution.intercept)
 
     def log_inflation(self, groups: Sequence[np.ndarray]) -> np.ndarray:
-        """The logarithm of each group of columns' factor; that of a factor with many levels can overflow."""
+        """The logarithm of the inflation of each group of columns. For a large group, the inflation could overflow."""
         singles = np.log(np.linalg.norm(self.factor, axis=0) * np.linalg.norm(self.inverse, axis=1))
-        halves = [
-            singles[group[0]]
-            if len(group) == 1
-            else _log_volume(self.factor[:, group]) + _log_volume(self.inverse[group].T)
-            for group in groups
-        ]
+        halves = []
+        for group in groups:
+            if len(group) == 1:
+                halves.append(singles[group[0]])
+            else:
+                halves.append(_log_volume(self.factor[:, group]) + _log_volume(self.inverse[group].T))
         return np.asarray(2 * np.maximum(halves, 0.0))
 
 

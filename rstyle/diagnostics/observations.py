@@ -1,4 +1,4 @@
-"""The rows that an ``lm`` or ``glm`` learnt from, as plain arrays. A row of weight zero is no observation."""
+"""The rows that an ``lm`` or ``glm`` learnt from, as plain arrays. Rows of weight zero are left out."""
 
 from __future__ import annotations
 
@@ -9,39 +9,30 @@ import numpy as np
 import pandas as pd
 
 from rstyle.errors import ArgumentError, InputError
-from rstyle.linear import GeneralizedLinearModel, LinearModel
+from rstyle.linear import LinearModel
+from rstyle.linear.estimates import LinearFit, linear_fit
 from rstyle.numerics.least_squares import least_squares
 from rstyle.numerics.triangle import triangle_of
-from rstyle.runtime.arguments import unwrapped
-
-Regression = LinearModel | GeneralizedLinearModel
-
-
-def regression(model: object, function: str) -> Regression:
-    """The model, which must be a fit of ``lm`` or ``glm``."""
-    model = unwrapped(model)
-    if not isinstance(model, Regression):
-        raise ArgumentError(f"{function}() takes a fit of lm or glm, not a {type(model).__name__}")
-    return model
+from rstyle.results.by_row import ByRow
 
 
 def linear_model(model: object, function: str) -> LinearModel:
     """The model, which must be a fit of ``lm``."""
-    fit = regression(model, function)
+    fit = linear_fit(model, function)
     if not isinstance(fit, LinearModel):
         raise ArgumentError(f"{function}() takes a fit of lm; it is not available for a glm")
     return fit
 
 
-def require_residual_df(fit: Regression, function: str, least: int = 1) -> None:
+def require_residual_df(fit: LinearFit, function: str, least: int = 1) -> None:
     if fit.df_residual < least:
         raise InputError(
             f"{function}() needs residual degrees of freedom, at least {least}, but the model has {fit.df_residual}"
         )
 
 
-def column_terms(fit: Regression) -> np.ndarray:
-    """For each coefficient, its term's place from 0; the intercept's is -1."""
+def column_terms(fit: LinearFit) -> np.ndarray:
+    """For each coefficient, the position of its term, from 0. The intercept has -1."""
     model = fit.model_data
     return np.concatenate([np.zeros(int(model.intercept), int), model.design.assign]) - 1
 
@@ -50,19 +41,16 @@ def column_terms(fit: Regression) -> np.ndarray:
 class Observations:
     """A fit's values on its rows of positive weight."""
 
-    fit: Regression
+    fit: LinearFit
 
     @cached_property
     def all_weights(self) -> np.ndarray:
-        """The weights of all the fitted rows; for a ``glm``, those of its last iteration."""
-        if isinstance(self.fit, GeneralizedLinearModel):
-            return self.fit.iteration.working_weights
-        model = self.fit.model_data
-        return np.ones(len(model.x)) if model.weights is None else model.weights
+        """The weights of all the fitted rows. For a ``glm`` they are those of its last iteration."""
+        return self.fit.working_weights
 
     @cached_property
     def used(self) -> np.ndarray | slice:
-        """Picks the observations from the fitted rows, without a copy where all are."""
+        """An index that picks the observations from the fitted rows. If it picks them all, it makes no copy."""
         positive = self.all_weights > 0
         return slice(None) if positive.all() else positive
 
@@ -81,23 +69,19 @@ class Observations:
 
     @property
     def linear_predictor(self) -> np.ndarray:
-        """With the offset; for an ``lm``, the fitted values."""
-        if isinstance(self.fit, GeneralizedLinearModel):
-            return self.fit.iteration.eta[self.used]
-        return np.asarray(self.fit.fitted_values)[self.used]
+        """The linear predictor with the offset, which for an ``lm`` is the fitted values."""
+        return self.fit.eta[self.used]
 
     def residuals(self, kind: str = "working") -> np.ndarray:
-        """Residuals of any of R's types, or ``"rstudent"`` or ``"rstandard"``."""
-        from rstyle.generics import residuals
+        """The working, response, pearson or deviance residuals, or ``"rstudent"`` or ``"rstandard"``."""
+        if kind == "rstudent":
+            return self.measure(self.fit.rstudent())
+        if kind == "rstandard":
+            return self.measure(self.fit.rstandard())
+        return self.fit.residual_values(kind)[self.used]
 
-        if kind in ("rstudent", "rstandard"):
-            return self.measure(getattr(self.fit, kind)())
-        model = self.fit.model_data
-        is_observed = model.pad(self.all_weights, 0.0) > 0
-        return np.asarray(residuals(self.fit, type=kind))[is_observed]
-
-    def measure(self, values: object) -> np.ndarray:
-        """One of the fit's influence measures, without the places that ``na.exclude`` keeps for incomplete rows."""
+    def measure(self, values: ByRow) -> np.ndarray:
+        """One of the fit's influence measures, without the entries that ``na.exclude`` adds for incomplete rows."""
         weights = self.fit.model_data.pad(self.all_weights)
         return np.asarray(values)[~np.isnan(weights[weights != 0])]
 

@@ -36,8 +36,9 @@ def predictor_groups(design: Design) -> list[PredictorGroup]:
 
 
 def _sources(terms: Terms, callers: set[str]) -> dict[int, list[str]]:
-    """For each variable, the data's columns that it is made from; or itself, if it uses only the caller's values."""
-    return {
-        i: [name for name in names_in(terms.expressions[i]) if name not in callers | _CONSTANTS] or [terms.variables[i]]
-        for i in terms.predictors
-    }
+    """For each variable, the data's columns that it is made from. One that uses no column stands for itself."""
+    not_columns, sources = callers | _CONSTANTS, {}
+    for i in terms.predictors:
+        columns = [name for name in names_in(terms.expressions[i]) if name not in not_columns]
+        sources[i] = columns or [terms.variables[i]]
+    return sources

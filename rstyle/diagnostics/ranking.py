@@ -1,8 +1,5 @@
 """``rank_predictors``: the response regressed on each term by itself."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 from scipy import special
 
@@ -13,6 +10,7 @@ from rstyle.numerics.least_squares import least_squares
 from rstyle.numerics.moments import has_cancelled
 from rstyle.numerics.triangle import triangle_of
 from rstyle.results import RFrame
+from rstyle.runtime.argument_types import ContrastsLike, FormulaLike, NaActionLike, PerRowLike, RowsLike, TableLike
 from rstyle.runtime.arguments import public
 
 _COLUMNS_AT_ONCE = 64
@@ -22,21 +20,21 @@ _LEAST_UNEXPLAINED = 1e-4
 
 @public
 def rank_predictors(
-    formula: str,
-    data: Any = None,
-    subset: Any = None,
-    weights: Any = None,
-    na_action: str = "na.omit",
+    formula: FormulaLike,
+    data: TableLike | None = None,
+    subset: RowsLike | None = None,
+    weights: PerRowLike | None = None,
+    na_action: NaActionLike = "na.omit",
     *,
-    contrasts: Mapping[str, Any] | None = None,
+    contrasts: ContrastsLike | None = None,
 ) -> RFrame:
     """Rank the terms of a formula by how much of the response each explains alone.
 
     R has no such function; each row is what ``summary(lm(y ~ term))`` gives. A row with a missing value in any variable
     is left out of every regression, so that all are on the same rows and can be compared.
 
-    A factor is ranked whole. A term of several columns has no single ``estimate``; its ``statistic`` is the root of
-    its F statistic, which for one column is the size of t. A constant term explains nothing, and has NaN for the rest.
+    A factor is ranked as a whole. A term of several columns has no single ``estimate``, and its ``statistic`` is the
+    square root of its F statistic. A constant term has an ``r.squared`` of 0, and NaN in the other columns.
 
     Parameters
     ----------
@@ -71,7 +69,7 @@ def rank_predictors(
     if total == 0:
         raise InputError(f"the response {model.response_name!r} does not vary, so no term can explain it")
     results, terms, factors = _regressions(model, total), model.design.terms, set(model.design.contrasts)
-    # Beside its margins an interaction's factors are coded by contrasts, which by themselves span too little.
+    # In y ~ a * b, the columns of a:b leave out what a and b explain. So that term is coded again, as in y ~ a:b.
     for number in [i for i, term in enumerate(terms.variable_sets) if len(term) > 1 and term & factors]:
         alone = terms.formula_of([terms.labels[number]])
         own = build_model(alone, data, subset=model.as_subset(), weights=weights, variables=model.design.variables)

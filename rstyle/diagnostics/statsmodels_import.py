@@ -1,6 +1,8 @@
 """The columns and terms of a model that was fitted in statsmodels. Only its attributes are read."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,15 +11,20 @@ from rstyle.errors import ArgumentError, InputError
 from rstyle.numerics.least_squares import least_squares
 from rstyle.numerics.triangle import triangle_of
 
+if TYPE_CHECKING:
+    from statsmodels.base.data import ModelData
+    from statsmodels.base.wrapper import ResultsWrapper
 
-def read_results(results: Any) -> tuple[Collinearity, list[tuple[str, np.ndarray]]]:
+
+def read_results(results: ResultsWrapper) -> tuple[Collinearity, list[tuple[str, np.ndarray]]]:
     """The collinearity of the columns other than the constant's, and each term's label and positions among them."""
-    model: Any = getattr(results, "model", None)
-    if getattr(model, "exog", None) is None or getattr(results, "normalized_cov_params", None) is None:
+    has_columns = getattr(getattr(results, "model", None), "exog", None) is not None
+    if not has_columns or getattr(results, "normalized_cov_params", None) is None:
         raise ArgumentError(
             "vif() takes a fit of lm or glm, a formula with its data, or the result of a statsmodels model's fit(), "
             f"not a {type(results).__name__}"
         )
+    model = results.model
     exog = np.asarray(model.exog, dtype=float)
     if np.ndim(results.params) > 1:
         raise ArgumentError(f"vif() needs one coefficient for each column, but a {type(model).__name__} has several")
@@ -28,7 +35,7 @@ def read_results(results: Any) -> tuple[Collinearity, list[tuple[str, np.ndarray
     covariance = _model_covariance(results)[own, own]
     constant = np.flatnonzero((exog == exog[0]).all(axis=0) & (exog[0] != 0))[:1]
     varying = np.delete(np.arange(exog.shape[1]), constant)
-    # statsmodels shares a coefficient among dependent columns in silence, so they are looked for in the rows.
+    # statsmodels splits a coefficient among dependent columns without a warning, so we look for them, and refuse them.
     solution = least_squares(triangle_of(exog[:, varying], np.zeros(len(exog))), len(constant) > 0)
     Collinearity.of(solution, [names[j] for j in (*constant, *varying)])
     try:
@@ -43,7 +50,7 @@ def read_results(results: Any) -> tuple[Collinearity, list[tuple[str, np.ndarray
 def _own_parameters(model: object, columns: int, parameters: int) -> slice:
     """Where the coefficients of the model's columns lie among its parameters.
 
-    They come first, but for a model of two parts, where those of the counts follow those of the zeros.
+    They come first, except in a zero-inflated or hurdle model. There they follow the parameters for the zeros.
     """
     if type(model).__module__.startswith("statsmodels.tsa."):
         raise ArgumentError(f"vif() takes a regression, not a time-series model such as {type(model).__name__}")
@@ -53,7 +60,7 @@ def _own_parameters(model: object, columns: int, parameters: int) -> slice:
     return slice(first, first + columns)
 
 
-def _model_covariance(results: Any) -> np.ndarray:
+def _model_covariance(results: ResultsWrapper) -> np.ndarray:
     """The model's own covariance, which carries its weights. A robust one would measure more than collinearity."""
     naive = getattr(results, "cov_naive", None)  # GEE keeps its robust one where the others keep their own.
     covariance = np.asarray(results.normalized_cov_params if naive is None else naive, dtype=float)
@@ -62,8 +69,8 @@ def _model_covariance(results: Any) -> np.ndarray:
     return covariance
 
 
-def _term_columns(data: Any, names: list[str]) -> list[tuple[str, np.ndarray]]:
-    """From patsy's or formulaic's record of the formula; without one, each column is a term."""
+def _term_columns(data: ModelData, names: list[str]) -> list[tuple[str, np.ndarray]]:
+    """Each term's label and columns, from patsy's or formulaic's record. Without a formula, each column is a term."""
     record = getattr(data, "model_spec", None) or getattr(data, "design_info", None)
     if record is None:
         return [(name, np.array([j])) for j, name in enumerate(names)]

@@ -34,4 +34,5 @@ def _cut(name: str, length: int) -> str:
                     excess -= 1
     # Spaces stay, from the left, as far as there is room for them.
     spaces = max(-excess, 0)
-    return "".join(" " * (0 < place <= spaces) + "".join(word) for place, word in enumerate(words))
+    texts = ["".join(word) for word in words]
+    return " ".join(texts[: spaces + 1]) + "".join(texts[spaces + 1 :])

@@ -12,7 +12,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rstyle.generics import residuals
 from rstyle.linear.estimates import LinearFit
 from rstyle.results.by_row import ByRow, ByRows, by_row, matrix_by_row
 
@@ -24,15 +23,10 @@ class Deletion:
     fit: LinearFit
 
     @cached_property
-    def _weights(self) -> np.ndarray:
-        weights = self.fit.weights
-        return np.ones(self.fit.model_data.n_rows) if weights is None else np.asarray(weights, dtype=float)
-
-    @cached_property
     def _shown(self) -> np.ndarray | slice:
-        """The padded rows that have measures: all but those of weight zero."""
+        """An index of the rows that have measures, which are all but those of weight zero."""
         model = self.fit.model_data
-        return slice(None) if self.fit.nobs() == model.n_rows else model.pad(self._weights) != 0
+        return slice(None) if self.fit.nobs() == model.n_rows else model.pad(self.fit.working_weights) != 0
 
     @cached_property
     def labels(self) -> pd.Index:
@@ -40,7 +34,7 @@ class Deletion:
 
     @cached_property
     def names(self) -> list[str]:
-        """Those of the coefficients that are not aliased."""
+        """The names of the coefficients that are not aliased."""
         names = self.fit.model_data.design.coefficient_names
         return [names[column] for column in self.fit.solution.kept]
 
@@ -50,18 +44,18 @@ class Deletion:
 
     @cached_property
     def residuals(self) -> np.ndarray:
-        values = np.asarray(residuals(self.fit, "deviance"), dtype=float)[self._shown]
+        values = self.fit.model_data.pad(self.fit.residual_values("deviance"))[self._shown]
         # A row of leverage 1 is fitted exactly, so what is left of its residual is rounding error.
         return np.where(self.hat < 1, values, 0.0)
 
     @cached_property
-    def _free(self) -> np.ndarray:
+    def _one_minus_hat(self) -> np.ndarray:
         return np.where(self.hat < 1, 1 - self.hat, np.nan)
 
     @cached_property
-    def _left_out(self) -> np.ndarray:
-        """Each row's residual from the fit without it; zero where there is no such fit, or no residual."""
-        return np.nan_to_num(self.residuals / self._free)
+    def _deleted_residuals(self) -> np.ndarray:
+        """Each row's residual from the fit without it. It is zero for a row that is incomplete or has leverage 1."""
+        return np.nan_to_num(self.residuals / self._one_minus_hat)
 
     @cached_property
     def _sum_of_squares(self) -> float:
@@ -73,13 +67,19 @@ class Deletion:
         df = self.fit.df_residual
         if df < 2:
             return np.full(len(self.hat), np.nan)
-        rest = np.maximum(self._sum_of_squares - self._left_out * self.residuals, 0)
+        rest = np.maximum(self._sum_of_squares - self._deleted_residuals * self.residuals, 0)
         return np.sqrt(np.where(np.isnan(self.residuals), self._sum_of_squares / df, rest / (df - 1)))
 
     def changes(self, standardised: bool, spare_columns: int = 0) -> np.ndarray:
-        """Each coefficient less its value without each row, and then columns that the caller will fill."""
+        """Each coefficient minus its value without each row.
+
+        The table ends in `spare_columns` that are left for the caller to fill, which saves a copy of it.
+        """
         model, solution = self.fit.model_data, self.fit.solution
-        covariance, scale = solution.covariance(), self._left_out * np.sqrt(model.pad(self._weights, 0.0)[self._shown])
+        covariance, scale = (
+            solution.covariance(),
+            self._deleted_residuals * np.sqrt(model.pad(self.fit.working_weights, 0.0)[self._shown]),
+        )
         if standardised:
             covariance = covariance / np.sqrt(solution.variances())
             with np.errstate(divide="ignore", invalid="ignore"):
@@ -93,11 +93,11 @@ class Deletion:
 
     def dffits(self) -> np.ndarray:
         with np.errstate(divide="ignore", invalid="ignore"):
-            return self.residuals * np.sqrt(self.hat) / (self.sigma * self._free)
+            return self.residuals * np.sqrt(self.hat) / (self.sigma * self._one_minus_hat)
 
     def covratio(self) -> np.ndarray:
         with np.errstate(divide="ignore", invalid="ignore"):
-            return (self.sigma**2 * self.fit.df_residual / self._sum_of_squares) ** self.fit.rank / self._free
+            return (self.sigma**2 * self.fit.df_residual / self._sum_of_squares) ** self.fit.rank / self._one_minus_hat
 
     def vector(self, values: np.ndarray) -> ByRow:
         return by_row(values, self.labels)

@@ -26,7 +26,7 @@ def dffits(model: LinearFit) -> ByRow:
     Parameters
     ----------
     model : result of lm or glm
-        Its rows of weight zero are left out.
+        The fit. Its rows of weight zero are left out.
 
     Returns
     -------
@@ -53,7 +53,7 @@ def dfbeta(model: LinearFit) -> ByRows:
     Parameters
     ----------
     model : result of lm or glm
-        Its rows of weight zero are left out.
+        The fit. Its rows of weight zero are left out.
 
     Returns
     -------
@@ -80,7 +80,7 @@ def dfbetas(model: LinearFit) -> ByRows:
     Parameters
     ----------
     model : result of lm or glm
-        Its rows of weight zero are left out.
+        The fit. Its rows of weight zero are left out.
 
     Returns
     -------
@@ -107,7 +107,7 @@ def covratio(model: LinearFit) -> ByRow:
     Parameters
     ----------
     model : result of lm or glm
-        Its rows of weight zero are left out.
+        The fit. Its rows of weight zero are left out.
 
     Returns
     -------
@@ -134,7 +134,7 @@ def lm_influence(model: LinearFit, do_coef: bool = True) -> NamedList:
     Parameters
     ----------
     model : result of lm or glm
-        Its rows of weight zero are left out.
+        The fit. Its rows of weight zero are left out.
     do_coef : bool
         Whether to give the changes in the coefficients.
 
@@ -169,7 +169,7 @@ def influence_measures(model: LinearFit) -> InfluenceMeasures:
     Parameters
     ----------
     model : result of lm or glm
-        Its rows of weight zero are left out.
+        The fit. Its rows of weight zero are left out.
 
     Returns
     -------

@@ -16,6 +16,7 @@ from scipy.special import ndtri
 from rstyle.errors import InputError, listing, warn
 from rstyle.graphics import panels
 from rstyle.linear import markings
+from rstyle.numerics.tails import probability_points
 from rstyle.results.plotting import literal
 from rstyle.runtime.argument_types import NumbersLike, PerRowLike
 from rstyle.runtime.arguments import flag, real_number, whole_number
@@ -108,11 +109,9 @@ class Panels:
         """The normal Q-Q plot. For a ``glm``, the absolute residuals are set against the half-normal distribution."""
         values = np.where(self.used, self.fit.standardised_values("deviance"), np.nan)
         values = np.abs(values) if self.is_glm else values
-        count = int(np.isfinite(values).sum())
-        # These are the probabilities that R's ppoints() gives.
-        edge = 3 / 8 if count <= 10 else 1 / 2
-        shares = np.empty(len(values))
-        shares[np.argsort(values)] = (np.arange(1, len(values) + 1) - edge) / (count + 1 - 2 * edge)
+        finite = np.flatnonzero(np.isfinite(values))
+        count, shares = len(finite), np.full(len(values), np.nan)
+        shares[finite[np.argsort(values[finite])]] = probability_points(count)
 
         def theory(share: np.ndarray) -> np.ndarray:
             return np.asarray(ndtri((1 + share) / 2 if self.is_glm else share))

@@ -24,3 +24,10 @@ def upper_f(statistic: float | np.ndarray, numerator_df: float | np.ndarray, den
     if denominator_df == np.inf:
         return upper_chi_squared(statistic * numerator_df, numerator_df)
     return special.fdtrc(numerator_df, denominator_df, statistic)
+
+
+def probability_points(count: int, edge: float | None = None) -> np.ndarray:
+    """The probabilities at which a Q-Q plot of `count` values takes its quantiles, as R's ``ppoints`` gives them."""
+    if edge is None:
+        edge = 3 / 8 if count <= 10 else 1 / 2
+    return (np.arange(1, count + 1) - edge) / (count + 1 - 2 * edge)

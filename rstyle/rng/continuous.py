@@ -1,29 +1,29 @@
 """Draws from continuous distributions."""
 
-from typing import Any
-
 import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.rng.parameters import draw_count, draw_where, recycled
 from rstyle.rng.stream import NORMAL_QUANTILE, current_stream
 from rstyle.rng.variate_kernels import fill_exponential, fill_gamma, fill_noncentral, fill_normal, fill_student
+from rstyle.runtime.argument_types import NumbersLike
 from rstyle.runtime.arguments import public
 
-# Up to here, the standard library's quantile function, which is R's algorithm too, is quicker than loading numba.
+# For up to this many draws, Python's own quantile function is quicker than loading numba. It is also Wichura's AS 241.
 _MOST_UNCOMPILED_NORMALS = 25_000
 
 
 @public
-def runif(n: Any, min: Any = 0, max: Any = 1) -> np.ndarray:
+def runif(n: NumbersLike, min: NumbersLike = 0, max: NumbersLike = 1) -> np.ndarray:
     """Draw from a uniform distribution, as R does.
 
-    Mirrors R's ``stats::runif``. Parameters are recycled; one out of range gives NaN and a warning.
+    Mirrors R's ``stats::runif``. As in R, a vector of parameters is repeated to give one for each draw.
+    A value that is out of range gives NaN, with a warning.
 
     Parameters
     ----------
     n : int
-        How many to draw. A vector stands for its length.
+        How many values to draw. If it is a vector, its length is used.
     min, max : float or array_like, default 0 and 1
         The ends of the range.
 
@@ -46,15 +46,16 @@ def runif(n: Any, min: Any = 0, max: Any = 1) -> np.ndarray:
 
 
 @public
-def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> np.ndarray:
+def rnorm(n: NumbersLike, mean: NumbersLike = 0, sd: NumbersLike = 1) -> np.ndarray:
     """Draw from a normal distribution, as R does.
 
-    Mirrors R's ``stats::rnorm``. Parameters are recycled; one out of range gives NaN and a warning.
+    Mirrors R's ``stats::rnorm``. As in R, a vector of parameters is repeated to give one for each draw.
+    A value that is out of range gives NaN, with a warning.
 
     Parameters
     ----------
     n : int
-        How many to draw. A vector stands for its length.
+        How many values to draw. If it is a vector, its length is used.
     mean, sd : float or array_like, default 0 and 1
         The mean and the standard deviation.
 
@@ -77,15 +78,16 @@ def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> np.ndarray:
 
 
 @public
-def rexp(n: Any, rate: Any = 1) -> np.ndarray:
+def rexp(n: NumbersLike, rate: NumbersLike = 1) -> np.ndarray:
     """Draw from an exponential distribution, as R does.
 
-    Mirrors R's ``stats::rexp``. Parameters are recycled; one out of range gives NaN and a warning.
+    Mirrors R's ``stats::rexp``. As in R, a vector of parameters is repeated to give one for each draw.
+    A value that is out of range gives NaN, with a warning.
 
     Parameters
     ----------
     n : int
-        How many to draw. A vector stands for its length.
+        How many values to draw. If it is a vector, its length is used.
     rate : float or array_like, default 1
         The reciprocal of the mean.
 
@@ -108,19 +110,22 @@ def rexp(n: Any, rate: Any = 1) -> np.ndarray:
 
 
 @public
-def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> np.ndarray:
+def rgamma(
+    n: NumbersLike, shape: NumbersLike, rate: NumbersLike | None = None, scale: NumbersLike | None = None
+) -> np.ndarray:
     """Draw from a gamma distribution, as R does.
 
-    Mirrors R's ``stats::rgamma``. Parameters are recycled; one out of range gives NaN and a warning.
+    Mirrors R's ``stats::rgamma``. As in R, a vector of parameters is repeated to give one for each draw.
+    A value that is out of range gives NaN, with a warning.
 
     Parameters
     ----------
     n : int
-        How many to draw. A vector stands for its length.
+        How many values to draw. If it is a vector, its length is used.
     shape : float or array_like
         The shape.
     rate, scale : float or array_like, optional
-        One or the other: the scale is the reciprocal of the rate. By default both are 1.
+        Give at most one of these. The scale is the reciprocal of the rate. By default both are 1.
 
     Returns
     -------
@@ -143,20 +148,22 @@ def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> np.ndarra
     else:
         raise InputError("specify rate or scale, but not both")
     smaller, larger = np.minimum(shape, scale), np.maximum(shape, scale)
-    otherwise = np.where((smaller == 0) | (larger == 0), 0, np.where(smaller > 0, np.inf, np.nan))
+    # Where nothing is drawn, a zero parameter gives 0, an infinite one gives infinity, and a negative one gives NaN.
+    otherwise = np.select([(smaller == 0) | (larger == 0), smaller > 0], [0.0, np.inf], np.nan)
     return draw_where(count, (smaller > 0) & np.isfinite(larger), otherwise, _gamma, shape=shape, scale=scale)
 
 
 @public
-def rchisq(n: Any, df: Any, ncp: Any = 0) -> np.ndarray:
+def rchisq(n: NumbersLike, df: NumbersLike, ncp: NumbersLike = 0) -> np.ndarray:
     """Draw from a chi-squared distribution, as R does.
 
-    Mirrors R's ``stats::rchisq``. Parameters are recycled; one out of range gives NaN and a warning.
+    Mirrors R's ``stats::rchisq``. As in R, a vector of parameters is repeated to give one for each draw.
+    A value that is out of range gives NaN, with a warning.
 
     Parameters
     ----------
     n : int
-        How many to draw. A vector stands for its length.
+        How many values to draw. If it is a vector, its length is used.
     df : float or array_like
         The degrees of freedom.
     ncp : float or array_like, default 0
@@ -180,15 +187,16 @@ def rchisq(n: Any, df: Any, ncp: Any = 0) -> np.ndarray:
 
 
 @public
-def rt(n: Any, df: Any, ncp: Any = None) -> np.ndarray:
+def rt(n: NumbersLike, df: NumbersLike, ncp: NumbersLike | None = None) -> np.ndarray:
     """Draw from Student's t distribution, as R does.
 
-    Mirrors R's ``stats::rt``. Parameters are recycled; one out of range gives NaN and a warning.
+    Mirrors R's ``stats::rt``. As in R, a vector of parameters is repeated to give one for each draw.
+    A value that is out of range gives NaN, with a warning.
 
     Parameters
     ----------
     n : int
-        How many to draw. A vector stands for its length.
+        How many values to draw. If it is a vector, its length is used.
     df : float or array_like
         The degrees of freedom, which may be infinite.
     ncp : float or array_like, optional
@@ -213,7 +221,7 @@ def rt(n: Any, df: Any, ncp: Any = None) -> np.ndarray:
     return np.asarray(numerators / np.sqrt(draw_where(count, df > 0, np.nan, _mean_square, df=df)))
 
 
-def _stretched(values: np.ndarray, scale: np.ndarray, shift: np.ndarray | float = 0.0) -> np.ndarray:
+def _scaled(values: np.ndarray, scale: np.ndarray, shift: np.ndarray | float = 0.0) -> np.ndarray:
     if (scale != 1).any():
         values *= scale
     if np.any(shift):
@@ -222,23 +230,23 @@ def _stretched(values: np.ndarray, scale: np.ndarray, shift: np.ndarray | float 
 
 
 def _uniform(count: int, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    return _stretched(current_stream().uniforms(count), high - low, low)
+    return _scaled(current_stream().uniforms(count), high - low, low)
 
 
 def _normal(count: int, mean: np.ndarray, sd: np.ndarray) -> np.ndarray:
     if count > _MOST_UNCOMPILED_NORMALS:
-        return _stretched(current_stream().fill(fill_normal, count), sd, mean)
+        return _scaled(current_stream().fill(fill_normal, count), sd, mean)
     coarse, fine = current_stream().uniforms(2 * count).reshape(count, 2).T
     levels = (np.floor(2**27 * coarse) + fine) / 2**27
-    return _stretched(np.fromiter(map(NORMAL_QUANTILE, levels.tolist()), float, count), sd, mean)
+    return _scaled(np.fromiter(map(NORMAL_QUANTILE, levels.tolist()), float, count), sd, mean)
 
 
 def _exponential(count: int, rate: np.ndarray) -> np.ndarray:
-    return _stretched(current_stream().fill(fill_exponential, count), 1 / rate)
+    return _scaled(current_stream().fill(fill_exponential, count), 1 / rate)
 
 
 def _gamma(count: int, shape: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    return _stretched(current_stream().fill(fill_gamma, count, shape), scale)
+    return _scaled(current_stream().fill(fill_gamma, count, shape), scale)
 
 
 def _chi_squared(count: int, df: np.ndarray, ncp: np.ndarray) -> np.ndarray:

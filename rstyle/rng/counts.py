@@ -1,12 +1,11 @@
 """Draws from distributions of counts."""
 
-from typing import Any
-
 import numpy as np
 
 from rstyle.rng.parameters import draw_count, draw_where, recycled
 from rstyle.rng.stream import current_stream
 from rstyle.rng.variate_kernels import fill_binomial, fill_poisson
+from rstyle.runtime.argument_types import NumbersLike
 from rstyle.runtime.arguments import public
 
 # From this many trials on, R inverts the distribution function.
@@ -14,15 +13,16 @@ _HUGE_SIZE = 2**31 - 1
 
 
 @public
-def rbinom(n: Any, size: Any, prob: Any) -> np.ndarray:
+def rbinom(n: NumbersLike, size: NumbersLike, prob: NumbersLike) -> np.ndarray:
     """Draw from a binomial distribution, as R does.
 
-    Mirrors R's ``stats::rbinom``. Parameters are recycled; one out of range gives NaN and a warning.
+    Mirrors R's ``stats::rbinom``. As in R, a vector of parameters is repeated to give one for each draw.
+    A value that is out of range gives NaN, with a warning.
 
     Parameters
     ----------
     n : int
-        How many to draw. A vector stands for its length.
+        How many values to draw. If it is a vector, its length is used.
     size : int or array_like
         The number of trials.
     prob : float or array_like
@@ -49,15 +49,16 @@ def rbinom(n: Any, size: Any, prob: Any) -> np.ndarray:
 
 
 @public
-def rpois(n: Any, lambda_: Any) -> np.ndarray:
+def rpois(n: NumbersLike, lambda_: NumbersLike) -> np.ndarray:
     """Draw from a Poisson distribution, as R does.
 
-    Mirrors R's ``stats::rpois``. Parameters are recycled; one out of range gives NaN and a warning.
+    Mirrors R's ``stats::rpois``. As in R, a vector of parameters is repeated to give one for each draw.
+    A value that is out of range gives NaN, with a warning.
 
     Parameters
     ----------
     n : int
-        How many to draw. A vector stands for its length.
+        How many values to draw. If it is a vector, its length is used.
     lambda_ : float or array_like
         The mean.
 

@@ -1,6 +1,4 @@
-"""The places that R's ``sample`` draws, and the checks of its arguments."""
-
-from typing import Any
+"""The positions that R's ``sample`` draws, and the checks of its arguments."""
 
 import numpy as np
 
@@ -15,7 +13,7 @@ LARGEST_POPULATION = 4.5e15
 
 
 def sample_places(population: int, size: float | None = None, replace: bool = False, prob: object = None) -> np.ndarray:
-    """The places, counted from 0, that ``sample`` draws among so many."""
+    """The positions, counted from 0, that ``sample`` draws from a population of that size."""
     if population > LARGEST_POPULATION:
         raise InputError(f"cannot draw from more than {LARGEST_POPULATION:g} values")
     count = population if size is None else int(real_number(size, "size", 0, LARGEST_POPULATION))
@@ -28,7 +26,7 @@ def sample_places(population: int, size: float | None = None, replace: bool = Fa
     return draw_positions(current_stream(), population, count, replace, weights)
 
 
-def _probabilities(prob: Any, population: int, needed: int) -> np.ndarray:
+def _probabilities(prob: object, population: int, needed: int) -> np.ndarray:
     weights = numeric_argument(prob, "prob")
     if len(weights) != population:
         raise InputError(f"prob has {len(weights)} values, but the population has {population}")

@@ -1,4 +1,8 @@
-"""The one stream of random bits that every draw consumes: the Mersenne Twister, seeded as R seeds it."""
+"""The one stream of random bits that every draw consumes.
+
+The generator is numpy's Mersenne Twister, the published algorithm of Matsumoto and Nishimura (1998). How a seed fills
+its state, and how its words become uniforms, are chosen to give R's stream. The test is the draws recorded from R.
+"""
 
 import functools
 import os
@@ -10,14 +14,15 @@ import numpy as np
 from rstyle.runtime.arguments import match_option, public, real_number
 from rstyle.runtime.deferred import compiled
 
-# So many words stay in the processor's cache.
+# Words are drawn in blocks of this size, which stay in the processor's cache.
 BLOCK = 2**15
 NORMAL_QUANTILE = NormalDist().inv_cdf
 
-# R never returns a uniform of 0: it stands in about half of the smallest step.
+# R never returns a uniform of 0: it gives about half of the smallest step instead.
 _SMALLEST_UNIFORM = 0.5 * 2.328306437080797e-10
 _STATE_WORDS = 624
-# The interpreter makes a process's first draws, up to this many, in about a tenth of the time that numba needs to load.
+# A process's first draws, up to this many, are made in plain Python, in about a tenth of the time that numba needs to
+# load. Each call also counts as a few draws, so that a long loop of single draws is soon compiled.
 _UNCOMPILED_DRAWS, _DRAWS_PER_CALL = 10_000, 5
 _LARGEST_SEED = 2**31 - 1
 
@@ -54,7 +59,7 @@ class Stream:
         return self.bits.random_raw() * 2.0**-32 or _SMALLEST_UNIFORM
 
     def normal(self) -> float:
-        """The next standard normal, by inversion of a level that is joined from two uniforms."""
+        """The next standard normal, as the quantile of a probability whose bits come from two uniforms."""
         return NORMAL_QUANTILE((int(2**27 * self.uniform()) + self.uniform()) / 2**27)
 
     def fill(self, kernel: Callable[..., None], count: int, *parameters: object) -> np.ndarray:

@@ -6,7 +6,7 @@ chooses how to execute them.
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,8 +14,11 @@ import numpy as np
 _MOST_INTERPRETED_STEPS = 6000
 
 
-def run(loop: Callable[..., Any], steps: int, *arguments: Any) -> Any:
-    """Call one of this module's loops, for a job of about so many steps."""
+T = TypeVar("T")
+
+
+def run(loop: Callable[..., T], steps: int, *arguments: np.ndarray | int) -> T:
+    """Call one of this module's loops, for a job of about that many steps."""
     if steps > _MOST_INTERPRETED_STEPS:
         return _compiled(loop)(*arguments)
     # The interpreter indexes a memoryview several times as fast as an array.
@@ -23,7 +26,7 @@ def run(loop: Callable[..., Any], steps: int, *arguments: Any) -> Any:
 
 
 @functools.cache
-def _compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
+def _compiled(loop: Callable[..., T]) -> Callable[..., T]:
     from rstyle.runtime.compilation import kernel
 
     return kernel(fastmath=False)(loop)

@@ -12,7 +12,7 @@ from rstyle.rng.stream import BLOCK, Stream
 
 # Above this population, R redraws repeats instead of keeping a pool, if at most half is wanted.
 _LARGEST_POOL = 10**7
-# R uses the alias method when more than this many items have a tenth of the mean probability.
+# R uses the alias method when more than this many items have over a tenth of the mean probability.
 _MOST_SEARCHED_ITEMS = 200
 _GUIDE_CELLS = 1024
 
@@ -36,7 +36,7 @@ def draw_positions(stream: Stream, population: int, size: int, replace: bool, pr
 
 
 def _candidates(stream: Stream, bits: int, count: int) -> np.ndarray:
-    """Numbers of so many bits, each joined from the upper halves of ``bits // 16 + 1`` words."""
+    """Random numbers of that many bits, each joined from the upper halves of ``bits // 16 + 1`` words."""
     pieces = bits // 16 + 1
     halves = stream.words(count * pieces)
     halves >>= 16
@@ -89,7 +89,7 @@ def _by_redrawing(stream: Stream, population: int, size: int) -> np.ndarray:
 
 
 def _first_occurrences(values: np.ndarray) -> np.ndarray:
-    """Sorting finds the few repeats sooner than a hash table of all the values, which outgrows the cache."""
+    """The values without repeats, in order. Sorting finds the few repeats sooner than a large hash table would."""
     endings = values.astype(np.uint32)  # which sort twice as fast
     ordered = np.sort(endings)
     suspects = _places_among(endings, ordered[1:][ordered[1:] == ordered[:-1]])
@@ -126,7 +126,10 @@ def _decreasing(prob: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _search(bounds: np.ndarray, uniforms: np.ndarray) -> np.ndarray:
-    """``searchsorted``, spared for the uniforms that fall in a cell without a bound (Chen and Asau's guide table)."""
+    """The result of ``np.searchsorted(bounds, uniforms)``, by Chen and Asau's guide table.
+
+    The unit interval is cut into equal cells. A uniform in a cell that holds no bound then needs no search.
+    """
     guide = np.searchsorted(bounds, np.arange(_GUIDE_CELLS + 1) / _GUIDE_CELLS)
     found = np.where(guide[:-1] == guide[1:], guide[1:], -1)[(uniforms * _GUIDE_CELLS).astype(np.intp)]
     unsure = np.flatnonzero(found < 0)

@@ -1,11 +1,13 @@
 """The algorithms by which R turns uniforms into draws from other distributions.
 
 Each takes ``word`` and ``state``, the function and the address through which numpy's generator gives its next 32
-bits. A ``fill_`` kernel overwrites ``out``; its parameters are valid, and of length 1 or as long as ``out``.
+bits. A ``fill_`` kernel overwrites ``out``. Its parameters must be valid, and of length 1 or as long as ``out``.
 
-The methods and their constants are those of the published algorithms that are named beside them. Their test is R's
-stream: the draws must equal those recorded from R. Do not refine a constant, since more digits could accept other
-candidates than R does.
+The methods and their constants come from the published algorithms that are named beside them, and R's stream is their
+test: the draws must equal those recorded from R. Do not give a constant more digits, even if that makes it more exact.
+A rejection sampler could then accept a candidate that R rejects, and every later draw would differ.
+
+The papers' word "hat" means the simple density from which a rejection sampler draws its candidates.
 """
 
 import math

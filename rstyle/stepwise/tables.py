@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from rstyle.errors import ArgumentError, InputError, warn
+from rstyle.errors import InputError, warn
 from rstyle.linear import GeneralizedLinearModel, LinearModel
+from rstyle.linear.estimates import linear_fit
 from rstyle.numerics.tails import upper_chi_squared
 from rstyle.runtime.arguments import match_option, real_number
 from rstyle.stepwise.current_model import CurrentModel, Neighbours, normal_misfit
@@ -27,8 +28,7 @@ class Measure:
     @classmethod
     def checked(cls, function: str, fit: object, scale: float, k: float, test: str | None) -> "Measure":
         """The measure that the arguments of a public function ask for."""
-        if not isinstance(fit, LinearModel | GeneralizedLinearModel):
-            raise ArgumentError(f"{function}() takes a fit of lm or glm, not a {type(fit).__name__}")
+        fit = linear_fit(fit, function)
         name = match_option("none" if test is None else test, ("none", "Rao", "LRT", "Chisq", "F"), "test")
         if name == "Rao" and isinstance(fit, LinearModel):
             raise InputError("test='Rao' is for a glm; for an lm use 'F' or 'Chisq'")

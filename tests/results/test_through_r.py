@@ -51,5 +51,5 @@ def test_rstyles_own_functions_take_a_wrapped_fit(fit):
     assert list(rstyle.coefficients(fit).index) == ["(Intercept)", "wt", "hp"]
     assert list(rstyle.vif(fit).index) == ["wt", "hp"]
     assert rstyle.formula(rstyle.step(fit, trace=0)) == "mpg ~ wt + hp"
-    assert rstyle.names(fit) == fit.keys()
+    assert rstyle.names(fit) == fit.result.keys()
     assert r.tidy(r.anova(fit))["term"].tolist() == ["wt", "hp", "Residuals"]

@@ -109,7 +109,7 @@ def _factor(source: Vector, is_ordered: bool) -> values.Factor:
     levels = [] if stored is None else stored.tolist()
     if None in levels and "NA" in levels:
         raise InputError("a factor has both NA and 'NA' among its levels")
-    # A level that is NA is no missing value: a fit keeps its rows, and names its coefficient as if it were "NA".
+    # A level that is NA is not a missing value: a fit keeps its rows, and names its coefficient as if it were "NA".
     coded = values.relabelled(
         factor_codes(source, len(levels)), [MISSING_LEVEL if level is None else level for level in levels]
     )

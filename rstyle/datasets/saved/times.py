@@ -29,7 +29,8 @@ def instants(seconds: np.ndarray, zone: str | None) -> ExtensionArray:
     times = _from_seconds(seconds).tz_localize("UTC")
     if not zone or zone == "UTC":
         return times.array
-    if np.any((seconds < _ZONED_SECONDS[0]) & times.notna()) or np.any((seconds > _ZONED_SECONDS[1]) & times.notna()):
+    is_outside = (seconds < _ZONED_SECONDS[0]) | (seconds > _ZONED_SECONDS[1])
+    if np.any(is_outside & times.notna()):
         warn(f"times outside the years 1 to 9999 cannot be shown in the zone {zone!r}, so all are shown in UTC")
         return times.array
     return times.tz_convert(known_zone(zone)).array

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rstyle.diagnostics.hypotheses.covariances import given_covariance
-from rstyle.diagnostics.observations import Regression, regression
+from rstyle.diagnostics.hypotheses.covariances import CovarianceLike, given_covariance
 from rstyle.errors import ArgumentError, InputError
+from rstyle.linear.estimates import LinearFit, linear_fit
 from rstyle.numerics.tails import two_sided_t
 from rstyle.results import RFrame, RMatrix
 from rstyle.rtext.layout import justify, matrix_text, widest
@@ -26,7 +26,7 @@ _BROOM_NAMES = {"SE": "std.error", "z": "statistic", "Pr(>|z|)": "p.value"}
 
 
 class CoefficientComparison(RMatrix):
-    """A column for each model. Each coefficient has a row, which those of its error and test may follow."""
+    """A column for each model. Each coefficient has a row, and under it any rows for its error and test."""
 
     def tidy(self) -> RFrame:
         """A row for each coefficient of each model, with broom's columns. An aliased estimate is NaN."""
@@ -42,11 +42,11 @@ class CoefficientComparison(RMatrix):
 
 @public
 def compareCoefs(
-    *models: object,
+    *models: LinearFit,
     se: bool = True,
     zvals: bool = False,
     pvals: bool = False,
-    vcov_: object = None,
+    vcov_: CovarianceLike | list[CovarianceLike] | None = None,
     print: bool = True,
     digits: int = 3,
 ) -> CoefficientComparison:
@@ -84,7 +84,8 @@ def compareCoefs(
     """
     if not models:
         raise ArgumentError("compareCoefs() needs at least one model")
-    fits = [regression(model, "compareCoefs") for model in models]
+    fits = [linear_fit(model, "compareCoefs") for model in models]
+    covariances: list[CovarianceLike | None]
     covariances = list(vcov_) if isinstance(vcov_, list | tuple) else [vcov_] * len(fits)
     if len(covariances) != len(fits):
         raise InputError(f"vcov_ has {len(covariances)} items, but there are {len(fits)} models")
@@ -102,7 +103,7 @@ def compareCoefs(
     return CoefficientComparison(_in_rows(numbers, shown, np.nan), index=labels, columns=heads)
 
 
-def _numbers(fit: Regression, vcov: object, names: list[str]) -> np.ndarray:
+def _numbers(fit: LinearFit, vcov: CovarianceLike | None, names: list[str]) -> np.ndarray:
     """Each named coefficient's estimate, error, z and p."""
     solution = fit.solution
     variances = fit.dispersion * solution.variances() if vcov is None else given_covariance(fit, vcov).diagonal()
@@ -149,7 +150,7 @@ def _table_text(cells: np.ndarray, labels: list[str], heads: list[str]) -> str:
     return matrix_text(list(cells.astype(str).T), labels, heads, quote=False, right=True)
 
 
-def _calls_text(fits: Sequence[Regression]) -> str:
+def _calls_text(fits: Sequence[LinearFit]) -> str:
     paragraphs = ["Calls:"]
     for number, fit in enumerate(fits, 1):
         call = " ".join(str(fit.call).split())

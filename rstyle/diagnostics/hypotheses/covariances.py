@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from rstyle.diagnostics.observations import Observations, Regression
+from rstyle.diagnostics.observations import Observations
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.linear import LinearModel
+from rstyle.linear.estimates import LinearFit
 from rstyle.numerics.triangle import triangularise
 from rstyle.runtime.arguments import flag, match_option
 
+CovarianceLike: TypeAlias = ArrayLike | pd.DataFrame | Callable[[LinearFit], ArrayLike | pd.DataFrame]
+"""A covariance matrix for a fit's coefficients, or a function that makes one from the fit."""
+
+# A hypothesis follows from those before it if no more than this share of its standard error is its own.
 _SINGULAR = 1e-10
 
 
-def covariance_root(fit: Regression, vcov: object, white_adjust: object) -> np.ndarray | None:
-    """A matrix A whose AA' is the requested covariance of the estimable coefficients; None if none is requested."""
+def covariance_root(fit: LinearFit, vcov: CovarianceLike | None, white_adjust: bool | str | None) -> np.ndarray | None:
+    """A matrix A whose AA' is the requested covariance of the estimable coefficients, or None if none is."""
     if not isinstance(white_adjust, str):
         white_adjust = "hc3" if flag(white_adjust, "white_adjust") else None
     if white_adjust is None:
@@ -27,7 +36,7 @@ def covariance_root(fit: Regression, vcov: object, white_adjust: object) -> np.n
     return _sandwich_root(fit, match_option(white_adjust, ("hc0", "hc1", "hc2", "hc3", "hc4"), "white_adjust"))
 
 
-def given_covariance(fit: Regression, vcov: object) -> np.ndarray:
+def given_covariance(fit: LinearFit, vcov: CovarianceLike | None) -> np.ndarray:
     """The caller's covariance matrix, or what its function makes of the fit, for the estimable coefficients."""
     given = vcov(fit) if callable(vcov) else vcov
     names, kept = np.array(fit.model_data.design.coefficient_names), fit.solution.kept
@@ -75,7 +84,10 @@ def _sandwich_root(fit: LinearModel, kind: str) -> np.ndarray:
 
 
 def wald_squares(root: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The Wald statistic of values with the covariance root @ root', as each one's share after those before it."""
+    """The terms of the Wald statistic of values whose covariance is ``root @ root.T``.
+
+    Each term is what one value adds to the statistic of those before it.
+    """
     triangle = triangularise(root.T)
     lengths = np.linalg.norm(root, axis=1)
     if len(triangle) < len(values) or (np.abs(triangle.diagonal()) <= _SINGULAR * lengths).any():

@@ -2,28 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from rstyle.design import formula_lines
-from rstyle.diagnostics.hypotheses.covariances import covariance_root, wald_squares
+from rstyle.diagnostics.hypotheses.covariances import CovarianceLike, covariance_root, wald_squares
 from rstyle.diagnostics.hypotheses.equations import equation_text, left_side, read_equations
 from rstyle.diagnostics.hypotheses.tables import HypothesisTest
-from rstyle.diagnostics.observations import Regression, regression, require_residual_df
+from rstyle.diagnostics.observations import require_residual_df
 from rstyle.errors import ArgumentError, InputError, listing
 from rstyle.linear import LinearModel
+from rstyle.linear.estimates import LinearFit, linear_fit
 from rstyle.numerics.tails import upper_chi_squared, upper_f
 from rstyle.results import RMatrix
+from rstyle.runtime.argument_types import NumbersLike
 from rstyle.runtime.arguments import flag, match_option, public
 
 
 @public
 def linearHypothesis(
-    model: object,
-    hypothesis_matrix: object,
-    rhs: object = None,
+    model: LinearFit,
+    hypothesis_matrix: str | Sequence[str] | ArrayLike | pd.DataFrame,
+    rhs: NumbersLike | None = None,
     test: str | None = None,
-    vcov_: object = None,
+    vcov_: CovarianceLike | None = None,
     white_adjust: bool | str = False,
     singular_ok: bool = False,
 ) -> HypothesisTest:
@@ -62,7 +67,7 @@ def linearHypothesis(
     >>> round(float(table["Pr(>F)"].iloc[1]), 3)
     0.176
     """
-    fit = regression(model, "linearHypothesis")
+    fit = linear_fit(model, "linearHypothesis")
     if fit.solution.aliased.any() and not flag(singular_ok, "singular_ok"):
         raise InputError("there are aliased coefficients in the model; drop their terms, or give singular_ok=True")
     is_linear = isinstance(fit, LinearModel)
@@ -122,7 +127,7 @@ def _right_sides(rhs: object, count: int) -> np.ndarray:
     return np.resize(values.astype(float), count)
 
 
-def _columns(fit: Regression, wald: float, df: int, statistic: str, with_squares: bool) -> dict[str, list[float]]:
+def _columns(fit: LinearFit, wald: float, df: int, statistic: str, with_squares: bool) -> dict[str, list[float]]:
     columns: dict[str, list[float]] = {"Res.Df": [fit.df_residual + df, fit.df_residual]}
     gain = wald * fit.dispersion
     if with_squares:

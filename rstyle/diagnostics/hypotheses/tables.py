@@ -1,4 +1,4 @@
-"""The tables of ``Anova`` and ``linearHypothesis``, which differ from other analyses of variance in their tidy form."""
+"""The table of ``linearHypothesis``, which also carries each equation's estimate."""
 
 from __future__ import annotations
 
@@ -9,16 +9,11 @@ from rstyle.results import RFrame, RMatrix
 from rstyle.values import Vector
 
 
-class TermTests(AnovaTable):
-    """A test of each term."""
-
-    def tidy(self) -> RFrame:
-        """The table with broom's column names, and its row labels in the column ``term``."""
-        return super().tidy().rename(columns=dict.fromkeys(("LR.Chisq", "Chisq", "F.values"), "statistic"))
-
-
 class HypothesisTest(AnovaTable):
-    """A model beside its restriction. ``value`` holds each equation's error, and ``vcov`` their covariance."""
+    """A model compared with the same model under the equations.
+
+    ``value`` holds each equation's left side minus its right side, and ``vcov`` holds the covariance of those values.
+    """
 
     _metadata = [*AnovaTable._metadata, "equations", "value", "vcov"]  # noqa: RUF012 (pandas' own convention)
     equations: tuple[tuple[str, float], ...] = ()  # each one's left side and right side
@@ -35,7 +30,7 @@ class HypothesisTest(AnovaTable):
 
     def tidy(self) -> RFrame:
         """A row for each equation, with its estimate and the test of them all, in broom's columns."""
-        test = super().tidy().rename(columns={"Chisq": "statistic"})
+        test = super().tidy()
         if self.value is None or self.vcov is None or len(self) != 2:
             return test
         terms, nulls = zip(*self.equations, strict=True)

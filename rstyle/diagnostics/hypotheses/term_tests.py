@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rstyle.diagnostics.hypotheses.covariances import covariance_root, wald_squares
-from rstyle.diagnostics.hypotheses.tables import TermTests
-from rstyle.diagnostics.observations import Observations, Regression, column_terms, regression, require_residual_df
+from rstyle.diagnostics.hypotheses.covariances import CovarianceLike, covariance_root, wald_squares
+from rstyle.diagnostics.observations import Observations, column_terms, require_residual_df
 from rstyle.errors import ArgumentError, InputError, warn
 from rstyle.linear import AnovaTable, GeneralizedLinearModel, LinearModel
+from rstyle.linear.estimates import LinearFit, linear_fit
 from rstyle.numerics.batches import fit_subsets
 from rstyle.numerics.least_squares import least_squares, model_factor
 from rstyle.numerics.tails import upper_chi_squared, upper_f
@@ -33,11 +33,11 @@ class Comparison:
 
 @public
 def Anova(
-    mod: object,
-    error: object = None,
+    mod: LinearFit,
+    error: LinearFit | None = None,
     type: str | int = "II",
     white_adjust: bool | str = False,
-    vcov_: object = None,
+    vcov_: CovarianceLike | None = None,
     singular_ok: bool | None = None,
     *,
     test_statistic: str | None = None,
@@ -55,14 +55,15 @@ def Anova(
     error : lm or glm fit, optional
         A model whose residuals give the error of the F tests.
     type : {"II", "III", 2, 3}
-        Type II tests a term after all others but those that contain it. Type III tests it after all others, and is
-        only sensible with contrasts that sum to zero, such as ``"contr.sum"``.
+        Type II tests a term after all the others except those that contain it, so ``a`` is tested after ``b`` but not
+        after ``a:b``. Type III tests it after all the others, and is only sensible with contrasts that sum to zero,
+        such as ``"contr.sum"``.
     white_adjust : bool or {"hc0", "hc1", "hc2", "hc3", "hc4"}
         For an ``lm``, whether to allow for unequal variances. True is ``"hc3"``.
     vcov_ : matrix or function, optional
         The coefficients' covariance for Wald tests, or a function that makes it from the model.
     singular_ok : bool, optional
-        Whether aliased coefficients are allowed; by default for type II alone.
+        Whether aliased coefficients are allowed. By default they are allowed only for type II.
     test_statistic, test : {"LR", "Wald", "F"}, optional
         For a ``glm``, the test; by default the likelihood ratio.
     error_estimate : {"pearson", "dispersion", "deviance"}
@@ -80,12 +81,14 @@ def Anova(
     >>> table["Sum Sq"].round(1).tolist()
     [118.2, 95.3, 27.2, 155.9]
     """
-    fit = regression(mod, "Anova")
+    fit = linear_fit(mod, "Anova")
     kind = _type_name(type, fit)
     has_aliases = bool(fit.solution.aliased.any())
-    if has_aliases and not (kind == "II" if singular_ok is None else flag(singular_ok, "singular_ok")):
+    if singular_ok is None:
+        singular_ok = kind == "II"
+    if has_aliases and not flag(singular_ok, "singular_ok"):
         raise InputError("there are aliased coefficients in the model; drop their terms, or give singular_ok=True")
-    error_fit = fit if error is None else regression(error, "Anova")
+    error_fit = fit if error is None else linear_fit(error, "Anova")
     statistic = _statistic_name(fit, test if test_statistic is None else test_statistic)
     root = covariance_root(fit, vcov_, white_adjust)
     if error is not None and (statistic != "F" or root is not None):
@@ -103,7 +106,7 @@ def Anova(
     return _deviance_f_table(fit, kind, error_fit, match_option(error_estimate, tuple(_ESTIMATES), "error_estimate"))
 
 
-def _type_name(given: object, fit: Regression) -> str:
+def _type_name(given: object, fit: LinearFit) -> str:
     spelling = f"{given:g}" if isinstance(given, int | float | np.number) else str(given)
     if spelling not in _TYPES:
         raise InputError(f'type must be "II", "III", 2 or 3, not {given!r}')
@@ -116,12 +119,12 @@ def _type_name(given: object, fit: Regression) -> str:
     return "III"
 
 
-def _statistic_name(fit: Regression, given: str | None) -> str:
+def _statistic_name(fit: LinearFit, given: str | None) -> str:
     options = ("F",) if isinstance(fit, LinearModel) else ("LR", "Wald", "F")
     return options[0] if given is None else match_option(given, options, "test_statistic")
 
 
-def _comparisons(fit: Regression, kind: str, with_intercept: bool) -> list[Comparison]:
+def _comparisons(fit: LinearFit, kind: str, with_intercept: bool) -> list[Comparison]:
     terms, members = column_terms(fit), [set(term) for term in fit.terms.members]
     comparisons = []
     if kind == "III" and with_intercept and fit.model_data.intercept:
@@ -132,7 +135,7 @@ def _comparisons(fit: Regression, kind: str, with_intercept: bool) -> list[Compa
     return comparisons
 
 
-def _wald_gains(fit: Regression, comparisons: list[Comparison], root: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _wald_gains(fit: LinearFit, comparisons: list[Comparison], root: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The degrees of freedom and statistic of each comparison, for a fit without aliased columns."""
     df, gains = np.array([row.tested.sum() for row in comparisons]), np.empty(len(comparisons))
     for place, row in enumerate(comparisons):
@@ -141,7 +144,7 @@ def _wald_gains(fit: Regression, comparisons: list[Comparison], root: np.ndarray
     return df, gains
 
 
-def _nested_gains(fit: Regression, comparisons: list[Comparison], kind: str) -> tuple[np.ndarray, np.ndarray]:
+def _nested_gains(fit: LinearFit, comparisons: list[Comparison], kind: str) -> tuple[np.ndarray, np.ndarray]:
     """The rank and the fall in deviance that each comparison's term adds. Each distinct model is fitted once."""
     if not comparisons:
         raise InputError('the model has no terms to test; for its intercept, give test_statistic="Wald"')
@@ -177,7 +180,7 @@ def _smaller_linear_models(fit: LinearModel, masks: list[np.ndarray]) -> list[tu
     return models
 
 
-def _heading(fit: Regression, kind: str, title: str = "Analysis of Deviance Table") -> str:
+def _heading(fit: LinearFit, kind: str, title: str = "Analysis of Deviance Table") -> str:
     return f"{title} (Type {kind} tests)\n\nResponse: {fit.terms.response}"
 
 
@@ -202,10 +205,10 @@ def _f_table(
         head: [*ratios, np.nan],
         "Pr(>F)": [*upper_f(ratios, df, error_df), np.nan],
     }
-    return TermTests.of(columns, [*(row.label for row in comparisons), "Residuals"], heading)
+    return AnovaTable.of(columns, [*(row.label for row in comparisons), "Residuals"], heading)
 
 
-def _variance_table(fit: LinearModel, kind: str, error: Regression) -> AnovaTable:
+def _variance_table(fit: LinearModel, kind: str, error: LinearFit) -> AnovaTable:
     has_aliases = bool(fit.solution.aliased.any())
     comparisons = _comparisons(fit, kind, with_intercept=not has_aliases)
     if has_aliases:
@@ -218,7 +221,7 @@ def _variance_table(fit: LinearModel, kind: str, error: Regression) -> AnovaTabl
     return _f_table(comparisons, gains, (error.df_residual, error.deviance), head, _heading(fit, kind, "Anova Table"))
 
 
-def _wald_table(fit: Regression, kind: str, root: np.ndarray | None) -> AnovaTable:
+def _wald_table(fit: LinearFit, kind: str, root: np.ndarray | None) -> AnovaTable:
     if fit.solution.aliased.any():
         raise InputError("there are aliased coefficients in the model, so its terms have no Wald tests")
     comparisons = _comparisons(fit, kind, with_intercept=True)
@@ -226,11 +229,11 @@ def _wald_table(fit: Regression, kind: str, root: np.ndarray | None) -> AnovaTab
     labels = [row.label for row in comparisons]
     if isinstance(fit, GeneralizedLinearModel):
         columns = {"Df": df, "Chisq": gains, "Pr(>Chisq)": upper_chi_squared(gains, df)}
-        return TermTests.of(columns, labels, _heading(fit, kind))
+        return AnovaTable.of(columns, labels, _heading(fit, kind))
     ratios = np.append(gains / df, np.nan)
     df = np.append(df, fit.df_residual)
     columns = {"Df": df, "F": ratios, "Pr(>F)": upper_f(ratios, df, fit.df_residual)}
-    return TermTests.of(columns, [*labels, "Residuals"], _heading(fit, kind))
+    return AnovaTable.of(columns, [*labels, "Residuals"], _heading(fit, kind))
 
 
 def _likelihood_table(fit: GeneralizedLinearModel, kind: str) -> AnovaTable:
@@ -238,10 +241,10 @@ def _likelihood_table(fit: GeneralizedLinearModel, kind: str) -> AnovaTable:
     df, gains = _nested_gains(fit, comparisons, kind)
     statistics = np.where(df > 0, gains / fit.dispersion, np.nan)
     columns = {"LR Chisq": statistics, "Df": df, "Pr(>Chisq)": upper_chi_squared(statistics, df)}
-    return TermTests.of(columns, [row.label for row in comparisons], _heading(fit, kind))
+    return AnovaTable.of(columns, [row.label for row in comparisons], _heading(fit, kind))
 
 
-def _deviance_f_table(fit: GeneralizedLinearModel, kind: str, error: Regression, estimate: str) -> AnovaTable:
+def _deviance_f_table(fit: GeneralizedLinearModel, kind: str, error: LinearFit, estimate: str) -> AnovaTable:
     if estimate == "dispersion" and error.dispersion_df == np.inf:
         warn("dispersion parameter estimated from the Pearson residuals, not taken as 1")
         estimate = "pearson"

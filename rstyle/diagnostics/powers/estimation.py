@@ -11,14 +11,15 @@ from rstyle.diagnostics.powers.families import FAMILIES, numeric_columns
 from rstyle.diagnostics.powers.likelihood import PowerLikelihood
 from rstyle.diagnostics.powers.result import PowerTransform
 from rstyle.errors import ArgumentError, InputError
-from rstyle.runtime.argument_types import PerRowLike, RowsLike
+from rstyle.linear import LinearModel
+from rstyle.runtime.argument_types import FormulaLike, MatrixLike, PerRowLike, RowsLike, TableLike
 from rstyle.runtime.arguments import match_option, public, unwrapped
 
 
 @public
 def powerTransform(
-    object: object,
-    data: object = None,
+    object: LinearModel | FormulaLike | MatrixLike,
+    data: TableLike | None = None,
     subset: RowsLike | None = None,
     weights: PerRowLike | None = None,
     na_action: str = "na.omit",

@@ -11,6 +11,7 @@ from scipy import special
 from rstyle.errors import ArgumentError, InputError
 from rstyle.results.by_row import ByRow, ByRows, by_row, matrix_by_row
 from rstyle.rtext.numbers import as_character, round_decimals
+from rstyle.runtime.argument_types import MatrixLike, NumbersLike
 from rstyle.runtime.arguments import flag, public
 from rstyle.values import Vector
 from rstyle.values.labels import row_labels_of
@@ -18,6 +19,7 @@ from rstyle.values.labels import row_labels_of
 Transformation = Callable[[np.ndarray, float, bool], np.ndarray]
 """Takes a column, a power, and whether to divide by the geometric mean of the Jacobian."""
 
+# A power this close to zero is taken to be zero, which gives the logarithm.
 _AS_LOGARITHM = 1e-6
 
 
@@ -56,12 +58,15 @@ def numeric_columns(given: object, name: str) -> tuple[np.ndarray, list[str] | N
         raise ArgumentError(f"{name} must be a vector, matrix or data frame of numbers") from None
     if values.ndim > 2:
         raise InputError(f"{name} must be a vector or matrix, but it has {values.ndim} dimensions")
-    has_names = isinstance(given, pd.DataFrame) and not isinstance(given.columns, pd.RangeIndex)
-    return np.atleast_1d(values), [str(head) for head in given.columns] if has_names else None  # type: ignore[attr-defined]
+    if isinstance(given, pd.DataFrame) and not isinstance(given.columns, pd.RangeIndex):
+        return values, [str(head) for head in given.columns]
+    return np.atleast_1d(values), None
 
 
 @public
-def bcPower(U: object, lambda_: object, jacobian_adjusted: bool = False, gamma: object = None) -> ByRow | ByRows:
+def bcPower(
+    U: MatrixLike, lambda_: NumbersLike, jacobian_adjusted: bool = False, gamma: NumbersLike | None = None
+) -> ByRow | ByRows:
     """The Box-Cox transformation: (U^lambda - 1) / lambda, or log(U) where lambda is 0.
 
     Mirrors R's ``car::bcPower``.
@@ -75,7 +80,7 @@ def bcPower(U: object, lambda_: object, jacobian_adjusted: bool = False, gamma: 
     jacobian_adjusted : bool
         Whether to scale the result so that the transformation's Jacobian is 1.
     gamma : float or vector, optional
-        A start to add to each column first.
+        A constant to add to each column first, which can make its values positive.
 
     Returns
     -------
@@ -92,7 +97,7 @@ def bcPower(U: object, lambda_: object, jacobian_adjusted: bool = False, gamma: 
 
 
 @public
-def yjPower(U: object, lambda_: object, jacobian_adjusted: bool = False) -> ByRow | ByRows:
+def yjPower(U: MatrixLike, lambda_: NumbersLike, jacobian_adjusted: bool = False) -> ByRow | ByRows:
     """The Yeo-Johnson transformation, which is like `bcPower` of U + 1, but allows negative values.
 
     Mirrors R's ``car::yjPower``.

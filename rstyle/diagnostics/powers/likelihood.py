@@ -10,8 +10,8 @@ import numpy as np
 from rstyle.diagnostics.powers.families import FAMILIES
 from rstyle.errors import InputError, warn
 
-# The settings of R's optimize, optim and optimHess. The printed powers have more figures than these reach, so only the
-# same search gives the same printout.
+# The settings of R's optimize, optim and optimHess. R prints more digits of the powers than these make accurate, so
+# only the same search gives the same printout.
 _EPSILON = float(np.finfo(float).eps)
 _START_RANGE, _START_TOLERANCE = (-3, 3), _EPSILON**0.25
 _STEP = 1e-3
@@ -24,7 +24,7 @@ class PowerLikelihood:
 
     family: str
     responses: np.ndarray  # (n, k)
-    roots: np.ndarray  # (n,): of the weights
+    roots: np.ndarray  # (n,): the square roots of the weights
     basis: np.ndarray  # (n, rank): orthonormal, and spanning the weighted predictors
     intercept: bool
 

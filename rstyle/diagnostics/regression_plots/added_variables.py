@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,21 +10,22 @@ import numpy as np
 from rstyle.diagnostics.observations import (
     Observations,
     column_terms,
-    regression,
 )
 from rstyle.diagnostics.regression_plots.drawn import Drawn, plot_giving
-from rstyle.diagnostics.regression_plots.identification import Identification, from_mean
+from rstyle.diagnostics.regression_plots.identification import Identification, IdLike, from_mean
 from rstyle.diagnostics.regression_plots.terms import (
     chosen_terms,
-    place_of,
+    position_of,
 )
 from rstyle.errors import InputError
 from rstyle.linear import LinearModel
+from rstyle.linear.estimates import LinearFit, linear_fit
 from rstyle.numerics.irls import irls
 from rstyle.numerics.least_squares import least_squares
 from rstyle.numerics.triangle import triangle_of
 from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.results.lists import NamedList
+from rstyle.runtime.argument_types import NumbersLike
 from rstyle.runtime.arguments import flag, match_option
 
 if TYPE_CHECKING:
@@ -32,16 +34,16 @@ if TYPE_CHECKING:
 
 @plot_giving("axes")
 def avPlots(
-    model: object,
+    model: LinearFit,
     terms: str = "~ .",
     intercept: bool = False,
-    layout: object = None,
+    layout: NumbersLike | None = None,
     main: str | None = None,
     *,
-    id: object = True,
+    id: IdLike = True,
     type: str = "Wang",
     grid: bool = True,
-    ax: object = None,
+    ax: Sequence[Axes] | np.ndarray | None = None,
 ) -> Drawn:
     """Draw an added-variable plot for each coefficient.
 
@@ -57,15 +59,16 @@ def avPlots(
     intercept : bool
         Whether the intercept has a plot too.
     layout : pair of int, optional
-        The rows and columns of a page. NaN keeps those of ``par(mfrow=)``.
+        The numbers of rows and columns of panels on a page. NaN keeps those that ``par(mfrow=)`` has set.
     main : str, optional
         The title.
     id : bool or dict
-        Whether to label the most extreme points. A dict may give their number ``n``, their ``labels``, and a
-        ``method``: ``"x"`` or ``"y"`` for the distance from the mean, or ``"r"`` for the size of the vertical value.
+        Whether to label the most extreme points. A dict such as ``dict(n=3, method="x")`` gives their number, and may
+        give ``labels``. Method ``"x"`` or ``"y"`` takes the points farthest from the mean along that axis, and ``"r"``
+        takes those farthest from zero vertically.
     type : {"Wang", "Weisberg"}
         For a ``glm``, whether the column is regressed on the others with the working weights, or the prior ones.
-        The working weights hold the prior ones already; R multiplies by those a second time.
+        The working weights already include the prior ones. R multiplies by those a second time, and we do not.
     grid : bool
         Whether to draw a grid.
     ax : array of Axes, optional
@@ -84,8 +87,9 @@ def avPlots(
     """
     from rstyle.diagnostics.regression_plots.drawing import page_of_panels
 
-    fit = regression(model, "avPlots")
-    wanted = [-1] * flag(intercept, "intercept") + chosen_terms(fit, terms)
+    fit = linear_fit(model, "avPlots")
+    with_intercept, chosen = flag(intercept, "intercept"), chosen_terms(fit, terms)
+    wanted = [-1, *chosen] if with_intercept else chosen
     columns = [int(j) for term in wanted for j in np.flatnonzero((column_terms(fit) == term) & ~fit.solution.aliased)]
     if not columns:
         raise InputError("there are no terms to plot")
@@ -99,7 +103,7 @@ def avPlots(
 
 @plot_giving("axes")
 def avPlot(
-    model: object, variable: str, id: object = True, *, type: str = "Wang", grid: bool = True, ax: Axes | None = None
+    model: LinearFit, variable: str, id: IdLike = True, *, type: str = "Wang", grid: bool = True, ax: Axes | None = None
 ) -> Drawn:
     """Draw the added-variable plot of one coefficient.
 
@@ -129,8 +133,8 @@ def avPlot(
     """
     from rstyle.diagnostics.regression_plots.drawing import page_of_panels
 
-    fit, labelling = regression(model, "avPlot"), Identification.of(id)
-    column = place_of(variable, fit.model_data.design.coefficient_names, "coefficient")
+    fit, labelling = linear_fit(model, "avPlot"), Identification.of(id)
+    column = position_of(variable, fit.model_data.design.coefficient_names, "coefficient")
     if fit.solution.aliased[column]:
         raise InputError(f"{variable!r} is aliased: nothing of it is left once the other columns are taken out")
     axes = page_of_panels(ax, 1, None, f"Added-Variable Plot: {variable}")
@@ -141,13 +145,14 @@ def added_variable(rows: Observations, column: int, is_weighted: bool = True) ->
     """The residuals of a column, and of the response, on the other columns that are not aliased."""
     fit, solution = rows.fit, rows.fit.solution
     place = int(np.searchsorted(solution.kept, column))
-    # What the others leave of a column is X times its column of the inverse of X'WX, scaled; so nothing is refitted.
+    # A column's residual on the others is a multiple of X times its column of the inverse of X'WX, so needs no refit.
     direction = solution.inverse @ solution.inverse[place]
     x = solution.combine(rows.x, direction / direction[place])
     if isinstance(fit, LinearModel):
         return x, rows.residuals() + solution.estimates[place] * x
     first = int(solution.intercept)
-    others, intercept = rows.x[:, [j - first for j in solution.kept if j != column and j >= first]], column >= first > 0
+    others = rows.x[:, [j - first for j in solution.kept if j != column and j >= first]]
+    intercept = solution.intercept and column > 0
     problem = fit.problem.take(np.flatnonzero(rows.all_weights > 0))
     if not is_weighted:
         x = x - least_squares(triangle_of(others, x, problem.weights), intercept).predict(others)

@@ -9,14 +9,14 @@ import pandas as pd
 
 from rstyle.diagnostics.observations import (
     Observations,
-    regression,
     require_residual_df,
 )
 from rstyle.diagnostics.regression_plots.drawn import Drawn, plot_giving
-from rstyle.diagnostics.regression_plots.identification import Identification
+from rstyle.diagnostics.regression_plots.identification import Identification, IdLike
 from rstyle.errors import InputError
 from rstyle.graphics import axes_for
 from rstyle.graphics.colours import colour_of
+from rstyle.linear.estimates import LinearFit, linear_fit
 from rstyle.results import RFrame
 from rstyle.results.by_row import frame_by_row
 from rstyle.rtext.layout import frame_text
@@ -44,10 +44,10 @@ class InfluentialRows(RFrame):
 
 @plot_giving("value")
 def influencePlot(
-    model: object,
+    model: LinearFit,
     scale: float = 10,
     *,
-    id: object = True,
+    id: IdLike = True,
     fill: bool = True,
     fill_col: str = "blue",
     fill_alpha: float = 0.5,
@@ -65,8 +65,9 @@ def influencePlot(
     scale : float
         The size of the largest circle.
     id : bool or dict
-        Whether to label the most extreme points. A dict may give their number ``n``, their ``labels``, and a
-        ``method``: ``"x"`` or ``"y"`` for the distance from the mean, or ``"r"`` for the size of the vertical value.
+        Whether to label the most extreme points. A dict such as ``dict(n=3, method="x")`` gives their number, and may
+        give ``labels``. Method ``"x"`` or ``"y"`` takes the points farthest from the mean along that axis, and ``"r"``
+        takes those farthest from zero vertically.
     fill : bool
         Whether to fill the circles, more deeply for a larger distance.
     fill_col, fill_alpha : optional
@@ -87,7 +88,7 @@ def influencePlot(
     """
     from rstyle.diagnostics.regression_plots.drawing import label_rows
 
-    fit = regression(model, "influencePlot")
+    fit = linear_fit(model, "influencePlot")
     require_residual_df(fit, "influencePlot", 2)
     rows, labelling = Observations(fit), Identification.of(id)
     residuals, hat, cook = rows.residuals("rstudent"), rows.measure(fit.hatvalues()), rows.measure(fit.cooks_distance())

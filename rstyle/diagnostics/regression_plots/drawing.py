@@ -23,7 +23,10 @@ _MOST_ON_A_PAGE = 9
 
 
 def page_of_panels(ax: object, count: int, layout: object, main: str) -> list[Axes]:
-    """Axes for so many plots. On a device they get pages of their own, unless there is one, or `layout` is NA."""
+    """Axes for `count` plots.
+
+    On a graphics device they get pages of their own. A single plot, or a `layout` of NA, uses the current grid instead.
+    """
     keeps_grid = layout is not None and bool(np.all(pd.isna(np.asarray(layout))))
     shape = None if keeps_grid else _shape(layout, count)
     if ax is not None or shape is None or (count == 1 and layout is None):
@@ -58,8 +61,13 @@ def _on_own_pages(count: int, shape: tuple[int, int], has_title: bool) -> list[A
     device, (rows, columns) = DEVICES.current, shape
     grid, settings = device.grid, dict(device.settings)
     device.grid = grid_regions(np.arange(1, rows * columns + 1).reshape(shape), np.ones(columns), np.ones(rows))
-    size = 0.66 if max(shape) > 2 else 0.83 if shape == (2, 2) else 1.0
-    changes = {"cex": [size], "mar": [4.6, 4.6, 1.1, 1.1], "oma": [0, 0, 2.0 * has_title, 0]}
+    # R shrinks the text in a grid by these factors.
+    size = 1.0
+    if max(shape) > 2:
+        size = 0.66
+    elif shape == (2, 2):
+        size = 0.83
+    changes = {"cex": [size], "mar": [4.6, 4.6, 1.1, 1.1], "oma": [0, 0, 2.0 if has_title else 0, 0]}
     device.settings.update({name: double(values) for name, values in changes.items()})
     try:
         return list(panels(None, count))
@@ -102,7 +110,7 @@ def boxes(ax: Axes, groups: pd.Categorical, y: np.ndarray, names: tuple[str, str
 
 
 def least_squares_curve(ax: Axes, x: np.ndarray, y: np.ndarray, degree: int, **style: object) -> None:
-    """The polynomial that fits the points, if they have enough distinct places for it."""
+    """The polynomial that fits the points, if they have enough distinct values of x for it."""
     known = np.isfinite(y)
     if len(np.unique(x[known])) > degree:
         curve = np.polynomial.Polynomial.fit(x[known], y[known], degree)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -27,10 +27,13 @@ class Drawn:
         return np.array(list(self.axes), dtype=object)
 
 
-def plot_giving(part: Literal["axes", "value"]) -> Callable[[Callable[..., Drawn]], Callable[..., Any]]:
-    """Make a public plot, with R's graphical parameters, that returns that part. Its ``r_form`` returns the value."""
+def plot_giving(part: Literal["axes", "value"]) -> Callable[[Callable[..., Drawn]], Callable[..., object]]:
+    """Turn a function that returns a `Drawn` into a public plot, which also takes R's graphical parameters.
 
-    def decorate(draw: Callable[..., Drawn]) -> Callable[..., Any]:
+    The plot returns the given part of the `Drawn`. Its ``r_form``, which ``r`` calls, always returns the value.
+    """
+
+    def decorate(draw: Callable[..., Drawn]) -> Callable[..., object]:
         styled = graphical(draw)
 
         @functools.wraps(styled)

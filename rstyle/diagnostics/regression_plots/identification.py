@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from rstyle.diagnostics.observations import Observations
 from rstyle.errors import InputError
+from rstyle.runtime.argument_types import VectorLike
 from rstyle.runtime.arguments import flag, match_option, refuse_unknown, whole_number
 from rstyle.values.labels import positional_labels
+
+IdLike: TypeAlias = bool | Mapping[str, int | str | VectorLike]
+"""Whether to label points, or a dict of ``n``, ``method`` and ``labels`` that says which and how."""
 
 
 @dataclass(frozen=True, eq=False)
 class Identification:
+    """The checked argument. Without a ``method``, each plot has its own measures of how extreme a point is."""
+
     count: int
     method: str | None = None
     labels: object = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,14 +10,13 @@ import pandas as pd
 
 from rstyle.diagnostics.observations import (
     Observations,
-    regression,
 )
 from rstyle.diagnostics.regression_plots.drawn import Drawn, plot_giving
-from rstyle.diagnostics.regression_plots.identification import Identification, from_mean
+from rstyle.diagnostics.regression_plots.identification import Identification, IdLike, from_mean
 from rstyle.diagnostics.regression_plots.terms import (
     chosen_terms,
     is_interaction,
-    place_of,
+    position_of,
     term_columns,
     term_component,
     term_groups,
@@ -24,9 +24,11 @@ from rstyle.diagnostics.regression_plots.terms import (
 from rstyle.errors import InputError
 from rstyle.graphics import axes_for
 from rstyle.linear import LinearModel
+from rstyle.linear.estimates import LinearFit, linear_fit
 from rstyle.results import RFrame
 from rstyle.results.by_row import frame_by_row
 from rstyle.results.lists import NamedList
+from rstyle.runtime.argument_types import NumbersLike
 from rstyle.runtime.arguments import flag
 from rstyle.values import Vector
 
@@ -36,16 +38,16 @@ if TYPE_CHECKING:
 
 @plot_giving("axes")
 def crPlots(
-    model: object,
+    model: LinearFit,
     terms: str = "~ .",
-    layout: object = None,
+    layout: NumbersLike | None = None,
     main: str | None = None,
     *,
-    id: object = False,
+    id: IdLike = False,
     line: bool = True,
     smooth: bool = True,
     grid: bool = True,
-    ax: object = None,
+    ax: Sequence[Axes] | np.ndarray | None = None,
 ) -> Drawn:
     """Draw each term's component plus the residuals, against the term.
 
@@ -58,12 +60,13 @@ def crPlots(
     terms : str
         A term's name, or a one-sided formula such as ``"~ . - x"``.
     layout : pair of int, optional
-        The rows and columns of a page. NaN keeps those of ``par(mfrow=)``.
+        The numbers of rows and columns of panels on a page. NaN keeps those that ``par(mfrow=)`` has set.
     main : str, optional
         The title.
     id : bool or dict
-        Whether to label the most extreme points. A dict may give their number ``n``, their ``labels``, and a
-        ``method``: ``"x"`` or ``"y"`` for the distance from the mean, or ``"r"`` for the size of the vertical value.
+        Whether to label the most extreme points. A dict such as ``dict(n=3, method="x")`` gives their number, and may
+        give ``labels``. Method ``"x"`` or ``"y"`` takes the points farthest from the mean along that axis, and ``"r"``
+        takes those farthest from zero vertically.
     line, smooth : bool
         Whether to add the least-squares line, and a lowess curve.
     grid : bool
@@ -100,9 +103,9 @@ def crPlots(
 
 @plot_giving("axes")
 def crPlot(
-    model: object,
+    model: LinearFit,
     variable: str,
-    id: object = False,
+    id: IdLike = False,
     *,
     line: bool = True,
     smooth: bool = True,
@@ -136,12 +139,12 @@ def crPlot(
     'Component+Residual(mpg)'
     """
     rows, labelling = _additive(model, "crPlot"), Identification.of(id)
-    term, ax = place_of(variable, rows.fit.terms.labels, "term"), axes_for(ax)
+    term, ax = position_of(variable, rows.fit.terms.labels, "term"), axes_for(ax)
     return Drawn([ax], _draw(ax, rows, term, labelling, line, smooth, grid))
 
 
-def _additive(model: object, function: str) -> Observations:
-    fit = regression(model, function)
+def _additive(model: LinearFit, function: str) -> Observations:
+    fit = linear_fit(model, function)
     if any(is_interaction(fit, term) for term in range(len(fit.terms.labels))):
         raise InputError("C+R plots are not available for models with interactions")
     return Observations(fit)

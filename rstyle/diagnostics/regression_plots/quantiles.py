@@ -20,11 +20,13 @@ from rstyle.diagnostics.observations import (
 )
 from rstyle.diagnostics.powers.families import numeric_columns
 from rstyle.diagnostics.regression_plots.drawn import Drawn, plot_giving
-from rstyle.diagnostics.regression_plots.identification import Identification, from_mean
+from rstyle.diagnostics.regression_plots.identification import Identification, IdLike, from_mean
 from rstyle.errors import ArgumentError, InputError
 from rstyle.graphics import axes_for
-from rstyle.numerics.tails import t_quantile
+from rstyle.linear import LinearModel
+from rstyle.numerics.tails import probability_points, t_quantile
 from rstyle.rng import rnorm
+from rstyle.runtime.argument_types import FormulaLike, NumbersLike, TableLike
 from rstyle.runtime.arguments import flag, match_option, real_number, refuse_unknown, unwrapped, whole_number
 from rstyle.values import Positions, as_value, double
 from rstyle.values.labels import positional_labels, row_labels_of
@@ -38,7 +40,7 @@ _Line = tuple[float, float]  # the intercept and the slope
 
 @dataclass(frozen=True, eq=False)
 class Distribution:
-    """One of R's distributions, by the root of its functions' names."""
+    """One of R's distributions, named as ``"norm"`` names that of ``qnorm`` and ``dnorm``."""
 
     name: str
     parameters: Mapping[str, object]
@@ -63,15 +65,15 @@ class Sample:
 
 @plot_giving("value")
 def qqPlot(
-    x: object,
+    x: NumbersLike | FormulaLike | LinearModel,
     distribution: str | None = None,
     *,
-    data: object = None,
-    envelope: object = True,
+    data: TableLike | None = None,
+    envelope: bool | float | Mapping[str, float] = True,
     line: str | None = None,
     simulate: bool = True,
     reps: int = 100,
-    id: object = True,
+    id: IdLike = True,
     grid: bool = True,
     ax: Axes | None = None,
     **parameters: object,
@@ -85,20 +87,21 @@ def qqPlot(
     x : vector, str or lm fit
         The values, a one-sided formula for them such as ``"~ income"``, or the model.
     distribution : str, optional
-        The root of R's name for it; by default ``"norm"``, or for a model ``"t"``.
+        R's name for it, such as ``"chisq"`` for ``qchisq``. The default is ``"norm"``, or for a model ``"t"``.
     data : DataFrame, optional
         The variables of a formula.
     envelope : bool, float or dict
-        Whether to draw a pointwise 95% envelope, or its level, which a dict gives as ``level``.
+        Whether to draw a pointwise 95% envelope. A number, or ``dict(level=0.9)``, gives it another level.
     line : {"quartiles", "robust", "none"}, optional
         A line through the quartiles, or Huber's regression, which is the default for a model.
     simulate : bool
         For a model, whether the envelope comes from a parametric bootstrap.
     reps : int
-        The number of its replicates.
+        The number of bootstrap replicates.
     id : bool or dict
-        Whether to label the most extreme points. A dict may give their number ``n``, their ``labels``, and a
-        ``method``: ``"x"`` or ``"y"`` for the distance from the mean, or ``"r"`` for the size of the vertical value.
+        Whether to label the most extreme points. A dict such as ``dict(n=3, method="x")`` gives their number, and may
+        give ``labels``. Method ``"x"`` or ``"y"`` takes the points farthest from the mean along that axis, and ``"r"``
+        takes those farthest from zero vertically.
     grid : bool
         Whether to draw a grid.
     ax : Axes, optional
@@ -120,12 +123,12 @@ def qqPlot(
     labelling, level = Identification.of(id), _level(envelope)
     rows = Observations(linear_model(x, "qqPlot")) if hasattr(unwrapped(x), "r_classes") else None
     if rows is None:
-        sample, law = _variable(x, data, labelling), Distribution(distribution or "norm", parameters)
+        sample, reference = _variable(x, data, labelling), Distribution(distribution or "norm", parameters)
     else:
         refuse_unknown("qqPlot", parameters, ())
         require_residual_df(rows.fit, "qqPlot", 2)
         name = match_option(distribution or "t", ("t", "norm"), "distribution")
-        law = Distribution(name, {"df": rows.fit.df_residual - 1} if name == "t" else {})
+        reference = Distribution(name, {"df": rows.fit.df_residual - 1} if name == "t" else {})
         positions = rows.fit.model_data.positions[rows.used] + 1
         sample = Sample(rows.residuals("rstudent"), labelling.row_labels(rows), positions, "Studentized Residuals")
     kind = match_option(line or ("robust" if rows else "quartiles"), ("quartiles", "robust", "none"), "line")
@@ -135,18 +138,17 @@ def qqPlot(
     if count < 2:
         raise InputError(f"qqPlot() needs at least two finite values, but there are {count}")
     order = np.flatnonzero(known)[np.argsort(sample.values[known], kind="stable")]
-    edge = 3 / 8 if count <= 10 else 1 / 2
-    shares = (np.arange(1, count + 1) - edge) / (count + 1 - 2 * edge)
-    theory, ordered = law.evaluate("q", shares), sample.values[order]
-    fitted = _robust_line(theory, ordered) if kind == "robust" else _quartile_line(law, ordered)
+    shares = probability_points(count)
+    theory, ordered = reference.evaluate("q", shares), sample.values[order]
+    fitted = _robust_line(theory, ordered) if kind == "robust" else _quartile_line(reference, ordered)
     band = None
     if level and rows and flag(simulate, "simulate"):
         band = _simulated_band(rows, known, whole_number(reps, "reps", 2), level)
     elif level:
-        band = _normal_band(law, shares, theory, fitted, level)
+        band = _normal_band(reference, shares, theory, fitted, level)
 
     ax = axes_for(ax)
-    names = f"{law.name} {'Quantiles' if rows else 'quantiles'}", sample.name
+    names = f"{reference.name} {'Quantiles' if rows else 'quantiles'}", sample.name
     _draw(ax, theory, ordered, None if kind == "none" else fitted, band, names, grid)
     picked = labelling.chosen(theory, ordered, [from_mean(ordered)])
     _label(ax, theory, ordered, sample.labels, order, picked)
@@ -162,7 +164,7 @@ def _level(envelope: object) -> float | None:
     return real_number(envelope, "envelope", 0, 1 - 1e-9)
 
 
-def _variable(x: object, data: object, labelling: Identification) -> Sample:
+def _variable(x: object, data: TableLike | None, labelling: Identification) -> Sample:
     if isinstance(x, str):
         model = build_model(x, data)
         if model.response is not None or model.x.shape[1] != 1:
@@ -180,9 +182,9 @@ def _variable(x: object, data: object, labelling: Identification) -> Sample:
     return Sample(values.ravel(), labels, np.arange(1, len(values) + 1), str(name))
 
 
-def _quartile_line(law: Distribution, ordered: np.ndarray) -> _Line:
+def _quartile_line(reference: Distribution, ordered: np.ndarray) -> _Line:
     quartiles = np.array([0.25, 0.75])
-    (left, right), (low, high) = law.evaluate("q", quartiles), np.quantile(ordered, quartiles)
+    (left, right), (low, high) = reference.evaluate("q", quartiles), np.quantile(ordered, quartiles)
     slope = (high - low) / (right - left)
     return low - slope * left, slope
 
@@ -194,15 +196,15 @@ def _robust_line(theory: np.ndarray, ordered: np.ndarray) -> _Line:
     return intercept, slope
 
 
-def _normal_band(law: Distribution, shares: np.ndarray, theory: np.ndarray, line: _Line, level: float) -> _Band:
-    """From the large-sample standard errors of the order statistics."""
-    errors = line[1] / law.evaluate("d", theory) * np.sqrt(shares * (1 - shares) / len(shares))
+def _normal_band(reference: Distribution, shares: np.ndarray, theory: np.ndarray, line: _Line, level: float) -> _Band:
+    """The envelope from the large-sample standard errors of the order statistics."""
+    errors = line[1] / reference.evaluate("d", theory) * np.sqrt(shares * (1 - shares) / len(shares))
     centre, margin = line[0] + line[1] * theory, t_quantile((1 + level) / 2, np.inf) * errors
     return centre - margin, centre + margin
 
 
 def _simulated_band(rows: Observations, known: np.ndarray, reps: int, level: float) -> _Band:
-    """From the ordered studentised residuals of normal errors, fitted with the same model."""
+    """The envelope from the ordered studentised residuals of normal errors, fitted with the same model."""
     basis = orthonormal_basis(rows.x, rows.fit.model_data.intercept, rows.weights)
     errors = np.asarray(rnorm(reps * len(known))).reshape(reps, -1)
     residuals = errors - (errors @ basis) @ basis.T

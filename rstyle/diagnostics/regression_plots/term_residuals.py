@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,14 +11,13 @@ import pandas as pd
 
 from rstyle.diagnostics.observations import (
     Observations,
-    regression,
 )
 from rstyle.diagnostics.regression_plots.drawn import Drawn, plot_giving
-from rstyle.diagnostics.regression_plots.identification import Identification
+from rstyle.diagnostics.regression_plots.identification import Identification, IdLike
 from rstyle.diagnostics.regression_plots.terms import (
     chosen_terms,
     is_interaction,
-    place_of,
+    position_of,
     term_columns,
     term_component,
     term_groups,
@@ -26,7 +26,9 @@ from rstyle.diagnostics.residual_tests.curvature import TUKEY, curvature_tests
 from rstyle.errors import InputError, warn
 from rstyle.graphics import axes_for
 from rstyle.linear import LinearModel
+from rstyle.linear.estimates import LinearFit, linear_fit
 from rstyle.results import RVector
+from rstyle.runtime.argument_types import NumbersLike
 from rstyle.runtime.arguments import flag, match_option
 
 if TYPE_CHECKING:
@@ -72,9 +74,9 @@ class Abscissa:
 
 @plot_giving("value")
 def residualPlots(
-    model: object,
+    model: LinearFit,
     terms: str = "~ .",
-    layout: object = None,
+    layout: NumbersLike | None = None,
     main: str = "",
     fitted: bool = True,
     AsIs: bool = True,
@@ -84,9 +86,9 @@ def residualPlots(
     type: str = "pearson",
     quadratic: bool | None = None,
     smooth: bool | None = None,
-    id: object = False,
+    id: IdLike = False,
     grid: bool = True,
-    ax: object = None,
+    ax: Sequence[Axes] | np.ndarray | None = None,
 ) -> Drawn:
     """Plot the residuals against each term and the fitted values, and print a test of curvature for each.
 
@@ -101,7 +103,7 @@ def residualPlots(
     terms : str
         A term's name, or a one-sided formula such as ``"~ . - x"``. Interactions are left out.
     layout : pair of int, optional
-        The rows and columns of a page. NaN keeps those of ``par(mfrow=)``.
+        The numbers of rows and columns of panels on a page. NaN keeps those that ``par(mfrow=)`` has set.
     main : str, optional
         The title.
     fitted, AsIs : bool
@@ -113,8 +115,9 @@ def residualPlots(
     quadratic, smooth : bool, optional
         Whether to add a parabola, and a lowess curve; by default the first for an ``lm`` and the second for a ``glm``.
     id : bool or dict
-        Whether to label the most extreme points. A dict may give their number ``n``, their ``labels``, and a
-        ``method``: ``"x"`` or ``"y"`` for the distance from the mean, or ``"r"`` for the size of the vertical value.
+        Whether to label the most extreme points. A dict such as ``dict(n=3, method="x")`` gives their number, and may
+        give ``labels``. Method ``"x"`` or ``"y"`` takes the points farthest from the mean along that axis, and ``"r"``
+        takes those farthest from zero vertically.
     grid : bool
         Whether to draw a grid.
     ax : array of Axes, optional
@@ -134,7 +137,7 @@ def residualPlots(
     hp            2.4973           0.0187
     Tukey test    3.7968           0.0001
     """
-    fit = regression(model, "residualPlots")
+    fit = linear_fit(model, "residualPlots")
     rows, keeps_as_is = Observations(fit), flag(AsIs, "AsIs")
     places = [term for term in chosen_terms(fit, terms) if not is_interaction(fit, term)]
     abscissas = [Abscissa.of_term(rows, i) for i in places if keeps_as_is or not fit.terms.labels[i].startswith("I(")]
@@ -160,14 +163,14 @@ def residualPlots(
 
 @plot_giving("value")
 def residualPlot(
-    model: object,
+    model: LinearFit,
     variable: str = "fitted",
     type: str = "pearson",
     *,
     plot: bool = True,
     quadratic: bool | None = None,
     smooth: bool | None = None,
-    id: object = False,
+    id: IdLike = False,
     grid: bool = True,
     ax: Axes | None = None,
 ) -> Drawn:
@@ -198,11 +201,11 @@ def residualPlot(
       Test Pvalue
      3.138  0.004
     """
-    fit = regression(model, "residualPlot")
+    fit = linear_fit(model, "residualPlot")
     rows = Observations(fit)
     if variable == "fitted":
         abscissa = Abscissa.of_fitted(rows)
-    elif is_interaction(fit, term := place_of(variable, fit.terms.labels, "term")):
+    elif is_interaction(fit, term := position_of(variable, fit.terms.labels, "term")):
         raise InputError(f"{variable!r} is an interaction, which has no residual plot")
     else:
         abscissa = Abscissa.of_term(rows, term)
@@ -227,7 +230,7 @@ class Marks:
 
     @classmethod
     def checked(
-        cls, rows: Observations, kind: str, quadratic: bool | None, smooth: bool | None, id: object, grid: bool
+        cls, rows: Observations, kind: str, quadratic: bool | None, smooth: bool | None, id: IdLike, grid: bool
     ) -> Marks:
         is_linear = isinstance(rows.fit, LinearModel)
         return cls(

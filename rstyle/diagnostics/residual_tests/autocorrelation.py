@@ -9,14 +9,17 @@ import pandas as pd
 
 from rstyle.diagnostics.observations import Observations, linear_model, orthonormal_basis, require_residual_df
 from rstyle.errors import ArgumentError, InputError
+from rstyle.linear import LinearModel
 from rstyle.results import Part, PlainVector, Result, RFrame
 from rstyle.rng import rnorm
 from rstyle.rng.sampling import sample_places
 from rstyle.rtext.layout import frame_text
 from rstyle.rtext.report_cells import P_VALUE_STEP
+from rstyle.runtime.argument_types import NumbersLike
 from rstyle.runtime.arguments import flag, match_option, public, unwrapped, whole_number
 
 _RELATIONS = {"two.sided": " != ", "positive": " > ", "negative": " < "}
+# The bootstrap draws about this many errors at a time, so that its arrays stay in the processor's cache.
 _BATCH_CELLS = 1 << 18
 
 
@@ -73,7 +76,7 @@ class AutocorrelationTest(Result):
 
 @public
 def durbinWatsonTest(
-    model: object,
+    model: LinearModel | NumbersLike,
     max_lag: int = 1,
     simulate: bool = True,
     reps: int = 1000,
@@ -94,7 +97,7 @@ def durbinWatsonTest(
     simulate : bool
         Whether to find p-values by the bootstrap.
     reps : int
-        The number of its replicates.
+        The number of bootstrap replicates.
     method : {"resample", "normal"}
         Whether errors are drawn from the residuals, or from a normal distribution.
     alternative : {"two.sided", "positive", "negative"}

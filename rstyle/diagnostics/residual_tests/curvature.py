@@ -1,4 +1,4 @@
-"""Tests of whether a variable's square would improve a model; for the fitted values, Tukey's test of additivity."""
+"""Tests of whether a variable's square would improve a model. For the fitted values, this is Tukey's test."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def curvature_tests(rows: Observations, variables: Mapping[str, np.ndarray | Non
 
 
 def _t_statistics(rows: Observations, columns: np.ndarray) -> np.ndarray:
-    """Each column's t statistic, were it added to the model; NaN if the model holds it already."""
+    """The t statistic that each column would have if it were added to the model. It is NaN for an aliased one."""
     rest = rows.unexplained(columns)
     lengths = np.linalg.norm(rest, axis=0)
     # The square of a variable that is far from zero is nearly in the model, but not to within rounding.

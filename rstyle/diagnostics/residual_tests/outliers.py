@@ -7,14 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rstyle.diagnostics.observations import Observations, regression, require_residual_df
+from rstyle.diagnostics.observations import Observations, require_residual_df
 from rstyle.errors import InputError
 from rstyle.linear import LinearModel
+from rstyle.linear.estimates import LinearFit, linear_fit
 from rstyle.numerics.tails import two_sided_t
 from rstyle.results import Part, Result, RFrame
 from rstyle.results.by_row import ByRow, by_row
 from rstyle.rtext.layout import frame_text
 from rstyle.rtext.numbers import as_character, signif
+from rstyle.runtime.argument_types import PerRowLike
 from rstyle.runtime.arguments import flag, public, real_number
 from rstyle.values.labels import positional_labels
 
@@ -83,7 +85,7 @@ class OutlierTest(Result):
 
 @public
 def outlierTest(
-    model: object, cutoff: float = 0.05, n_max: float = 10, order: bool = True, labels: object = None
+    model: LinearFit, cutoff: float = 0.05, n_max: float = 10, order: bool = True, labels: PerRowLike | None = None
 ) -> OutlierTest:
     """Test whether each row is an outlier, allowing for the number of rows tested.
 
@@ -96,7 +98,7 @@ def outlierTest(
     cutoff : float
         The largest Bonferroni p-value to report. If no row has one so small, the most extreme is reported.
     n_max : float
-        The most rows to report.
+        The largest number of rows to report.
     order : bool
         Whether to put the most extreme first.
     labels : sequence, optional
@@ -116,7 +118,7 @@ def outlierTest(
              rstudent unadjusted p-value Bonferroni p
     Fiat 128 2.537801           0.016788       0.5372
     """
-    fit = regression(model, "outlierTest")
+    fit = linear_fit(model, "outlierTest")
     require_residual_df(fit, "outlierTest", 2)
     cutoff, most = real_number(cutoff, "cutoff", 0), real_number(n_max, "n_max", 1)
     rows = Observations(fit)

@@ -17,6 +17,7 @@ from rstyle.numerics.triangle import triangle_of
 from rstyle.results import Part, Result, RFrame
 from rstyle.rtext.numbers import format_number, format_pvalues
 from rstyle.rtext.options import OPTIONS, fewer_digits
+from rstyle.runtime.argument_types import TableLike
 from rstyle.runtime.arguments import public
 
 
@@ -50,7 +51,7 @@ class VarianceTest(Result):
 
 
 @public
-def ncvTest(model: object, var_formula: str | None = None, data: object = None) -> VarianceTest:
+def ncvTest(model: LinearModel, var_formula: str | None = None, data: TableLike | None = None) -> VarianceTest:
     """Test whether the error variance changes with the fitted values, or with other variables.
 
     Mirrors R's ``car::ncvTest``, except that rows of weight zero are left out; R counts each as a residual of zero.
@@ -94,7 +95,7 @@ def ncvTest(model: object, var_formula: str | None = None, data: object = None) 
     return VarianceTest(Formula(formula, {}), statistic, float(df), float(upper_chi_squared(statistic, df)))
 
 
-def _variance_columns(fit: LinearModel, formula: object, data: object) -> tuple[str, np.ndarray]:
+def _variance_columns(fit: LinearModel, formula: object, data: TableLike | None) -> tuple[str, np.ndarray]:
     """The formula as R writes it, and its columns on the rows that were fitted."""
     if not isinstance(formula, str) or not formula.lstrip().startswith("~"):
         raise ArgumentError(f'var_formula must be a one-sided formula such as "~ x", not {formula!r}')

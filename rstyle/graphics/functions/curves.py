@@ -14,9 +14,9 @@ from rstyle.formulas import evaluate
 from rstyle.graphics.coordinates import ABSENT, label_for, table_variables
 from rstyle.graphics.devices import look_of
 from rstyle.graphics.functions.additions import draw_straight_line
-from rstyle.graphics.functions.estimates import probability_points
 from rstyle.graphics.panel_axes import current_axes
 from rstyle.graphics.parameters import Look
+from rstyle.numerics.tails import probability_points
 from rstyle.syntax.nodes import names_in
 from rstyle.syntax.parsing import parse_expression
 from rstyle.values import List, RObject, Vector, as_numbers, as_value, as_vector, double, nan_as_na, recycle

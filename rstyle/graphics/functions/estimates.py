@@ -11,6 +11,7 @@ from rstyle.errors import InputError, warn
 from rstyle.formulas import Expression
 from rstyle.graphics import smoothing, ticks
 from rstyle.graphics.coordinates import ABSENT, label_for, xy_variables
+from rstyle.numerics.tails import probability_points
 from rstyle.rtext.numbers import as_character, format_number, format_numbers, zapsmall
 from rstyle.runtime.arguments import match_option
 from rstyle.values import (
@@ -52,16 +53,12 @@ def _pretty(
     return round_numbers(ticks.pretty(float(known.min()), float(known.max()), n, min_n, shrink_sml, high_u_bias))
 
 
-def probability_points(count: int, edge: float | None = None) -> np.ndarray:
-    edge = (3 / 8 if count <= 10 else 1 / 2) if edge is None else edge
-    require_memory(16 * count, f"{count:,} probability points")
-    return (np.arange(1, count + 1) - edge) / (count + 1 - 2 * edge)
-
-
 @r_function("ppoints")
 def _ppoints(n: Vector, a: float | None = None) -> Vector:
     """The probabilities at which a Q-Q plot takes its quantiles."""
-    return double(probability_points(n.length if n.length > 1 else as_int(n), a))
+    count = n.length if n.length > 1 else as_int(n)
+    require_memory(16 * count, f"{count:,} probability points")
+    return double(probability_points(count, a))
 
 
 @r_function("lowess")

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rstyle.design.lazy_matrix import DenseOrSparse
 from rstyle.numerics.moments import Moments
 from rstyle.penalized.solver import Options, Path, path_from_moments, path_from_rows
 
@@ -35,7 +36,7 @@ class MomentSample:
 
 @dataclass(frozen=True, eq=False)
 class RowSample:
-    x: Any
+    x: DenseOrSparse
     y: np.ndarray | None
     family: Any  # as `path_from_rows` takes it
     weights: np.ndarray | None

@@ -1,7 +1,7 @@
 """Survival times: as users write them, and as the checked arrays that a Cox fit takes."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from rstyle.base.modelling.survival_times import (
 )
 from rstyle.errors import ArgumentError, InputError
 from rstyle.rtext.layout import vector_text
+from rstyle.runtime.argument_types import NumbersLike, VectorLike
 from rstyle.runtime.arguments import public, real_number
 from rstyle.values import as_value, as_vector
 from rstyle.values.labels import common_labels, labels_of
@@ -27,11 +28,12 @@ class SurvivalFrame(pd.DataFrame):
     """What `Surv` gives: the columns ``time, status`` or ``start, stop, status``, and perhaps ``strata``."""
 
     _metadata: ClassVar[list[str]] = ["labelled", "strata_levels"]  # type: ignore[misc]
-    labelled = True  # False where the index only counts the rows, so that a subset of them pairs with any x
+    # This is False if the index only numbers the rows. The times are then paired with the rows of x by position.
+    labelled = True
     strata_levels: list[str] | None = None  # the names of strata that are not numbers, which the column counts from 1
 
     @property
-    def _constructor(self) -> Any:
+    def _constructor(self) -> type["SurvivalFrame"]:
         return type(self)
 
     def __repr__(self) -> str:
@@ -42,7 +44,13 @@ class SurvivalFrame(pd.DataFrame):
 
 
 @public
-def Surv(time: Any, time2: Any = None, event: Any = None, type: str | None = None, origin: float = 0) -> SurvivalFrame:
+def Surv(
+    time: NumbersLike,
+    time2: NumbersLike | None = None,
+    event: NumbersLike | None = None,
+    type: str | None = None,
+    origin: float = 0,
+) -> SurvivalFrame:
     """Survival times, the response of a Cox model.
 
     Mirrors R's ``survival::Surv``, for right-censored and (start, stop] data.
@@ -50,9 +58,9 @@ def Surv(time: Any, time2: Any = None, event: Any = None, type: str | None = Non
     Parameters
     ----------
     time : array_like
-        The time of the event or of censoring; with three arguments, the start of each interval.
+        The time of the event or of censoring. With three arguments, it is the start of each interval.
     time2 : array_like, optional
-        The end of each interval; with two arguments, the status.
+        The end of each interval. With only two arguments, as in ``Surv(time, status)``, it is the status.
     event : array_like, optional
         The status: 1 or True for an event and 0 or False for censoring, or else 2 and 1. By default all are events.
     type : {"right", "counting"}, optional
@@ -71,8 +79,8 @@ def Surv(time: Any, time2: Any = None, event: Any = None, type: str | None = Non
     >>> Surv([5, 12, 8], [1, 0, 1])
     [1]  5  12+  8
     """
-    given = {"time": time, "time2": time2, "event": event}
-    given = {name: value for name, value in given.items() if value is not None}
+    arguments = {"time": time, "time2": time2, "event": event}
+    given = {name: value for name, value in arguments.items() if value is not None}
     numbers = {name: _numbers(value, name) for name, value in given.items()}
     columns = survival_columns(numbers, type, real_number(origin, "origin"))
     labels = common_labels({name: found for name, value in given.items() if (found := labels_of(value)) is not None})
@@ -82,7 +90,7 @@ def Surv(time: Any, time2: Any = None, event: Any = None, type: str | None = Non
 
 
 @public
-def stratifySurv(y: pd.DataFrame, strata: Any = None) -> SurvivalFrame:
+def stratifySurv(y: pd.DataFrame, strata: VectorLike | None = None) -> SurvivalFrame:
     """Survival times with strata, each of which has a baseline hazard of its own.
 
     Mirrors R's ``glmnet::stratifySurv``.
@@ -119,7 +127,7 @@ def stratifySurv(y: pd.DataFrame, strata: Any = None) -> SurvivalFrame:
     return stratified
 
 
-def _numbers(value: Any, name: str) -> np.ndarray:
+def _numbers(value: NumbersLike, name: str) -> np.ndarray:
     column = pd.Series(value if isinstance(value, pd.Series | pd.Categorical) else np.atleast_1d(value)).infer_objects()
     if not pd.api.types.is_numeric_dtype(column):
         raise InputError(f"{name} must hold numbers or logical values, not {column.dtype}")
@@ -136,10 +144,10 @@ class Times:
     strata: np.ndarray | None
 
     @classmethod
-    def of(cls, response: Any, name: str) -> "Times":
+    def of(cls, response: object, name: str) -> "Times":
         """The times in a table of finite numbers with the columns that `Surv` gives."""
         names = set(getattr(response, "columns", ()))
-        if names - {"strata"} not in map(set, LAYOUTS):
+        if not isinstance(response, pd.DataFrame) or names - {"strata"} not in map(set, LAYOUTS):
             raise InputError(f"for a Cox model {name!r} must come from Surv(), or have the columns 'time' and 'status'")
         column = {key: response[key].to_numpy(float) for key in names}
         start, stop = column.get("start"), column["time" if "time" in names else "stop"]
