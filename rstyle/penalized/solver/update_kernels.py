@@ -19,7 +19,7 @@ def move(model: Model, k: int, j: int, gradient: float) -> float:
     new = 0.0
     if excess > 0:
         # The division does not wait for the gradient, which waits for the update before.
-        new = math.copysign(excess, pull) * (1 / stiffness) if stiffness > 0 else old
+        new = excess * math.copysign(1 / stiffness, pull) if stiffness > 0 else old
         new = min(max(new, model.lower[k, j]), model.upper[k, j])
     if new != old:
         model.beta[k, j] = new

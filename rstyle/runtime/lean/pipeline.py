@@ -61,6 +61,7 @@ class _Program(JITCodeLibrary):
         # Unrolling would add a fifth to the time; vectorised loops are interleaved without it.
         tuning = binding.create_pipeline_tuning_options(speed_level=2)
         tuning.loop_vectorization, tuning.slp_vectorization, tuning.loop_unrolling = True, False, False
+        tuning.loop_interleaving = False
         builder = binding.create_pass_builder(self.codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 
