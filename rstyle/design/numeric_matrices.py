@@ -41,7 +41,14 @@ def read_matrix(x: MatrixLike, name: str) -> tuple[DenseOrSparse, tuple[str, ...
 
 
 def borrow_matrix(x: MatrixLike, name: str) -> tuple[ModelMatrix, tuple[str, ...] | None]:
-    """As `read_matrix`, but a large array or frame of plain numbers is converted only as its rows are read."""
+    """As `read_matrix`, but a large array or frame of plain numbers is converted only as its rows are read.
+
+    A CSR matrix stays one, since its moments are taken by row.
+    """
+    if is_sparse(x) and x.format == "csr" and x.ndim == 2 and x.dtype == np.float64 and x.has_canonical_format:
+        from scipy.sparse import csr_array
+
+        return csr_array(x), getattr(x, "columns", None)
     if type(x) is np.ndarray and x.ndim == 2 and x.size > MOST_EAGER_CELLS and x.dtype.kind in "fiub":
         return x, None
     if isinstance(x, pd.DataFrame) and x.size > MOST_EAGER_CELLS:

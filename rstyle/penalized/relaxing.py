@@ -68,6 +68,7 @@ def relax_glmnet(
     model = model_again(fit, Rows(x, y, data, subset, weights, offset), "relax_glmnet()")
     if model.n_rows != fit.nobs:
         raise ArgumentError(f"relax_glmnet() needs the {fit.nobs} rows that were fitted, but was given {model.n_rows}")
+    model.check_finite()
     columns = ColumnArguments(penalty_factor=penalty_factor, lower_limits=lower_limits, upper_limits=upper_limits)
     options = replace(fit.solution.options, **column_options(columns, fit.design))
     relaxation = Relaxation(None if maxp is None else count_limit(maxp, "maxp", 0), flag(path, "path"))

@@ -60,7 +60,12 @@ def _at_optimum(sample: Sample, solution: Solution) -> Solution:
 
 def solve_sample(problem: Problem, sample: Sample, options: Options, advance: Advance) -> Solution:
     """Fit one sample. This neither warns nor draws random numbers, so it may run in any thread."""
-    path = sample.solve(options, advance)
+    try:
+        path = sample.solve(options, advance)
+    except InputError:
+        # The solver refuses a column whose variance is not finite, so x needs no pass of its own until then.
+        problem.model.check_finite()
+        raise
     if len(path.lambdas) == 0:
         raise InputError(f"{_reason(path, options)}, so there is no fit; give larger values in lambda_ too")
     relaxed = relax_path(sample, path, options, problem.relaxation, advance) if problem.relaxation else None

@@ -32,8 +32,10 @@ def given_response(y: ResponseLike | None, n: int) -> ModelResponse:
         raise InputError("y is missing; give (x, y), or a formula and data=")
     if isinstance(y, pd.DataFrame) and y.shape[1] > 1:
         _require_length(len(y), n, "y", "x")
-        for label, column in y.items():
-            _complete(read_rows(column, "y"), f"y's column {label!r}")
+        cells = y.to_numpy()
+        if cells.dtype.kind not in "fiub" or not np.isfinite(cells).all():
+            for label, column in y.items():
+                _complete(read_rows(column, "y"), f"y's column {label!r}")
         return y.copy()
     if isinstance(y, DataFrame) and y.ncol > 1:
         return given_response(y.to_pandas(), n)

@@ -180,5 +180,5 @@ def _added_deviance(samples: FoldSamples, fold: int, path: Path) -> np.ndarray:
     batches = min(len(steps) * samples.n_rows // _BATCH_CELLS, len(steps) // _LEAST_BATCH) + 1
     for batch in np.array_split(steps, batches):
         etas = linear_predictors(at_steps(path, batch), problem.model.x, problem.offset)[:, 0]
-        added.append(everyone.deviances(etas) - training.deviances(etas.take(rows, axis=1)))
+        added.append(everyone.deviances(etas) - training.deviances(etas))
     return np.concatenate(added)

@@ -96,7 +96,6 @@ class Problem:
             return problem
         # The solver reads x by column. If that takes a copy, it is made here so that all the folds and refits share it.
         model = replace(model, stored_x=column_major(model.stored_x))
-        model.check_finite()
         return replace(problem, model=model, uses_moments=False)
 
     @property
@@ -158,10 +157,11 @@ class Problem:
         return RowSample(x, self.response.numbers, family, self.weights, self.offset, rows)
 
     def cox_likelihood(self, rows: np.ndarray | None = None) -> CoxLikelihood:
-        """The partial likelihood of these rows, or of all."""
-        chosen = slice(None) if rows is None else rows
-        weights = None if self.weights is None else self.weights[chosen]
-        return self.response.times[chosen].likelihood(weights, self.family.ties)
+        """The partial likelihood of these rows, or of all. The others are there with a weight of zero."""
+        weights = self.weights
+        if rows is not None:
+            weights = np.bincount(rows, None if weights is None else weights[rows], self.model.n_rows)
+        return self.response.times.likelihood(weights, self.family.ties)
 
     def whole_sample(self) -> Sample:
         return self.moment_sample(self.moments(), self.model.n_rows) if self.uses_moments else self.row_sample()
@@ -170,6 +170,7 @@ class Problem:
         """The options for these rows, with the columns that an ``exclude`` function picks from them."""
         if self.screen is None:
             return self.options
+        self.model.check_finite()
         model = self.model.take(np.arange(self.model.n_rows) if rows is None else rows)
         x: DenseOrSparse | pd.DataFrame = model.x
         if isinstance(x, np.ndarray) and getattr(model.design, "labelled", True):
@@ -225,7 +226,9 @@ def read_model(arguments: DataArguments, variables: CapturedVariables | None = N
 
 def without_default_index(y: ResponseLike | None) -> ResponseLike | None:
     """The response without the index that `Surv` makes up, which need not agree with the labels of x."""
-    return y.reset_index(drop=True) if isinstance(y, SurvivalFrame) and not y.labelled else y
+    if isinstance(y, SurvivalFrame) and not y.labelled and not y.index.equals(pd.RangeIndex(len(y))):
+        return y.reset_index(drop=True)
+    return y
 
 
 def shaped_offset(offset: np.ndarray | None, family: PathFamily, predictors: int, name: str) -> np.ndarray | None:

@@ -7,8 +7,18 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from rstyle.penalized.solver.problem import Scales
-from rstyle.penalized.solver.records import Advance, Floats, Path, Status
-from rstyle.penalized.solver.state import DISMISSED, MULTINOMIAL, Columns, Gram, Model, Observations, Secants, Trail
+from rstyle.penalized.solver.records import Advance, Errand, Floats, Path, Status
+from rstyle.penalized.solver.state import (
+    DISMISSED,
+    MULTINOMIAL,
+    Columns,
+    Gram,
+    Model,
+    Observations,
+    RiskSums,
+    Secants,
+    Trail,
+)
 from rstyle.runtime.interrupts import interrupt_callback
 from rstyle.runtime.threads import check_interrupt, has_idle_core
 
@@ -23,8 +33,9 @@ def run_path(
     grouped: bool,
     trail: Trail,
     advance: Advance | None,
-    errand: Callable[[], None] | None = None,
+    errand: Errand | None = None,
     secants: Secants | None = None,
+    cox: RiskSums | None = None,
 ) -> Floats:
     """The standardised coefficients of the active columns, (L, K, A). The kernel may call for the `errand`."""
     from rstyle.penalized.solver.path_kernels import follow_path
@@ -34,7 +45,7 @@ def run_path(
     group, sparse = np.empty(classes) if grouped else None, x is not None and x.sparse
 
     def call(helping: bool) -> Callable[[], None]:
-        arguments = x, data, model, gram, group, trail, secants, helping
+        arguments = x, data, model, gram, group, trail, secants, cox, helping
         return bound(
             follow_path, *arguments, loss=model.loss, sparse=sparse, by_rows=model.by_rows, shared=model.shared
         )

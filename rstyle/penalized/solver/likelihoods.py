@@ -1,14 +1,13 @@
-"""Losses that Python evaluates, Cox's and those of family objects."""
+"""The losses that are fitted by quasi-Newton steps: Cox's and those of family objects."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from rstyle.errors import InputError
 from rstyle.numerics.distributions import Family
-from rstyle.penalized.solver.records import Floats, Indices, Likelihood
-from rstyle.penalized.solver.state import SEARCH, Gram, Model, Observations, Secants
+from rstyle.penalized.solver.records import Errand, Floats, Indices
+from rstyle.penalized.solver.state import SEARCH, Gram, Model, Observations, RiskSums, Secants
 
 _PAIRS = 8
 _ROUNDING = 1e-12  # of a deviance, relative
@@ -32,13 +31,6 @@ class FamilyLikelihood:
         precision = self.weights * slope / family.variance(mu)
         return deviance if deviance < np.inf else np.inf, precision * (self.y - mu), precision * slope
 
-    def evaluator(self, eta: Floats, score: Floats, curvature: Floats) -> Callable[[], float]:
-        def evaluate() -> float:
-            deviance, score[:], curvature[:] = self.evaluate(eta)
-            return deviance
-
-        return evaluate
-
     def null_intercept(self, offset: Floats) -> float:
         """The intercept of the model that has nothing else but the offset."""
         centre = float(self.family.linkfun(np.average(self.y, weights=self.weights)))
@@ -61,11 +53,11 @@ class FamilyLikelihood:
 
 @dataclass(frozen=True, eq=False)
 class ExternalLoss:
-    """A likelihood of some of the rows, and the null model that its path starts from."""
+    """A likelihood, and the null model that its path starts from."""
 
     name: str  # for the stopping rule
-    likelihood: Likelihood
-    rows: Indices | slice
+    likelihood: FamilyLikelihood | RiskSums
+    rows: Indices | slice  # those that the likelihood holds
     offset: Floats
     intercept: float
 
@@ -87,23 +79,22 @@ def new_secants(gram: Gram, n_rows: int, epsnr: float) -> Secants:
     )
 
 
-def evaluator(
-    loss: ExternalLoss, weight: float, data: Observations, model: Model, secants: Secants
-) -> Callable[[], None]:
-    """The errand that brings the deviance and its derivatives up to the linear predictor. It has been run once."""
-    eta, score, curvature = np.empty((3, len(loss.offset[loss.rows])))
-    deviance = loss.likelihood.evaluator(eta, score, curvature)
-    rows, every_eta, residual, tally = loss.rows, data.eta[0], data.residual[0], model.tally
+def errand_of(loss: ExternalLoss, weight: float, data: Observations, model: Model, secants: Secants) -> Errand | None:
+    """What brings a family object's deviance and its derivatives up to the linear predictor."""
+    likelihood, rows, eta, residual = loss.likelihood, loss.rows, data.eta[0], data.residual[0]
+    if isinstance(likelihood, RiskSums):
+        return None
 
     def evaluate() -> None:
-        eta[:] = every_eta[rows]
-        tally["deviance"] = deviance() / weight
+        deviance, score, curvature = likelihood.evaluate(eta[rows])
+        model.tally["deviance"] = deviance / weight
         residual[rows], secants.curvature[rows] = score / weight, curvature / weight
 
-    evaluate()
-    if not np.isfinite(tally["deviance"]):
-        raise InputError("the model without predictors is outside the range of the family and link")
-    if tally["deviance"] <= 0:
-        raise InputError("the null deviance is zero, so there is nothing to fit")
-    tally["null_deviance"] = tally["deviance"]
     return evaluate
+
+
+def check_null_deviance(deviance: float) -> None:
+    if not np.isfinite(deviance):
+        raise InputError("the model without predictors is outside the range of the family and link")
+    if deviance <= 0:
+        raise InputError("the null deviance is zero, so there is nothing to fit")

@@ -116,6 +116,8 @@ def _descend(x: Columns, data: Observations, model: Model, gram: Gram, group: Fl
         _add_working_residual(data, k, 1.0)
     intercept = model.intercept[k]
     visits = cycle(x, data, model, gram, group, k, on_gram)
+    if model.loss == GAUSSIAN:  # whose quadratic is exact
+        tally.current = tally.slots if on_gram else 0
     data.visits[rank] = _MEMORY * data.visits[rank] + (1 - _MEMORY) * visits
     tally.work += (visits + 1) * len(x.values) / len(x.centre)
     change, tally.largest = model.intercept[k] - intercept, 0.0
@@ -179,11 +181,12 @@ def begin_step(x: Columns, data: Observations, model: Model, gram: Gram, k: int,
     data.shift[k] = 0.0
     data.total[k] = gram.gradient[k, 0] = total_of(data.residual[k])
     if on_gram:
-        for s in range(1, model.tally.slots):
-            model.suspects[s - 1] = gram.column[s]
-        run_on_columns(x, data, model, gram, DOTS, k, model.tally.slots - 1)
-        for s in range(1, model.tally.slots):
-            gram.gradient[k, s] = data.gradients[s - 1]
+        first = max(model.tally.current, 1)
+        for s in range(first, model.tally.slots):
+            model.suspects[s - first] = gram.column[s]
+        run_on_columns(x, data, model, gram, DOTS, k, model.tally.slots - first)
+        for s in range(first, model.tally.slots):
+            gram.gradient[k, s] = data.gradients[s - first]
 
 
 @inner

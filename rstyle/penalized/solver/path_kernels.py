@@ -9,8 +9,19 @@ from rstyle.penalized.solver.loss_kernels import deviance, refresh
 from rstyle.penalized.solver.newton_kernels import newton_step
 from rstyle.penalized.solver.records import Floats, Status
 from rstyle.penalized.solver.screening_kernels import admit, rescore
-from rstyle.penalized.solver.secant_kernels import quasi_newton
-from rstyle.penalized.solver.state import BARRED, EXTERNAL, GAUSSIAN, Columns, Gram, Model, Observations, Secants, Trail
+from rstyle.penalized.solver.secant_kernels import evaluate, quasi_newton
+from rstyle.penalized.solver.state import (
+    BARRED,
+    EXTERNAL,
+    GAUSSIAN,
+    Columns,
+    Gram,
+    Model,
+    Observations,
+    RiskSums,
+    Secants,
+    Trail,
+)
 from rstyle.penalized.solver.sweep_kernels import cycle
 
 _MAXIT, _DIVERGED = int(Status.MAXIT), int(Status.DIVERGED)
@@ -27,6 +38,7 @@ def follow_path(
     group: Floats | None,
     trail: Trail,
     secants: Secants,
+    cox: RiskSums | None,
     helping: bool,
 ) -> None:
     """Go on along the path until it ends, the trail's batch is full, or some tens of milliseconds have passed.
@@ -38,7 +50,7 @@ def follow_path(
         return
     tally, settings = model.tally, model.settings
     if not tally.started:
-        _start(x, data, model)
+        _start(x, data, model, secants, cox)
         rescore(x, data, model, gram, group)
     tally.work = 0.0
     while tally.work < _WORK_PER_CALL and not tally.status:
@@ -64,17 +76,22 @@ def follow_path(
             tally.work += tally.slots * cycle(x, data, model, gram, group, 0, True)
             tally.settled = True
         elif model.loss == EXTERNAL:
-            quasi_newton(x, data, model, gram, secants)
+            quasi_newton(x, data, model, gram, secants, cox)
         else:
             tally.settled = newton_step(x, data, model, gram, group)
             tally.steps += 1
 
 
 @inner
-def _start(x: Columns | None, data: Observations, model: Model) -> None:
+def _start(x: Columns | None, data: Observations, model: Model, secants: Secants, cox: RiskSums | None) -> None:
     tally, settings = model.tally, model.settings
     if x is not None:
-        if model.loss != EXTERNAL:
+        if model.loss == EXTERNAL:
+            evaluate(data, model, secants, cox)
+            tally.null_deviance = tally.deviance
+            if not 0 < tally.deviance < math.inf:
+                tally.status = _DIVERGED
+        else:
             refresh(data, model)
             tally.null_deviance = deviance(data, model)
         tally.working_total = total_of(data.working)

@@ -9,11 +9,17 @@ from rstyle.numerics.distributions import Family
 from rstyle.numerics.moments import Moments
 from rstyle.penalized.solver import state
 from rstyle.penalized.solver.driver import finish_path, run_path
-from rstyle.penalized.solver.likelihoods import ExternalLoss, FamilyLikelihood, evaluator, new_secants
+from rstyle.penalized.solver.likelihoods import (
+    ExternalLoss,
+    FamilyLikelihood,
+    check_null_deviance,
+    errand_of,
+    new_secants,
+)
 from rstyle.penalized.solver.observations import columns_of, new_gram, new_observations, null_intercepts
 from rstyle.penalized.solver.problem import Scales, new_model, new_trail, response_scales, scales_of
 from rstyle.penalized.solver.records import Advance, FamilyName, Floats, Indices, Likelihood, Options, Path
-from rstyle.penalized.solver.state import Columns, Gram
+from rstyle.penalized.solver.state import Columns, Gram, RiskSums
 
 _LOSSES = {
     "gaussian": state.GAUSSIAN,
@@ -86,7 +92,7 @@ def path_from_rows(
     weights : (n,) array, unscaled; the totals of a response of counts are already multiplied in
     offset : array of the shape of y
     rows : increasing positions of the rows to fit, such as a fold's training rows
-        ``x``, ``y``, ``weights`` and ``offset`` hold all n rows; a `Likelihood` is for these rows only.
+        The other arguments hold all n rows, and a `Likelihood` gives the rest no weight.
     advance : called now and then with the number of points newly fitted; it may raise to end the fit
 
     Raises
@@ -104,7 +110,7 @@ def path_from_rows(
     offset = np.zeros(n) if offset is None else np.asarray(offset, dtype=float)
     if not isinstance(family, Family):
         # An intercept changes nothing here, but it makes up for much that a diagonal Hessian leaves out.
-        loss = ExternalLoss("cox", family, slice(None) if rows is None else rows, offset, 0.0)
+        loss = ExternalLoss("cox", RiskSums.of(family.sets, 1 / sample.weight), slice(None), offset, 0.0)
         path = _external_path(sample, loss, replace(options, intercept=True), advance)
         return replace(path, intercepts=np.zeros_like(path.intercepts))
     fitted = slice(None) if weights.all() else weights.nonzero()[0]
@@ -161,9 +167,11 @@ def _external_path(sample: _Sample, loss: ExternalLoss, options: Options, advanc
     gram = new_gram(columns, 1, least_slots=min(3 * sample.n_rows, _EXTERNAL_SLOTS))
     model = model._replace(by_rows=len(gram.matrix) <= len(columns.centre))
     secants = new_secants(gram, len(sample.weights), options.epsnr)
-    evaluate = evaluator(loss, sample.weight, data, model, secants)
+    errand = errand_of(loss, sample.weight, data, model, secants)
+    cox = loss.likelihood if isinstance(loss.likelihood, RiskSums) else None
     trail = new_trail(model, scales, options, sample.n_rows)
-    coefficients = run_path(columns, data, model, gram, False, trail, advance, evaluate, secants)
+    coefficients = run_path(columns, data, model, gram, False, trail, advance, errand, secants, cox)
+    check_null_deviance(model.tally["null_deviance"])
     return finish_path(coefficients, model, trail, scales, sample.weight * model.tally["null_deviance"])
 
 

@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+if TYPE_CHECKING:
+    from rstyle.penalized.solver.state import RiskSets
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Advance = Callable[[int], object]
+Errand = Callable[[], None]
 FamilyName = Literal["gaussian", "binomial", "poisson", "multinomial", "mgaussian"]
 
 
@@ -83,13 +87,10 @@ class Path:
 
 
 class Likelihood(Protocol):
-    """A loss in the linear predictor that holds its own response and weights, for exactly the rows that are fitted.
+    """Cox's partial likelihood. It holds its own response and weights, which are zero in rows that are not fitted."""
 
-    One given to the solver is taken to be Cox's, which a constant added to the linear predictor leaves unchanged.
-    """
+    @property
+    def sets(self) -> RiskSets: ...
 
     def evaluate(self, eta: Floats) -> tuple[float, Floats, Floats]:
         """Under the weights as given: the deviance, the log-likelihood's gradient, and minus its Hessian's diagonal."""
-
-    def evaluator(self, eta: Floats, score: Floats, curvature: Floats) -> Callable[[], float]:
-        """The same as a function that reads `eta`, overwrites the other two arrays, and gives the deviance."""

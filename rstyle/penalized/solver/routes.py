@@ -17,7 +17,7 @@ _CHEAP_COLUMNS = 250  # for which dense moments cost no more than laying out the
 _PRODUCT, _MOMENT, _GRAM_ENTRY = 0.015, 6.0, 0.15
 _DENSE_LAYOUT, _DENSE_VISIT, _SPARSE_VISIT = 4.0, 0.5, 1.5  # for each stored value
 _FIRST_SWEEPS, _SWEEPS_PER_POINT = 8, 3
-_PILOT_ROWS, _PILOT_COLUMNS = 500, 50
+_PILOT_ROWS, _ROWS_PER_LEADER, _PLAIN_COLUMNS = 500, 10, 10
 
 
 def prefers_moments(x: Any, y: Floats, options: Options, fits: int) -> bool:
@@ -29,17 +29,22 @@ def prefers_moments(x: Any, y: Floats, options: Options, fits: int) -> bool:
     if hasattr(x, "tocsc"):
         saved = sweeps * (x.nnz * _SPARSE_VISIT - p * p * _GRAM_ENTRY) / 4 - p * p * _MOMENT
         return bool(fits * saved > sparse_moments_cost(x))
-    if p <= _CHEAP_COLUMNS or fits > 1 or n < 2 * _PILOT_ROWS:
+    if p <= _CHEAP_COLUMNS:
+        return True
+    # A column that a limit holds back leaves its signal in the residual, which the forecast cannot see.
+    limited = np.isfinite(options.lower_limits).any() or np.isfinite(options.upper_limits).any()
+    if limited or fits > 1:
         return True
     with np.errstate(all="ignore"):
         moving = _columns_that_move(x, y, options)
-    return not p * p * _PRODUCT > p * _DENSE_LAYOUT + moving * sweeps * _DENSE_VISIT
+    return not p * p * (_PRODUCT + _MOMENT / n) > p * _DENSE_LAYOUT + moving * sweeps * _DENSE_VISIT
 
 
 def _columns_that_move(x: Any, y: Floats, options: Options) -> float:
     """The columns that plainly matter, and those whose chance correlation with the residual passes the last lambda."""
     n, p = x.shape
-    rows = np.arange(_PILOT_ROWS) * n // _PILOT_ROWS
+    count = min(_PILOT_ROWS, n // 3)
+    rows = np.arange(count) * n // count
     columns, response = np.array(x[rows], dtype=float), np.array(y.reshape(n, -1)[rows, 0], dtype=float)
     columns -= columns.mean(axis=0)
     response -= response.mean()
@@ -47,7 +52,7 @@ def _columns_that_move(x: Any, y: Floats, options: Options) -> float:
     correlations = np.abs(response @ columns) / (np.where(lengths > 0, lengths, 1.0) * length)
     if not np.isfinite(correlations).all():
         return p
-    leading = columns[:, np.argsort(correlations)[-_PILOT_COLUMNS:]]
+    leading = columns[:, np.argsort(correlations)[-(count // _ROWS_PER_LEADER) :]]
     left = response - leading @ np.linalg.lstsq(leading.T @ leading, response @ leading)[0]
     unexplained = left @ left / length**2
     if options.lambdas is None:
@@ -55,8 +60,8 @@ def _columns_that_move(x: Any, y: Floats, options: Options) -> float:
         last = max(math.sqrt(6 * max(options.fdev, 0.0)), (options.lambda_min_ratio or 0.0) * correlations.max())
         last *= options.alpha > 0
     else:
-        spread = 1.0 if options.standardize else np.median(lengths) / math.sqrt(_PILOT_ROWS)
-        last = options.alpha * options.lambdas[-1] * math.sqrt(_PILOT_ROWS) / (length * spread)
+        spread = 1.0 if options.standardize else np.median(lengths) / math.sqrt(count)
+        last = options.alpha * options.lambdas[-1] * math.sqrt(count) / (length * spread)
     by_chance = p * math.erfc(last / np.sqrt(2 * unexplained / n))
     limits = [limit for limit in (options.dfmax if options.lambdas is None else None, options.pmax) if limit]
-    return min(_PILOT_COLUMNS / 5 + by_chance, p, *limits)
+    return min(_PLAIN_COLUMNS + by_chance, p, *limits)

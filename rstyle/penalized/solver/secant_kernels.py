@@ -7,11 +7,12 @@ solve each step far more tightly than the threshold asks.
 """
 
 from rstyle.penalized.solver.compilation import inlined, inner
+from rstyle.penalized.solver.cox_kernels import partial_deviance
 from rstyle.penalized.solver.gram_kernels import extend_gram
-from rstyle.penalized.solver.interrupt_kernels import run_errand
+from rstyle.penalized.solver.interrupt_kernels import is_interrupted, run_errand
 from rstyle.penalized.solver.newton_kernels import add_changes, begin_step, measure_strong, note_largest
 from rstyle.penalized.solver.records import Floats, Status
-from rstyle.penalized.solver.state import Columns, Gram, Model, Observations, Secants
+from rstyle.penalized.solver.state import Columns, Gram, Model, Observations, RiskSums, Secants
 from rstyle.penalized.solver.support_kernels import solve_support
 from rstyle.penalized.solver.sweep_kernels import cycle
 
@@ -23,16 +24,30 @@ _ROUNDING = 1e-12  # of the objective, relative to the null deviance
 _DRIFT = 0.2  # of the working weights, relative to their total, past which the Gram matrix is rebuilt
 _LEAST_CURVATURE = 1e-8  # along a step, relative to that expected, for the step to teach anything
 _STEP_TIGHTENING, _SWEEP_TIGHTENING, _TIGHTEST = 0.03, 1e-4, 1e-16
+_ROW_WORK = 50  # what a row of the likelihood costs, in values read
 _SLOWEST = 20  # steps at one point, past which the tolerance is tightened no further
 
 
 @inner
-def quasi_newton(x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants) -> None:
+def quasi_newton(
+    x: Columns, data: Observations, model: Model, gram: Gram, secants: Secants, cox: RiskSums | None
+) -> None:
     """Take steps on the strong set until they settle or fail."""
     while _try_step(x, data, model, gram, secants):
-        run_errand(model)
+        evaluate(data, model, secants, cox)
         if model.tally.status:
             return
+
+
+@inner
+def evaluate(data: Observations, model: Model, secants: Secants, cox: RiskSums | None) -> None:
+    """Bring the deviance, the residual and the curvature up to the linear predictor."""
+    work = float(len(data.working) * (model.tally.strong + _ROW_WORK))  # with that of the step before
+    model.tally.work += work
+    if cox is None:
+        run_errand(model)
+    elif not is_interrupted(model, work):
+        model.tally.deviance = partial_deviance(cox, data.eta[0], data.residual[0], secants.curvature)
 
 
 @inlined

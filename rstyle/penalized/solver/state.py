@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rstyle.penalized.solver.records import Floats, Indices
 
-# The losses. An external one is evaluated in Python, as an errand of the kernel.
+# The losses. An external one is Cox's, or a family object's, which Python evaluates as an errand of the kernel.
 GAUSSIAN, BINOMIAL, POISSON, MULTINOMIAL, EXTERNAL = range(5)
 
 # A column's standing, which only rises: it takes no part, is screened out, is swept, or has also moved.
@@ -38,6 +38,7 @@ TALLY = np.dtype(
         ("outside", np.intp),  # columns that may yet join the strong set
         ("slots", np.intp),  # of the Gram matrix: given out, and holding products under the present weights
         ("known", np.intp),
+        ("current", np.intp),  # slots whose gradients the last step left up to date
         ("status", np.intp),
         ("callback", np.intp),  # the address of the function that tells of an interrupt
         ("unasked", float),  # values read since it was last called
@@ -193,6 +194,40 @@ class Secants(NamedTuple):
     triangle: Floats  # (slots, slots) scratch, as are the next two
     support: Indices  # (slots,)
     scratch: Floats  # (2, slots)
+
+
+class RiskSets(NamedTuple):
+    """The survival times of a Cox model, which `CoxLikelihood` explains."""
+
+    weights: Floats
+    event_weights: Floats
+    entry: NDArray[np.int64]
+    exit: NDArray[np.int64]
+    slot_weights: Floats
+    slot_terms: NDArray[np.int64]  # the logarithms that a slot adds: 1 by Breslow's rule, 1 for each event by Efron's
+    term_weights: Floats
+    saturated: float
+
+
+class RiskSums(NamedTuple):
+    """One thread's scratch for some risk sets: a value for each row, for each logarithm, and then for each slot."""
+
+    sets: RiskSets
+    scale: float  # multiplies the deviance and its derivatives
+    risk: Floats
+    denominators: Floats
+    peak: Floats
+    joining: Floats
+    failing: Floats
+    hazard: Floats
+    squared: Floats
+    hazard_relief: Floats
+    squared_relief: Floats
+
+    @classmethod
+    def of(cls, sets: RiskSets, scale: float = 1.0) -> "RiskSums":
+        by_slot = np.empty((7, len(sets.slot_terms)))
+        return cls(sets, scale, np.empty(len(sets.weights)), np.empty(len(sets.term_weights)), *by_slot)
 
 
 class Trail(NamedTuple):

@@ -1,6 +1,5 @@
 """Cox's partial likelihood, with Breslow's or Efron's rule for ties, strata and (start, stop] intervals."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from rstyle.penalized.survival.likelihood_kernels import RiskSets, Sums, partial_deviance
+from rstyle.penalized.solver.cox_kernels import partial_deviances
+from rstyle.penalized.solver.state import RiskSets, RiskSums, read_only
 from rstyle.runtime.compilation import bound
 
 Floats = NDArray[np.float64]
@@ -64,23 +64,17 @@ class CoxLikelihood:
 
     def deviances(self, etas: Floats) -> Floats:
         """The deviance at each row of ``etas``."""
-        eta, found = np.empty(etas.shape[1]), np.empty(len(etas))
-        deviance = self.evaluator(eta, np.empty(0), np.empty(0))
-        for row in range(len(etas)):
-            eta[:] = etas[row]
-            found[row] = deviance()
-        return found
+        return self._evaluate(etas, np.empty(0), np.empty(0))
 
     def evaluate(self, eta: Floats) -> tuple[float, Floats, Floats]:
         """The deviance, the log likelihood's gradient in ``eta``, and the diagonal of its Hessian, negated."""
         score, curvature = np.empty(len(eta)), np.empty(len(eta))
-        return self.evaluator(np.array(eta, float), score, curvature)(), score, curvature
+        return float(self._evaluate(eta[None], score, curvature)[0]), score, curvature
 
-    def evaluator(self, eta: Floats, score: Floats, curvature: Floats) -> Callable[[], float]:
-        """A function that gives the deviance at what ``eta`` then holds, and overwrites the other two."""
-        sets = self.sets
-        sums = Sums(np.empty(len(eta)), np.empty(len(sets.term_weights)), *np.empty((7, len(sets.slot_terms))))
-        return bound(partial_deviance, sets, sums, eta, score, curvature)
+    def _evaluate(self, etas: Floats, score: Floats, curvature: Floats) -> Floats:
+        found, etas = np.empty(len(etas)), read_only(np.asarray(etas, float))
+        bound(partial_deviances, RiskSums.of(self.sets), etas, found, score, curvature)()
+        return found
 
 
 def risk_slots(
@@ -91,6 +85,8 @@ def risk_slots(
     opening = strata * (len(times) + 1)
     stop_keys = opening + np.searchsorted(times, stop, side="right")
     start_keys = opening if start is None else opening + np.searchsorted(times, start, side="right")
+    if not strata.any():  # Every key is then a slot.
+        return start_keys, stop_keys, len(times) + 1
     keys = np.union1d(opening, stop_keys[is_event])
     entry, exit = (np.searchsorted(keys, row_keys, side="right") - 1 for row_keys in (start_keys, stop_keys))
     return entry, exit, len(keys)

@@ -149,7 +149,7 @@ class Times:
         names = set(getattr(response, "columns", ()))
         if not isinstance(response, pd.DataFrame) or names - {"strata"} not in map(set, LAYOUTS):
             raise InputError(f"for a Cox model {name!r} must come from Surv(), or have the columns 'time' and 'status'")
-        column = {key: response[key].to_numpy(float) for key in names}
+        column = dict(zip(response.columns, response.to_numpy(float).T, strict=True))
         start, stop = column.get("start"), column["time" if "time" in names else "stop"]
         early = stop <= (0 if start is None else start)
         if early.any():

@@ -20,6 +20,8 @@ def test_the_route_follows_the_columns_that_will_move():
     assert not prefers_moments(x, x[:, 0] + noise, Options(dfmax=10), fits=1)
     assert not prefers_moments(x, x[:, 0] + noise, one_lambda, fits=1)
     assert prefers_moments(x, x[:, 0] + noise, one_lambda, fits=11)
+    assert not prefers_moments(x[:950], x[:950, 0] + noise[:950], one_lambda, fits=1)
+    assert prefers_moments(x, noise - 50 * x[:, 0], Options(lower_limits=0.0), fits=1)
 
 
 @pytest.mark.parametrize("density", [0.05, 0.9])
@@ -49,6 +51,16 @@ def test_tall_sparse_data_is_validated_as_dense_data_is(options):
     x[7, 3] = np.nan
     with pytest.raises(InputError, match="missing value in column 'V4', row 8"):
         glmnet(sp.csr_array(x), y)
+
+
+@pytest.mark.parametrize("fit", [glmnet, cv_glmnet])
+@pytest.mark.parametrize("storage", [np.asarray, sp.csr_array])
+@pytest.mark.parametrize(("cell", "words"), [(np.nan, "a missing value"), (-np.inf, "an infinite value")])
+def test_a_fit_from_rows_names_a_bad_cell_even_in_a_row_without_weight(fit, storage, cell, words):
+    x, rows = np.random.default_rng(4).normal(size=(40, 5)), np.arange(40)
+    x[7, 3] = cell
+    with pytest.raises(InputError, match=f"^x has {words} in column 'V4', row 8"):
+        fit(storage(x), rows % 2, family="binomial", weights=1.0 * (rows != 7))
 
 
 @pytest.mark.parametrize("family", ["binomial", "cox"])

@@ -5,50 +5,28 @@ fit spreads the linear predictors over hundreds, so that under one unit the last
 """
 
 import math
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from rstyle.penalized.solver.compilation import entry, inlined, inner
 from rstyle.penalized.solver.loss_kernels import exp, log
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+from rstyle.penalized.solver.records import Floats
+from rstyle.penalized.solver.state import RiskSets, RiskSums
 
 # Keeps the squared reciprocal of a risk set finite when its predictors are hundreds below a later entrant's.
-SMALLEST_RISK = 1e-140
+_SMALLEST_RISK = 1e-140
 _LOWEST_LEVEL = -700.0
 
 
-class RiskSets(NamedTuple):
-    weights: Floats
-    event_weights: Floats
-    entry: Integers
-    exit: Integers
-    slot_weights: Floats
-    slot_terms: Integers  # the logarithms that a slot adds: one by Breslow's rule, one for each event by Efron's
-    term_weights: Floats
-    saturated: float
-
-
-class Sums(NamedTuple):
-    """Scratch: a value for each row, one for each logarithm, and then one for each slot."""
-
-    risk: Floats
-    denominators: Floats
-    peak: Floats
-    joining: Floats
-    failing: Floats
-    hazard: Floats
-    squared: Floats
-    hazard_relief: Floats
-    squared_relief: Floats
-
-
 @entry
-def partial_deviance(sets: RiskSets, sums: Sums, eta: Floats, score: Floats, curvature: Floats) -> float:
+def partial_deviances(sums: RiskSums, etas: Floats, found: Floats, score: Floats, curvature: Floats) -> None:
+    """Overwrite `found` with the deviance at each row of `etas`, and the other two with the last's derivatives."""
+    for row in range(len(etas)):
+        found[row] = partial_deviance(sums, etas[row], score, curvature)
+
+
+@inner
+def partial_deviance(sums: RiskSums, eta: Floats, score: Floats, curvature: Floats) -> float:
     """The deviance at `eta`. Overwrites `score` and `curvature`, unless they are empty."""
+    sets = sums.sets
     _find_peaks(sets, sums, eta)
     risk, gap = sums.risk, sets.saturated
     for i in range(len(eta)):
@@ -63,11 +41,11 @@ def partial_deviance(sets: RiskSets, sums: Sums, eta: Floats, score: Floats, cur
         gap += sets.term_weights[term] * log(sums.denominators[term])
     if len(score):
         _fill_derivatives(sets, sums, score, curvature)
-    return 2 * gap
+    return 2 * gap * sums.scale
 
 
 @inner
-def _find_peaks(sets: RiskSets, sums: Sums, eta: Floats) -> None:
+def _find_peaks(sets: RiskSets, sums: RiskSums, eta: Floats) -> None:
     """For each slot with events, the largest linear predictor of its stratum's rows that leave then or later."""
     peak = sums.peak
     for slot in range(len(peak)):
@@ -87,7 +65,7 @@ def _rescaling(peak: Floats, later: int, earlier: int) -> float:
 
 
 @inner
-def _fill_denominators(sets: RiskSets, sums: Sums) -> None:
+def _fill_denominators(sets: RiskSets, sums: RiskSums) -> None:
     """Overwrite the denominators with the total risk under each logarithm."""
     joining, failing = sums.joining, sums.failing
     for i in range(len(sums.risk)):
@@ -106,11 +84,11 @@ def _fill_denominators(sets: RiskSets, sums: Sums) -> None:
         at_risk *= _rescaling(sums.peak, slot, slot - 1)
         end -= terms
         for k in range(terms):
-            sums.denominators[end + k] = max(total - failing[slot] * k / terms, SMALLEST_RISK)
+            sums.denominators[end + k] = max(total - failing[slot] * k / terms, _SMALLEST_RISK)
 
 
 @inner
-def _fill_derivatives(sets: RiskSets, sums: Sums, score: Floats, curvature: Floats) -> None:
+def _fill_derivatives(sets: RiskSets, sums: RiskSums, score: Floats, curvature: Floats) -> None:
     """Overwrite `score` and `curvature`, from the cumulative hazard and its like in squared denominators."""
     first, hazard, squared = 0, 0.0, 0.0
     for slot in range(len(sums.peak)):
@@ -139,5 +117,5 @@ def _fill_derivatives(sets: RiskSets, sums: Sums, score: Floats, curvature: Floa
         failed = sets.event_weights[i] > 0
         hazard -= failed * sums.hazard_relief[left]
         squared -= failed * sums.squared_relief[left]
-        score[i] = sets.event_weights[i] - risk * hazard
-        curvature[i] = max(risk * (hazard - risk * squared), 0.0)
+        score[i] = sums.scale * (sets.event_weights[i] - risk * hazard)
+        curvature[i] = sums.scale * max(risk * (hazard - risk * squared), 0.0)
