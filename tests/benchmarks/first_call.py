@@ -12,10 +12,11 @@ import tempfile
 
 DATA = """
 import numpy as np
-from rstyle import Surv, binomial, cv_glmnet, glmnet
+from rstyle import Surv, bigGlm, binomial, cv_glmnet, glmnet
 rng = np.random.default_rng(0)
 wide = rng.normal(size=(60, 200))
 x, y = wide[:, :8], wide[:, 0] + rng.normal(size=60)
+large, long = np.tile(wide, (25, 1)), np.tile(y, 25)
 """
 SPARSE = "import scipy.sparse as sp; "
 FITS = {
@@ -25,16 +26,24 @@ FITS = {
     "Gaussian, sparse and wide": SPARSE + "glmnet(sp.csc_array(wide * (wide > 1)), y)",
     "Logistic": "glmnet(x, y > 0, 'binomial')",
     "Logistic, sparse": SPARSE + "glmnet(sp.csc_array(x * (x > 1)), y > 0, 'binomial')",
-    "Logistic, large": "glmnet(np.tile(wide, (25, 1)), np.tile(y > 0, 25), 'binomial', nlambda=5)",
+    "Logistic, large": "glmnet(large, long > 0, 'binomial', nlambda=5)",
+    "Logistic, large and relaxed": "glmnet(large, long > 0, 'binomial', lambda_=[0.2, 0.1], relax=True)",
+    "Logistic, unpenalised": "bigGlm(x, y > 0, 'binomial')",
     "Poisson": "glmnet(x, np.round(y**2), 'poisson')",
     "Multinomial": "glmnet(x, np.digitize(y, [-0.5, 0.5]), 'multinomial')",
+    "Multinomial, large": "glmnet(large, np.digitize(long, [-0.5, 0.5]), 'multinomial', lambda_=0.1)",
     "Multinomial, grouped": "glmnet(x, np.digitize(y, [-0.5, 0.5]), 'multinomial', type_multinomial='grouped')",
     "Multi-response, wide": "glmnet(wide, np.column_stack([y, y**2]), 'mgaussian')",
     "Cox": "glmnet(x, Surv(np.exp(y), y < 1), 'cox')",
     "Cox, wide": "glmnet(wide, Surv(np.exp(y), y < 1), 'cox')",
+    "Cox, wide and relaxed": "glmnet(wide, Surv(np.exp(y), y < 1), 'cox', lambda_=[0.3, 0.2], relax=True)",
+    "Cox, sparse": SPARSE + "glmnet(sp.csc_array(x * (x > 1)), Surv(np.exp(y), y < 1), 'cox')",
+    "Cox, large": "glmnet(large, Surv(np.exp(long), long < 1), 'cox', lambda_=0.1)",
     "A family object": "glmnet(x, y > 0, binomial('probit'))",
+    "Gaussian, relaxed": "glmnet(x, y, relax=True)",
     "Gaussian, wide, cross-validated": "cv_glmnet(wide, y)",
     "Logistic, cross-validated": "cv_glmnet(x, y > 0, family='binomial')",
+    "Logistic, cross-validated by AUC": "cv_glmnet(x, y > 0, family='binomial', nfolds=5, type_measure='auc')",
     "Cox, cross-validated": "cv_glmnet(x, Surv(np.exp(y), y < 1), family='cox')",
     "Cox, cross-validated by C": "cv_glmnet(x, Surv(np.exp(y), y < 1), family='cox', type_measure='C')",
 }

@@ -42,6 +42,7 @@ class RowSample:
     weights: np.ndarray | None
     offset: np.ndarray | None
     rows: np.ndarray | None
+    whole_x: Any = None  # that `only` cut x from
 
     @property
     def n_rows(self) -> int:
@@ -60,12 +61,13 @@ class RowSample:
             weights=self.weights,
             offset=self.offset,
             rows=self.rows,
+            whole_x=self.whole_x,
             advance=advance,
         )
 
     def only(self, columns: np.ndarray) -> "RowSample":
         """The same rows with only these columns of x."""
-        return replace(self, x=self.x[:, columns])
+        return replace(self, x=self.x[:, columns], whole_x=self.x)
 
 
 Sample = MomentSample | RowSample

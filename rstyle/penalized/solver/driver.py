@@ -22,6 +22,7 @@ from rstyle.penalized.solver.state import (
 from rstyle.runtime.interrupts import interrupt_callback
 from rstyle.runtime.threads import check_interrupt, has_idle_core
 
+SHARED_CELLS = 1 << 18  # of a dense x, from which a helper thread pays
 _REST_SECONDS = 0.0005  # of a helper that has had nothing to do
 
 
@@ -58,9 +59,8 @@ def run_path(
     batches: list[Floats] = []
     points, ended = 0, False
     follow = call(helping=False)
-    helper = (
-        _helper(call(helping=True), data) if data and model.shared and has_idle_core() else contextlib.nullcontext()
-    )
+    is_helped = model.shared and x is not None and len(x.values) >= SHARED_CELLS and has_idle_core()
+    helper = _helper(call(helping=True), data) if data and is_helped else contextlib.nullcontext()
     with interrupt_callback(answer) as address, helper:
         tally["callback"] = address
         while not ended:

@@ -71,10 +71,12 @@ def columns_of(x: Any, weights: Floats) -> tuple[Columns, Floats]:
     return columns, variance
 
 
-def new_gram(x: Columns, classes: int, least_slots: int = 400) -> Gram:
-    """Room for a Gram matrix that takes a small part of the memory that x does."""
-    p = len(x.centre)
-    slots = min(p + 1, max(int(np.sqrt(len(x.values) / 8)), least_slots), _MOST_SLOTS)
+def gram_slots(x: Any, least: int = 400) -> int:
+    """The size of a Gram matrix that takes a small part of the memory that x does."""
+    return int(min(x.shape[1] + 1, max(math.isqrt(x.size // 8), least), _MOST_SLOTS))
+
+
+def new_gram(p: int, classes: int, slots: int) -> Gram:
     return Gram(
         matrix=np.empty((slots, slots)),
         scale=np.ones(slots),

@@ -8,7 +8,7 @@ import numpy as np
 from rstyle.numerics.distributions import Family
 from rstyle.numerics.moments import Moments
 from rstyle.penalized.solver import state
-from rstyle.penalized.solver.driver import finish_path, run_path
+from rstyle.penalized.solver.driver import SHARED_CELLS, finish_path, run_path
 from rstyle.penalized.solver.likelihoods import (
     ExternalLoss,
     FamilyLikelihood,
@@ -16,7 +16,7 @@ from rstyle.penalized.solver.likelihoods import (
     errand_of,
     new_secants,
 )
-from rstyle.penalized.solver.observations import columns_of, new_gram, new_observations, null_intercepts
+from rstyle.penalized.solver.observations import columns_of, gram_slots, new_gram, new_observations, null_intercepts
 from rstyle.penalized.solver.problem import Scales, new_model, new_trail, response_scales, scales_of
 from rstyle.penalized.solver.records import Advance, FamilyName, Floats, Indices, Likelihood, Options, Path
 from rstyle.penalized.solver.state import Columns, Gram, RiskSums
@@ -28,7 +28,6 @@ _LOSSES = {
     "poisson": state.POISSON,
     "multinomial": state.MULTINOMIAL,
 }
-_SHARED_CELLS = 1 << 18
 _EXTERNAL_SLOTS = 1024  # quasi-Newton steps need the Gram matrix, of a strong set that is seldom over 3 n
 
 
@@ -37,6 +36,7 @@ class _Sample(NamedTuple):
     weights: Floats  # summing to 1
     weight: float  # their sum as given
     n_rows: int  # fitted, be it with a weight of zero
+    whole_x: Any  # which chooses among the variants of the kernel
 
 
 def path_from_moments(
@@ -77,6 +77,7 @@ def path_from_rows(
     weights: Floats | None = None,
     offset: Floats | None = None,
     rows: Indices | None = None,
+    whole_x: Any = None,
     advance: Advance | None = None,
 ) -> Path:
     """Fit a path from the rows, none of which are changed.
@@ -93,6 +94,7 @@ def path_from_rows(
     offset : array of the shape of y
     rows : increasing positions of the rows to fit, such as a fold's training rows
         The other arguments hold all n rows, and a `Likelihood` gives the rest no weight.
+    whole_x : the matrix that x was cut from, if any, so that the fit needs no other compiled code than that one's
     advance : called now and then with the number of points newly fitted; it may raise to end the fit
 
     Raises
@@ -104,7 +106,8 @@ def path_from_rows(
     weights = np.ones(n) if weights is None else np.asarray(weights, dtype=float)
     if rows is not None:  # a weight of zero leaves a row out without a copy of x
         weights = np.bincount(rows, weights[rows], n).astype(float, copy=False)
-    sample = _Sample(x, weights / weights.sum(), float(weights.sum()), n if rows is None else len(rows))
+    total, n_rows = float(weights.sum()), n if rows is None else len(rows)
+    sample = _Sample(x, weights / total, total, n_rows, x if whole_x is None else whole_x)
     if isinstance(family, str):
         return _built_in_path(sample, _by_class(y), _by_class(offset), family, options, advance)
     offset = np.zeros(n) if offset is None else np.asarray(offset, dtype=float)
@@ -121,8 +124,8 @@ def path_from_rows(
         return _external_path(sample, loss, options, advance)
 
 
-def _is_large(x: Columns) -> bool:
-    return not x.sparse and len(x.values) >= _SHARED_CELLS
+def _is_large(x: Any) -> bool:
+    return not hasattr(x, "tocsc") and x.size >= SHARED_CELLS
 
 
 def _by_class(values: Floats | None) -> Any:
@@ -150,22 +153,24 @@ def _built_in_path(
             intercepts = null_intercepts(loss, y, weights, None if offset is None else eta, options.pmin)
             eta += intercepts[:, None]
         columns, scales = _standardised(sample, options, np.zeros(len(y)), np.ones(len(y)))
-    model = new_model(loss, family, scales, options, _is_large(columns))
+    model = new_model(loss, family, scales, options, _is_large(sample.whole_x))
     model.intercept[:], model.tally["slots"] = intercepts, 1
     data, trail = new_observations(y, weights, eta, model), new_trail(model, scales, options, sample.n_rows)
     grouped = family == "mgaussian" or (family == "multinomial" and options.grouped)
-    coefficients = run_path(columns, data, model, new_gram(columns, len(y)), grouped, trail, advance)
+    gram = new_gram(len(columns.centre), len(y), gram_slots(sample.x))
+    coefficients = run_path(columns, data, model, gram, grouped, trail, advance)
     null_deviance = y_squares.sum() if loss == state.GAUSSIAN else model.tally["null_deviance"]
     return finish_path(coefficients, model, trail, scales, sample.weight * null_deviance)
 
 
 def _external_path(sample: _Sample, loss: ExternalLoss, options: Options, advance: Advance | None) -> Path:
     columns, scales = _standardised(sample, options, np.zeros(1), np.ones(1))
-    model = new_model(state.EXTERNAL, loss.name, scales, options, _is_large(columns))
+    model = new_model(state.EXTERNAL, loss.name, scales, options, _is_large(sample.whole_x))
     model.intercept[0], model.tally["slots"] = loss.intercept, 1
     data = new_observations(np.empty((1, 0)), sample.weights, loss.offset[None] + loss.intercept, model)
-    gram = new_gram(columns, 1, least_slots=min(3 * sample.n_rows, _EXTERNAL_SLOTS))
-    model = model._replace(by_rows=len(gram.matrix) <= len(columns.centre))
+    least = min(3 * sample.n_rows, _EXTERNAL_SLOTS)
+    gram = new_gram(len(columns.centre), 1, gram_slots(sample.x, least))
+    model = model._replace(by_rows=any(gram_slots(x, least) <= x.shape[1] for x in (sample.x, sample.whole_x)))
     secants = new_secants(gram, len(sample.weights), options.epsnr)
     errand = errand_of(loss, sample.weight, data, model, secants)
     cox = loss.likelihood if isinstance(loss.likelihood, RiskSums) else None

@@ -94,7 +94,7 @@ class Model(NamedTuple):
 
     loss: int
     by_rows: bool  # whether a sweep may ever have to read the rows
-    shared: bool  # whether the fit is large enough for a helper thread
+    shared: bool  # whether passes are split in halves, which a helper thread may share
     settings: Settings
     tally: Any  # a TALLY record
     beta: Floats  # (K, p)

@@ -73,5 +73,5 @@ def test_a_helper_thread_changes_no_digit(monkeypatch, family, correlation):
     helped = glmnet(x, y, family, nlambda=15)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     np.testing.assert_array_equal(glmnet(x, y, family, nlambda=15).beta, helped.beta)
-    monkeypatch.setattr(paths, "_SHARED_CELLS", np.inf)
+    monkeypatch.setattr(paths, "SHARED_CELLS", np.inf)
     np.testing.assert_allclose(glmnet(x, y, family, nlambda=15).beta, helped.beta, atol=1e-9)
