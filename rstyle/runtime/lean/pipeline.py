@@ -7,7 +7,7 @@ of theirs. Here the inner functions are only translated, and that work is done o
 import copy
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar, cast
 
 from llvmlite import binding
@@ -58,10 +58,10 @@ class _Program(JITCodeLibrary):
         for library in set(self._linking_libraries):
             for function in library.get_defined_functions() if isinstance(library, _Fragment) else ():
                 self.get_function(function.name).linkage = "internal"
-        # Unrolling would add a fifth to the time; vectorised loops are interleaved without it.
+        # Unrolling would add a fifth to the time. Interleaving adds code too, which is slower on short columns.
         tuning = binding.create_pipeline_tuning_options(speed_level=2)
-        tuning.loop_vectorization, tuning.slp_vectorization, tuning.loop_unrolling = True, False, False
-        tuning.loop_interleaving = False
+        tuning.loop_vectorization = True
+        tuning.slp_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
         builder = binding.create_pass_builder(self.codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 
@@ -87,9 +87,15 @@ class _Fragment(_Program):
 def _remembering_context() -> Context:
     """numba's typing context, but that it works out each kind of call once, and not at every `+` and `[]`."""
     original = cpu_target.typing_context
-    resolve = functools.cache(lambda function, arguments: original.resolve_function_type(function, arguments, {}))
+    remembered = functools.cache(lambda function, arguments: original.resolve_function_type(function, arguments, {}))
+
+    def resolve(function: Hashable, arguments: Sequence[object], keywords: object) -> Signature | None:
+        # A constant slice comes as itself, which before Python 3.12 has no hash.
+        is_key = not any(isinstance(argument, slice) for argument in arguments)
+        return (remembered if is_key else remembered.__wrapped__)(function, tuple(arguments))
+
     context = copy.copy(original)
-    context.resolve_function_type = lambda function, arguments, keywords: resolve(function, tuple(arguments))
+    context.resolve_function_type = resolve
     return context
 
 
