@@ -8,6 +8,8 @@ import numpy as np
 
 # Up to this length the standard library's exact sum is quicker than splitting an array.
 _SHORT = 200
+# Beyond this the shift that splits the values would overflow.
+_LARGEST_BOUND = 2.0**1022
 
 
 def _is_short(values: np.ndarray) -> bool:
@@ -22,7 +24,7 @@ def _split(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         shift = np.ldexp(2.0, np.frexp(bound)[1])
         leading = values + shift
         leading -= shift
-        if not (fits := np.isfinite(bound) & np.isfinite(shift)).all():
+        if not (fits := bound < _LARGEST_BOUND).all():
             leading = np.where(fits, leading, 0)
         return leading, values - leading
 

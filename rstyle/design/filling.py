@@ -43,9 +43,11 @@ def fill_dense(
     for step in layout.steps:
         if isinstance(step, Run):
             _fill_run(columns[step.start : step.start + len(step.variables)], step, values, rows)
-        elif complete and step.width * n <= _FEW_CELLS and (levels := _indicated_levels(step)) is not None:
-            codes = take(values[step.parts[0][0]], rows).codes
-            columns[step.start : step.start + step.width] = levels.take(codes) == np.arange(step.width)[:, None]
+        elif step.width * n <= _FEW_CELLS and (levels := _indicated_levels(step)) is not None:
+            codes, target = take(values[step.parts[0][0]], rows).codes, columns[step.start : step.start + step.width]
+            target[:] = levels.take(codes) == np.arange(step.width)[:, None]
+            if not complete:
+                target[:, codes < 0] = np.nan
         else:
             _place(columns, _entries(step, values, rows, complete))
     return whole.T

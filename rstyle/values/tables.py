@@ -24,7 +24,7 @@ from rstyle.values.vectors import DataFrame, List, Matrix, Vector
 
 _REPEATED = -1
 _LEAST_TOGETHER = 4
-"""Asking pandas for the columns' types costs about as much as asking for two columns."""
+"""Asking pandas for several columns at once costs about as much as asking for this many one by one."""
 _LEAST_BLOCK = 16
 _LEAST_MIXED = 32
 """Among fewer columns of several types, looking for blocks costs more than it saves."""
@@ -154,17 +154,17 @@ class _PandasTable(Table):
         if is_most and is_uniform and isinstance(dtypes[0], np.dtype):
             self._columns.update(enumerate(self._data.to_numpy().T))
             return {}
-        if is_short and width < (_LEAST_BLOCK if is_uniform else _LEAST_MIXED):
-            return {}
         places = np.fromiter(map(self.places.get, names, repeat(_REPEATED)), np.intp, len(names))  # type: ignore[arg-type]
+        if is_short and width < (_LEAST_BLOCK if is_uniform else _LEAST_MIXED):
+            self._fetch_together(places, dtypes)
+            return {}
         kinds = np.zeros_like(places) if is_uniform else np.fromiter(map(id, dtypes), np.int64, len(dtypes))[places]
         follows = (np.diff(places) == 1) & (np.diff(kinds) == 0) & (places[:-1] >= 0)
         starts = np.flatnonzero(np.append(True, ~follows))
         counts = np.diff(starts, append=len(names))
         blocks = {}
         if is_short:
-            is_loose = np.repeat(counts < _LEAST_BLOCK, counts) & (places >= 0)
-            self._fetch_together(places[is_loose], kinds[is_loose], dtypes)
+            self._fetch_together(places[np.repeat(counts < _LEAST_BLOCK, counts)], dtypes)
         for start, count in np.column_stack([starts, counts])[counts >= _LEAST_BLOCK].tolist():
             first = int(places[start])
             if isinstance(dtypes[first], np.dtype) and dtypes[first].kind in "fiu":
@@ -174,14 +174,16 @@ class _PandasTable(Table):
                     blocks[start] = stretch.to_numpy().T
         return blocks
 
-    def _fetch_together(self, places: np.ndarray, kinds: np.ndarray, dtypes: Sequence[object]) -> None:
+    def _fetch_together(self, places: np.ndarray, dtypes: Sequence[object]) -> None:
         """Read scattered numeric columns with one copy for each dtype."""
-        for kind in np.unique(kinds).tolist():
-            chosen = places[kinds == kind]
-            dtype = dtypes[chosen[0]]
-            if len(chosen) >= _LEAST_BLOCK // 2 and isinstance(dtype, np.dtype) and dtype.kind in "fiu":
-                columns = self._data.take(chosen, axis=1).to_numpy().T
-                self._columns.update(zip(chosen.tolist(), columns, strict=True))
+        groups: dict[np.dtype, list[int]] = {}
+        for place in places.tolist():
+            dtype = dtypes[place]
+            if place >= 0 and place not in self._columns and isinstance(dtype, np.dtype) and dtype.kind in "fiu":
+                groups.setdefault(dtype, []).append(place)
+        for group in groups.values():
+            if len(group) > _LEAST_TOGETHER:
+                self._columns.update(zip(group, self._data.take(group, axis=1).to_numpy().T, strict=True))
 
 
 def _snapshot(column: object) -> object:
