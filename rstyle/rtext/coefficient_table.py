@@ -38,8 +38,9 @@ def anova_text(table: np.ndarray, rows: Labels, heads: Sequence[str], digits: in
     has_p = heads[-1].startswith(("Pr(", "P("))
     cells = np.empty(table.shape, object)
     statistics = [j for j, head in enumerate(heads) if head in ("F", "F value", "F values", "Cp", "Chisq")]
-    # Test statistics share one format.
-    cells[:, statistics] = np.reshape(_statistic_cells(table[:, statistics], digits), (len(table), -1))
+    if statistics:
+        # Test statistics share one format.
+        cells[:, statistics] = np.reshape(_statistic_cells(table[:, statistics], digits), (len(table), -1))
     for j, head in enumerate(heads[:-1] if has_p else heads):
         if j not in statistics:
             cells[:, j] = format_numbers(table[:, j] if head.endswith("Df") else zapsmall(table[:, j], digits), digits)

@@ -56,6 +56,8 @@ def format_cells(
     array = np.asarray(values)
     if array.dtype.kind in "biuf":
         return format_numbers(array, digits, na="NA" if na is None else na, scipen=scipen), False
+    if array.dtype.kind == "U":
+        return list(map(quoted if quote else escaped, array.tolist())), True
     items = array.astype(str).tolist() if array.dtype.kind in "mM" else array.tolist()
     missing = pd.isna(array)
     kind = pd.api.types.infer_dtype(array[~missing])
