@@ -189,6 +189,12 @@ def test_an_argument_that_r_ignores_is_left_out_with_a_note(source, without):
         "regsubsets(mpg ~ ., mtcars, method = 'seqrep')",
         "glmnet(as.matrix(trees[1:2]), trees$Volume, family = poisson())",
         "MSEP(plsr(mpg ~ ., data = mtcars, validation = 'CV'))",
+        "regsubsets(mpg ~ . - 1, mtcars)",
+        "glmnet(as.matrix(trees[1:2]), trees$Volume, lambda = 0)",
+        "fit <- lm(mpg ~ wt, mtcars, weights = hp); smaller <- step(fit); bptest(smaller)",
+        "fit <- lm(mpg ~ wt, mtcars, weights = hp); boxcox(fit); fit <- lm(mpg ~ wt, mtcars); boxcox(fit)",
+        "fit <- glm(am ~ wt + hp, binomial, mtcars); car::vif(fit); faraway::vif(fit)",
+        "fit <- lm(mpg ~ I(wt - mean(wt)), mtcars); predict(fit); predict(fit, mtcars[1:2, ])",
     ],
 )
 def test_a_difference_that_is_meant_is_noted(source):

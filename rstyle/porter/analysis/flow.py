@@ -48,13 +48,13 @@ class _Flow:
         self.loop_names: set[str] = set()
         self.in_table = False
         self.latest: dict[str, Node] = {}
-        """The global functions whose last assignment is a statement of its own, by name."""
+        """The values of the global variables whose last assignment is a statement of its own, by name."""
 
     def follow(self, statements: Sequence[Node]) -> None:
         for statement in statements:
             self.scope, self.in_table = self.bindings.top, False
             self._visit(statement)
-            if is_assignment(statement) and statement.children[1].kind == "function":
+            if is_assignment(statement) and statement.children[0].kind == "name":
                 self.latest[statement.children[0].value] = statement.children[1]
             while self.waiting:
                 self._enter(*self.waiting.popleft())

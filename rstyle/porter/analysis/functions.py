@@ -149,7 +149,7 @@ class Functions:
         """Like `definitions`, but only the latest where the top level defines a function again and again."""
         definitions = self.definitions(node)
         latest = self.bindings.latest_value.get(node)
-        return [latest] if definitions and latest is not None else definitions
+        return [latest] if latest is not None and latest in definitions else definitions
 
     def _note_uses(self, node: Node) -> None:
         if node.kind == "call":

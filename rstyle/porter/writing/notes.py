@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rstyle.porter.analysis.trees import arguments, is_call, made_call, named_argument, unqualified
+from rstyle.porter.analysis.trees import arguments, is_call, made_call, unqualified
 from rstyle.porter.writing.context import Context
+from rstyle.porter.writing.differences import intended_difference
 from rstyle.runtime.arguments import python_name
 from rstyle.syntax.nodes import Node, walk
 
@@ -52,22 +53,5 @@ def notes_on(context: Context, statement: Node) -> Iterator[tuple[Node, str]]:
             yield call, f"R ignores the argument {label!r} of {call.value}(), so the port leaves it out"
         if is_call(call, "geom_jitter", "position_jitter"):
             yield call, "R draws random numbers for this plot, so later draws differ from R's until the next set.seed()"
-        if difference := _difference(call):
+        if difference := intended_difference(context, call):
             yield call, f"the result can differ from R's on purpose: {difference}"
-
-
-def _difference(call: Node) -> str | None:
-    """How rstyle departs from R, where the text of the call is enough to tell."""
-    if is_call(call, "regsubsets"):
-        method = named_argument(call, "method")
-        if method is not None and method.kind == "text" and method.value.startswith("s"):
-            return "R's sequential replacement can miss a better subset, and rstyle swaps columns until none helps"
-        if "force.out" in call.names:
-            return "with force.out, R's Cp mixes two models, and rstyle's uses the full model alone"
-    family = named_argument(call, "family") if is_call(call, "glmnet", "cv.glmnet") else None
-    if family is not None and (family.kind == "call" or family.value == "cox"):
-        return "R's fit of a Cox model or a family object can stop short, and rstyle's goes on to the optimum"
-    fit = call.children[0] if is_call(call, "MSEP", "RMSEP", "R2") and call.children else None
-    if fit is not None and is_call(fit, "pcr", "plsr") and "validation" in fit.names:
-        return "R fits the model twice here and reports the second set of folds, and rstyle fits it once"
-    return None
