@@ -13,7 +13,7 @@ from rstyle.base.registry import Reach, r_function
 from rstyle.errors import ArgumentError
 from rstyle.rtext.identifiers import make_unique
 from rstyle.runtime.arguments import python_name
-from rstyle.values import DataFrame, RObject, objects
+from rstyle.values import DataFrame, List, RObject, dollar, objects
 
 _BY_REACH: dict[Reach | None, str] = {
     "ranks": "fitted fitted.values resid residuals predict rstandard rstudent hatvalues cooks.distance",
@@ -21,10 +21,14 @@ _BY_REACH: dict[Reach | None, str] = {
     None: "anova confint vcov logLik extractAIC alias tidy glance augment",
 }
 _ALIASES = {"resid": "residuals", "coefficients": "coef", "fitted.values": "fitted"}
+_COMPONENTS = {"coef": "coefficients", "residuals": "residuals", "fitted": "fitted"}
+"""What these generics read from a plain list, such as that of ``lsfit``."""
 
 
 def call_generic(name: str, x: object, dots: Dots) -> RObject:
     """One of rstyle's generics, by its Python name, on a fit. As in R, an argument's name may be abbreviated."""
+    if isinstance(x, List) and not x.classes and name in _COMPONENTS:
+        return dollar(x, _COMPONENTS[name])
     result = python_argument(x)
     method = generics.method_of(name, result)
     known = _parameters(method) if callable(method) and any(a.name for a in dots) else []

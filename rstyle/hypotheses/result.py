@@ -71,8 +71,10 @@ class HypothesisTest(Result):
         return "\n".join([*lines, ""])
 
     def _findings(self, digits: int) -> str:
-        numbers = _by_name(self.statistic) | _by_name(self.parameter)
-        parts = [f"{name} = {format_number(value, max(1, digits - 2))}" for name, value in numbers.items()]
+        parts = []
+        for numbers in map(_by_name, (self.statistic, self.parameter)):
+            texts = format_numbers(list(numbers.values()), max(1, digits - 2))
+            parts += [f"{name} = {text}" for name, text in zip(numbers, texts, strict=True)]
         p_value = format_pvalues([float(self.p_value)], max(1, digits - 3))[0]
         return ", ".join([*parts, f"p-value {p_value}" if p_value.startswith("<") else f"p-value = {p_value}"])
 

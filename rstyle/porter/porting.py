@@ -133,7 +133,7 @@ def _noted(context: Context, node: Node) -> list[ast.stmt]:
         Note(context.line_of(node if node in context.facts.sourced else call), written(call), text)
         for call, text in notes.notes_on(context, node)
     ]
-    context.notes += found
+    context.notes += dict.fromkeys(found)
     return [py.remark(f"# Note: {text}.") for text in dict.fromkeys(note.text for note in found)]
 
 

@@ -7,9 +7,10 @@ import numpy as np
 from rstyle.base.arguments import Dots
 from rstyle.base.cellwise import mapped
 from rstyle.base.fit_generics import call_generic
-from rstyle.base.fits import as_fit, r_result
+from rstyle.base.fits import Fit, as_fit, r_result
 from rstyle.base.registry import r_function
 from rstyle.errors import NotPorted
+from rstyle.runtime.arguments import unwrapped
 from rstyle.values import RObject, Vector, integer
 
 
@@ -20,6 +21,17 @@ def _predict_lm(object: object, dots: Dots) -> RObject:
     if fit is None or fit.classes[0] not in ("lm", "aov"):
         raise NotPorted("predict.lm() is ported only for a fit from lm; call predict()")
     return call_generic("predict", fit, dots)
+
+
+@r_function("summary.lm")
+def _summary_lm(object: object) -> Fit:
+    """The summary with the table of coefficients, also for a fit from ``aov``."""
+    from rstyle.linear import LinearModel
+
+    fit = unwrapped(object)
+    if not isinstance(fit, LinearModel):
+        raise NotPorted("summary.lm() is ported only for a fit from lm or aov; call summary()")
+    return Fit(LinearModel.summary(fit))
 
 
 @r_function("influence")

@@ -69,7 +69,7 @@ def _list_lines(x: Vector, style: Style, tag: str) -> list[str]:
     for place, item in enumerate(x.data[:shown]):
         name = "" if x.names is None else x.names[place]
         step = "$<NA>" if name is None else f"${backticked(name)}" if name else f"[[{place + 1}]]"
-        lines += [tag + step, *print_lines(item, style, tag + step), ""]
+        lines += [tag + step, *_part_lines(item, style, tag + step), ""]
     return lines + omitted(x.length - shown, "entry")
 
 
@@ -78,10 +78,13 @@ def _attribute_lines(x: Vector, style: Style, tag: str) -> list[str]:
     for name, value in x.attributes.items():
         if name != "comment":
             own_tag = f'{tag if tag.endswith(")") else ""}attr(,"{name}")'
-            # A value with a class is printed by a call of its own, which starts its tags afresh.
-            has_class = isinstance(value, Vector) and value.classes
-            lines += [own_tag, *print_lines(value, style, "" if has_class else own_tag)]
+            lines += [own_tag, *_part_lines(value, style, own_tag)]
     return lines
+
+
+def _part_lines(part: RObject, style: Style, tag: str) -> list[str]:
+    """A value with a class is printed by a call of its own, which starts its tags afresh."""
+    return print_lines(part, style, "" if isinstance(part, Vector) and part.classes else tag)
 
 
 def without_class(x: Vector, *names: str) -> Vector:

@@ -24,7 +24,7 @@ TOPICS = {
     "Text, printing and files": ["base.text", "r.data_files"],
     "Formulas and their terms": ["formulas", "base.modelling", "r.sparse_design"],
     "Graphics": ["graphics"],
-    "Around a fit": ["base.fit_generics", "r.fits", "r.bootstrapping", "r.subset_plot", "r.textbook"],
+    "Around a fit": ["base.fit_generics", "r.fits", "r.bootstrapping", "r.subset_plot", "r.textbook", "r.group_tests"],
     "The rest of base R": ["base", "r"],
 }
 INTRODUCTION = """\

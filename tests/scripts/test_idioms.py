@@ -39,6 +39,7 @@ FORWARD = "search <- regsubsets(mpg ~ ., mtcars[1:6], method = 'forward', nvmax 
         ("plot(cars); lines(smooth.spline(cars$speed, cars$dist)); 1", "[1] 1"),
         ("scatter.smooth(cars$speed, cars$dist); abline(h = 0); 1", "[1] 1"),
         ("x <- 1:2; x[1] <- { x <- 5:7; 3 }; x", "[1] 3 6 7"),
+        ("acf(resid(line)); abline(lsfit(cars$speed, cars$dist)); 1", "[1] 1"),
         ("pacman::p_load(MASS); dim(Boston)", "[1] 506 14"),
     ],
 )
@@ -60,6 +61,8 @@ def test_the_options_reach_the_tables_of_other_packages():
         "lm(cbind(mpg, hp) ~ wt, mtcars)",
         "predict.lm(odds)",
         "terms(line)",
+        "acf(resid(line), plot = FALSE)",
+        "lags <- acf(resid(line))",
         "options(contrasts = c('contr.sum', 'contr.poly'))",
     ],
 )
@@ -71,3 +74,14 @@ def test_what_rstyle_lacks_stops_the_port(source):
 def test_a_folder_is_made_once(tmp_path):
     assert r.dir_create(str(tmp_path / "plots"))
     assert not r.dir_create(str(tmp_path / "plots"), showWarnings=False)
+
+
+def test_the_files_of_a_folder_are_listed_in_order(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "more").mkdir()
+    for name in ("B.csv", "a.txt", ".hidden", "more/c.csv"):
+        (tmp_path / name).touch()
+    assert r.getwd() == tmp_path.as_posix()
+    assert r.list_files().tolist() == ["a.txt", "B.csv", "more"]
+    assert r.list_files(pattern="csv$", full_names=True, recursive=True).tolist() == ["./B.csv", "./more/c.csv"]
+    assert r.list_files("absent").tolist() == []

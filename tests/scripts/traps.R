@@ -207,3 +207,29 @@ predict(m, 3); predict(m, newdata = 3, mult = 1); predict(m, 1, newdata = 4); sa
 # ---- whole numbers that overflow
 big <- 1; for (i in 1:400) big <- big * 10
 big; -big
+# ---- parts that a fit keeps only on request
+kept <- lm(mpg ~ wt, mtcars, x = TRUE); head(kept$x, 2)
+plain <- lm(mpg ~ wt, mtcars); plain$x
+# ---- a link without quotes
+glm(am ~ wt, binomial(probit), mtcars)$deviance; glm(carb ~ wt, poisson(link = log), mtcars)$deviance
+# ---- timing
+taken <- system.time(total <- sum(1:4)); total; names(taken); class(taken); unname(taken[3] >= 0)
+structure(c(1, 0.5, 2.125, 0.25, 0), class = "proc_time")
+start <- Sys.time(); class(Sys.time() - start); class(Sys.Date()); flush.console()
+# ---- lsfit
+lsfit(1:4, c(1, 3, 2, 5))
+two <- lsfit(as.matrix(trees[1:5, 1:2]), trees$Volume[1:5], intercept = FALSE); coef(two); resid(two)
+# ---- generalised inverses and distances
+MASS::ginv(matrix(c(1, 2, 2, 4, 3, 6), 2))
+mahalanobis(trees[1:3, ], colMeans(trees), cov(trees)); mahalanobis(c(1, 2), c(0, 0), diag(2:3), inverted = TRUE)
+# ---- the coefficients of an analysis of variance
+coef(summary.lm(aov(mpg ~ factor(cyl), mtcars)))
+# ---- draws from the F and the log-normal
+rf(3, 2, 5:6); rlnorm(2, 1, 2)
+# ---- chi-squared tests
+two <- chisq.test(table(mtcars$am, mtcars$vs)); two; two$expected; two$residuals; two$stdres
+chisq.test(mtcars$cyl, mtcars$gear); chisq.test(matrix(c(12, 5, 7, 9), 2), correct = FALSE)
+one <- chisq.test(c(a = 10, b = 20, c = 30), p = c(1, 2, 2), rescale.p = TRUE); one; one$expected; one$stdres
+chisq.test(1:3, p = c(0.5, 0.5, 0.5))
+# ---- one-way tests
+oneway.test(mpg ~ cyl, mtcars); oneway.test(mpg ~ cyl, mtcars, var.equal = TRUE)

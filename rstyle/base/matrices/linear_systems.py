@@ -16,6 +16,7 @@ from rstyle.values import (
     Matrix,
     Names,
     Vector,
+    as_numbers,
     as_numeric_matrix,
     character,
     double,
@@ -160,3 +161,20 @@ def _forwardsolve(
     transpose: bool = False,
 ) -> Vector:
     return _backsolve(l, x, k, upper_tri, transpose)
+
+
+@r_function("ginv")
+def _ginv(X: Vector, tol: float = math.sqrt(sys.float_info.epsilon)) -> Matrix:
+    """The Moore-Penrose inverse, as in MASS. Singular values below `tol` times the largest count as zero."""
+    return matrix_of(np.linalg.pinv(require_finite(as_numeric_matrix(X).grid()), tol))
+
+
+@r_function("mahalanobis")
+def _mahalanobis(x: Vector, center: Vector, cov: Vector, inverted: bool = False) -> Vector:
+    """The squared distance of each row of x from the centre, measured by a covariance matrix."""
+    rows = as_numeric_matrix(x) if isinstance(x, Matrix | DataFrame) else matrix_of(as_numbers(x)[None, :])
+    precision = square_matrix(cov if inverted else solve_matrix(cov), "cov").grid()
+    if not rows.ncol == center.length == len(precision):
+        raise InputError(f"x has {rows.ncol} columns, center has {center.length} values and cov {len(precision)} rows")
+    centred = rows.grid() - as_numbers(center)
+    return double(np.sum(centred @ precision * centred, axis=1), rows.labels(0))

@@ -9,7 +9,7 @@ import numpy as np
 
 from rstyle.base.matrices.linear_systems import require_finite, right_sides, solution_like, solve_matrix
 from rstyle.base.registry import r_function
-from rstyle.errors import InputError
+from rstyle.errors import InputError, NotPorted
 from rstyle.numerics.lapack import dger, dtrtrs
 from rstyle.runtime.threads import one_blas_thread
 from rstyle.values import (
@@ -25,6 +25,7 @@ from rstyle.values import (
     character,
     double,
     integer,
+    logical,
     matrix_of,
     require_memory,
 )
@@ -192,6 +193,29 @@ def _qr_solve(a: Vector, b: Vector | None = None, tol: float = _TOLERANCE) -> Ve
             raise InputError("only square matrices can be inverted")
         b = matrix_of(np.eye(rows))
     return _coefficients(found, b, 0.0)
+
+
+@r_function("lsfit")
+def _lsfit(x: Vector, y: Vector, *, intercept: bool = True, tolerance: float = _TOLERANCE) -> List:
+    """The least-squares fit of one response on the columns of x, which may have no missing values."""
+    given, response = as_numeric_matrix(x), as_numbers(y)
+    labels = given.labels(1)
+    names = labels if labels is not None else ["X"] if given.ncol == 1 else [f"X{j + 1}" for j in range(given.ncol)]
+    if len(response) != given.nrow or np.isnan(response).any() or np.isnan(given.grid()).any():
+        raise NotPorted("lsfit() is ported only for one response and complete rows; call lm()")
+    columns = np.column_stack([np.ones((given.nrow, int(intercept))), given.grid()])
+    found = decompose(matrix_of(columns, given.labels(0), [*["Intercept"] * intercept, *names]), tolerance)
+    effects = found.rotated(response[:, None], transposed=True)
+    residuals = found.rotated(np.where(np.arange(given.nrow)[:, None] < found.rank, 0, effects), transposed=False)
+    qr = found.as_list(tolerance)
+    order = ["qr", "qraux", "rank", "pivot", "tol"]
+    parts = {
+        "coefficients": _coefficients(found, double(response), 0.0),
+        "residuals": double(residuals.ravel()),
+        "intercept": logical([intercept]),
+        "qr": List([double(effects.ravel()), *map(qr.get, order)], ["qt", *order]).with_attributes(qr.attributes),
+    }
+    return List(parts.values(), parts)
 
 
 @r_function("solve", reach="ranks")

@@ -86,6 +86,22 @@ def _rt(n: Vector, df: Vector, ncp: Vector | None = None) -> Vector:
     return double(_drawn(rng.rt, n, df, ncp))
 
 
+@r_function("rlnorm", reach="ranks", draws=True)
+def _rlnorm(n: Vector, meanlog: object = 0, sdlog: object = 1) -> Vector:
+    return double(np.exp(_drawn(rng.rnorm, n, meanlog, sdlog)))
+
+
+@r_function("rf", reach="ranks", draws=True)
+def _rf(n: Vector, df1: Vector, df2: Vector) -> Vector:
+    def draw(count: float, *degrees: np.ndarray) -> np.ndarray:
+        # Each value takes its numerator from the stream, and then its denominator.
+        df = np.column_stack([np.resize(part, int(count)) for part in degrees]).ravel()
+        mean_squares = rng.rchisq(len(df), df) / df
+        return np.asarray(mean_squares[::2] / mean_squares[1::2])
+
+    return double(_drawn(draw, n, df1, df2))
+
+
 def _counts(values: np.ndarray) -> Vector:
     return double(values) if (values > LARGEST_INTEGER).any() else integer(values)
 

@@ -13,9 +13,11 @@ from rstyle.base.arguments import Dots
 from rstyle.base.registry import r_function
 from rstyle.base.text.each import edited, tested, written
 from rstyle.base.text.output import file_name, write
+from rstyle.base.text.patterns import compiled
 from rstyle.base.text.strings import paste
 from rstyle.base.text.tabular import as_columns
 from rstyle.errors import InputError, warn
+from rstyle.rtext.collation import collation_key
 from rstyle.values import Vector, as_bool, as_numbers, character, concatenate, missing_values
 from rstyle.values.cells import formatted_cells, is_text
 from rstyle.values.dates import Dates
@@ -46,6 +48,30 @@ def _dir_create(path: str, showWarnings: bool = True, recursive: bool = False) -
             warn(f"cannot create dir {path!r}: {error.strerror}")
         return False
     return True
+
+
+@r_function("getwd")
+def _getwd() -> str:
+    return Path.cwd().as_posix()
+
+
+@r_function("list.files", "dir", scalar=False)
+def _list_files(
+    path: str = ".",
+    pattern: str | None = None,
+    all_files: bool = False,
+    full_names: bool = False,
+    recursive: bool = False,
+    ignore_case: bool = False,
+) -> Vector:
+    """The names in a folder that match a regular expression, in order. `all_files` adds those that start with a dot."""
+    folder = Path(path).expanduser()
+    found = filter(Path.is_file, folder.rglob("*")) if recursive else folder.glob("*")
+    places = [file.relative_to(folder) for file in found]
+    shown = [place for place in places if all_files or not any(part.startswith(".") for part in place.parts)]
+    names = [place.as_posix() for place in shown] + [".", ".."] * (all_files and not recursive and folder.is_dir())
+    wanted = [name for name in names if compiled(pattern or "", ignore_case).search(os.path.basename(name))]
+    return character(f"{path}/{name}" if full_names else name for name in sorted(wanted, key=collation_key))
 
 
 @r_function("basename")

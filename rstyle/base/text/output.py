@@ -170,3 +170,8 @@ def _write_lines(text: Vector, con: object = "", sep: str = "\n") -> None:
     if text.type != "character":
         raise InputError(f"writeLines() can only write text, not {describe(text)}")
     write("".join(line + sep for line in _words(text)), con)
+
+
+@r_function("flush.console", invisible=True)
+def _flush_console() -> None:
+    sys.stdout.flush()

@@ -23,7 +23,7 @@ from rstyle.graphics.devices import look_of
 from rstyle.graphics.labels import labels_of
 from rstyle.graphics.panel_axes import current_axes
 from rstyle.graphics.parameters import Look
-from rstyle.values import RObject, Vector, as_numbers, as_value, as_vector, sequence
+from rstyle.values import List, RObject, Vector, as_numbers, as_value, as_vector, sequence
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -84,7 +84,7 @@ def _abline(
 
 
 def _intercept_and_slope(line: RObject, slope: np.ndarray | None) -> tuple[float, float]:
-    if as_fit(line):
+    if as_fit(line) or isinstance(line, List):
         numbers = as_numbers(call_generic("coef", line, Dots()))
         if len(numbers) > 2:
             warn(f"only using the first two of {len(numbers)} regression coefficients")

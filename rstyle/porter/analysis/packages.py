@@ -26,6 +26,8 @@ ADD_TO_A_PLOT = frozenset(
 )
 CURVES = frozenset({"loess.smooth", "smooth.spline", "supsmu", "ksmooth", "spline", "ellipse"})
 """Functions that rstyle lacks, and that neither print nor draw random numbers. Drawing one's result can be skipped."""
+DRAW_THEIR_VALUE = frozenset({"acf", "pacf", "boxCox"})
+"""Functions that rstyle lacks, and that only draw unless the script uses their value or switches the plot off."""
 
 # Each Python library, with the R packages and functions whose work it does.
 _NEAREST = {
@@ -68,6 +70,6 @@ def is_drawing(function: str) -> bool:
 def nearest_library(function: str) -> str | None:
     """The Python library to use in the place of an R function."""
     library = _LIBRARY_OF.get(unqualified(function)) or _LIBRARY_OF.get(function.partition("::")[0])
-    if library is None and is_drawing(function):
+    if library is None and (is_drawing(function) or function in DRAW_THEIR_VALUE):
         return "plotnine" if unqualified(function).startswith(_DRAWING_PREFIXES) else "matplotlib"
     return library

@@ -49,6 +49,8 @@ PARTS = {
     "boot": _words("t0 t R"),
 }
 """The parts that each kind of result always has."""
+OPTIONAL_PARTS = _words("x y weights offset contrasts na.action correlation fit.preval foldid classnames relaxed")
+"""Parts that only some results have. ``fit$x`` is the model matrix if the fit kept one, and ``fit$xlevels`` if not."""
 
 
 def result_kinds(call: Node) -> Kinds:

@@ -25,6 +25,8 @@ TOO_DEEP = "too deep"
 """The value of the childless ``jump`` node that replaces a statement too deep for Python's own parser."""
 
 _OPERATORS = frozenset({"%%", "%/%", "%*%", "%in%"})
+_FAMILIES = frozenset({"binomial", "quasibinomial", "poisson", "quasipoisson", "gaussian", "Gamma", "inverse.gaussian"})
+_LINKS = frozenset({"logit", "probit", "cauchit", "cloglog", "log", "identity", "sqrt", "inverse"})
 FreshName = Callable[[str], str]
 
 
@@ -130,6 +132,11 @@ def _delayed(call: Node, fresh_name: FreshName) -> Node:
         return _in_own_scope(call, call.children[0])
     if name == "p_load" and call.children and not any(call.names):
         return made(call, "block", "{", *(made(package, "call", "library", package) for package in call.children))
+    if name == "system.time" and call.names in ((None,), ("expr",)):
+        return _timed(call, fresh_name)
+    if name in _FAMILIES and len(call.children) == 1 and call.children[0].value in _LINKS:
+        # R takes the name of a link as it is written, without looking for a variable.
+        return replace(call, children=(made(call.children[0], "text", call.children[0].value),))
     if name in ("plot", "points", "lines", "text") and any(map(is_formula, call.children[:1])):
         return _with_looks_from_columns(call)
     if name not in ("replicate", "curve", "with", "within"):
@@ -160,6 +167,14 @@ def _delayed(call: Node, fresh_name: FreshName) -> Node:
         body = made(body, "unary", "~", body)
     given[place] = (given[place][0], body)
     return made_call(call, call.value, given)
+
+
+def _timed(call: Node, fresh_name: FreshName) -> Node:
+    """``system.time(work)`` reads the clock before and after the work, which runs among the script's variables."""
+    started, work = made(call, "name", fresh_name("started")), call.children[0]
+    before = made(call, "binary", "<-", started, made(call, "call", "base::proc.time"))
+    taken = made(call, "binary", "-", made(call, "call", "base::proc.time"), replace(started))
+    return made(call, "block", "{", before, *statements_of(work), taken)
 
 
 def _with_looks_from_columns(call: Node) -> Node:

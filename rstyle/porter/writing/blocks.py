@@ -8,13 +8,13 @@ from copy import copy
 
 from rstyle.porter.analysis import kinds as k
 from rstyle.porter.analysis.functions import DRAWS
-from rstyle.porter.analysis.packages import ADD_TO_A_PLOT, CURVES, nearest_library
+from rstyle.porter.analysis.packages import ADD_TO_A_PLOT, CURVES, DRAW_THEIR_VALUE, nearest_library
 from rstyle.porter.analysis.results import is_never_single
 from rstyle.porter.analysis.scopes import Variable
 from rstyle.porter.analysis.trees import assigned_name, bare, is_assignment, is_call, statements_of, written
 from rstyle.porter.report import Finding
 from rstyle.porter.writing import python as py
-from rstyle.porter.writing.context import DROP, Context, Destination, Unsupported
+from rstyle.porter.writing.context import DROP, PRINT, Context, Destination, Unsupported
 from rstyle.syntax.nodes import Node, walk
 
 
@@ -36,7 +36,8 @@ def commented(context: Context, node: Node, destination: Destination) -> list[as
     """One statement, or the mark that it is not ported, with the comments inside it and at its end."""
     count, missing = len(context.findings), copy(context.missing)
     try:
-        lines = _skipped(context, node) if _only_draws(context, node) else context.statement(node, destination)
+        is_skipped = _only_draws(context, node) or (destination in (DROP, PRINT) and _draws_its_value(context, node))
+        lines = _skipped(context, node) if is_skipped else context.statement(node, destination)
     except Unsupported as problem:
         del context.findings[count:]
         context.missing = missing
@@ -72,13 +73,23 @@ def _adds_unknown_curve(context: Context, node: Node) -> bool:
     """Whether the statement is like ``lines(smooth.spline(x, y))``."""
     if not (context.is_r_call(node, "lines", "points") and node.children):
         return False
-    is_harmless = not any(map(is_assignment, walk(node))) and not context.facts.functions.effects(node) & DRAWS
-    return is_harmless and context.is_r_call(node.children[0], *CURVES)
+    return context.is_r_call(node.children[0], *CURVES) and _is_harmless(context, node)
+
+
+def _draws_its_value(context: Context, node: Node) -> bool:
+    if not context.is_r_call(node, *DRAW_THEIR_VALUE):
+        return False
+    return not {"plot", "plotit"} & set(node.names) and _is_harmless(context, node)
+
+
+def _is_harmless(context: Context, node: Node) -> bool:
+    """Whether the lines that follow are the same without this one."""
+    return not any(map(is_assignment, walk(node))) and not context.facts.functions.effects(node) & DRAWS
 
 
 def _skipped(context: Context, node: Node) -> list[ast.stmt]:
     calls = (part for part in walk(node) if part.kind == "call")
-    unknown = (call for call in calls if context.kinds(call) & k.DRAWING or is_call(call, *CURVES))
+    unknown = (call for call in calls if context.kinds(call) & k.DRAWING or is_call(call, *CURVES, *DRAW_THEIR_VALUE))
     library = next((nearest_library(call.value) for call in unknown), "plotnine")
     reason = "it only draws, in a way that rstyle does not"
     context.findings.append(Finding(context.line_of(node), written(node), reason, library, True))

@@ -2,8 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from rstyle.porter.analysis.library import package_of
-from rstyle.porter.analysis.trees import bare, is_call, is_formula, named_argument, number_of
+from rstyle.porter.analysis.trees import (
+    arguments,
+    bare,
+    is_call,
+    is_formula,
+    is_literal,
+    match_parameters,
+    named_argument,
+    number_of,
+)
 from rstyle.porter.writing.context import Context
 from rstyle.syntax.nodes import Node, walk
 
@@ -13,6 +24,8 @@ _SUMMARIES = ("mean", "median", "sd", "var", "min", "max", "quantile", "ave")
 
 def intended_difference(context: Context, call: Node) -> str | None:
     """How the result of a call can differ from R's, if it is one of the calls that do."""
+    if is_call(call, "proc.time", "Sys.time", "Sys.Date", "getwd"):
+        return "it depends on when and where the script runs"
     if is_call(call, "regsubsets"):
         return _of_subsets(call)
     if is_call(call, "glmnet", "cv.glmnet", "bigGlm"):
@@ -22,9 +35,7 @@ def intended_difference(context: Context, call: Node) -> str | None:
         return "R fits the model twice here and reports the second set of folds, and rstyle fits it once"
     if is_call(call, "bptest", "boxcox", "residualPlots", "residualPlot", "vif") and call.children:
         return _of_diagnostic(context, call)
-    if is_call(call, "predict") and _has_new_rows(call) and any(map(_has_summary, _fits(context, call.children[0]))):
-        return "R works out a formula's mean() or the like again on the new rows, and rstyle keeps the training value"
-    return None
+    return _of_prediction(context, call) if is_call(call, "predict", "predict.lm", "predict.glm") else None
 
 
 def _of_subsets(call: Node) -> str | None:
@@ -51,7 +62,7 @@ def _of_penalized(call: Node) -> str | None:
 
 
 def _of_diagnostic(context: Context, call: Node) -> str | None:
-    fits = [call, *_fits(context, call.children[0])]
+    fits = [call, *_makers(context, call.children[0])]
     is_weighted = any(label and label.startswith("weight") for fit in fits for label in fit.names)
     if is_call(call, "bptest") and is_weighted:
         return (
@@ -67,8 +78,34 @@ def _of_diagnostic(context: Context, call: Node) -> str | None:
     return None
 
 
-def _fits(context: Context, node: Node) -> list[Node]:
-    """The calls that may have made a fit, with those that made any fit from which it was refitted."""
+def _of_prediction(context: Context, call: Node) -> str | None:
+    given = dict(zip(match_parameters(["object", "newdata", "..."], call.names) or (), call.children, strict=False))
+    if not {"object", "newdata"} <= set(given):
+        return None
+    fits, tables = _makers(context, given["object"]), _makers(context, given["newdata"])
+    parts = [part for fit in fits for part in _formula_parts(fit)]
+    if any(part.kind == "member" for part in parts) or any(_lacks_columns(*pair) for pair in product(tables, fits)):
+        return "where newdata lacks a predictor, R falls back on the training rows, and rstyle stops with an error"
+    if any(is_call(part, *_SUMMARIES) for part in parts):
+        return "R works out a formula's mean() or the like again on the new rows, and rstyle keeps the training value"
+    return None
+
+
+def _lacks_columns(table: Node, fit: Node) -> bool:
+    """Whether a table that is written out lacks a plain term of the fit's formula, or has none of its variables."""
+    if not is_call(table, "data.frame", "list"):
+        return False
+    columns = {label or part.value for label, part in arguments(table)}
+    variables = {part.value for part in _formula_parts(fit) if part.kind == "name"} - {"."}
+    if any(label is None and part.value not in variables and not is_literal(part) for label, part in arguments(table)):
+        # Such an argument may be a whole table, whose columns are not known here.
+        return False
+    plain = {part.value for part in _sums(fit) if part.kind == "name"} - {"."}
+    return bool(plain - columns or (variables and not variables & columns))
+
+
+def _makers(context: Context, node: Node) -> list[Node]:
+    """The calls that may have made a value. For a refitted model, those that made the earlier fit count too."""
     bindings = context.facts.bindings
     seen, waiting = set(), [node]
     while waiting:
@@ -85,27 +122,20 @@ def _fits(context: Context, node: Node) -> list[Node]:
     return [part for part in seen if part.kind == "call"]
 
 
-def _has_new_rows(call: Node) -> bool:
-    return call.names[1:2] == (None,) or any(label and label.startswith("new") for label in call.names)
-
-
 def _formula_parts(call: Node) -> list[Node]:
     """All that is on the right side of the call's formula."""
     return [part for formula in filter(is_formula, call.children) for part in walk(formula.children[-1])]
 
 
-def _has_summary(fit: Node) -> bool:
-    return any(is_call(part, *_SUMMARIES) for part in _formula_parts(fit))
+def _sums(fit: Node) -> list[Node]:
+    """The right side of the call's formula, with all that is added to it or taken from it."""
+    parts = [formula.children[-1] for formula in filter(is_formula, fit.children)]
+    for part in parts:
+        if part.kind == "binary" and part.value in ("+", "-"):
+            parts += part.children
+    return parts
 
 
 def _lacks_intercept(fit: Node) -> bool:
-    sums = [formula.children[-1] for formula in filter(is_formula, fit.children)]
-    while sums:
-        node = sums.pop()
-        if number_of(node) in (0, -1) or (
-            node.kind == "binary" and node.value == "-" and number_of(node.children[-1]) == 1
-        ):
-            return True
-        if node.kind == "binary" and node.value in ("+", "-"):
-            sums += node.children
-    return False
+    removed = [part.children[1] for part in _sums(fit) if part.kind == "binary" and part.value == "-"]
+    return 1 in map(number_of, removed) or any(number_of(part) in (0, -1) for part in _sums(fit))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from rstyle.porter.analysis import kinds as k
-from rstyle.porter.analysis.results import PARTS
+from rstyle.porter.analysis.results import OPTIONAL_PARTS, PARTS
 from rstyle.porter.analysis.trees import arguments, bare, is_false, named_argument
 from rstyle.porter.writing import operators, variables
 from rstyle.porter.writing import python as py
@@ -83,7 +83,7 @@ def _whole_name(context: Context, node: Node) -> str | None:
     if name in parts:
         return name
     longer = [part for part in parts if part.startswith(name)]
-    if len(longer) == 1:
+    if len(longer) == 1 and not any(part.startswith(name) for part in OPTIONAL_PARTS - parts):
         return longer[0]
     if k.maker(kinds) == "list":
         return name if name in facts.parts.own and name not in facts.parts.own_abbreviations else None
