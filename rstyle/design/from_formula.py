@@ -9,6 +9,7 @@ from rstyle.design.model_data import ModelData
 from rstyle.errors import ArgumentError
 from rstyle.results.by_row import ByRows, matrix_by_row
 from rstyle.runtime.argument_types import TableLike
+from rstyle.values import List, Matrix, character, integer, matrix_of
 
 
 class FromFormula:
@@ -46,9 +47,23 @@ def labelled_matrix(design: Design, rows: ModelData | NewRows, intercept: bool) 
     ones = np.ones((x.shape[0], int(intercept)))
     names = design.coefficient_names if intercept else design.column_names
     if isinstance(x, np.ndarray):
-        return matrix_by_row(np.hstack([ones, x]), rows.row_labels, names)
+        return with_coding(matrix_by_row(np.hstack([ones, x]), rows.row_labels, names), design, intercept)
     from scipy.sparse import hstack
 
     from rstyle.design.labelled_sparse import LabelledSparse
 
     return LabelledSparse.of(hstack([ones, x], format="csc"), names)
+
+
+def with_coding(matrix: ByRows, design: Design, intercept: bool) -> ByRows:
+    """An R matrix gets R's attributes ``assign`` and ``contrasts``. A DataFrame has no place for them."""
+    if not isinstance(matrix, Matrix):
+        return matrix
+    assign = integer(np.concatenate([np.zeros(int(intercept), int), design.assign]))
+    codings = [
+        character([coding]) if isinstance(coding, str) else matrix_of(coding, design.levels.get(name))
+        for name, coding in design.contrasts.items()
+    ]
+    # The matrix is new, and a copy would write out its row names.
+    matrix.attributes = {"assign": assign} | ({"contrasts": List(codings, design.contrasts)} if codings else {})
+    return matrix

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from rstyle.design.assembly import freeze, over_learnt_levels
 from rstyle.design.frames import Frame, evaluate_frame, frame_table
+from rstyle.design.from_formula import with_coding
 from rstyle.design.selection import read_na_action
 from rstyle.errors import ArgumentError, InputError, listing, suggestion
 from rstyle.formulas.editing import from_fit
@@ -76,6 +77,12 @@ def model_matrix(
     1           1  0  0      1
     2           1  1  0      4
     3           1  0  1      9
+    attr(,"assign")
+    [1] 0 1 1 2
+    attr(,"contrasts")
+    attr(,"contrasts")$g
+    [1] "contr.treatment"
+    <BLANKLINE>
     """
     if newdata is not None:
         if data is not None:
@@ -90,7 +97,8 @@ def model_matrix(
     rows = frame.selection
     x = design.fill(over_learnt_levels(frame, design), rows.kept, rows.count, action != "na.pass", design.intercept)
     if not sparse:
-        return matrix_by_row(x, rows.kept_labels, design.coefficient_names, complete=action != "na.pass")
+        matrix = matrix_by_row(x, rows.kept_labels, design.coefficient_names, complete=action != "na.pass")
+        return with_coding(matrix, design, design.intercept)
     from rstyle.design.labelled_sparse import LabelledSparse
 
     return LabelledSparse.of(x, design.coefficient_names)

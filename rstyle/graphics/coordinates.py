@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rstyle.base.arguments import Argument
+from rstyle.base.arguments import Argument, Learn
+from rstyle.base.objects.conversions import as_numeric
 from rstyle.errors import InputError
 from rstyle.formulas import Expression, evaluate, terms_of
 from rstyle.formulas.code import carried_variables
@@ -52,7 +53,8 @@ def numbers_of(x: Vector) -> np.ndarray:
             return coded.spread(np.array(coded.for_used(float, np.nan)), np.nan)
         except ValueError:
             raise InputError("text cannot be plotted as numbers; make it a factor") from None
-    return as_numbers(x)
+    is_plain_list = x.type == "list" and not isinstance(x, DataFrame)
+    return as_numbers(as_numeric(Learn(), x) if is_plain_list else x)
 
 
 def label_for(argument: Argument, default: str) -> str:

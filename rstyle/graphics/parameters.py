@@ -8,7 +8,7 @@ from typing import TypeAlias, TypedDict
 import numpy as np
 
 from rstyle.base.arguments import Argument
-from rstyle.errors import ArgumentError, InputError, suggestion
+from rstyle.errors import ArgumentError, InputError, suggestion, warn
 from rstyle.graphics.colours import colours_of
 from rstyle.runtime.arguments import python_name
 from rstyle.values import RObject, Vector, as_bool, as_numbers, as_str, as_value, as_vector, integer
@@ -52,7 +52,7 @@ def default_settings() -> Settings:
 
 
 def given_parameters(function: str, arguments: Iterable[Argument], extra: Iterable[str] = ()) -> Settings:
-    """The graphical parameters in a call's ``...``, which may hold nothing else."""
+    """The graphical parameters in a call's ``...``. As in R, another name there gets only a warning."""
     known = NAMES.union(extra)
     given = {}
     for argument in arguments:
@@ -60,8 +60,8 @@ def given_parameters(function: str, arguments: Iterable[Argument], extra: Iterab
         if not name:
             raise ArgumentError(f"{function}() is given too many arguments without names")
         if name not in known:
-            raise ArgumentError(f"{function}() has no argument {argument.name!r}{suggestion(name, known)}")
-        if argument.value is not None:
+            warn(f"{function}() ignores {argument.name!r}, which is not a graphical parameter{suggestion(name, known)}")
+        elif argument.value is not None:
             given[name] = argument.value
     return given
 

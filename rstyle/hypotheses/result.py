@@ -74,7 +74,7 @@ class HypothesisTest(Result):
         parts = []
         for numbers in map(_by_name, (self.statistic, self.parameter)):
             texts = format_numbers(list(numbers.values()), max(1, digits - 2))
-            parts += [f"{name} = {text}" for name, text in zip(numbers, texts, strict=True)]
+            parts += [f"{name} = {text.strip()}" for name, text in zip(numbers, texts, strict=True)]
         p_value = format_pvalues([float(self.p_value)], max(1, digits - 3))[0]
         return ", ".join([*parts, f"p-value {p_value}" if p_value.startswith("<") else f"p-value = {p_value}"])
 

@@ -114,10 +114,15 @@ def lm_response(
         )
     if not se_fit:
         return values
-    errors = targets.vector(np.sqrt(variances))
+    errors = targets.vector(np.sqrt(variances), _names_errors(targets, fit.solution.rank, fit.is_weighted))
     return NamedList(
         {"fit": values, "se.fit": errors, "df": uncertainty.df, "residual.scale": uncertainty.variance**0.5}
     )
+
+
+def _names_errors(targets: Targets, rank: int, is_weighted: bool) -> bool:
+    """Whether R's standard errors have the rows' names. It loses them with one row or one coefficient."""
+    return min(len(targets.eta), rank) > 1 and (is_weighted or targets.newdata is not None)
 
 
 def lm_terms(
@@ -164,7 +169,8 @@ def glm_response(
         errors = np.sqrt(variance * fit.solution.leverage(targets.x))
         if kind == "response":
             errors *= np.abs(fit.family.mu_eta(targets.eta))
-    return NamedList({"fit": values, "se.fit": targets.vector(errors), "residual.scale": variance**0.5})
+    named = kind == "response" or _names_errors(targets, fit.solution.rank, is_weighted=True)
+    return NamedList({"fit": values, "se.fit": targets.vector(errors, named), "residual.scale": variance**0.5})
 
 
 def residuals_of(fit: Regression, kind: str) -> ByRow | ByRows:

@@ -36,8 +36,8 @@ class Targets:
     arrange: Callable[[np.ndarray], np.ndarray]  # from a value for each row of x to one for each label
     newdata: TableLike | None = None
 
-    def vector(self, values: np.ndarray) -> ByRow:
-        return by_row(self.arrange(values), self.labels)
+    def vector(self, values: np.ndarray, named: bool = True) -> ByRow:
+        return by_row(self.arrange(values), self.labels, named)
 
     def matrix(self, values: np.ndarray, heads: pd.Index) -> ByRows:
         return matrix_by_row(self.arrange(values), self.labels, heads.view())

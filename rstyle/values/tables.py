@@ -242,7 +242,8 @@ def read_table(data: object, name: str) -> Table:
         return Table.of_columns(data, data.values(), common_labels(labelled))
     if isinstance(data, np.ndarray) and data.dtype.names:
         return Table.of_columns(data.dtype.names, [data[field] for field in data.dtype.names], None)
-    if isinstance(data, Matrix) and data.labels(1) is not None and "ts" in data.classes:
+    if isinstance(data, Matrix) and data.labels(1) is not None and {"ts", "matrix"} & set(data.classes):
+        # R refuses a plain matrix, but makes a data frame of one with a class, such as that of poly().
         return Table.of_columns(data.labels(1), data.grid().T, positional_labels(data.nrow))  # type: ignore[arg-type]
     import narwhals as nw
 

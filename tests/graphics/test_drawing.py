@@ -155,7 +155,6 @@ def test_plot_chooses_by_what_it_is_given(cars):
         (lambda: r.plot([r.NA, r.NA]), "finite 'ylim'"),
         (lambda: r.plot([1, 2], col="redd"), "invalid color name 'redd'"),
         (lambda: r.plot([1, 2], lty="wavy", type="l"), "line type"),
-        (lambda: r.plot([1, 2], colour=2), "no argument 'colour'"),
         (lambda: r.hist([1, 5], breaks=[0, 2]), "not counted"),
         (lambda: r.density([1, r.NA]), "missing"),
         (lambda: r.curve("y + 1"), "contains 'x'"),

@@ -27,9 +27,11 @@ def fresh_session():
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             yield printed
     finally:
+        # Only the script's own printers go. A module that it loaded does not enter its printers a second time.
+        for class_ in METHODS.get("print", {}).keys() - printers.keys():
+            PRINTERS.pop(class_, None)
         METHODS.clear()
         METHODS.update(methods)
-        PRINTERS.clear()
         PRINTERS.update(printers)
         ATTACHED.clear()
         OPTIONS.reset()

@@ -3,6 +3,7 @@
 import pytest
 
 from rstyle import r
+from rstyle.errors import RWarning
 from tests.scripts.running import printed_by_port
 
 FITS = """
@@ -40,6 +41,7 @@ FORWARD = "search <- regsubsets(mpg ~ ., mtcars[1:6], method = 'forward', nvmax 
         ("scatter.smooth(cars$speed, cars$dist); abline(h = 0); 1", "[1] 1"),
         ("x <- 1:2; x[1] <- { x <- 5:7; 3 }; x", "[1] 3 6 7"),
         ("acf(resid(line)); abline(lsfit(cars$speed, cars$dist)); 1", "[1] 1"),
+        ("plot(list(1, 2), 3:4); 1", "[1] 1"),
         ("pacman::p_load(MASS); dim(Boston)", "[1] 506 14"),
     ],
 )
@@ -85,3 +87,8 @@ def test_the_files_of_a_folder_are_listed_in_order(tmp_path, monkeypatch):
     assert r.list_files().tolist() == ["a.txt", "B.csv", "more"]
     assert r.list_files(pattern="csv$", full_names=True, recursive=True).tolist() == ["./B.csv", "./more/c.csv"]
     assert r.list_files("absent").tolist() == []
+
+
+def test_an_unknown_graphical_parameter_gets_only_a_warning():
+    with pytest.warns(RWarning, match="abline.. ignores 'lw'.*lwd"):
+        assert printed_by_port("plot(cars); abline(h = 1, lw = 2); 1") == "[1] 1\n"

@@ -233,3 +233,17 @@ one <- chisq.test(c(a = 10, b = 20, c = 30), p = c(1, 2, 2), rescale.p = TRUE); 
 chisq.test(1:3, p = c(0.5, 0.5, 0.5))
 # ---- one-way tests
 oneway.test(mpg ~ cyl, mtcars); oneway.test(mpg ~ cyl, mtcars, var.equal = TRUE)
+# ---- a model matrix has attributes
+d <- data.frame(y = c(1, 3, 2, 5), g = factor(c("a", "b", "c", "a")), x = c(1, 2, 4, 3))
+X <- model.matrix(y ~ g + x, d); X; t(X); X[, -1]; crossprod(X); attr(X, "assign")
+scale(model.matrix(lm(y ~ x - 1, d)))
+contrasts(d$g) <- contr.sum(3); model.matrix(~g, d)
+# ---- the names of a prediction's standard errors
+few <- mtcars[1:4, ]; one <- data.frame(wt = 3); two <- data.frame(wt = 2:3)
+line <- lm(mpg ~ wt, few); odds <- glm(am ~ wt, binomial, mtcars)
+for (rows in list(one, two)) print(predict(line, rows, se.fit = TRUE)$se.fit)
+predict(line, se.fit = TRUE)$se.fit; predict(lm(mpg ~ wt, few, weights = hp), se.fit = TRUE)$se.fit
+predict(lm(mpg ~ wt - 1, few), two, se.fit = TRUE)$se.fit
+for (type in c("link", "response")) print(round(predict(odds, one, type = type, se.fit = TRUE)$se.fit, 4))
+# ---- a basis as the data
+y <- cars$dist; coef(lm(y ~ ., poly(cars$speed, 2)))

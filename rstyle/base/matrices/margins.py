@@ -92,7 +92,7 @@ def _scale(learn: Learn, x: Vector, center: Vector | None = None, scale: Vector 
     if len(centre) != matrix.ncol:
         raise InputError(f"scale() was fitted on {len(centre)} columns, but is given {matrix.ncol}")
     result = matrix_of((grid - centre) / spread, matrix.labels(0), matrix.labels(1))
-    used: dict[str, RObject] = {}
+    used: dict[str, RObject] = dict(x.attributes) if x.dim is not None and not x.classes and x.type != "list" else {}
     for name, option, numbers in (("scaled:center", center, centre), ("scaled:scale", scale, spread)):
         if option is not None and option.type != "logical":
             used[name] = option
