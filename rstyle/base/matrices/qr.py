@@ -51,7 +51,7 @@ class Householder:
     def triangle(self) -> np.ndarray:
         return np.triu(self.packed[: min(self.packed.shape)])
 
-    def as_list(self, tolerance: float | None = None) -> Vector:
+    def as_list(self, tolerance: float | None = None) -> List:
         """R's object of class "qr". That of a fit has its `tolerance` too, and another order."""
         parts: dict[str, Vector] = {"qr": matrix_of(self.packed, self.row_names, self.column_names)}
         rank = {"rank": integer([self.rank])}
