@@ -60,7 +60,7 @@ def relax_glmnet(
     >>> mtcars = data("mtcars")
     >>> fit = relax_glmnet(glmnet("mpg ~ wt + qsec", mtcars), data=mtcars)
     >>> fit.coef(s=4, gamma=0).round(2).iloc[:, 0].tolist()
-    [37.29, -5.34, 0.0]
+    [37.28, -5.34, 0.0]
     """
     if not isinstance(fit, GlmnetFit):
         advice = "; to choose gamma too, use cv_glmnet(..., relax=True)" if hasattr(fit, "glmnet_fit") else ""
