@@ -1,6 +1,6 @@
 """R's ways to pick rows and to find positions, which count from 1."""
 
-from typing import Any
+from typing import Any, TypeVar, overload
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,16 @@ from rstyle.values import DataFrame, Matrix, Position, Vector, as_value, as_vect
 from rstyle.values.from_python import is_counted
 from rstyle.values.labels import refuse_labels_as_positions, require_same_labels
 
+# These come back as the same kind of object.
+Rows = TypeVar("Rows", pd.DataFrame, np.ndarray, Vector)
 
+
+@overload
+def rows(x: Rows, i: SelectionLike) -> Rows: ...
+@overload
+def rows(x: MatrixLike | VectorLike, i: SelectionLike) -> object: ...
 @public
-def rows(x: MatrixLike | VectorLike, i: SelectionLike) -> Any:
+def rows(x: MatrixLike | VectorLike, i: SelectionLike) -> object:
     """Pick rows of a table or matrix, or elements of a vector.
 
     Mirrors R's ``base::[``, as in ``x[i, ]`` and ``x[i]``. A matrix stays a matrix when one row is picked, and a row
@@ -78,8 +85,12 @@ def by_position(x: pd.Series, chosen: np.ndarray) -> Vector | pd.Categorical:
     return RowValues.of(cells, pd.Index(chosen + 1) if is_counted(x.index) else x.index.take(chosen))
 
 
+@overload
+def na_omit(object: Rows) -> Rows: ...
+@overload
+def na_omit(object: MatrixLike | VectorLike) -> object: ...
 @public
-def na_omit(object: MatrixLike | VectorLike) -> Any:
+def na_omit(object: MatrixLike | VectorLike) -> object:
     """Drop the rows that have a missing value.
 
     Mirrors R's ``stats::na.omit``.

@@ -2,13 +2,34 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TypedDict, Unpack
 
 import pandas as pd
 
 from rstyle.datasets.text_tables import ColumnClasses, Request, RowNames, TextFile, read
 from rstyle.runtime.argument_types import SelectionLike
 from rstyle.runtime.arguments import public
+
+
+class CsvOptions(TypedDict, total=False):
+    """The arguments that ``read_delim`` hands on to ``read_csv``."""
+
+    fill: bool
+    comment_char: str
+    row_names: RowNames
+    col_names: Sequence[str] | None
+    as_is: bool | SelectionLike | None
+    na_strings: str | Sequence[str]
+    colClasses: ColumnClasses | None
+    nrows: int
+    skip: int
+    check_names: bool
+    strip_white: bool
+    blank_lines_skip: bool
+    stringsAsFactors: bool
+    fileEncoding: str
+    encoding: str
+    text: str | Sequence[str] | None
 
 
 def request_of(reader: Callable[..., object], given: Mapping[str, object]) -> Request:
@@ -285,7 +306,12 @@ def read_csv2(
 
 @public
 def read_delim(
-    file: TextFile | None = None, header: bool = True, sep: str = "\t", quote: str = '"', dec: str = ".", **options: Any
+    file: TextFile | None = None,
+    header: bool = True,
+    sep: str = "\t",
+    quote: str = '"',
+    dec: str = ".",
+    **options: Unpack[CsvOptions],
 ) -> pd.DataFrame:
     r"""Read text with tabs between fields.
 

@@ -1,7 +1,7 @@
 """R's ``sample``, for each kind of population that it takes."""
 
 import numbers
-from typing import TypeAlias
+from typing import TypeAlias, overload
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,14 @@ Population: TypeAlias = range | np.ndarray | Vector | pd.Series | pd.Index | Ext
 Draws: TypeAlias = np.ndarray | Vector | pd.Index | ExtensionArray
 
 
+@overload
+def sample(
+    x: float, size: float | None = None, replace: bool = False, prob: NumbersLike | None = None
+) -> Positions: ...
+@overload
+def sample(
+    x: VectorLike, size: float | None = None, replace: bool = False, prob: NumbersLike | None = None
+) -> Draws: ...
 @public
 def sample(
     x: float | VectorLike, size: float | None = None, replace: bool = False, prob: NumbersLike | None = None

@@ -8,7 +8,7 @@ from rstyle.design import Design, Terms
 from rstyle.design.coding import Run, lay_out
 from rstyle.design.formula_design import FormulaDesign
 
-# A term's variables, each factor with the number of columns that codes it: contrasts or dummies.
+# A term's variables, each with its number of columns if it is a factor. That number tells contrasts from dummies.
 Coding = frozenset[tuple[str, int | None]]
 Columns = dict[frozenset[str], np.ndarray]
 
@@ -23,7 +23,7 @@ class TermColumns:
         self._columns = {coding: columns + first for coding, columns in pairs}
 
     def of(self, terms: Terms) -> Columns | None:
-        """Each term's columns; None if some term is not there."""
+        """Each term's columns, or None if some term is not there."""
         codings = self._codings(terms)
         if not all(coding in self._columns for coding in codings):
             return None

@@ -17,7 +17,7 @@ from rstyle.penalized.solver.likelihoods import FamilyLikelihood
 from rstyle.penalized.solver.observations import columns_of
 from rstyle.penalized.solver.records import Floats, Likelihood
 
-_NUDGE = 1e-6  # of a linear predictor, for a derivative by differences
+_DIFFERENCE_STEP = 1e-6  # the change in a linear predictor from which a derivative is found
 _CHEAP_GRAM_COLUMNS, _MOST_GRAM_COLUMNS = 400, 2000
 
 
@@ -55,7 +55,7 @@ class MomentObjective:
 
 
 class RowObjective:
-    """Any family, from the rows of a sample that leaves none out but by its weights."""
+    """The deviance of any family, from the rows. A sample can leave rows out only by giving them weight zero."""
 
     def __init__(self, sample: RowSample, intercept: bool) -> None:
         self.x, self.family, n = sample.x, sample.family, sample.n_rows
@@ -145,7 +145,7 @@ def _multinomial_loss(y: Floats, weights: Floats, eta: Floats) -> Expansion:
 
 
 def _family_loss(family: Family, y: Floats, weights: Floats, eta: Floats) -> Expansion:
-    """With the expected curvature of Fisher scoring. A row without weight may lie outside the family's range."""
+    """The expansion with Fisher's expected curvature. A row without weight may lie outside the family's range."""
     fitted = weights > 0
     score, curvature = np.zeros(eta.shape), np.zeros(len(weights))
     likelihood = FamilyLikelihood(family, y[fitted], weights[fitted])
@@ -158,7 +158,7 @@ def _cox_loss(likelihood: Likelihood, eta: Floats) -> Expansion:
     deviance, score, curvature = (np.array(part) for part in likelihood.evaluate(eta[0]))
 
     def curve(step: Floats) -> Floats:
-        size = _NUDGE / (np.abs(step).max() or 1.0)
+        size = _DIFFERENCE_STEP / (np.abs(step).max() or 1.0)
         return np.asarray((score - likelihood.evaluate(eta[0] + size * step[0])[1])[None] / size)
 
     return Expansion(float(deviance), score[None], curve, curvature)

@@ -6,7 +6,7 @@ import numpy as np
 
 from rstyle.penalized.solver import Path
 
-# R keeps this trace of the penalised fit in a mix at gamma = 0.
+# R uses this value in place of gamma = 0, so a little of the penalised fit always stays in the mix.
 _SMALLEST_GAMMA = 1e-5
 _FINEST_SHARE = 1e-14
 
@@ -22,7 +22,7 @@ def at_lambdas(path: Path, lambdas: np.ndarray) -> Path:
 
 
 def interpolated(values: np.ndarray, known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """Values (lambdas, predictors, any) at the known lambdas, read at the wanted ones."""
+    """Interpolate a three-way array, whose first axis is the known lambdas, at the wanted lambdas."""
     places = _places(known, wanted)
     left = places.astype(np.intp)
     near, change = values.take(left, axis=0), values.take(left + 1, axis=0, mode="clip")
@@ -35,8 +35,9 @@ def interpolated(values: np.ndarray, known: np.ndarray, wanted: np.ndarray) -> n
 def _places(known: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Where the wanted lambdas lie among the known ones, in fractional steps from 0.
 
-    R measures lambda as the share of the way down the path. On a grid as long as the textbook's 1e10 to 1e-2 the
-    rounding of that shows in printed digits, so it is kept, unless it would run neighbouring points together.
+    R first turns each lambda into its share of the way down the path. On a grid as long as the textbook's, from 1e10 to
+    1e-2, the rounding of that share shows in the printed digits. So we do the same, unless it would make the last two
+    points indistinguishable.
     """
     steps, span = np.arange(len(known), dtype=float), known[0] - known[-1]
     if span > 0 and known[-2] - known[-1] > _FINEST_SHARE * span:
@@ -57,7 +58,10 @@ def at_steps(path: Path, steps: np.ndarray) -> Path:
 
 
 def blend(path: Path, relaxed: Path | None, gamma: float) -> Path:
-    """``gamma`` of the path and the rest of its relaxed fits. A point too large to relax takes its neighbours' fits."""
+    """The mix ``gamma * path + (1 - gamma) * relaxed``.
+
+    A point that had too many variables to be relaxed takes its relaxed fit from its neighbours.
+    """
     if relaxed is None or gamma == 1:
         return path
     if len(relaxed.lambdas) < len(path.lambdas):

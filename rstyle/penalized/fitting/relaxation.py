@@ -10,13 +10,14 @@ from rstyle.penalized.fitting.interpolation import at_steps, in_use
 from rstyle.penalized.solver import Options, Path, Status
 from rstyle.runtime.threads import check_interrupt
 
+# From this many columns on, glmnet's default type_gaussian is "naive" and not "covariance".
 _NAIVE_FROM_COLUMNS = 500
 
 
 @dataclass(frozen=True)
 class Relaxation:
     maxp: int | None  # the most columns that are refitted; by default three fewer than the rows
-    along_path: bool  # whether a refit comes down the path's lambdas instead of starting cold
+    along_path: bool  # whether a refit follows the path's lambdas down to zero, or starts at zero
 
 
 def relax_path(sample: Sample, path: Path, options: Options, relaxation: Relaxation, advance: Advance = None) -> Path:
@@ -50,7 +51,7 @@ def relax_path(sample: Sample, path: Path, options: Options, relaxation: Relaxat
 
 
 def _refit_options(options: Options, columns: np.ndarray, lambdas: np.ndarray, n_columns: int) -> Options:
-    """The options for some columns alone; the order of the updates stays the one that suits them all."""
+    """The options for refitting some columns. ``type_gaussian`` stays as it was for all of them."""
     lower, upper = (
         limit[columns] if isinstance(limit, np.ndarray) else limit
         for limit in (options.lower_limits, options.upper_limits)

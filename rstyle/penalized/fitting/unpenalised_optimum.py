@@ -17,11 +17,11 @@ from rstyle.penalized.solver import Options, Path
 from rstyle.penalized.solver.records import Floats, Indices
 from rstyle.runtime.threads import one_blas_thread
 
-# These four are changes in a standardised coefficient, as shares of the largest.
-_TOLERATED_MISS = 0.05  # within which R's digits stay
-_CLEARLY_CLOSE = 0.01  # a first step so short shows that they do
-_SETTLED = 1e-3  # a longer last step shows that there is no optimum, as when the classes are separated
-_CONVERGED = 1e-8
+# These four are changes in a standardised coefficient, as shares of the largest one.
+_TOLERATED_MISS = 0.05  # If glmnet's answer is this close to the optimum, it is kept, so that we print R's digits.
+_CLEARLY_CLOSE = 0.01  # A first step this short shows that the answer is that close, and the search is skipped.
+_SETTLED = 1e-3  # A longer last step shows that there is no optimum, as when the classes are separated.
+_CONVERGED = 1e-8  # A step this short ends the search.
 
 _ROUNDING = 1e-13  # of the null deviance
 _ALIASED = 1e-13  # the share of a column's squares that the others must leave for it to have a step of its own
@@ -30,7 +30,10 @@ _STEP_TOLERANCE, _WIDE_STEP_TOLERANCE = 1e-4, 1e-8
 
 
 def reach_optimum(sample: Sample, path: Path, options: Options) -> Path:
-    """The optimum, if the path, whose only lambda is 0, misses it by much; otherwise, or if there is none, the path."""
+    """Replace a path whose only lambda is 0 by the true optimum, if it misses that by much.
+
+    If it is close, or there is no optimum, the path is returned as it is.
+    """
     if len(path.columns) + options.intercept > sample.n_rows:  # The fit is then one of many that are as good.
         return path
     objective: MomentObjective | RowObjective
@@ -70,9 +73,9 @@ def _limits(options: Options, spread: Floats) -> tuple[Floats, Floats]:
         usable[options.exclude] = False
     if options.penalty_factor is not None:
         usable &= options.penalty_factor < np.inf
-    reach = np.inf if options.intercept else 0.0
-    lower = np.append(-reach, np.where(usable, options.lower_limits, 0.0))
-    return lower, np.append(reach, np.where(usable, options.upper_limits, 0.0))
+    intercept_limit = np.inf if options.intercept else 0.0
+    lower = np.append(-intercept_limit, np.where(usable, options.lower_limits, 0.0))
+    return lower, np.append(intercept_limit, np.where(usable, options.upper_limits, 0.0))
 
 
 class _Whitening:
@@ -124,7 +127,10 @@ class _Search:
         return self.size(self._first_step(free)) < _CLEARLY_CLOSE * self.size(self.start)
 
     def _first_step(self, free: np.ndarray) -> Floats:
-        """By the cheapest route: many well-conditioned columns need no Gram matrix, and few need nothing else."""
+        """Newton's first step, found in the cheapest way.
+
+        Many well-conditioned columns are solved without a Gram matrix. With few, the Gram matrix alone may be enough.
+        """
         if isinstance(self.objective, RowObjective) and self.objective.gram_is_costly:
             scaling = _Whitening(self.objective.diagonal(self.first), np.flatnonzero(free))
             step, is_solved = _solve(self.first, [scaling] * len(self.start), _WIDE_STEP_TOLERANCE, _TRIAL_PRODUCTS)
@@ -155,7 +161,7 @@ class _Search:
         return (point, self.first.deviance - here.deviance) if length < _SETTLED else None
 
     def _whitening(self, free: np.ndarray) -> _Whitening:
-        """The latest for each class is kept, since the free coefficients seldom change."""
+        """The coordinates for these free coefficients. The latest are cached, since that set seldom changes."""
         key = free.tobytes()
         if key not in self.whitenings:
             if len(self.whitenings) > len(self.start):
@@ -197,7 +203,7 @@ class _Search:
 
 
 def _solve(here: Expansion, whitenings: list[_Whitening], tolerance: float, products: int) -> tuple[Floats, bool]:
-    """The step to the minimum of the quadratic expansion, and whether so many products were enough to find it."""
+    """The step to the minimum of the quadratic expansion, and whether that many products were enough to find it."""
     ends = np.cumsum([len(whitening.places) for whitening in whitenings])
 
     def whitened(score: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""broom's table of a path."""
+"""The table that ``tidy`` gives for a path, with broom's columns."""
 
 from typing import TYPE_CHECKING
 

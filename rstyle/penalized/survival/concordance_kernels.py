@@ -45,7 +45,7 @@ def _weight_up_to(tree: Floats, rank: int) -> float:
 def concordant_share(rows: Timeline, risk: Floats, by_risk: Integers, ranks: Integers, tree: Floats) -> float:
     """The weight of the concordant pairs, ties counted half, over that of all comparable pairs.
 
-    `ranks` is scratch for each row, and `tree` holds one zero more than there are rows.
+    Overwrites `ranks`, which has an entry for each row, and `tree`, which must start as one more zero than that.
     """
     n, rank = len(risk), 0
     for k in range(n):

@@ -39,12 +39,12 @@ class Curves(NamedTuple):
         return Curves(self.records, times, at_risk, events, censored, hazard)
 
     def medians(self) -> np.ndarray:
-        """The first time at which each curve is at or below a half; NaN if it never is."""
+        """The first time at which each curve is at or below a half, or NaN if it never is."""
         reached = self.hazard >= np.log(2)
         return np.where(reached.any(axis=0), self.time[reached.argmax(axis=0)], np.nan)
 
     def restricted_means(self, end: float) -> tuple[np.ndarray, np.ndarray]:
-        """The area under each curve up to `end`, and its standard error by Greenwood's terms."""
+        """The area under each curve up to `end`, and its standard error by Greenwood's formula."""
         areas = np.exp(-self.hazard) * np.diff(self.time, append=end)[:, None]
         areas_after = areas[::-1].cumsum(axis=0)[::-1]
         survivors = self.at_risk - self.events

@@ -21,7 +21,7 @@ class CoxLikelihood:
 
     The distinct event times are numbered as *slots*, stratum after stratum, and each stratum opens with a slot that
     has no events. Row i is at risk in the slots (``entry[i]``, ``exit[i]``], so rows are never sorted again.
-    Weights are used as given, and an event of weight zero is no event. The object is safe to share between threads.
+    Weights are used as given, and an event of weight zero is ignored. The object is safe to share between threads.
     """
 
     sets: RiskSets

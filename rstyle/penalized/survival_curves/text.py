@@ -18,7 +18,7 @@ _STRATUM_INDENT = " " * 16
 
 
 def numbered(name: str, separator: str, count: int) -> list[str]:
-    """The heads of so many columns of one kind; a single one has no number."""
+    """The names of `count` columns of one kind, such as survival1 and survival2. A single one has no number."""
     return [name] if count == 1 else [f"{name}{separator}{number}" for number in range(1, count + 1)]
 
 
