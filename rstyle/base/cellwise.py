@@ -14,6 +14,7 @@ from rstyle.values import (
     Vector,
     as_numbers,
     as_numeric_matrix,
+    character,
     common_length,
     describe,
     is_na_real,
@@ -66,7 +67,8 @@ def stretched(cells: np.ndarray, length: int) -> np.ndarray:
 def mapped(operation: Callable[..., np.ndarray], x: Vector, *others: Vector | float) -> Vector:
     """An operation on recycled numbers, in the shape of its first full-length argument. NA stays NA."""
     if isinstance(x, DataFrame) and not IN_FORMULA.get():
-        return DataFrame((mapped(operation, column, *others) for column in x.column_values()), x.names, x.row_names)
+        columns = [mapped(operation, column, *others) for column in x.column_values()]
+        return DataFrame(columns, x.names, x.row_names).with_attributes(x.attributes)
     x = unframed(x)
     vectors = [x, *(other for other in others if isinstance(other, Vector))]
     length = x.length if len(vectors) == 1 else result_length(vectors)
@@ -78,7 +80,11 @@ def mapped(operation: Callable[..., np.ndarray], x: Vector, *others: Vector | fl
     if np.isnan(cells).any():
         cells = _with_gaps_of(arguments, cells)
     model = next(part for part in vectors if part.length == length)
-    return model.like(Vector(cells, "double"))
+    result = model.like(Vector(cells, "double"))
+    if "dgCMatrix" in model.classes and cells[model.data == 0].any():
+        # Where the zeros do not stay zero, the Matrix package gives its class for dense matrices.
+        return result.with_attributes({"class": character(["dgeMatrix", "dgCMatrix"])})
+    return result
 
 
 def _with_gaps_of(arguments: Sequence[np.ndarray], cells: np.ndarray) -> np.ndarray:

@@ -9,9 +9,10 @@ from rstyle.base.cellwise import mapped
 from rstyle.base.fit_generics import call_generic
 from rstyle.base.fits import Fit, as_fit, r_result
 from rstyle.base.registry import r_function
-from rstyle.errors import NotPorted
+from rstyle.errors import InputError, NotPorted
+from rstyle.rtext.collation import collation_key
 from rstyle.runtime.arguments import unwrapped
-from rstyle.values import RObject, Vector, integer
+from rstyle.values import DataFrame, List, RObject, Vector, character, describe, integer
 
 
 @r_function("predict.lm")
@@ -49,6 +50,25 @@ def _influence(model: object, do_coef: bool = True) -> RObject:
         parts["dev.res"] = parts.pop("wt.res")
         parts["pear.res"] = residuals(fit, "pearson")
     return r_result(parts)
+
+
+@r_function("model.response")
+def _model_response(data: Vector) -> Vector:
+    """The first column of a model frame, with the rows' names."""
+    if not isinstance(data, DataFrame) or not data.ncol:
+        raise InputError(f"model.response() needs a model frame, not {describe(data)}")
+    response = data.column_values()[0]
+    return response if response.dim else response.with_names(map(str, data.row_names))
+
+
+@r_function("ls", scalar=False)
+def _ls(name: RObject) -> Vector:
+    """The names of a list, a table or a fit, in alphabetical order and without those that start with a dot."""
+    fit = as_fit(name)
+    names = fit.keys() if fit else name.names if isinstance(name, List) else None
+    if names is None:
+        raise NotPorted("ls() is ported only for a named list, a data frame or a fit")
+    return character(sorted({part for part in names if not part.startswith(".")}, key=collation_key))
 
 
 @r_function("ilogit", "inv.logit")

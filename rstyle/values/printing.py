@@ -113,6 +113,18 @@ def _noquote(x: Vector, style: Style) -> list[str]:
     return print_lines(without_class(x, "noquote"), style.unquoted())
 
 
+@printer("dgeMatrix")
+def _dense(x: Vector, style: Style) -> list[str]:
+    assert isinstance(x, Matrix)
+    return [f'{x.nrow} x {x.ncol} Matrix of class "dgeMatrix"', *plain_lines(x, style)]
+
+
+@printer("sparseSummary")
+def _triplets(x: Vector, style: Style) -> list[str]:
+    header = x.attributes.get("header")
+    return [*(header.strings() if isinstance(header, Vector) else ()), *print_lines(without_class(x, "sparseSummary"))]
+
+
 @printer("dgCMatrix")
 def _sparse(x: Vector, style: Style) -> list[str]:
     assert isinstance(x, Matrix)

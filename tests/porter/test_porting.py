@@ -172,6 +172,8 @@ def test_a_missing_variable_that_is_never_reached_does_not_stop_the_port():
         ("step(fit, data = trees, trace = 0)$rank", "step(fit, trace = 0)$rank"),
         ("dim(model.matrix(~., trees, nvmax = 2))", "dim(model.matrix(~., trees))"),
         ("lm(Volume ~ Girth, trees, family = binomial)$rank", "lm(Volume ~ Girth, trees)$rank"),
+        ("length(predict(fit, trees[1:2, ], alpha = 0.1))", "length(predict(fit, trees[1:2, ]))"),
+        ("predict(glm(Volume ~ ., data = trees), interval = 'c')", "predict(glm(Volume ~ ., data = trees))"),
         ("length(predict(fit, data = trees[1:2, ]))", "length(predict(fit))"),
     ],
 )

@@ -42,6 +42,7 @@ FORWARD = "search <- regsubsets(mpg ~ ., mtcars[1:6], method = 'forward', nvmax 
         ("x <- 1:2; x[1] <- { x <- 5:7; 3 }; x", "[1] 3 6 7"),
         ("acf(resid(line)); abline(lsfit(cars$speed, cars$dist)); 1", "[1] 1"),
         ("plot(list(1, 2), 3:4); 1", "[1] 1"),
+        ("plot(cars); text(cars, pos = 2.04); 1", "[1] 1"),
         ("pacman::p_load(MASS); dim(Boston)", "[1] 506 14"),
     ],
 )
@@ -63,6 +64,7 @@ def test_the_options_reach_the_tables_of_other_packages():
         "lm(cbind(mpg, hp) ~ wt, mtcars)",
         "predict.lm(odds)",
         "terms(line)",
+        "str(line)",
         "acf(resid(line), plot = FALSE)",
         "lags <- acf(resid(line))",
         "options(contrasts = c('contr.sum', 'contr.poly'))",

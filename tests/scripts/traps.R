@@ -247,3 +247,19 @@ predict(lm(mpg ~ wt - 1, few), two, se.fit = TRUE)$se.fit
 for (type in c("link", "response")) print(round(predict(odds, one, type = type, se.fit = TRUE)$se.fit, 4))
 # ---- a basis as the data
 y <- cars$dist; coef(lm(y ~ ., poly(cars$speed, 2)))
+# ---- a rounded table keeps its heading
+a <- anova(lm(mpg~wt+hp,mtcars)); round(a,2); round(head(cars,2)/3,1)
+# ---- the cells of a sparse matrix
+library(glmnet); b <- coef(glmnet(as.matrix(trees[1:2]), trees$Volume, lambda = c(10, 1)))
+cells <- summary(round(b, 2)); cells; cells$i; round(exp(b / 10), 2); round(abs(b), 2)
+# ---- columns that are named for their code
+as.data.frame(sqrt(c(a = 1))); as.data.frame(cor(cars))
+widen <- function(d) cbind(1, d, d[[1]] * 2); widen(cars[1:2, ]); widen(as.matrix(cars[1:2, ]))
+# ---- an abbreviated argument of summary
+summary(lm(mpg ~ wt, mtcars), cor = TRUE)$correlation
+# ---- Vectorize
+larger <- Vectorize(function(a, b = 2) if (a > b) a else b); larger(1:3); larger(1:3, b = 3:1); outer(1:2, 1:2, larger)
+# ---- the response of a model frame
+model.response(model.frame(mpg ~ wt, mtcars[1:2, ]))
+# ---- the sorted names of a table and of a fit
+ls(iris); ls(lm(dist ~ speed, cars))

@@ -25,6 +25,7 @@ from rstyle.values import (
     objects,
     recycle,
 )
+from rstyle.values.deparsing import deparse
 from rstyle.values.operators import text_as_dates
 
 
@@ -41,10 +42,18 @@ def _without_options(dots: Sequence[Argument], *options: str) -> tuple[Dots, dic
 def cbind_frames(dots: Sequence[Argument]) -> DataFrame:
     """The arguments side by side. The dots may hold ``stringsAsFactors`` and ``row.names``."""
     values, options = _without_options(dots, "stringsAsFactors", "row_names")
+    values = Dots(map(_named_if_constant, values))
     as_factors = "stringsAsFactors" in options and as_bool(options["stringsAsFactors"].value)
     if "row_names" in options:
         return make_frame(values, row_names=options["row_names"].value, check_names=False, stringsAsFactors=as_factors)
     return joined_columns(values, as_factors)
+
+
+def _named_if_constant(argument: Argument) -> Argument:
+    """R names the column in ``cbind(1, d)`` for its code, which for one number is the number."""
+    x = argument.value
+    is_constant = isinstance(x, Vector) and x.type == "double" and x.length == 1 and x.dim is None
+    return argument._replace(source=deparse(x)) if is_constant and not (argument.name or argument.source) else argument
 
 
 def rbind_frames(dots: Sequence[Argument]) -> DataFrame:

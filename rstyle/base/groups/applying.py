@@ -35,6 +35,7 @@ from rstyle.values import (
     promote,
     recycle,
     require_memory,
+    simplify,
     take_rows,
 )
 
@@ -236,6 +237,17 @@ def filter_(f: RFunction, x: Vector) -> Vector:
     if x.row_names is None:
         return take_rows(x if x.dim is None else x.with_names(x.names), np.where(places < x.length, places, -1))
     return extract(x, [integer(places + 1)])
+
+
+@r_function("Vectorize")
+def _vectorize(FUN: RFunction) -> object:
+    """A function that applies FUN to the elements of all its arguments in turn, as `mapply` does."""
+
+    def vectorized(*args: object, **kwargs: object) -> RObject:
+        given = [*(("", value) for value in args), *kwargs.items()]
+        return simplify(mapply(FUN, Dots(Argument(name, as_value(value)) for name, value in given)))
+
+    return vectorized
 
 
 @r_function("do.call")

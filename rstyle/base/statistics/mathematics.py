@@ -96,7 +96,8 @@ def _rounded(rule: Callable[[np.ndarray, int], np.ndarray], x: Vector, digits: V
         return result
 
     if isinstance(x, DataFrame) and not IN_FORMULA.get():
-        return x.like(DataFrame((_rounded(rule, column, digits) for column in x.column_values()), x.names))
+        columns = [_rounded(rule, column, digits) for column in x.column_values()]
+        return DataFrame(columns, x.names, x.row_names).with_attributes(x.attributes)
     return _in_unit_of(x, mapped(each, x, digits))
 
 

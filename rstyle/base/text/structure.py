@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rstyle.base.fits import as_fit
 from rstyle.base.registry import r_function
 from rstyle.base.text.formatting import marked
 from rstyle.base.text.output import checked_digits, write
+from rstyle.errors import NotPorted
 from rstyle.rtext.layout import justify, quoted, widest
 from rstyle.rtext.numbers import signif
 from rstyle.rtext.options import OPTIONS
@@ -142,6 +144,8 @@ def _other(x: RObject) -> str:
         return " NULL"
     if isinstance(x, Language):
         return f"Class 'formula'  language {x}"
+    if as_fit(x):
+        raise NotPorted("str() shows the inner parts of a fit, which rstyle does not keep; see its names()")
     return "function (...)  " if callable(x) else f" an object of class '{type(x).__name__}'"
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from rstyle.base.arguments import Dots
+from rstyle.base.fit_generics import call_generic
 from rstyle.base.fits import as_fit
 from rstyle.base.registry import r_function
 from rstyle.base.sums import precise_mean
@@ -35,7 +36,6 @@ from rstyle.values import (
     double,
     integer,
     logical,
-    simplify,
 )
 from rstyle.values.array_printing import plain_lines, table_lines
 from rstyle.values.cells import Style, date_cells, formatted_cells, number_cells, time_class, unit_name
@@ -58,12 +58,11 @@ def _summary(object: object, dots: Dots) -> object:
     x = object if callable(getattr(type(object), "summary", None)) else as_value(object)
     if (fit := as_fit(x)) and (not hasattr(fit.result, "summary") or _SUMMARISED_AS_LISTS & set(fit.classes)):
         return _of_list(fit.as_list())
-    named = {python_name(part.name): part.value for part in dots if part.name}
     if not isinstance(x, Vector | None):
         if not hasattr(x, "summary"):
             raise InputError(f"there is no summary of {describe(x)}")
-        positional = [simplify(part.value) for part in dots if not part.name]
-        return x.summary(*positional, **{name: _plain(value) for name, value in named.items()})
+        return call_generic("summary", x, dots)
+    named = {python_name(part.name): part.value for part in dots if part.name}
     digits = None if named.get("digits") is None else as_int(named["digits"])
     given_most = named.get("maxsum", next((part.value for part in dots if not part.name), None))
     most = None if given_most is None else max(as_int(given_most), 1)
@@ -72,15 +71,19 @@ def _summary(object: object, dots: Dots) -> object:
     x = as_vector(x)
     if "table" in x.classes and x.dim is not None:
         return _of_table(x)
+    if isinstance(x, Matrix) and x.classes == ("dgCMatrix",):
+        return _of_sparse(x)
     if isinstance(x, DataFrame | Matrix):
         return _of_columns(x, digits or fewer_digits(), most or _MOST_LEVELS_IN_FRAME)
     return _of_list(x) if x.type == "list" and x.length else _of_vector(x, digits, most or _MOST_LEVELS)
 
 
-def _plain(value: RObject) -> RObject:
-    """An argument for a fit's own method, which expects Python's True."""
-    is_switch = isinstance(value, Vector) and value.type == "logical" and value.length == 1
-    return bool(value) if is_switch else simplify(value)
+def _of_sparse(x: Matrix) -> Vector:
+    """The row, the column and the value of each cell that is not zero."""
+    columns, rows = np.nonzero(x.grid().T)
+    table = DataFrame([integer(rows + 1), integer(columns + 1), double(x.grid()[rows, columns])], ["i", "j", "x"])
+    header = f'{x.nrow} x {x.ncol} sparse Matrix of class "dgCMatrix", with {len(rows)} entries'
+    return _classed(table.with_attributes({"header": character([header])}), "sparseSummary", "data.frame")
 
 
 def _classed(x: Vector, *classes: str) -> Vector:

@@ -200,6 +200,7 @@ def _text(
     if not len(across):
         return
     words = labels_of(look.given.get("labels", sequence(1, len(across))))
+    pos = None if pos is None else np.trunc(pos)
     if not words or (pos is not None and not (len(pos) and np.isin(pos, list(_POSITIONS)).all())):
         raise InputError("text() needs at least one label, and a pos of 1, 2, 3 or 4")
     ax, colours, sizes, faces = current_axes("text"), look.colours(), look.expansion, look.vector("font")

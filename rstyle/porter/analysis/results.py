@@ -17,7 +17,9 @@ _DOUBLE_VECTORS = _words(
 )
 _DOUBLES = _words("sqrt exp log log2 log10 sin cos var cor qt qnorm qchisq qf pnorm pt pf pchisq scale predict coef")
 _VECTORS = _words("c seq seq_len seq_along rep length nrow ncol sum min max factor as.factor cut which order rbinom")
-_FRAMES = _words("data.frame as.data.frame read.csv read.table read.delim merge expand.grid aggregate data")
+_FRAMES = _words(
+    "data.frame as.data.frame read.csv read.csv2 read.table read.delim read.delim2 merge expand.grid aggregate data"
+)
 _FUNCTIONS = _words("Negate Vectorize match.fun approxfun splinefun ecdf")
 KEEP_THEIR_KIND = _words("na.omit subset transform within head tail unique round abs sort rev sample")
 """Functions whose result is of the kind of their first argument."""

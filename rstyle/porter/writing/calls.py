@@ -54,7 +54,7 @@ def is_dots(node: Node) -> bool:
 
 def r_call(context: Context, node: Node) -> ast.expr:
     function = context.r_function(node.value)
-    if function is None:
+    if function is None or (function.name == "ls" and node.names != (None,)):
         raise variables.unknown_function(context, node.value)
     if function.name == "c" and not node.children:
         return py.constant(None)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from rstyle.base.registry import Function
 from rstyle.porter.analysis import kinds as k
-from rstyle.porter.analysis.trees import is_formula, is_true, named_argument, unqualified
+from rstyle.porter.analysis.trees import is_call, is_formula, is_true, named_argument, unqualified
 from rstyle.porter.writing.context import Context
 from rstyle.rtext.identifiers import is_syntactic
 from rstyle.syntax.deparsing import deparse
 from rstyle.syntax.nodes import Node
 
 _TITLED = ("plot", "hist", "matplot", "qqplot")
+_NAME_THEIR_COLUMNS = ("matrix", "as.matrix", "model.matrix", "cbind", "rbind", "t", "scale", "table", "list", "lapply")
 _NAMED_FOR_A_VECTOR = {"powerTransform": "label", "qqPlot": "ylab"}
 
 
@@ -23,16 +24,22 @@ def label_of(context: Context, call: Node, argument: Node) -> tuple[str, bool] |
     if function not in ("data.frame", "cbind", "rbind", "table", "as.data.frame") or k.is_only(kinds, k.FRAME | k.NONE):
         return None
     if function == "as.data.frame":
-        return (deparse(argument), False) if kinds & (k.VECTOR | k.PLAIN) or argument.kind == "name" else None
+        return None if is_call(argument, *_NAME_THEIR_COLUMNS) else (deparse(argument), False)
     if argument.kind == "name":
         return argument.value, is_syntactic(argument.value) and k.is_only(kinds, k.VECTOR | k.PLAIN - k.NONE)
-    makes_frame = function == "data.frame" or (function == "cbind" and _has_frame(context, call))
+    makes_frame = function == "data.frame" or (function == "cbind" and _may_meet_frame(context, call, argument))
     return (deparse(argument), False) if makes_frame else None
 
 
-def _has_frame(context: Context, call: Node) -> bool:
-    tables = [child.children[0] if child.kind == "index" and child.value == "[" else child for child in call.children]
-    return any(context.kinds(table) & k.FRAME for table in tables)
+def _may_meet_frame(context: Context, call: Node, argument: Node) -> bool:
+    """Whether ``cbind`` may make a data frame, in which alone an argument's text becomes its column's name."""
+    others = [child for child in call.children if child is not argument]
+    tables = [child.children[0] if child.kind == "index" and child.value == "[" else child for child in others]
+    if any(context.kinds(table) & k.FRAME for table in tables):
+        return True
+    # Without a label, a lone number is named for its value as the script runs.
+    is_variable = any(table.kind == "name" and context.kinds(table) & k.OTHER for table in tables)
+    return is_variable and argument.kind != "number" and not is_call(argument, *_NAME_THEIR_COLUMNS)
 
 
 def plot_labels(context: Context, call: Node) -> dict[str, str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rstyle.porter.analysis.kinds import maker
 from rstyle.porter.analysis.trees import arguments, is_call, made_call, unqualified
 from rstyle.porter.writing.context import Context
 from rstyle.porter.writing.differences import intended_difference
@@ -19,10 +20,16 @@ _USE_ONLY = {
     "model.matrix": ("drop.unused.levels", "na.action", "subset"),
     "glmnet": (),
     "cv.glmnet": (),
-    "lm": ("method", "qr"),
+    "lm": (),
 }
-# These are accepted in R and never used. Most belong to a neighbouring function.
-_NEVER_USE = {"predict": ("data",), "print": ("concise",)}
+# What R's predict() reads for each kind of fit. It accepts any other argument, and ignores it.
+_PREDICT_USES = {
+    "lm": "object newdata se.fit scale df interval level type terms na.action pred.var weights rankdeficient tol",
+    "glm": "object newdata type se.fit dispersion terms na.action rankdeficient tol",
+    "glmnet": "object newx s type exact newoffset gamma",
+    "cv.glmnet": "object newx s type exact newoffset gamma",
+    "other": "ncomp comps id x",
+}
 
 
 def without_ignored(context: Context, call: Node) -> Node:
@@ -34,14 +41,30 @@ def without_ignored(context: Context, call: Node) -> Node:
 
 def _ignored_names(context: Context, call: Node) -> list[str]:
     name, labels = unqualified(call.value), [label for label in call.names if label]
-    if name in _NEVER_USE:
-        has_own_method = name in context.facts.functions.generics
-        return [label for label in labels if label in _NEVER_USE[name] and not has_own_method]
+    if name == "predict":
+        return _ignored_by_predict(context, call, labels)
+    if name == "print" and name not in context.facts.functions.generics:
+        return [label for label in labels if label == "concise"]
     function = context.r_function(call.value) if name in _USE_ONLY else None
-    if function is None:
+    if function is None or any(part.kind == "text" and part.value == "model.frame" for part in call.children):
+        # lm(method = "model.frame") gives no fit. Any other method changes nothing.
         return []
     used = [*function.parameters, *map(python_name, _USE_ONLY[name])]
     return [label for label in labels if not any(option.startswith(python_name(label)) for option in used)]
+
+
+def _ignored_by_predict(context: Context, call: Node, labels: list[str]) -> list[str]:
+    kind = maker(context.kinds(call.children[0])) if call.names[:1] == (None,) else None
+    kinds = [kind] if kind in _PREDICT_USES else list(_PREDICT_USES)
+    has_own_method = "predict" in context.facts.functions.generics and (
+        kind not in _PREDICT_USES or f"predict.{kind}" in context.facts.bindings.top.variables
+    )
+    if has_own_method or "exact" in labels:
+        # With exact = TRUE, glmnet hands all the other arguments to a new fit.
+        return []
+    used = [option for each in kinds for option in _PREDICT_USES[each].split()]
+    # R ignores newdata for a glmnet fit too, but then fails for want of newx, where rstyle can go on.
+    return [label for label in labels if not any(option.startswith(label) for option in (*used, "newdata"))]
 
 
 def notes_on(context: Context, statement: Node) -> Iterator[tuple[Node, str]]:
