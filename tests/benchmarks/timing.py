@@ -29,15 +29,20 @@ def runner(source, scope):
 
 
 def least_seconds(run, cpu=False, patience=1):
-    """The least time of repeated runs after one to warm up, and the last run's value."""
+    """The least time of repeated runs, and the last run's value.
+
+    The first is a warm-up, but may yet be the quickest: a kernel is compiled only once it has had enough work.
+    """
     clock = time.process_time if cpu else time.perf_counter
+    start = clock()
     result, times = run(), []
+    first = clock() - start
     gc.collect()
     while not (sum(times) > 3 * patience or (sum(times) > 0.3 * patience and len(times) >= 3) or len(times) >= 200):
         start = clock()
         result = run()
         times.append(clock() - start)
-    return min(times), result
+    return min(first, *times), result
 
 
 def peak_copies(run, data):
