@@ -81,7 +81,7 @@ def _step(x: Columns, data: Observations, model: Model, gram: Gram, secants: Sec
     on_gram = tally.strong < len(gram.matrix)
     _adopt_weights(data, model, secants.curvature, _DRIFT if on_gram else 0.0)
     outdated = tally.known <= tally.strong
-    if outdated:
+    if outdated and (on_gram or x.sparse):
         measure_strong(x, data, model, gram)
         if on_gram:
             extend_gram(x, data, model, gram)

@@ -33,19 +33,22 @@ def solve_support(model: Model, gram: Gram, secants: Secants) -> float:
 @inner
 def _solve_in_place(triangle: Floats, vector: Floats) -> bool:
     """Overwrite a lower triangle with its Cholesky factor and `vector` with the solution; say whether there is one."""
-    for s in range(len(vector)):
-        row = triangle[s]
-        for t in range(s + 1):
-            other, rest = triangle[t], row[t]
+    # Column by column, since the cells of one column need not wait for one another.
+    for t in range(len(vector)):
+        other, inverse = triangle[t], 0.0
+        for s in range(t, len(vector)):
+            row, rest = triangle[s], triangle[s, t]
             for u in range(t):
                 rest -= row[u] * other[u]
-            if t == s and not rest > 0:
-                return False
-            row[t] = math.sqrt(rest) if t == s else rest / other[t]
-        rest = vector[s]
-        for t in range(s):
-            rest -= row[t] * vector[t]
-        vector[s] = rest / row[s]
+            if s == t:
+                if not rest > 0:
+                    return False
+                inverse = 1 / math.sqrt(rest)
+            row[t] = rest * inverse
+        rest = vector[t]
+        for u in range(t):
+            rest -= other[u] * vector[u]
+        vector[t] = rest * inverse
     for s in range(len(vector) - 1, -1, -1):
         row, solved = triangle[s], vector[s] / triangle[s, s]
         vector[s] = solved
