@@ -41,6 +41,15 @@ class Stream:
         terms = powers * np.uint32(seed % 2**32) + powers.cumsum(dtype=np.uint32) - powers + np.uint32(1)
         self.bits.state = {"bit_generator": "MT19937", "state": {"key": terms[51:], "pos": _STATE_WORDS}}
 
+    def choose(self, kind: str | None, normal_kind: str | None, sample_kind: str | None) -> None:
+        """Take on R's kinds of generator. Only the sampler has a choice."""
+        if kind is not None:
+            match_option(kind, ("Mersenne-Twister", "default"), "kind")
+        if normal_kind is not None:
+            match_option(normal_kind, ("Inversion", "default"), "normal_kind")
+        if sample_kind is not None:
+            self.rounding = match_option(sample_kind, ("Rejection", "Rounding", "default"), "sample_kind") == "Rounding"
+
     def words(self, count: int) -> np.ndarray:
         """The next 32-bit words, as int64."""
         return self.bits.random_raw(count).view(np.int64)
@@ -120,11 +129,6 @@ def set_seed(
     if seed is None:
         seed = int(np.random.default_rng().integers(_LARGEST_SEED))
     start = int(real_number(seed, "seed", -_LARGEST_SEED, _LARGEST_SEED))
-    if kind is not None:
-        match_option(kind, ("Mersenne-Twister", "default"), "kind")
-    if normal_kind is not None:
-        match_option(normal_kind, ("Inversion", "default"), "normal_kind")
     stream = current_stream()
-    if sample_kind is not None:
-        stream.rounding = match_option(sample_kind, ("Rejection", "Rounding", "default"), "sample_kind") == "Rounding"
+    stream.choose(kind, normal_kind, sample_kind)
     stream.seed(start)

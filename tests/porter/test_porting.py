@@ -193,6 +193,7 @@ def test_an_argument_that_r_ignores_is_left_out_with_a_note(source, without):
         "MSEP(plsr(mpg ~ ., data = mtcars, validation = 'CV'))",
         "regsubsets(mpg ~ . - 1, mtcars)",
         "system.time(1)",
+        "broom::tidy(lm(mpg ~ wt, mtcars))",
         "fit <- lm(cars$dist ~ cars$speed); predict(fit, cars[1:2, ])",
         "x <- 1:3; fit <- lm(c(1, 3, 2) ~ x); predict(fit, list(x = 4)); new <- data.frame(z = 4); predict(fit, new)",
         "glmnet(as.matrix(trees[1:2]), trees$Volume, lambda = 0)",
@@ -206,3 +207,17 @@ def test_a_difference_that_is_meant_is_noted(source):
     ported = port_script(source)
     assert ["on purpose" in note.text for note in ported.notes] == [True]
     assert "# Note: " in ported.code
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "plot(cars, main = bquote(beta == .(2)))",
+        "barplot(1:3, col = terrain.colors(3))",
+        "avPlots(lm(Volume ~ ., trees), id.n = 2)",
+    ],
+)
+def test_a_plot_is_drawn_without_a_look_that_rstyle_lacks(source):
+    ported = port_script(source)
+    assert (len(ported.findings), len(ported.notes)) == (0, 1)
+    assert printed_by_port(source) == ""

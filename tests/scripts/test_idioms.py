@@ -65,6 +65,7 @@ def test_the_options_reach_the_tables_of_other_packages():
         "predict.lm(odds)",
         "terms(line)",
         "str(line)",
+        "lm(cars)",
         "acf(resid(line), plot = FALSE)",
         "lags <- acf(resid(line))",
         "options(contrasts = c('contr.sum', 'contr.poly'))",

@@ -263,3 +263,6 @@ larger <- Vectorize(function(a, b = 2) if (a > b) a else b); larger(1:3); larger
 model.response(model.frame(mpg ~ wt, mtcars[1:2, ]))
 # ---- the sorted names of a table and of a fit
 ls(iris); ls(lm(dist ~ speed, cars))
+# ---- the sampler of an older R
+RNGkind(sample.kind = "Rounding"); RNGkind(); sample(5)
+RNGversion("3.5.3"); runif(1); sample(5); RNGversion("4.1.0"); RNGkind(); sample(5)

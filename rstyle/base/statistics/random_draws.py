@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -22,6 +23,7 @@ from rstyle.values import (
     as_numeric_matrix,
     as_value,
     as_vector,
+    character,
     double,
     integer,
     matrix_of,
@@ -37,6 +39,27 @@ def _set_seed(
     seed: float | None, kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None
 ) -> None:
     rng.set_seed(seed, kind, normal_kind, sample_kind)
+
+
+@r_function("RNGkind", invisible=True, draws=True)
+def _rng_kind(kind: str | None = None, normal_kind: str | None = None, sample_kind: str | None = None) -> Vector:
+    """Choose the sampler, as ``set_seed`` can, and give the kinds that were in force."""
+    stream = current_stream()
+    before = character(["Mersenne-Twister", "Inversion", "Rounding" if stream.rounding else "Rejection"])
+    stream.choose(kind, normal_kind, sample_kind)
+    if kind is not None:
+        # Naming the generator starts it afresh, from a seed that is itself drawn.
+        stream.seed(int(stream.uniform() * (2**32 - 1)))
+    return before
+
+
+@r_function("RNGversion", invisible=True, draws=True)
+def _rng_version(vstr: str) -> Vector:
+    """Draw as that version of R did. The sampler changed in 3.6."""
+    match = re.match(r"(\d+)\.(\d+)", vstr)
+    if match is None or (version := (int(match[1]), int(match[2]))) < (1, 7):
+        raise InputError(f'RNGversion() takes a version of R from 1.7 on, such as "3.5.3", not {vstr!r}')
+    return _rng_kind("default", "default", "Rounding" if version < (3, 6) else "Rejection")
 
 
 def _drawn(draw: Callable[..., np.ndarray], n: object, *parameters: object) -> np.ndarray:

@@ -19,6 +19,8 @@ _DRAWING = frozenset(
     | {"leveragePlots", "infIndexPlot", "influenceIndexPlot", "dotplot", "corrgram", "missmap", "plot_num"}
     | {"predplot", "coefplot", "scoreplot", "loadingplot", "scatter.smooth", "cpgram", "lag.plot", "plot.ts", "ts.plot"}
     | {"leveragePlot", "ceresPlots", "densityPlot", "truehist", "parcoord", "eqscplot", "plotmeans", "vioplot"}
+    | {"mmp", "mmps", "marginalModelPlot", "marginalModelPlots", "dataEllipse", "confidenceEllipse", "vis_miss"}
+    | {"Cpplot", "qqnorml"}
 )
 ADD_TO_A_PLOT = frozenset(
     {"lines", "points", "abline", "text", "mtext", "legend", "title", "axis", "segments", "arrows", "rug", "grid"}

@@ -61,6 +61,8 @@ def r_call(context: Context, node: Node) -> ast.expr:
     node = notes.without_ignored(context, node)
     if function.name == "lm" and any(map(_has_several_responses, node.children)):
         raise Unsupported("rstyle's lm() takes one response; fit each in turn")
+    if function.name in ("lm", "glm") and node.names == (None,) and context.kinds(node.children[0]) & k.FRAME:
+        raise Unsupported("rstyle needs a formula here; R regresses the table's first column on the others")
     if function.name == "options" and _changes_contrasts(node):
         raise Unsupported("rstyle has no option for contrasts; give each fit contrasts=")
     given, has_gap = [], False
