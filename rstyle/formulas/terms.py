@@ -186,9 +186,9 @@ def _factors(terms: Terms) -> Vector:
 def terms_of(formula: str, columns: Sequence[str] | None = None) -> Terms:
     """Expand a formula. A ``.`` stands for the `columns` that the response does not mention."""
     refuse_long_sum(formula)
+    has_dot = parse_formula(formula).has_dot
     # As a plain string, so that the terms keep none of the variables that a formula may carry.
-    formula = str(formula) if isinstance(formula, str) else formula
-    return _terms_of(formula, tuple(columns) if columns is not None and parse_formula(formula).has_dot else None)
+    return _terms_of(str(formula), tuple(columns) if columns is not None and has_dot else None)
 
 
 @lru_cache(maxsize=128)

@@ -25,6 +25,7 @@ from rstyle.numerics.least_squares import LeastSquares
 from rstyle.resampling.folds import choose_folds
 from rstyle.results import Call, Part, PlainVector, Result, RVector
 from rstyle.rng import sample_places
+from rstyle.rng.stream import current_stream
 from rstyle.rtext.layout import vector_text
 from rstyle.runtime.argument_types import PerRowLike, TableLike
 from rstyle.runtime.arguments import public, real_number
@@ -49,8 +50,14 @@ class CrossValidatedError(Result):
     call: Call
     K: int
     delta: PlainVector
+    seed: PlainVector
+    """The state of the random stream before the folds were drawn."""
 
-    _components = ("call", "K", "delta")
+    _components = ("call", "K", "delta", "seed")
+
+    def r_text(self) -> str:
+        """R's printout, which goes on to list the 626 numbers of the seed."""
+        return f"{self._text()}\n$seed\n{self.seed!r}\n"
 
     def _text(self) -> str:
         return f"$call\n{self.call}\n\n$K\n{vector_text([self.K])}\n\n$delta\n{self.delta!r}\n"
@@ -114,6 +121,7 @@ def cv_glm(
     else:
         problem = glm_problem(model, gaussian(), Control())
     _require_same_data(glmfit, data, problem)
+    seed = PlainVector.of(current_stream().as_random_seed())
     count, folds = _drawn_folds(model.n_rows, K) if foldid is None else _given_folds(model, data, foldid, K)
     same_columns = _keeps_span(model.design)
     is_linear = (problem.family.family, problem.family.link) == ("gaussian", "identity")
@@ -123,7 +131,7 @@ def cv_glm(
         predictions = _refitted(glmfit, problem, folds, None if same_columns else _fitted_rows(model, data))
         held_out, overall = _average_costs(predictions, problem.y, cost or _squared_error, count)
     apparent = _cost_of(cost or _squared_error, problem.y, glmfit.mu)
-    return CrossValidatedError(call, count, PlainVector.of([held_out, held_out + apparent - overall]))
+    return CrossValidatedError(call, count, PlainVector.of([held_out, held_out + apparent - overall]), seed)
 
 
 def _squared_error(y: np.ndarray, predicted: np.ndarray) -> float:

@@ -50,6 +50,11 @@ class Stream:
         if sample_kind is not None:
             self.rounding = match_option(sample_kind, ("Rejection", "Rounding", "default"), "sample_kind") == "Rounding"
 
+    def as_random_seed(self) -> np.ndarray:
+        """The state as R's ``.Random.seed`` lists it: a code for the kinds, the place in the words, and the words."""
+        state = self.bits.state["state"]
+        return np.concatenate([[403 if self.rounding else 10403, state["pos"]], state["key"].view(np.int32)])
+
     def words(self, count: int) -> np.ndarray:
         """The next 32-bit words, as int64."""
         return self.bits.random_raw(count).view(np.int64)

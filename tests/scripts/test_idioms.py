@@ -3,7 +3,7 @@
 import pytest
 
 from rstyle import r
-from rstyle.errors import RWarning
+from rstyle.errors import ArgumentError, RWarning
 from tests.scripts.running import printed_by_port
 
 FITS = """
@@ -43,6 +43,8 @@ FORWARD = "search <- regsubsets(mpg ~ ., mtcars[1:6], method = 'forward', nvmax 
         ("acf(resid(line)); abline(lsfit(cars$speed, cars$dist)); 1", "[1] 1"),
         ("plot(list(1, 2), 3:4); 1", "[1] 1"),
         ("plot(cars); text(cars, pos = 2.04); 1", "[1] 1"),
+        ("plot(1:2); legend(2, c('a', 'b'), lty = 1); 1", "[1] 1"),
+        ("draw <- function(x, y, ...) plot(x, y, ...); draw(1:2, 3:4, xlab = 'a'); 1", "[1] 1"),
         ("pacman::p_load(MASS); dim(Boston)", "[1] 506 14"),
     ],
 )
@@ -95,3 +97,8 @@ def test_the_files_of_a_folder_are_listed_in_order(tmp_path, monkeypatch):
 def test_an_unknown_graphical_parameter_gets_only_a_warning():
     with pytest.warns(RWarning, match="abline.. ignores 'lw'.*lwd"):
         assert printed_by_port("plot(cars); abline(h = 1, lw = 2); 1") == "[1] 1\n"
+
+
+def test_a_table_in_the_place_of_a_formula_is_refused_by_name():
+    with pytest.raises(ArgumentError, match="formula must be a string"):
+        r.lm(r.data("cars"))

@@ -266,3 +266,5 @@ ls(iris); ls(lm(dist ~ speed, cars))
 # ---- the sampler of an older R
 RNGkind(sample.kind = "Rounding"); RNGkind(); sample(5)
 RNGversion("3.5.3"); runif(1); sample(5); RNGversion("4.1.0"); RNGkind(); sample(5)
+# ---- the seed of a cross-validation
+runif(2); cv <- boot::cv.glm(cars, glm(dist ~ speed, data = cars), K = 5); names(cv); length(cv$seed); cv$seed[1:4]

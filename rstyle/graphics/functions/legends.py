@@ -58,7 +58,9 @@ def legend(
         rows, columns = ("lower", "center", "upper"), ("left", "center", "right")
         row, column = (round(2 * np.clip(look.number(name), 0, 1)) for name in ("yjust", "xjust"))
         place = f"{rows[row]} {columns[column]}".replace("center center", "center")
-        anchor = {"bbox_to_anchor": _corner(as_numbers(x), as_numbers(y)), "bbox_transform": ax.transData}
+        # As in a plot, numbers without a y are heights, set against their index.
+        across, up = (np.ones(1), as_numbers(x)) if y is None else (as_numbers(x), as_numbers(y))
+        anchor = {"bbox_to_anchor": _corner(across, up), "bbox_transform": ax.transData}
     size = look.font()["fontsize"]
     has_line = "lty" in look.given or "lwd" in look.given
     box = Legend(

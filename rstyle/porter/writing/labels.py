@@ -49,6 +49,9 @@ def plot_labels(context: Context, call: Node) -> dict[str, str]:
 
 def _titles(context: Context, call: Node) -> dict[str, str]:
     function = unqualified(call.value)
+    if any(child.kind == "name" and child.value == "..." for child in call.children):
+        # The dots may hold titles of their own.
+        return {}
     if function in _NAMED_FOR_A_VECTOR and call.names[:1] == (None,):
         first = call.children[0]
         is_vector = k.is_only(context.kinds(first), k.VECTOR) or first.kind == "member"
