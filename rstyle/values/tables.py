@@ -23,7 +23,7 @@ from rstyle.values.variables import Variables, outside, spans
 from rstyle.values.vectors import DataFrame, List, Matrix, Vector
 
 _REPEATED = -1
-_LEAST_TOGETHER = 4
+_LEAST_TOGETHER = 10
 """Asking pandas for several columns at once costs about as much as asking for this many one by one."""
 _LEAST_BLOCK = 16
 _LEAST_MIXED = 32
@@ -154,10 +154,9 @@ class _PandasTable(Table):
         if is_most and is_uniform and isinstance(dtypes[0], np.dtype):
             self._columns.update(enumerate(self._data.to_numpy().T))
             return {}
-        places = np.fromiter(map(self.places.get, names, repeat(_REPEATED)), np.intp, len(names))  # type: ignore[arg-type]
         if is_short and width < (_LEAST_BLOCK if is_uniform else _LEAST_MIXED):
-            self._fetch_together(places, dtypes)
             return {}
+        places = np.fromiter(map(self.places.get, names, repeat(_REPEATED)), np.intp, len(names))  # type: ignore[arg-type]
         kinds = np.zeros_like(places) if is_uniform else np.fromiter(map(id, dtypes), np.int64, len(dtypes))[places]
         follows = (np.diff(places) == 1) & (np.diff(kinds) == 0) & (places[:-1] >= 0)
         starts = np.flatnonzero(np.append(True, ~follows))
