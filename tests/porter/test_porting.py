@@ -193,6 +193,7 @@ def test_an_argument_that_r_ignores_is_left_out_with_a_note(source, without):
         "MSEP(plsr(mpg ~ ., data = mtcars, validation = 'CV'))",
         "regsubsets(mpg ~ . - 1, mtcars)",
         "system.time(1)",
+        "data()",
         "broom::tidy(lm(mpg ~ wt, mtcars))",
         "fit <- lm(cars$dist ~ cars$speed); predict(fit, cars[1:2, ])",
         "x <- 1:3; fit <- lm(c(1, 3, 2) ~ x); predict(fit, list(x = 4)); new <- data.frame(z = 4); predict(fit, new)",

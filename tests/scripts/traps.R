@@ -268,3 +268,5 @@ RNGkind(sample.kind = "Rounding"); RNGkind(); sample(5)
 RNGversion("3.5.3"); runif(1); sample(5); RNGversion("4.1.0"); RNGkind(); sample(5)
 # ---- the seed of a cross-validation
 runif(2); cv <- boot::cv.glm(cars, glm(dist ~ speed, data = cars), K = 5); names(cv); length(cv$seed); cv$seed[1:4]
+# ---- a data set named inside with
+with(trees, round(cor(Girth, predict(lm(Volume ~ Height, trees), trees)), 3)); with(pressure, pressure[1:2])

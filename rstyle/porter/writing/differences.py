@@ -26,6 +26,8 @@ def intended_difference(context: Context, call: Node) -> str | None:
     """How the result of a call can differ from R's, if it is one of the calls that do."""
     if is_call(call, "proc.time", "Sys.time", "Sys.Date", "getwd"):
         return "it depends on when and where the script runs"
+    if is_call(call, "data") and None not in call.names:
+        return "R lists its data sets here and the port does not; r.data() gives a table of those that rstyle has"
     if is_call(call, "tidy", "glance", "augment"):
         return "broom gives a tibble, which prints only three figures, and rstyle gives a data frame"
     if is_call(call, "regsubsets"):

@@ -61,7 +61,7 @@ def _among_columns(context: Context, node: Node, variable: Variable, role: str, 
         return _own_or_inherited(context, node, variable) if bound else _provided(context, node, role)
     table_name = context.tables[depth - 1][0]
     table = _among_columns(context, table_name, context.facts.bindings.variable_of[table_name], "table", depth - 1)
-    if bound:
+    if bound or library.dataset_package(node.value, context.visible_packages):
         otherwise = _among_columns(context, node, variable, role, depth - 1)
         return py.r_call("column", table, py.constant(node.value), otherwise)
     return py.r_call("column", table, py.constant(node.value)) if context.attached else py.item(table, node.value)
