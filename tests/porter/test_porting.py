@@ -194,6 +194,7 @@ def test_an_argument_that_r_ignores_is_left_out_with_a_note(source, without):
         "regsubsets(mpg ~ . - 1, mtcars)",
         "system.time(1)",
         "data()",
+        "fit <- pcr(mpg ~ ., data = mtcars); summary(fit); kept <- summary(fit)",
         "broom::tidy(lm(mpg ~ wt, mtcars))",
         "fit <- lm(cars$dist ~ cars$speed); predict(fit, cars[1:2, ])",
         "x <- 1:3; fit <- lm(c(1, 3, 2) ~ x); predict(fit, list(x = 4)); new <- data.frame(z = 4); predict(fit, new)",

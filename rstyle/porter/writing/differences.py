@@ -22,8 +22,11 @@ _REFITS = ("step", "stepAIC", "update")
 _SUMMARIES = ("mean", "median", "sd", "var", "min", "max", "quantile", "ave")
 
 
-def intended_difference(context: Context, call: Node) -> str | None:
-    """How the result of a call can differ from R's, if it is one of the calls that do."""
+def intended_difference(context: Context, call: Node, statement: Node) -> str | None:
+    """How the result of a call in a top-level statement can differ from R's, if it is one of the calls that do."""
+    if is_call(call, "summary") and call is not statement and call.children:
+        prints = any(is_call(fit, "pcr", "plsr", "influence.measures") for fit in _makers(context, call.children[0]))
+        return "R prints this summary wherever it is made, and the port only where it is printed" if prints else None
     if is_call(call, "proc.time", "Sys.time", "Sys.Date", "getwd"):
         return "it depends on when and where the script runs"
     if is_call(call, "data") and None not in call.names:

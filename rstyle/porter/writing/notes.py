@@ -103,5 +103,5 @@ def notes_on(context: Context, statement: Node) -> Iterator[tuple[Node, str]]:
             yield call, f"the port leaves out {label!r}, which changes only how this plot looks"
         if is_call(call, "geom_jitter", "position_jitter"):
             yield call, "R draws random numbers for this plot, so later draws differ from R's until the next set.seed()"
-        if difference := intended_difference(context, call):
+        if difference := intended_difference(context, call, statement):
             yield call, f"the result can differ from R's on purpose: {difference}"
