@@ -53,9 +53,9 @@ def processor_time_of_children():
 
 
 class Timer:
-    def __init__(self, options, folder):
-        self.clock = processor_time_of_children if options.cpu else time.perf_counter
-        self.runs, self.folder = options.runs, folder
+    def __init__(self, folder, runs, cpu=False):
+        self.clock = processor_time_of_children if cpu else time.perf_counter
+        self.runs, self.folder = runs, folder
 
     def least(self, *command, runs=None, **settings):
         environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": self.folder} | settings
@@ -84,8 +84,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cpu", action="store_true", help="count processor time, which is steadier on a busy machine")
     parser.add_argument("--runs", type=int, default=7, help="of each process that is not a first run")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        timer = Timer(parser.parse_args(), folder)
+        timer = Timer(folder, options.runs, options.cpu)
         print("| Whole process | Seconds | R's | Times as long | Goal |\n|---|--:|--:|--:|--:|")
         later, lecture, start = timer.later_runs(IN_PYTHON), timer.r(IN_R), timer.r("library(glmnet)")
         show("The lecture, the very first run", timer.first_run(IN_PYTHON), lecture, 4)
